@@ -1,0 +1,48 @@
+"""Compare causal graphs in a Jupyter notebook.
+
+>>> import causal_widget as cw
+>>> graphs = cw.examples.six_nodes()
+>>> cw.compare(graphs["reference"], graphs["estimate"]).shd
+6
+"""
+
+from typing import TYPE_CHECKING
+
+from . import examples
+from ._base.errors import GraphError, GraphWarning
+from ._graph.model import Graph
+from ._inputs.reading import as_graph
+from ._scores.comparison import Comparison, compare
+from ._scores.curve import threshold_curve
+from ._scores.many import consensus, distances, edge_table, leaderboard
+
+__all__ = [
+    "ComparePanel",
+    "Comparison",
+    "Graph",
+    "GraphError",
+    "GraphWarning",
+    "as_graph",
+    "compare",
+    "consensus",
+    "distances",
+    "edge_table",
+    "examples",
+    "leaderboard",
+    "threshold_curve",
+]
+
+if TYPE_CHECKING:
+    from ._panel.panel import ComparePanel
+else:
+
+    def __getattr__(name: str) -> object:
+        # The widget libraries load only when a panel is asked for.
+        if name == "ComparePanel":
+            from ._panel.panel import ComparePanel
+
+            return ComparePanel
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""What every stage needs: array types, messages, errors, progress and safe writing."""

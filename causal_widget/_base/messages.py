@@ -1,0 +1,86 @@
+"""Look-up in catalogue.toml, which holds every string shown to users in each language."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("en", "ja")
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """Map "section.name" to its text by language."""
+    sections = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
+    return {
+        f"{section}.{name}": texts
+        for section, entries in sections.items()
+        for name, texts in entries.items()
+    }
+
+
+def say(key: str, lang: str, /, **values: object) -> str:
+    """The entry `key` in `lang`, with its blanks filled."""
+    return catalogue()[key][lang].format_map(
+        {name: translate(v, lang) if isinstance(v, Message) else v for name, v in values.items()}
+    )
+
+
+class Message(str):
+    """An English sentence that remembers its catalogue entry, so it can be shown translated."""
+
+    key: str
+    values: dict[str, Any]
+
+    def __new__(cls, key: str, /, **values: object) -> Message:
+        return _restore(say(key, "en", **values), key, values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (str(self), self.key, self.values)
+
+    @property
+    def is_warning(self) -> bool:
+        """Whether this is an assumption that could change a score."""
+        inner = self.values.get("what")
+        return self.key.startswith("warning.") or (isinstance(inner, Message) and inner.is_warning)
+
+
+def _restore(english: str, key: str, values: dict[str, Any]) -> Message:
+    # Pickles name this function, so it keeps its name and place.
+    message = str.__new__(Message, english)
+    message.key, message.values = key, values
+    return message
+
+
+def translate(text: str, lang: str) -> str:
+    """A message in `lang`; any other text as it is."""
+    if isinstance(text, Message) and lang != "en":
+        try:
+            return say(text.key, lang, **text.values)
+        except KeyError:  # pickled by a release whose catalogue had other entries
+            pass
+    return str(text)
+
+
+def at(place: str, what: str) -> Message:
+    """Put a file, graph, line or cell in front of a message."""
+    if isinstance(what, Message) and what.key == "place.at":
+        place = Message("place.within", outer=place, inner=what.values["place"])
+        what = what.values["what"]
+    return Message("place.at", place=place, what=what)
+
+
+def quote(value: object) -> str:
+    """A user's value, quoted, on one line and of bounded length."""
+    text = str(value)
+    return json.dumps(text if len(text) <= 60 else text[:57] + "…", ensure_ascii=False)
+
+
+def listing(values: Sequence[object], most: int = 6) -> str:
+    """The first few values, quoted."""
+    shown = ", ".join(quote(value) for value in values[:most])
+    return shown if len(values) <= most else f"{shown}, … ({len(values):,})"

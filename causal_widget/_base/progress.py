@@ -1,0 +1,16 @@
+"""A progress bar that appears only when the work turns out to be slow."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+DELAY_SECONDS = 1.0
+
+
+def progress(items: Iterable[T], label: str) -> Iterable[T]:
+    """Iterate over `items`, showing a bar on standard error after the first second."""
+    # The text bar, because tqdm.auto would load ipywidgets.
+    from tqdm import tqdm
+
+    return tqdm(items, desc=label, delay=DELAY_SECONDS, leave=False)

@@ -1,0 +1,43 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from .errors import refusal
+from .messages import quote
+
+
+def extension(path: str | os.PathLike[str], accepted: Collection[str]) -> str:
+    """The path's extension in lower case, which must be an accepted one."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in accepted:
+        raise refusal("error.extension", path=quote(Path(path).name), accepted=", ".join(accepted))
+    return suffix
+
+
+def write_whole(path: str | os.PathLike[str], content: str) -> None:
+    """Write UTF-8 beside the target, then move it into place in one step."""
+    target = Path(path).expanduser().resolve()
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        data = content.encode("utf-8")
+    except UnicodeEncodeError as error:
+        raise refusal("error.not_unicode", text=ascii(content[error.start])) from None
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

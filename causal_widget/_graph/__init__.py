@@ -1,0 +1,1 @@
+"""The graph model, and the forms that a graph can write itself in."""

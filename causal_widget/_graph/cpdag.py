@@ -1,0 +1,110 @@
+"""Cycles, consistent extensions and Markov equivalence classes."""
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations
+
+import numpy as np
+
+from .._base.messages import Message, quote
+from . import marks
+from .edges import Edges
+
+
+def find_cycle(edges: Edges, names: Sequence[str]) -> str | None:
+    """One cycle of --> edges, as text, if there is any."""
+    source, target, kind = edges.written()
+    arcs = kind == marks.FORWARD
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for parent, child in zip(source[arcs].tolist(), target[arcs].tolist(), strict=True):
+        sorter.add(child, parent)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        cycle = [names[node] for node in error.args[1]]
+        return " → ".join(cycle if len(cycle) <= 12 else [*cycle[:10], "…", cycle[-1]])
+    return None
+
+
+def equivalence_class(edges: Edges, names: Sequence[str]) -> Edges | Message:
+    """The CPDAG of a DAG or an extendable partially directed graph, or why there is none."""
+    source, target, kind = edges.written()
+    foreign = (kind != marks.FORWARD) & (kind != marks.UNDIRECTED)
+    if foreign.any():
+        i = int(foreign.argmax())
+        edge = f"{names[source[i]]} {marks.TEXT[kind[i]]} {names[target[i]]}"
+        return Message("reason.marks", edge=quote(edge))
+    simple = len(edges.by_pair[0]) == len(edges) and not (source == target).any()
+    pairs = list(zip(source.tolist(), target.tolist(), strict=True))
+    parents = _extend(len(names), pairs, (kind == marks.FORWARD).tolist()) if simple else None
+    if parents is None:
+        if cycle := find_cycle(edges, names):
+            return Message("reason.cycle", cycle=cycle)
+        return Message("reason.no_extension" if simple else "reason.not_simple")
+    compelled = _compelled(parents)
+    kinds = [
+        marks.FORWARD
+        if a in compelled[b]
+        else marks.BACKWARD
+        if b in compelled[a]
+        else marks.UNDIRECTED
+        for a, b in pairs
+    ]
+    return Edges.build(source, target, np.array(kinds, dtype=np.int64), edges.weights)
+
+
+def _extend(
+    count: int, pairs: list[tuple[int, int]], directed: list[bool]
+) -> dict[int, set[int]] | None:
+    """Each node's parents, in topological order, in a DAG with the same v-structures.
+
+    Dor and Tarsi (1992): keep removing a sink whose undirected neighbours are adjacent to all of
+    its other neighbours. A node is looked at again only when it has lost a neighbour.
+    """
+    parents: list[set[int]] = [set() for _ in range(count)]
+    loose: list[set[int]] = [set() for _ in range(count)]
+    children = [0] * count
+    for (a, b), is_arc in zip(pairs, directed, strict=True):
+        if is_arc:
+            parents[b].add(a)
+            children[a] += 1
+        else:
+            loose[a].add(b)
+            loose[b].add(a)
+
+    def adjacent(a: int, b: int) -> bool:
+        return b in loose[a] or b in parents[a] or a in parents[b]
+
+    removed: dict[int, set[int]] = {}
+    waiting = set(range(count))
+    while waiting:
+        batch, waiting = waiting, set()
+        for node in batch:
+            if node in removed or children[node]:
+                continue
+            near = loose[node]
+            if near and not (
+                all(adjacent(a, b) for a in near for b in parents[node])
+                and all(adjacent(a, b) for a, b in combinations(near, 2))
+            ):
+                continue
+            for parent in parents[node]:
+                children[parent] -= 1
+            for other in near:
+                loose[other].remove(node)
+            removed[node] = parents[node] | near if near else parents[node]
+            waiting |= removed[node]
+    return dict(reversed(removed.items())) if len(removed) == count else None
+
+
+def _compelled(parents: dict[int, set[int]]) -> dict[int, set[int]]:
+    """Each node's parents that all equivalent DAGs agree on (Chickering 1995)."""
+    position = {node: i for i, node in enumerate(parents)}
+    compelled: dict[int, set[int]] = {}
+    for node, own in parents.items():
+        compelled[node] = own
+        if own:
+            last = max(own, key=position.__getitem__)
+            if compelled[last] <= own and own - parents[last] == {last}:
+                compelled[node] = compelled[last]
+    return compelled

@@ -1,0 +1,145 @@
+"""A set of marked edges as one sorted integer array, so that cost follows the edges."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from .._base.types import Flags, Floats, Ints
+from . import marks
+
+_NODE_BITS = 24
+
+
+def pair_key(low: Ints, high: Ints) -> Ints:
+    """One integer for each pair of node indices."""
+    return (low.astype(np.int64, copy=False) << _NODE_BITS) | high
+
+
+def pair_nodes(pairs: Ints) -> tuple[Ints, Ints]:
+    """The lower and the higher node index of each pair key."""
+    return pairs >> _NODE_BITS, pairs & ((1 << _NODE_BITS) - 1)
+
+
+def run_starts(values: Ints) -> Flags:
+    """Which entries of a sorted array differ from the one before."""
+    first = np.empty(len(values), dtype=bool)
+    first[:1] = True
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return first
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """`keys` holds pair × 16 + kind, sorted and distinct, with the kind read from the lower node.
+
+    `weights` is None when no edge has one, and NaN for an edge without one.
+    """
+
+    keys: Ints
+    weights: Floats | None = None
+
+    @classmethod
+    def build(
+        cls,
+        source: Ints | Sequence[int],
+        target: Ints | Sequence[int],
+        kinds: Ints | Sequence[int] | int = marks.FORWARD,
+        weights: Floats | None = None,
+    ) -> Edges:
+        """Edges in any order. Of repeated ones, that with the largest |weight| stays."""
+        a, b = np.asarray(source, dtype=np.int64), np.asarray(target, dtype=np.int64)
+        kind = np.asarray(kinds, dtype=np.int64)
+        flip = a > b
+        if kind.ndim:
+            flip |= (a == b) & marks.WRITTEN_BACKWARDS[kind]
+        keys = pair_key(np.minimum(a, b), np.maximum(a, b))
+        keys <<= 4
+        keys |= kind + flip * (marks.MIRROR[kind] - kind)
+        if weights is None or np.isnan(weights).all():
+            keys.sort()
+            first = run_starts(keys)
+            return cls(keys if first.all() else keys[first])
+        order = np.argsort(keys)
+        first = run_starts(keys[order])
+        if not first.all():
+            order = np.lexsort((-np.abs(weights), keys))[first]
+        return cls(keys[order], weights[order].astype(np.float64, copy=False))
+
+    @classmethod
+    def shares(cls, samples: Sequence[Edges]) -> Edges:
+        """Every edge of any sample, weighted by the share of the samples that have it."""
+        keys, counts = np.unique(np.concatenate([s.keys for s in samples]), return_counts=True)
+        return cls(keys, counts / len(samples))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def pair(self) -> Ints:
+        return self.keys >> 4
+
+    @property
+    def kind(self) -> Ints:
+        return self.keys & 15
+
+    @property
+    def weight(self) -> Floats:
+        return np.full(len(self), np.nan) if self.weights is None else self.weights
+
+    @cached_property
+    def by_pair(self) -> tuple[Ints, Ints]:
+        """The adjacent pairs, and the mask of the edges on each."""
+        pair, bits = self.pair, 1 << self.kind
+        first = run_starts(pair)
+        if first.all():
+            return pair, bits
+        starts = np.flatnonzero(first)
+        return pair[starts], np.add.reduceat(bits, starts)
+
+    def written(self) -> tuple[Ints, Ints, Ints]:
+        """Source, target and kind of each edge, from the end that Tetrad writes first."""
+        (low, high), kind = pair_nodes(self.pair), self.kind
+        flip = marks.WRITTEN_BACKWARDS[kind]
+        return (
+            np.where(flip, high, low),
+            np.where(flip, low, high),
+            np.where(flip, marks.MIRROR[kind], kind),
+        )
+
+    def select(self, keep: Flags) -> Edges:
+        return Edges(self.keys[keep], None if self.weights is None else self.weights[keep])
+
+    def above(self, threshold: float) -> Edges:
+        """The edges with |weight| > threshold, and those without a weight."""
+        if self.weights is None or not threshold:
+            return self
+        return self.select(~(np.abs(self.weights) <= threshold))
+
+    def renumber(self, index: Ints) -> Edges:
+        """The same edges after node i has become node index[i]."""
+        if np.array_equal(index, np.arange(len(index))):
+            return self
+        low, high = pair_nodes(self.pair)
+        return Edges.build(index[low], index[high], self.kind, self.weights)
+
+    def with_kinds(self, kinds: Ints | int) -> Edges:
+        """Other marks on the same pairs. Edges that become equal are merged."""
+        return Edges.build(*pair_nodes(self.pair), kinds, self.weights)
+
+    def skeleton(self) -> Edges:
+        return self.with_kinds(marks.UNDIRECTED)
+
+    def opposite_arcs(self) -> tuple[Ints, Ints]:
+        """The positions of a --> b and of b --> a, for each pair that has both."""
+        pairs, masks = self.by_pair
+        if len(pairs) == len(self):
+            return pairs[:0], pairs[:0]
+        both = pairs[masks & marks.ARC_BITS == marks.ARC_BITS] << 4
+        return (
+            np.searchsorted(self.keys, both | marks.FORWARD),
+            np.searchsorted(self.keys, both | marks.BACKWARD),
+        )

@@ -1,0 +1,71 @@
+"""A graph's node names, and what is known about where they came from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Literal
+
+from .._base.errors import refusal
+from .._base.messages import listing
+
+# bare: the source has no names, or only a library's defaults. lagged: bare, with time lags.
+# written: the source has labels, which may still be mere numbers. given: the user named them.
+Naming = Literal["bare", "lagged", "written", "given"]
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """`complete` is false for an edge list: it states no order, and hides isolated nodes."""
+
+    count: int
+    labels: tuple[str, ...] | None = None
+    naming: Naming = "bare"
+    complete: bool = True
+
+    @classmethod
+    def of(cls, labels: Iterable[object], naming: Naming = "written") -> Nodes:
+        """Nodes with these labels, which must be distinct and not blank."""
+        names = tuple(map(node_name, labels))
+        if "" in names:
+            raise refusal("error.blank_name", position=names.index("") + 1)
+        if len(set(names)) < len(names):
+            twice = [name for name, count in Counter(names).items() if count > 1]
+            raise refusal("error.duplicate_names", names=listing(twice))
+        return cls(len(names), names, naming)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        if self.labels is None:
+            return tuple(f"x{i}" for i in range(self.count))
+        return self.labels
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    def same_names(self, other: Nodes) -> bool:
+        """Whether both have the same names in the same order."""
+        return self.count == other.count and (
+            self.labels is other.labels or self.names == other.names
+        )
+
+
+def node_name(label: object) -> str:
+    """A label as text: 3.0 is "3", and a missing value is ""."""
+    if isinstance(label, str):
+        return str(label)
+    if isinstance(label, bytes):
+        return label.decode("utf-8", "backslashreplace")
+    if label is None or type(label).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(label, Real) and not isinstance(label, int):
+        value = float(label)
+        if value != value:
+            return ""
+        if value.is_integer() and abs(value) < 2**53:
+            return str(int(value))
+    return str(label)

@@ -1,0 +1,96 @@
+"""A graph as the text of a file. What is written here reads back as an equal graph."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import quote as percent_encode
+from xml.sax.saxutils import quoteattr
+
+from .._base.errors import refusal
+from .._base.messages import quote
+from .._base.spreadsheet import protect, to_csv
+from . import marks
+from .conversions import edge_rows
+from .edges import Edges
+
+# The DOT attribute that carries, percent-encoded, a name which DOT's quoting would alter.
+DOT_EXACT_NAME = "exact_name"
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def _csv(names: Sequence[str], edges: Edges) -> str:
+    cells = [protect(name) for name in names]
+    if any("\0" in name for name in names):
+        raise refusal("error.name_in_format", name=quote(next(n for n in names if "\0" in n)))
+    rows = edge_rows(cells, edges)
+    linked = {row[0] for row in rows} | {row[2] for row in rows}
+    isolated = [(cell, "", "", "") for cell in cells if cell not in linked]
+    return to_csv(("source", "mark", "target", "weight"), [*rows, *isolated])
+
+
+def _tetrad(names: Sequence[str], edges: Edges) -> str:
+    def written(name: str) -> str:
+        # Tetrad itself has no way to write such names, so they are JSON strings.
+        plain = re.fullmatch(r'[^\s;,"(\[][^\s;,"]*', name) and name.isprintable()
+        return name if plain and name not in marks.KIND else json.dumps(name, ensure_ascii=False)
+
+    tokens = [written(name) for name in names]
+    lines = [
+        f"{i}. {a} {mark} {b}\n" for i, (a, mark, b, _) in enumerate(edge_rows(tokens, edges), 1)
+    ]
+    return f"Graph Nodes:\n{';'.join(tokens)}\n\nGraph Edges:\n{''.join(lines)}"
+
+
+def _dot(names: Sequence[str], edges: Edges) -> str:
+    shapes = ("none", "normal", "odot")
+    ids, lines = [], ["digraph {"]
+    for name in names:
+        encoded = percent_encode(name, safe="", errors="surrogatepass")
+        if name.isprintable() and not re.search(r'[\\"%]', name):
+            ids.append(f'"{name}"')
+            lines.append(f"  {ids[-1]};")
+        else:
+            label = "".join(c if c.isprintable() else " " for c in name)
+            label = label.replace("\\", "\\\\").replace('"', '\\"')
+            # The added % keeps this id apart from every plain one.
+            ids.append(f'"n%{encoded}"')
+            lines.append(f'  {ids[-1]} [label="{label}", {DOT_EXACT_NAME}="{encoded}"];')
+    for a, mark, b, weight in edge_rows(ids, edges):
+        start, end = divmod(marks.KIND[mark], 3)
+        label = f', label="{weight!r}"' if weight == weight else ""
+        lines.append(
+            f"  {a} -> {b} [dir=both, arrowtail={shapes[start]}, arrowhead={shapes[end]}{label}];"
+        )
+    return "\n".join([*lines, "}\n"])
+
+
+def _graphml(names: Sequence[str], edges: Edges) -> str:
+    for name in names:
+        if NOT_IN_XML.search(name):
+            raise refusal("error.name_in_format", name=quote(name))
+    ids = [quoteattr(name) for name in names]
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+        '<key id="s" for="edge" attr.name="sourceEndpoint" attr.type="string"/>',
+        '<key id="t" for="edge" attr.name="targetEndpoint" attr.type="string"/>',
+        '<key id="w" for="edge" attr.name="weight" attr.type="double"/>',
+        '<graph edgedefault="directed">',
+        *(f"<node id={node}/>" for node in ids),
+    ]
+    for a, mark, b, weight in edge_rows(ids, edges):
+        start, end = (marks.END_NAMES[end] for end in divmod(marks.KIND[mark], 3))
+        data = f'<data key="s">{start}</data><data key="t">{end}</data>'
+        if weight == weight:
+            data += f'<data key="w">{weight!r}</data>'
+        lines.append(f"<edge source={a} target={b}>{data}</edge>")
+    return "\n".join([*lines, "</graph>", "</graphml>\n"])
+
+
+WRITERS: dict[str, Callable[[Sequence[str], Edges], str]] = {
+    ".csv": _csv,
+    ".txt": _tetrad,
+    ".dot": _dot,
+    ".gv": _dot,
+    ".graphml": _graphml,
+}

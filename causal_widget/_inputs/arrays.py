@@ -1,0 +1,117 @@
+"""Arrays, sparse matrices and cells of text, checked and reduced to their non-zero cells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .._base.errors import refusal
+from .._base.messages import Message, listing, quote
+from .._base.types import Array, Floats
+from .._graph.nodes import Nodes
+from .cells import to_numbers
+from .limits import check_limit
+from .matching import fold
+from .raw import RawMatrix
+
+
+def cell_place(nodes: Nodes, row: int, column: int) -> Message:
+    return Message("place.cell", row=quote(nodes.names[row]), column=quote(nodes.names[column]))
+
+
+def square_size(shape: tuple[int, ...]) -> int:
+    if len(shape) != 2:
+        raise refusal("error.dimensions", shape=shape)
+    if shape[0] != shape[1]:
+        raise refusal("error.not_square", rows=shape[0], columns=shape[1])
+    check_limit("nodes", shape[0])
+    return shape[0]
+
+
+def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False) -> RawMatrix:
+    """A square array. `blanks` says that its NaNs were empty cells, not computed values."""
+    size = square_size(array.shape)
+    nodes = nodes or Nodes(size)
+    if array.dtype.kind not in "biuf":
+        array = from_cells(array.tolist(), nodes)
+    flat = array.reshape(-1)
+    where = np.flatnonzero(flat != 0)
+    rows = where // max(size, 1)
+    raw = RawMatrix(nodes, rows, where - rows * size, flat[where])
+    return _drop_blanks(raw, has_zero=len(where) < flat.size, blanks=blanks)
+
+
+def from_sparse(matrix: Any) -> RawMatrix:
+    size = square_size(matrix.shape)
+    check_limit("edges", matrix.nnz)
+    if matrix.dtype.kind not in "biuf":
+        raise refusal("error.number", found=quote(matrix.dtype))
+    if matrix.format not in ("csr", "csc") or not matrix.has_canonical_format:
+        matrix = matrix.tocsr(copy=True)
+        matrix.sum_duplicates()
+    major = np.repeat(np.arange(size), np.diff(matrix.indptr))
+    minor, values = matrix.indices.astype(np.int64), matrix.data.copy()
+    if not (keep := values != 0).all():
+        major, minor, values = major[keep], minor[keep], values[keep]
+    rows, columns = (major, minor) if matrix.format == "csr" else (minor, major)
+    return _drop_blanks(RawMatrix(Nodes(size), rows, columns, values), has_zero=True, blanks=False)
+
+
+def from_cells(rows: Sequence[Sequence[object]], nodes: Nodes) -> Floats:
+    """Numbers from rows of text or of Python objects. A blank cell becomes NaN."""
+    matrix = np.empty((nodes.count, nodes.count))
+    for i, row in enumerate(rows):
+        matrix[i] = to_numbers(row, lambda j, i=i: cell_place(nodes, i, j), diagonal=i)  # type: ignore[misc]
+    return matrix
+
+
+def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:
+    """For each column, the position of the row with the same label."""
+    rows = Nodes.of(row_labels)
+    if rows.index.keys() == columns.index.keys():
+        return [rows.index[name] for name in columns.names]
+    # R's read.csv rewrites column labels, but not row labels: "p44/42" becomes "p44.42".
+    loose = {_loosely(name): i for i, name in enumerate(rows.names)}
+    if len(loose) == rows.count and loose.keys() == set(map(_loosely, columns.names)):
+        return [loose[_loosely(name)] for name in columns.names]
+    raise refusal(
+        "error.labels_differ",
+        rows=listing([name for name in rows.names if name not in columns.index]),
+        columns=listing([name for name in columns.names if name not in rows.index]),
+    )
+
+
+def _loosely(name: str) -> str:
+    return "".join(c if c.isalnum() else "." for c in fold(name))
+
+
+def counts_rows(labels: Sequence[str]) -> bool:
+    """Whether these are row numbers: 0, 1, 2, … or 1, 2, 3, …."""
+    return any(all(label == str(i) for i, label in enumerate(labels, start)) for start in (0, 1))
+
+
+def _drop_blanks(raw: RawMatrix, *, has_zero: bool, blanks: bool) -> RawMatrix:
+    """Refuse infinities, and take as zero the NaNs that can only be blank cells."""
+    if raw.values.dtype.kind != "f" or np.isfinite(raw.values).all():
+        return raw
+    if (infinite := np.isinf(raw.values)).any():
+        i = int(infinite.argmax())
+        place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
+        raise refusal("error.number", place, found=quote(raw.values[i]))
+    drop = np.isnan(raw.values)
+    if has_zero:
+        drop &= raw.rows == raw.columns
+    elif drop.all() and not blanks:
+        raise refusal("error.all_nan")
+    if not drop.any():
+        return raw
+    key = "note.blank_diagonal" if has_zero else "note.blanks" if blanks else "warning.nan_as_zero"
+    keep = ~drop
+    return replace(
+        raw,
+        rows=raw.rows[keep],
+        columns=raw.columns[keep],
+        values=raw.values[keep],
+        notes=(Message(key),),
+    )

@@ -1,0 +1,237 @@
+"""What a matrix's cells, and a pair of opposite arcs, mean."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._base.errors import errors_at, refusal
+from .._base.messages import Message, quote
+from .._base.types import Array, Ints
+from .._graph import marks
+from .._graph.edges import Edges, pair_nodes
+from .._graph.model import Graph
+from .._graph.nodes import Nodes
+from .arrays import cell_place, from_dense
+from .lags import lagged_nodes
+from .raw import Raw, RawEdges, RawMatrix, RawStack
+
+MUTUALS = ("undirected", "cycle")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A graph and how it was read. An option that had nothing to act on is None."""
+
+    graph: Graph
+    convention: str | None = None
+    mutual: str | None = None
+
+
+def interpret(
+    raw: Raw, convention: str | None = None, mutual: str | None = None, threshold: float = 0.0
+) -> Reading:
+    if isinstance(raw, RawMatrix):
+        return _read_matrix(raw, convention, mutual, threshold)
+    if isinstance(raw, RawEdges):
+        return _read_edges(raw, mutual, threshold)
+    if isinstance(raw, RawStack):
+        if convention != "varlingam":
+            raise refusal("error.stack", shape=raw.array.shape)
+        return _read_lags(raw, mutual, threshold)
+    edges = raw._edges.above(threshold)
+    return Reading(raw if edges is raw._edges else replace(raw, _edges=edges))
+
+
+def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
+    notes = list(raw.notes)
+    listed = np.ones(len(raw.source), dtype=bool) if raw.weights is None else raw.weights != 0
+    if zeros := len(listed) - np.count_nonzero(listed):
+        notes.append(Message("note.zero_rows", count=zeros))
+    columns = (raw.source[listed], raw.target[listed], raw.kinds[listed])
+    weights = None if raw.weights is None else raw.weights[listed]
+    edges = Edges.build(*columns, weights)
+    if repeats := len(columns[0]) - len(edges):
+        agree = weights is None or np.array_equal(
+            edges.weight, _smallest_weights(columns, weights), equal_nan=True
+        )
+        notes.append(Message("note.repeats" if agree else "warning.repeats", count=repeats))
+    edges = _without_unit_weights(edges.above(threshold), weights)
+    forward, backward = edges.opposite_arcs()
+    if not len(forward):
+        return Reading(Graph(raw.nodes, edges, tuple(notes)))
+    if mutual == "undirected":
+        key = "note.mutual_undirected"
+    else:
+        key = "note.mutual_cycle" if mutual or raw.marked else "warning.mutual_cycle"
+    notes.append(_about_pairs(key, raw.nodes, edges, forward))
+    if mutual == "undirected":
+        edges = _merge(edges, forward, backward)
+    return Reading(Graph(raw.nodes, edges, tuple(notes)), mutual=mutual or "cycle")
+
+
+def _smallest_weights(columns: tuple[Ints, Ints, Ints], weights: Array) -> Array:
+    """The weight that each edge would have if the last listed of equals, and the weakest, won."""
+    order = np.lexsort((weights, np.abs(weights)))
+    rank = np.empty(len(order))
+    rank[order] = np.arange(len(order), 0, -1)
+    kept = Edges.build(*columns, rank).weight.astype(np.int64)
+    return weights[order[len(order) - kept]]
+
+
+def _without_unit_weights(edges: Edges, written: Array | None) -> Edges:
+    """A column or matrix of only 1s says where the edges are, and weighs nothing."""
+    return Edges(edges.keys) if written is not None and (written == 1).all() else edges
+
+
+def _read_matrix(
+    raw: RawMatrix, convention: str | None, mutual: str | None, threshold: float
+) -> Reading:
+    notes = list(raw.notes)
+    assumed = convention is None
+    if convention is None:
+        convention, note = _recognise(raw)
+        notes.append(note)
+    elif convention == "varlingam":
+        raise refusal("error.not_a_stack")
+    else:
+        notes.append(Message("note.convention", convention=convention))
+    missing = np.isnan(raw.values) if raw.values.dtype.kind == "f" else None
+    if missing is not None and missing.any():
+        stray = missing & ~np.isnan(_mirrored(raw)) if convention == "lingam" else missing
+        _refuse_cells(raw, stray, "error.nan")
+
+    used = None
+    if convention in marks.END_CODES:
+        edges = _from_end_codes(raw, convention)
+    else:
+        edges = _from_arcs(raw, convention, threshold)
+        forward, backward = edges.opposite_arcs()
+        if len(forward):
+            edges, used = _read_opposite_cells(raw.nodes, edges, forward, backward, mutual, notes)
+    directional = assumed and convention == "row_to_column"
+    return Reading(Graph(raw.nodes, edges, tuple(notes), directional), convention, used)
+
+
+def _recognise(raw: RawMatrix) -> tuple[str, Message]:
+    """The convention of a matrix for which none was given, and the note that says so."""
+    values = raw.values
+    default = "row_to_column", Message("note.default_convention")
+    if (values == 1).all() or not np.isin(values, (-1, 1, 2, 3, 4, 5)).all():
+        return default
+    codes = set(np.unique(values).tolist())
+    mirrored = _mirrored(raw)
+    if (mirrored != 0).all() and (raw.rows != raw.columns).any():
+        if -1 in codes:
+            return "causal-learn", Message("note.end_codes")
+        if codes <= {1, 2, 3}:
+            fits = ["pcalg-pag"] if 3 in codes else ["causal-learn", "pcalg-pag", "gadjid"]
+            raise refusal("error.which_codes", candidates=", ".join(map(repr, fits)))
+        if 3 not in codes and ((values >= 4) == (mirrored >= 4)).all():
+            raise refusal("error.which_codes", candidates="'causal-learn'")
+    return ("row_to_column", Message("warning.gadjid")) if codes <= {1, 2} else default
+
+
+def _mirrored(raw: RawMatrix) -> Array:
+    """For each stored cell [i, j], the value of cell [j, i]."""
+    size = raw.nodes.count
+    cells, wanted = raw.rows * size + raw.columns, raw.columns * size + raw.rows
+    order = np.argsort(cells)
+    found = order[np.searchsorted(cells[order], wanted).clip(max=len(cells) - 1)]
+    return np.where(cells[found] == wanted, raw.values[found], 0)
+
+
+def _refuse_cells(raw: RawMatrix, bad: Array, key: str, **values: object) -> None:
+    if bad.any():
+        i = int(bad.argmax())
+        place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
+        raise refusal(key, place, found=f"{float(raw.values[i]):g}", **values)
+
+
+def _check_codes(raw: RawMatrix, codes: list[int], convention: str) -> None:
+    accepted = ", ".join(map(str, sorted([0, *codes])))
+    bad = ~np.isin(raw.values, codes)
+    _refuse_cells(raw, bad, "error.code", convention=convention, accepted=accepted)
+
+
+def _from_end_codes(raw: RawMatrix, convention: str) -> Edges:
+    ends = marks.END_CODES[convention]
+    if convention == "causal-learn":
+        ends = ends | marks.SHARED_END_CODES
+    _check_codes(raw, list(ends), convention)
+    here, there = raw.values.astype(np.int64), _mirrored(raw).astype(np.int64)
+    shared = here >= 4
+    _refuse_cells(raw, (there == 0) | (shared != (there >= 4)), "error.one_end", name=convention)
+    end = np.zeros(7, dtype=np.int64)
+    end[list(ends)] = list(ends.values())
+    if convention == "pcalg-pag":
+        here, there = there, here
+    return Edges.build(
+        np.concatenate([raw.rows, raw.rows[shared]]),
+        np.concatenate([raw.columns, raw.columns[shared]]),
+        np.concatenate([3 * end[here] + end[there], np.full(shared.sum(), marks.BIDIRECTED)]),
+    )
+
+
+def _from_arcs(raw: RawMatrix, convention: str, threshold: float) -> Edges:
+    source, target, values = raw.rows, raw.columns, raw.values
+    if convention == "gadjid":
+        _check_codes(raw, [1, 2], convention)
+        _refuse_cells(raw, (values == 1) & (_mirrored(raw) == 2), "error.one_end", name=convention)
+        return Edges.build(source, target, np.where(values == 2, marks.UNDIRECTED, marks.FORWARD))
+    if convention != "row_to_column":
+        source, target = target, source
+    if threshold < 1 and (values == 1).all():
+        return Edges.build(source, target)
+    weights = values.astype(np.float64)
+    kinds = np.where(np.isnan(weights), marks.BIDIRECTED, marks.FORWARD)
+    return Edges.build(source, target, kinds, weights).above(threshold)
+
+
+def _read_opposite_cells(
+    nodes: Nodes, edges: Edges, forward: Ints, backward: Ints, mutual: str | None, notes: list[str]
+) -> tuple[Edges, str]:
+    """Apply `mutual`, or else merge the arcs of equal weight. Also say what was done."""
+    if mutual is not None:
+        merge = np.full(len(forward), mutual == "undirected")
+    elif edges.weights is None:
+        merge = np.ones(len(forward), dtype=bool)
+    else:
+        merge = edges.weights[forward] == edges.weights[backward]
+    for key, chosen in (("note.mutual_undirected", merge), ("note.mutual_cycle", ~merge)):
+        if chosen.any():
+            notes.append(_about_pairs(key, nodes, edges, forward[chosen]))
+    used = "undirected" if merge.all() else "mixed" if merge.any() else "cycle"
+    return _merge(edges, forward[merge], backward[merge]), used
+
+
+def _merge(edges: Edges, forward: Ints, backward: Ints) -> Edges:
+    kinds = edges.kind
+    kinds[forward] = kinds[backward] = marks.UNDIRECTED
+    return edges.with_kinds(kinds)
+
+
+def _about_pairs(key: str, nodes: Nodes, edges: Edges, positions: Ints) -> Message:
+    low, high = pair_nodes(edges.keys[positions[:1]] >> 4)
+    a, b = quote(nodes.names[low[0]]), quote(nodes.names[high[0]])
+    return Message(key, count=len(positions), a=a, b=b)
+
+
+def _read_lags(raw: RawStack, mutual: str | None, threshold: float) -> Reading:
+    """Matrix τ holds the effects of the variables at t−τ, in columns, on those at t, in rows."""
+    lags, size, _ = raw.array.shape
+    nodes = lagged_nodes(Nodes(size).names, lags)
+    with errors_at(Message("place.lag", lag=0)):
+        now = from_dense(raw.array[0], Nodes.of(nodes.names[:size]))
+    lag, rows, columns = np.nonzero(raw.array[1:])
+    past = RawMatrix(nodes, rows, columns + (lag + 1) * size, raw.array[1:][lag, rows, columns])
+    _refuse_cells(past, ~np.isfinite(past.values), "error.number")
+    whole = RawMatrix(
+        nodes,
+        np.concatenate([now.rows, past.rows]),
+        np.concatenate([now.columns, past.columns]),
+        np.concatenate([now.values, past.values]),
+    )
+    reading = _read_matrix(whole, "lingam", mutual, threshold)
+    notes = (*raw.notes, Message("note.convention", convention="varlingam"))
+    graph = replace(reading.graph, _notes=notes + reading.graph._notes[1:])
+    return Reading(graph, "varlingam", reading.mutual)

@@ -1,0 +1,43 @@
+"""dagitty's old form: "name status @x,y" lines, a blank line, then each node with its children."""
+
+import re
+from urllib.parse import unquote
+
+from ..._base.errors import line, refusal
+from ..._base.messages import quote
+from ..raw import EdgeCollector, RawEdges
+
+_NODE = re.compile(r"(\S+)\s+([1EOAUS]+)(\s+@-?[\d.]+,-?[\d.]+)?")
+
+
+def recognises(start: str) -> bool:
+    block = re.split(r"\n[^\S\n]*\n", start[:65536].strip(), maxsplit=1)
+    nodes = [_NODE.fullmatch(row.strip()) for row in block[0].split("\n")[:100]]
+    if not all(nodes):
+        return False
+    # Without positions, "a E" could be an edge, so the roles and the blank line must be there.
+    statuses = {node[2] for node in nodes if node}
+    return any(node and node[3] for node in nodes) or (len(block) == 2 and {"E", "O"} <= statuses)
+
+
+def read(text: str) -> RawEdges:
+    names: list[str] = []
+    known: set[str] | None = None
+    edges = EdgeCollector()
+    for number, row in enumerate(map(str.strip, text.split("\n")), 1):
+        if not row:
+            known = known or set(names) or None
+        elif known is None:
+            node = _NODE.fullmatch(row)
+            if node is None:
+                raise refusal("error.syntax", line(number), format="dagitty", found=quote(row))
+            names.append(unquote(node[1]))
+        else:
+            words = [unquote(word) for word in row.split() if not word.startswith("@")]
+            for word in words:
+                if word not in known:
+                    raise refusal("error.undeclared", line(number), name=quote(word))
+            for child in words[1:]:
+                edges.add(words[0], child)
+    edges.marked = True
+    return edges.finish(names)

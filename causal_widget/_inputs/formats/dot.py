@@ -1,0 +1,157 @@
+"""Graphviz DOT, parsed by Graphviz itself."""
+
+import os
+import re
+import tempfile
+from typing import Any
+from urllib.parse import unquote
+
+from ..._base.errors import line, refusal
+from ..._base.messages import Message, quote
+from ..._graph import marks
+from ..._graph.writers import DOT_EXACT_NAME
+from ..cells import is_number, to_number
+from ..limits import check_limit
+from ..raw import EdgeCollector, RawEdges
+
+_STRING_OR_COMMENT = re.compile(
+    r'"(?:[^"\\]|\\.)*+(?:"|\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*|^#[^\n]*', re.S | re.M
+)
+_GENERATED_ID = re.compile(r"(n|node_?)?\d+", re.I)
+# Graphviz hides an id that starts with %, so a private-use character stands in front of it.
+_SHIELD = "\ue000"
+
+
+def recognises(start: str) -> bool:
+    return bool(re.match(r"\s*(strict\s+)?(di)?graph\b[^\[{,;]*\{", _outline(start), re.I))
+
+
+def _outline(text: str) -> str:
+    """The text with each string reduced to one letter, and without comments."""
+    return _STRING_OR_COMMENT.sub(lambda m: " s " if m[0][0] == '"' else " ", text)
+
+
+def read(text: str) -> RawEdges:
+    statements = _check_size(_outline(text))
+    if '"%' in text:
+        text = _STRING_OR_COMMENT.sub(lambda m: re.sub('^"%', f'"{_SHIELD}%', m[0]), text)
+    graph = _parse(text)
+    # Looking up an attribute that no node or edge has is slow, so only declared ones are asked for.
+    node_keys = {"label", DOT_EXACT_NAME}.intersection(graph.node_attr.keys())
+    keys = {"dir", "arrowhead", "arrowtail", "label", "weight", "style"}
+    keys &= set(graph.edge_attr.keys())
+    names, notes = _names({str(node): _attributes(node, node_keys) for node in graph.nodes_iter()})
+    edges, directed, hidden = EdgeCollector(), graph.is_directed(), 0
+    for edge in graph.edges_iter():
+        values = _attributes(edge, keys)
+        if "invis" in values.get("style", ""):
+            hidden += 1
+            continue
+        written = [values[key] for key in ("label", "weight") if is_number(values.get(key, ""))]
+        weight = to_number(written[0]) if written else None
+        edges.add(names[str(edge[0])], names[str(edge[1])], _kind(values, directed), weight)
+    if hidden:
+        notes.append(Message("note.invisible", count=hidden))
+    # Without node statements the file is an edge list: its order of nodes is an accident.
+    isolated = len(set(edges.sources) | set(edges.targets)) < len(names)
+    return edges.finish(names.values(), complete=isolated or statements >= len(names), notes=notes)
+
+
+def _check_size(outline: str) -> int:
+    """Bound the nesting and the edges that groups expand to. Count the node statements."""
+    outline = re.sub(r"\[[^\[\]]*\]", ";", outline)
+    # For each open brace: the names inside it, the size of the last operand, and an arrow's state.
+    stack = [[0, 0, 0]]
+    edges = statements = graphs = 0
+    tokens = re.findall(r"->|--|[{};=,]|(?:[^\s{};=,-]|-(?![->]))+", outline)
+    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        size = 0
+        if token == "{":
+            graphs += len(stack) == 1
+            stack.append([0, 0, 0])
+            check_limit("nesting", len(stack))
+        elif token == "}" and len(stack) > 1:
+            size = stack.pop()[0]
+        elif token in ("->", "--"):
+            stack[-1][2] = stack[-1][1]
+        elif token not in ";=," and "=" not in (before, after) and len(stack) > 1:
+            size = int(token.lower() not in ("node", "edge", "graph", "subgraph"))
+            statements += size and not {before, after} & {"->", "--"}
+        if size:
+            level = stack[-1]
+            edges += size * level[2]
+            level[0] += size
+            level[1] = size + level[1] * (before == ",")
+            level[2] *= after in (",", "{")
+    check_limit("edges", edges)
+    if graphs > 1:
+        raise refusal("error.several_graphs")
+    return statements
+
+
+def _parse(text: str) -> Any:
+    import pygraphviz
+
+    graph = pygraphviz.AGraph()
+    # Graphviz writes what is wrong to the process's standard error, and nowhere else.
+    with tempfile.TemporaryFile() as log:
+        saved = os.dup(2)
+        os.dup2(log.fileno(), 2)
+        try:
+            graph.from_string(text.encode("utf-8"))
+            failed = False
+        except pygraphviz.DotError:
+            failed = True
+        finally:
+            os.dup2(saved, 2)
+            os.close(saved)
+        log.seek(0)
+        complaint = log.read(2000).decode("utf-8", "replace")
+    if failed or "syntax" in complaint:
+        reason = re.sub(r"^\w+: | in line \d+", "", complaint.partition("\n")[0])
+        number = re.search(r"line (\d+)", complaint)
+        place = line(int(number[1])) if number else None
+        raise refusal("error.damaged", place, format="DOT", reason=reason or "no graph")
+    return graph
+
+
+def _attributes(item: Any, keys: set[str]) -> dict[str, str]:
+    return {key: value for key in keys if (value := item.attr[key]) and value != r"\N"}
+
+
+def _names(nodes: dict[str, dict[str, str]]) -> tuple[dict[str, str], list[str]]:
+    """Each id's name: its label where ids are mere numbers, and otherwise the id."""
+    labels = {
+        node: " ".join(re.sub(r"\\[nlr]", " ", values["label"]).split()).replace(_SHIELD, "")
+        for node, values in nodes.items()
+        if "label" in values and DOT_EXACT_NAME not in values
+    }
+    numbered = all(map(_GENERATED_ID.fullmatch, nodes))
+    names = {}
+    for node, values in nodes.items():
+        if DOT_EXACT_NAME in values:
+            names[node] = unquote(values[DOT_EXACT_NAME].removeprefix(_SHIELD))
+        else:
+            names[node] = (numbered and labels.get(node)) or node.removeprefix(_SHIELD)
+    unused = [(node, label) for node, label in labels.items() if label != names[node]]
+    notes: list[str] = [
+        Message("note.dot_labels", name=quote(node), label=quote(label)) for node, label in unused[:1]
+    ]
+    return names, notes
+
+
+def _kind(values: dict[str, str], directed: bool) -> int | None:
+    """The edge's marks, or None for a plain arc of a digraph."""
+    if not {"dir", "arrowhead", "arrowtail"} & values.keys():
+        return None if directed else marks.UNDIRECTED
+    # Tetrad states both ends without dir=both.
+    default = "both" if "arrowtail" in values else "forward" if directed else "none"
+    direction = values.get("dir", default)
+
+    def end(attribute: str, drawn: tuple[str, str]) -> int:
+        shape = values.get(attribute, "normal") if direction in drawn else "none"
+        if shape == "none":
+            return marks.TAIL
+        return marks.CIRCLE if shape in ("odot", "dot") else marks.ARROW
+
+    return 3 * end("arrowtail", ("back", "both")) + end("arrowhead", ("forward", "both"))

@@ -1,0 +1,36 @@
+"""bnlearn's model strings: [A][B|A][C|A:B]."""
+
+import re
+
+from ..._base.errors import refusal
+from ..._base.messages import quote
+from ..raw import EdgeCollector, RawEdges
+
+# R prints a string as [1] "…".
+_PRINTED = re.compile(r'\s*(?:\[1\]\s+(?=")|model:\s*)?["\']?')
+_NODE = re.compile(r"\s*\[([^\[\]|]+)(?:\|([^\[\]|]+))?\]")
+
+
+def recognises(start: str) -> bool:
+    first = _NODE.match(start, _start(start))
+    rest = start[first.end() :].lstrip() if first else ""
+    return first is not None and "," not in first[1] and rest[:1] in ("", "[", '"', "'")
+
+
+def _start(text: str) -> int:
+    printed = _PRINTED.match(text)
+    return printed.end() if printed else 0
+
+
+def read(text: str) -> RawEdges:
+    names, edges, position = [], EdgeCollector(), _start(text)
+    while node := _NODE.match(text, position):
+        names.append(node[1].strip())
+        for parent in node[2].split(":") if node[2] else ():
+            edges.add(parent.strip(), names[-1])
+        position = node.end()
+    if rest := text[position:].strip("\"' \t\n"):
+        raise refusal("error.syntax", format="bnlearn", found=quote(rest))
+    if undeclared := set(edges.sources).difference(names):
+        raise refusal("error.undeclared", name=quote(min(undeclared)))
+    return edges.finish(names)

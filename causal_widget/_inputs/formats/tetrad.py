@@ -1,0 +1,89 @@
+"""Tetrad's text format, which causal-learn prints too."""
+
+import json
+import re
+
+from ..._base.errors import line, refusal
+from ..._base.messages import Message, listing, quote
+from ..._graph.marks import KIND
+from ..raw import EdgeCollector, RawEdges
+
+_NODES = re.compile(r"^[^\S\n]*Graph Nodes:", re.M | re.I)
+_EDGES = re.compile(r"^[^\S\n]*Graph Edges:", re.M | re.I)
+# Graph.save writes a name that Tetrad's syntax cannot hold as a JSON string.
+_QUOTED = r'"(?:[^"\\\n]|\\.)*"'
+_MARK = "|".join(map(re.escape, KIND))
+_EDGE = re.compile(rf"(?:\d+\.\s+)?({_QUOTED}|\S.*?)\s({_MARK})\s+(\S.*)")
+_AFTER_TARGET = re.compile(r"(?:\s+(?:dd|nl|pd|pl)\b)*\s*(?:\[.*)?")
+
+
+def recognises(start: str) -> bool:
+    return bool(_NODES.search(start))
+
+
+def read(text: str) -> RawEdges:
+    nodes_at, edges_at = _NODES.search(text), _EDGES.search(text)
+    if not nodes_at or not edges_at or edges_at.start() < nodes_at.end():
+        raise refusal("error.tetrad_sections")
+    if _NODES.search(text, nodes_at.end()):
+        raise refusal("error.several_graphs")
+    names, latent = _node_names(text[nodes_at.end() : edges_at.start()])
+    known = {name: name for name in names} | {f"({name})": name for name in latent}
+    longest = max(map(len, known), default=0)
+    edges = EdgeCollector()
+    in_edges = True
+    first_line = text.count("\n", 0, edges_at.end()) + 1
+    for number, content in enumerate(text[edges_at.end() :].split("\n"), first_line):
+        content = content.strip()
+        match = _EDGE.fullmatch(content)
+        if not content or not (in_edges or match and content[0].isdigit()):
+            continue
+        if match is None:
+            if content[0].isdigit() or ":" not in content:
+                raise refusal("error.syntax", line(number), format="Tetrad", found=quote(content))
+            in_edges = False  # the heading of attributes or triples
+            continue
+        source, target = _unquote(match[1].strip()), _target(match[3], known, longest)
+        for name in (source, target):
+            if name not in known:
+                raise refusal("error.undeclared", line(number), name=quote(name))
+        edges.add(known[source], known[target], KIND[match[2]])
+    notes = [Message("note.latent", names=listing(latent))] if latent else []
+    return edges.finish(names, notes=notes)
+
+
+def _unquote(token: str) -> str:
+    if re.fullmatch(_QUOTED, token):
+        try:
+            return str(json.loads(token))
+        except ValueError:
+            return token[1:-1]
+    return token
+
+
+def _node_names(section: str) -> tuple[list[str], list[str]]:
+    """All the names, and those in parentheses, which are latent."""
+    bare = re.sub(_QUOTED, "", section) if '"' in section else section
+    separator = ";" if ";" in bare else "," if "," in bare else r"\s"
+    tokens = re.findall(rf"{_QUOTED}|[^{separator}\s][^{separator}\n]*", section)
+    names, latent = [], []
+    for token in map(str.strip, tokens):
+        if token.startswith("(") and token.endswith(")"):
+            latent.append(token[1:-1])
+            names.append(token[1:-1])
+        else:
+            names.append(_unquote(token))
+    return names, latent
+
+
+def _target(rest: str, known: dict[str, str], longest: int) -> str:
+    """The name that starts the rest of an edge's line, before properties and probabilities."""
+    if rest in known and rest[0] != '"':
+        return rest
+    if (quoted := re.match(_QUOTED, rest)) and _AFTER_TARGET.fullmatch(rest, quoted.end()):
+        return _unquote(quoted[0])
+    ends = [gap.start() for gap in re.finditer(r"[\s\[]", rest[: longest + 1])]
+    for end in reversed(ends[:100]):
+        if rest[:end] in known and _AFTER_TARGET.fullmatch(rest, end):
+            return rest[:end]
+    return rest

@@ -1,0 +1,37 @@
+"""pgmpy: its graph classes and networks, and estimators with a causal_graph_."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..._graph import marks
+from ..._graph.model import Graph
+from ..._graph.nodes import node_name
+from ..raw import EdgeCollector
+from .results import class_names, fitted, settled
+
+_ENDS = {"-": marks.TAIL, ">": marks.ARROW, "o": marks.CIRCLE}
+
+
+def recognises(source: Any) -> bool:
+    return bool(class_names(source, "pgmpy"))
+
+
+def read(source: Any) -> Graph:
+    # An estimator's adjacency_matrix_ is not used: it cannot hold every mark.
+    graph = source if class_names(source, "networkx") else fitted(source, "causal_graph_")
+    partially_directed = "PDAG" in class_names(graph, "pgmpy")
+    edges, seen = EdgeCollector(), set()
+    for a, b, data in graph.edges(data=True):
+        if ends := data.get("marks"):
+            kind = 3 * _ENDS[ends[a]] + _ENDS[ends[b]]
+        elif data.get("type") == "bidirected":
+            kind = marks.BIDIRECTED
+        elif not graph.is_directed() or (partially_directed and graph.has_edge(b, a)):
+            kind = marks.UNDIRECTED
+        else:
+            kind = marks.FORWARD
+        # Symmetric edges are stored once from each end.
+        if kind == marks.FORWARD or (b, a, kind) not in seen:
+            seen.add((a, b, kind))
+            edges.add(node_name(a), node_name(b), kind, data.get("weight"))
+    return replace(settled(edges.finish(graph.nodes)), _notes=())

@@ -1,0 +1,54 @@
+"""tigramite: a results dict, or its array of links, where [i, j, τ] runs from i(t−τ) to j(t)."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..._base.errors import refusal
+from ..._base.messages import Message, quote
+from ..._base.types import Array
+from ..._graph import marks
+from ..._graph.edges import Edges
+from ..._graph.model import Graph
+from ..._graph.nodes import Nodes
+from ..lags import lagged_nodes
+
+# tigramite's marks for an arc that has a bidirected edge beside it.
+_DOUBLE = {"+->": "-->", "<-+": "<--"}
+
+
+def recognises(source: Any) -> bool:
+    links = source.get("graph") if isinstance(source, dict) else None
+    return isinstance(links, np.ndarray) and links.ndim > 2 and links.dtype.kind in "USO"
+
+
+def read(source: Any) -> Graph:
+    return read_links(source["graph"], source.get("val_matrix"))
+
+
+def read_links(links: Array, values: Array | None = None) -> Graph:
+    if links.ndim != 3 or links.shape[0] != links.shape[1] or not links.size:
+        raise refusal("error.dimensions", shape=links.shape)
+    size, _, lags = links.shape
+    nodes = lagged_nodes(Nodes(size).names, lags)
+    links = links.astype(str)
+    found: list[tuple[int, int, int, float]] = []
+    conflicts = set()
+    for i, j, lag in np.argwhere(links != "").tolist():
+        source, link = lag * size + i, str(links[i, j, lag])
+        weight = np.nan if values is None else float(values[i, j, lag]) or np.nan
+        if "x" in link:
+            conflicts.add((min(source, j), max(source, j)))
+        kind = marks.KIND.get(_DOUBLE.get(link, link.replace("x", "o")))
+        if kind is None:
+            place = Message("place.index", index=f"[{i}, {j}, {lag}]")
+            raise refusal("error.mark", place, found=quote(link))
+        found.append((source, j, kind, weight))
+        if link in _DOUBLE:
+            found.append((source, j, marks.BIDIRECTED, weight))
+    table = np.array(found).reshape(-1, 4)
+    sources, targets, kinds = table[:, :3].astype(np.int64).T
+    graph = Graph(nodes, Edges.build(sources, targets, kinds, table[:, 3]))
+    notes = (Message("note.conflicts", count=len(conflicts)),) if conflicts else ()
+    return replace(graph, _notes=notes)

@@ -1,0 +1,1 @@
+"""The per-pair diff, and every score and table that follows from it."""

@@ -1,0 +1,97 @@
+"""SID and the adjustment identification distances, from gadjid (Henckel et al. 2024)."""
+
+import io
+import subprocess
+import sys
+from contextlib import suppress
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from .._base.messages import Message
+from .._base.progress import progress
+from .._graph import marks
+from .._graph.cpdag import equivalence_class
+from .._graph.model import Graph
+from .matchup import Matchup
+from .outcome import Outcome, undefined
+
+# Rust does not hear Ctrl-C, so work past these sizes runs in a process that can be ended.
+_MOST_NODES_IN_PROCESS = 300
+_MOST_EDGES_IN_PROCESS = 1500
+_CHILD = """
+import io, sys, gadjid, numpy, scipy.sparse
+size, a, b = numpy.load(io.BytesIO(sys.stdin.buffer.read())).values()
+def matrix(m):
+    return scipy.sparse.csr_matrix((m[2].astype("int8"), (m[0], m[1])), shape=(int(size),) * 2)
+print(getattr(gadjid, sys.argv[1])(matrix(a), matrix(b), edge_direction="from row to column")[1])
+"""
+
+
+def distance(name: str, matchup: Matchup) -> Outcome:
+    """`name` is gadjid's function. It panics on some invalid graphs, so they never reach it."""
+    if matchup.level == "skeleton":
+        return undefined("reason.skeleton")
+    if matchup.size < 2:
+        return undefined("reason.one_node")
+    for side, graph in zip(matchup.sides, matchup.graphs, strict=True):
+        if fault := _fault(graph, needs_dag=name == "sid"):
+            key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
+            return undefined(key, side=side, reason=fault)
+    cells = [_cells(graph) for graph in matchup.graphs]
+    small = matchup.size <= _MOST_NODES_IN_PROCESS and all(
+        len(graph._edges) <= _MOST_EDGES_IN_PROCESS for graph in matchup.graphs
+    )
+    wrong = (_in_process if small else _in_child)(name, matchup.size, cells)
+    effects = matchup.size * (matchup.size - 1)
+    return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
+
+
+def _fault(graph: Graph, *, needs_dag: bool) -> Message | None:
+    edges = graph._edges
+    completed = equivalence_class(edges, graph.nodes)
+    if isinstance(completed, Message):
+        return completed
+    if (edges.kind != marks.UNDIRECTED).all():
+        return None
+    if needs_dag:
+        return Message("reason.undirected")
+    return None if np.array_equal(completed.keys, edges.keys) else Message("reason.not_cpdag")
+
+
+def _cells(graph: Graph) -> Any:
+    source, target, kind = graph._edges.written()
+    return np.array([source, target, 1 + (kind == marks.UNDIRECTED)], dtype=np.int32)
+
+
+def _in_process(name: str, size: int, cells: list[Any]) -> int:
+    import gadjid
+
+    matrices = np.zeros((2, size, size), dtype=np.int8)
+    for matrix, (rows, columns, codes) in zip(matrices, cells, strict=True):
+        matrix[rows, columns] = codes
+    return int(getattr(gadjid, name)(*matrices, edge_direction="from row to column")[1])
+
+
+def _in_child(name: str, size: int, cells: list[Any]) -> int:
+    from concurrent.futures import ThreadPoolExecutor
+
+    payload = io.BytesIO()
+    np.savez(payload, size, *cells)
+    command, pipe = [sys.executable, "-P", "-c", _CHILD, name], subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as child,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        try:
+            answer = pool.submit(child.communicate, payload.getvalue())
+            for _ in progress(count(), f"{name} (seconds)"):
+                with suppress(TimeoutError):
+                    out, error = answer.result(timeout=1)
+                    break
+        finally:
+            child.kill()
+    if child.returncode:
+        raise RuntimeError(f"gadjid.{name} failed: {error.decode(errors='replace')[-500:]}")
+    return int(out)

@@ -1,0 +1,25 @@
+"""A score's value together with the reason for it."""
+
+import math
+from dataclasses import dataclass
+
+from .._base.messages import Message
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`detail` is the working behind a number, or why there is none."""
+
+    value: float
+    detail: Message | None = None
+
+
+def undefined(key: str, /, **values: object) -> Outcome:
+    return Outcome(math.nan, Message(key, **values))
+
+
+def show(value: float) -> str:
+    """A count in full, and any other number to three decimals unless it would look like zero."""
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"

@@ -1,0 +1,198 @@
+"""One record per score. Its label and meaning are in the catalogue, under its name."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from string import Formatter
+from typing import Any, Literal
+
+import numpy as np
+
+from .._base.errors import check_option
+from .._base.messages import Message, say, translate
+from .._graph import marks
+from . import chance, identification, ranking
+from .matchup import Matchup
+from .outcome import Outcome, show, undefined
+
+Better = Literal["lower", "higher", "neither"]
+
+
+@dataclass(frozen=True)
+class Score:
+    """A score is a `function` of the counts that its `formula` names, or else it `computes` itself.
+
+    `function` also takes arrays of counts, for the threshold curve.
+    """
+
+    name: str
+    group: str
+    better: Better
+    formula: str = ""
+    function: Callable[..., Any] | None = None
+    computes: Callable[[Matchup], Outcome] | None = None
+    # The reason that applies when the formula is 0/0.
+    when_empty: str = "reason.zero_by_zero"
+    costly: bool = False
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part[1] for part in Formatter().parse(self.formula) if part[1]))
+
+    def outcome(self, matchup: Matchup) -> Outcome:
+        if self.function is None:
+            assert self.computes is not None
+            known = matchup.costly.get(self.name)
+            outcome = known if isinstance(known, Outcome) else self.computes(matchup)
+            if self.costly:
+                matchup.costly[self.name] = outcome
+            return outcome
+        counts = self._counts(matchup)
+        if any(count != count for count in counts):
+            return _true_negatives(matchup)
+        value = self.function(*counts)
+        return Outcome(value) if value == value else undefined(self.when_empty)
+
+    def _counts(self, matchup: Matchup) -> list[float]:
+        return [
+            _true_negatives(matchup).value if term == "tn" else matchup.diff.count(term)
+            for term in self.terms
+        ]
+
+    def explain(self, matchup: Matchup, lang: str) -> str:
+        outcome, label = self.outcome(matchup), say(f"label.{self.name}", lang)
+        if outcome.value != outcome.value:
+            return say("working.undefined", lang, label=label, reason=outcome.detail)
+        if self.formula:
+            symbols = {term: _symbol(term, lang) for term in self.terms}
+            numbers = dict(zip(self.terms, map(show, self._counts(matchup)), strict=True))
+            steps = [self.formula.format_map(symbols), self.formula.format_map(numbers)]
+            return " = ".join([label, *steps, show(outcome.value)])
+        detail = outcome.detail or Message(f"meaning.{self.name}")
+        value = show(outcome.value)
+        return say("working.plain", lang, label=label, value=value, detail=translate(detail, lang))
+
+
+def _symbol(term: str, lang: str) -> str:
+    end = term.rpartition("_")[2]
+    return end.upper() if end in ("tp", "fp", "fn", "tn", "shd") else say(f"term.{term}", lang)
+
+
+def _ratio(top: Any, bottom: Any) -> Any:
+    if isinstance(bottom, np.ndarray):
+        return np.divide(top, bottom, out=np.full(len(bottom), np.nan), where=bottom != 0)
+    return top / bottom if bottom else math.nan
+
+
+def _mcc(tp: int, tn: int, fp: int, fn: int) -> float:
+    return float(_ratio(tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))))
+
+
+def _true_negatives(matchup: Matchup) -> Outcome:
+    diff, size = matchup.diff, matchup.size
+    if matchup.level == "skeleton":
+        total, used = size * (size - 1) // 2, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
+        return Outcome(total - used, Message("working.tn_pairs", total=total, used=used))
+    if ((diff.reference | diff.estimate) & ~marks.ARC_BITS).any():
+        return undefined("reason.units")
+    used = diff.count("tp") + diff.count("fp") + diff.count("fn")
+    return Outcome(size * size - used, Message("working.tn_cells", size=size, used=used))
+
+
+def _shd_cpdag(matchup: Matchup) -> Outcome:
+    diff = (matchup if matchup.level == "cpdag" else replace(matchup, level="cpdag")).diff
+    parts = {name: diff.count(name) for name in ("added", "removed", "reversed", "changed")}
+    return Outcome(diff.count("shd"), Message("working.shd_cpdag", **parts))
+
+
+def _count(name: str, group: str, better: Better = "lower") -> Score:
+    return Score(name, group, better, computes=lambda matchup: Outcome(matchup.diff.count(name)))
+
+
+def _sum(name: str, group: str, *terms: str, better: Better = "lower") -> Score:
+    formula = " + ".join(f"{{{term}}}" for term in terms)
+    return Score(name, group, better, formula, lambda *counts: sum(counts))
+
+
+def _retrieval(prefix: str, group: str, unit: str) -> list[Score]:
+    """Precision, recall and F1 over edges, adjacencies or arrowheads."""
+    tp, fp, fn = (f"{{{prefix}{term}}}" for term in ("tp", "fp", "fn"))
+
+    def score(name: str, formula: str, function: Callable[..., Any], whose: str) -> Score:
+        reason = f"reason.no_{whose}{unit}"
+        return Score(prefix + name, group, "higher", formula, function, when_empty=reason)
+
+    return [
+        score("precision", f"{tp} / ({tp} + {fp})", _share, "estimate_"),
+        score("recall", f"{tp} / ({tp} + {fn})", _share, "reference_"),
+        score("f1", f"2·{tp} / (2·{tp} + {fp} + {fn})", lambda t, p, n: _share(2 * t, p + n), ""),
+    ]
+
+
+def _share(part: Any, rest: Any) -> Any:
+    return _ratio(part, part + rest)
+
+
+SCORES = {
+    score.name: score
+    for score in (
+        _sum("shd", "headline", "added", "removed", "reversed", "changed"),
+        *(_count(name, "parts") for name in ("added", "removed", "reversed", "changed")),
+        _count("tp", "confusion", "higher"),
+        _count("fp", "confusion"),
+        _count("fn", "confusion"),
+        Score("tn", "confusion", "higher", computes=_true_negatives),
+        *_retrieval("", "headline", "edges"),
+        Score(
+            "accuracy",
+            "rates",
+            "higher",
+            "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
+            lambda tp, tn, fp, fn: _share(tp + tn, fp + fn),
+        ),
+        Score("specificity", "rates", "higher", "{tn} / ({tn} + {fp})", _share),
+        Score(
+            "fdr",
+            "rates",
+            "lower",
+            "{fp} / ({tp} + {fp})",
+            _share,
+            when_empty="reason.no_estimate_edges",
+        ),
+        Score(
+            "mcc",
+            "rates",
+            "higher",
+            "({tp}·{tn} − {fp}·{fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
+            _mcc,
+        ),
+        *_retrieval("adjacency_", "adjacency", "edges"),
+        *_retrieval("arrowhead_", "arrowhead", "arrowheads"),
+        _sum("shd_skeleton", "distances", "added", "removed"),
+        _sum("shd_double", "distances", "shd", "reversed"),
+        Score("shd_cpdag", "distances", "lower", computes=_shd_cpdag, costly=True),
+        *(
+            Score(
+                name, "effects", "lower", computes=partial(identification.distance, name), costly=True
+            )
+            for name in ("sid", "parent_aid", "ancestor_aid", "oset_aid")
+        ),
+        _sum("shd_empty", "baselines", "same", "removed", "reversed", "changed", better="neither"),
+        Score("chance_p", "baselines", "lower", computes=chance.chance_p),
+        Score("auprc", "ranking", "higher", computes=ranking.auprc),
+        Score("auroc", "ranking", "higher", computes=ranking.auroc),
+    )
+}
+
+
+def chosen_scores(names: str | Iterable[str] | None) -> list[Score]:
+    """The named scores, or all that are not costly."""
+    if names is None:
+        return [score for score in SCORES.values() if not score.costly]
+    listed = list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    for name in listed:
+        check_option("score", name, SCORES)
+    return [SCORES[name] for name in dict.fromkeys(listed)]
