@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .messages import Message, at
+from .messages import Message, at, is_warning
 
 _PACKAGE = str(Path(__file__).parent.parent)
 
@@ -69,7 +69,7 @@ def check_option(name: str, value: object, accepted: Collection[str]) -> None:
 def warn(notes: Iterable[str]) -> None:
     """Raise a GraphWarning, on the caller's own line, for each note that could change a score."""
     for note in notes:
-        if isinstance(note, Message) and note.is_warning:
+        if is_warning(note):
             level, frame = 1, sys._getframe()
             while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
                 level, frame = level + 1, frame.f_back

@@ -42,11 +42,12 @@ class Message(str):
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (str(self), self.key, self.values)
 
-    @property
-    def is_warning(self) -> bool:
-        """Whether this is an assumption that could change a score."""
-        inner = self.values.get("what")
-        return self.key.startswith("warning.") or (isinstance(inner, Message) and inner.is_warning)
+
+def is_warning(note: object) -> bool:
+    """Whether a note is an assumption that could change a score."""
+    if not isinstance(note, Message):
+        return False
+    return note.key.startswith("warning.") or is_warning(note.values.get("what"))
 
 
 def _restore(english: str, key: str, values: dict[str, Any]) -> Message:

@@ -21,7 +21,9 @@ def find_cycle(edges: Edges, names: Sequence[str]) -> str | None:
     try:
         sorter.prepare()
     except CycleError as error:
-        cycle = [names[node] for node in error.args[1]]
+        ring = error.args[1][:-1]
+        first = ring.index(min(ring))
+        cycle = [names[node] for node in ring[first:] + ring[: first + 1]]
         return " → ".join(cycle if len(cycle) <= 12 else [*cycle[:10], "…", cycle[-1]])
     return None
 

@@ -60,6 +60,10 @@ def is_mark(cell: str) -> bool:
     return cell in MARK_SPELLINGS
 
 
+def is_sign(cell: str) -> bool:
+    return cell.lower() in _SIGNS
+
+
 def mostly(column: Sequence[str], test: Callable[[str], bool]) -> bool:
     sample = [cell for cell in column[:200] if cell]
     return 2 * sum(map(test, sample)) > len(sample)
@@ -82,10 +86,11 @@ def _find_layout(header: Sequence[str] | None, columns: Sequence[Sequence[str]])
         if header and not header[0]:
             return True
         return mostly(columns[0], is_number) and (
-            not mostly(columns[1], lambda cell: is_number(cell) or is_mark(cell))
-            and not mostly(columns[2], is_number)
-            or len(columns) > 3
-            and counts_rows(columns[0])
+            (
+                not mostly(columns[1], lambda cell: is_number(cell) or is_mark(cell))
+                and not mostly(columns[2], is_number)
+            )
+            or (len(columns) > 3 and counts_rows(columns[0]))
         )
 
     known = "source" in roles and "target" in roles
@@ -95,8 +100,8 @@ def _find_layout(header: Sequence[str] | None, columns: Sequence[Sequence[str]])
         "sign",
         lambda i: (
             (known or i > 1 + (numbering is not None))
-            and mostly(columns[i], lambda cell: cell.lower() in _SIGNS)
-            and all(cell.lower() in _SIGNS or not is_mark(cell) for cell in set(columns[i]))
+            and mostly(columns[i], is_sign)
+            and all(is_sign(cell) or not is_mark(cell) for cell in set(columns[i]))
         ),
     )
     mark = take("mark", lambda i: len(columns) > 2 and mostly(columns[i], is_mark))

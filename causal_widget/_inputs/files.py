@@ -47,7 +47,9 @@ def read_content(source: Any, format: str | None = None, name: str | None = None
     if isinstance(source, str) and format and not _FILE_NAME.search(source):
         is_path = os.path.exists(source) if "\0" not in source else False
     else:
-        is_path = isinstance(source, os.PathLike) or isinstance(source, str) and not _is_text(source)
+        is_path = isinstance(source, os.PathLike) or (
+            isinstance(source, str) and not _is_text(source)
+        )
     content = _read_path(source) if is_path else _read_open(source)
     with errors_at(name if is_path or not isinstance(source, str) else None):
         check_limit("bytes", len(content))
@@ -94,9 +96,9 @@ def _parse(content: str | bytes, chosen: Format | None) -> Raw:
         if content.startswith(b"\x1f\x8b"):
             content = _gunzip(content)
         for format in [chosen] if chosen else FORMATS.values():
-            if format.read_bytes and (content.startswith(format.magic) or not format.read_text):
-                if content.startswith(format.magic) or chosen:
-                    return format.read_bytes(content)
+            only_binary = chosen and not format.read_text
+            if format.read_bytes and (content.startswith(format.magic) or only_binary):
+                return format.read_bytes(content)
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise refusal("error.old_excel")
         if re.match(rb"\x80[\x02-\x05]", content):

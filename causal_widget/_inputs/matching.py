@@ -12,7 +12,7 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
 from .._graph.model import Graph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Naming, Nodes
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def by_name(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
     if tuple(names) == left.names:
         nodes = replace(left, complete=True) if right.complete and not left.complete else left
     else:
-        naming = "given" if "given" in (left.naming, right.naming) else "written"
+        naming: Naming = "given" if "given" in (left.naming, right.naming) else "written"
         nodes = Nodes(len(names), tuple(names), naming, left.complete or right.complete)
     return Alignment(
         nodes,

@@ -42,7 +42,7 @@ def read_object(source: Any) -> Raw:
 
 def read_array(array: Array) -> Raw:
     if isinstance(array, np.ma.MaskedArray):
-        array = array.astype(np.float64).filled(np.nan)
+        array = np.ma.filled(array.astype(np.float64), np.nan)
     array = np.asarray(array)
     if array.ndim == 3 and array.dtype.kind in "USO":
         return tigramite.read_links(array)
@@ -93,7 +93,7 @@ def _read_tuples(items: list[Any]) -> RawEdges:
     """(a, b), (a, mark, b), (a, b, weight), (a, b, attributes) or (a, mark, b, weight)."""
     check_limit("edges", len(items))
     if set(map(len, items)) <= {2}:
-        return edges_between(*(_names([item[end] for item in items]) for end in (0, 1)))
+        return edges_between(_names([a for a, _ in items]), _names([b for _, b in items]))
     sources, targets, kinds, weights, marked = [], [], [], [], False
     for i, item in enumerate(items):
         cells, mark = list(item), None
@@ -139,7 +139,7 @@ def _read_frame(frame: Any) -> Raw:
     if not is_edge_header and len(header) == len(frame) + 1 and len(frame):
         # read_csv without index_col leaves the row labels in the first column.
         first = [node_name(label) for label in frame.iloc[:, 0]]
-        if set(first) == set(header[1:]) or header[0] == "Unnamed: 0" and len(frame) > 3:
+        if set(first) == set(header[1:]) or (header[0] == "Unnamed: 0" and len(frame) > 3):
             return _read_frame(frame.set_index(frame.columns[0]))
     if not is_edge_header and index is not None and not _holds_names(frame):
         return _read_square_frame(frame, header, index)

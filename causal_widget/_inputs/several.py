@@ -8,12 +8,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .._base.errors import errors_at, refusal, warn
-from .._base.messages import Message, at, listing, quote
+from .._base.messages import Message, at, is_warning, listing, quote
+from .._base.types import Ints
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
+from .conventions import Reading
 from .files import file_name, is_content
 from .libraries import is_result, split_groups
 from .matching import moved
+from .raw import Raw
 from .reading import check_reading_options, given_nodes, new_notes, parse, read
 from .unnamed import align
 
@@ -63,23 +66,26 @@ class Options:
 
         return one(self.convention), one(self.mutual)
 
-    def graph(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> Graph:
-        """Read one graph, naming `place` (or its file) in errors and warnings."""
+    def read(
+        self, source: Any, name: Hashable, place: str, *, is_reference: bool
+    ) -> tuple[Raw, Reading, list[str]]:
+        """Read one graph, naming `place` (or its file) in errors. The warnings come last."""
         file = file_name(source)
         with errors_at(None if file else place):
             raw = parse(source)
         with errors_at(file or place):
             reading = read(raw, self.nodes, *self.pick(name, is_reference=is_reference))
-        notes = new_notes(source, reading.graph)
-        warn(at(file or place, n) for n in notes if isinstance(n, Message) and n.is_warning)
-        return self.doubting_direction(reading.graph, reading.convention)
-
-    def doubting_direction(self, graph: Graph, convention: str | None) -> Graph:
-        """One convention given for all graphs is as likely to be wrong for one as the default."""
-        directional = convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
+        # One convention given for all graphs is as likely to be wrong for one as the default is.
+        directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
         if directional and isinstance(self.convention, str):
-            return replace(graph, _direction_assumed=True)
-        return graph
+            reading = replace(reading, graph=replace(reading.graph, _direction_assumed=True))
+        notes = new_notes(source, reading.graph)
+        return raw, reading, [at(file or place, note) for note in notes if is_warning(note)]
+
+    def graph(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> Graph:
+        _, reading, warnings = self.read(source, name, place, is_reference=is_reference)
+        warn(warnings)
+        return reading.graph
 
 
 def named_sources(graphs: Any) -> dict[Hashable, Any]:
@@ -137,7 +143,7 @@ def on_common_nodes(graphs: Mapping[Any, Graph]) -> tuple[list[Graph], list[str]
     )
     names = list(graphs)
     common = listed[order[0]]._nodes
-    places = {order[0]: np.arange(common.count)}
+    places: dict[int, Ints] = {order[0]: np.arange(common.count)}
     notes: list[str] = []
     for i in order[1:]:
         alignment = align(common, listed[i]._nodes, (Message("side.others"), quote(names[i])))

@@ -106,7 +106,9 @@ def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, 
     index = numbers - starts[0]
     if len(starts) == 1:
         return index, []
-    return index, [Message("warning.from_zero", a=quote(own.names[0]), b=quote(given.names[index[0]]))]
+    return index, [
+        Message("warning.from_zero", a=quote(own.names[0]), b=quote(given.names[index[0]]))
+    ]
 
 
 def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:

@@ -128,7 +128,9 @@ class Comparison:
         """What was assumed while reading and matching the two graphs."""
         return tuple(map(str, self._matchup.notes))
 
-    def to_svg(self, *, view: str = "side_by_side", highlight: bool = True, lang: str = "en") -> str:
+    def to_svg(
+        self, *, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
+    ) -> str:
         """A figure with titles, legend and headline scores, as SVG text.
 
         `view` is "side_by_side", "overlay" or "matrix".

@@ -53,7 +53,7 @@ class Diff:
 
     @classmethod
     def between(cls, reference: Edges, estimate: Edges) -> Diff:
-        # One sort of pair, side and mask packed together puts a pair's two sides next to each other.
+        # One sort of pair, side and mask packed together brings a pair's two sides together.
         (left, left_masks), (right, right_masks) = reference.by_pair, estimate.by_pair
         packed = np.concatenate([left, right])
         packed <<= 10
@@ -102,5 +102,7 @@ def as_written(pairs: Ints, masks: list[Ints]) -> tuple[Ints, Ints, list[Array]]
         leading = np.where(mask != 0, mask, leading)
     flip = marks.MASK_BACKWARDS[leading]
     low, high = pair_nodes(pairs)
-    texts = [marks.MASK_TEXT[np.where(flip & (low != high), marks.MASK_MIRROR[m], m)] for m in masks]
+    texts = [
+        marks.MASK_TEXT[np.where(flip & (low != high), marks.MASK_MIRROR[m], m)] for m in masks
+    ]
     return np.where(flip, high, low), np.where(flip, low, high), texts

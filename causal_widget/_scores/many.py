@@ -65,7 +65,8 @@ def leaderboard(
     options = Options.checked(nodes, convention, mutual, [*sources, "reference"])
     side = Message("place.reference")
     truth = Entrant(options.graph(reference, "reference", side, is_reference=True), side, level)
-    rows, notes = [], {}
+    rows = []
+    notes: dict[str, None] = {}
     for name, source in progress(sources.items(), "leaderboard"):
         graph = options.graph(source, name, quote(name), is_reference=False)
         matchup = truth.against(Entrant(graph, quote(name), level))
@@ -112,7 +113,8 @@ def distances(
     check_option("score", score, SCORES)
     read = read_several(graphs, nodes, convention, mutual)
     entrants = [Entrant(graph, quote(name), level) for name, graph in read.items()]
-    rows, notes = [], {}
+    rows = []
+    notes: dict[str, None] = {}
     for i, left in enumerate(progress(entrants, "distances")):
         rows.append(_distance_row(left, entrants, SCORES[score], i, notes))
     warn(notes)

@@ -111,7 +111,9 @@ class Matchup:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         notes: list[str] = []
-        for side, graph, (_, unlevelled) in zip(self.sides, self.given, self._levelled, strict=True):
+        for side, graph, (_, unlevelled) in zip(
+            self.sides, self.given, self._levelled, strict=True
+        ):
             notes += [at(side, note) for note in (*graph._notes, unlevelled) if note]
         notes += self.matching_notes
         doubted = [s for s, g in zip(self.sides, self.given, strict=True) if g._direction_assumed]

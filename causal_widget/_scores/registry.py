@@ -88,7 +88,9 @@ def _ratio(top: Any, bottom: Any) -> Any:
 
 
 def _mcc(tp: int, tn: int, fp: int, fn: int) -> float:
-    return float(_ratio(tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))))
+    return float(
+        _ratio(tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+    )
 
 
 def _true_negatives(matchup: Matchup) -> Outcome:
@@ -176,7 +178,11 @@ SCORES = {
         Score("shd_cpdag", "distances", "lower", computes=_shd_cpdag, costly=True),
         *(
             Score(
-                name, "effects", "lower", computes=partial(identification.distance, name), costly=True
+                name,
+                "effects",
+                "lower",
+                computes=partial(identification.distance, name),
+                costly=True,
             )
             for name in ("sid", "parent_aid", "ancestor_aid", "oset_aid")
         ),

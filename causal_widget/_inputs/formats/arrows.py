@@ -10,9 +10,9 @@ from ..raw import MARK_SPELLINGS, EdgeCollector, RawEdges
 
 # A mark that starts or ends in the letter o needs a space there, or it is part of a name.
 _ARROW = "|".join(
-    ("(?<![^\\s\"}])" if mark[0] == "o" else "")
+    ('(?<![^\\s"}])' if mark[0] == "o" else "")
     + re.escape(mark)
-    + ("(?![^\\s\"{])" if mark[-1] == "o" else "")
+    + ('(?![^\\s"{])' if mark[-1] == "o" else "")
     for mark in sorted(MARK_SPELLINGS, key=len, reverse=True)
     if mark not in ("-", "—", "–")
 )
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
     rf'|(?P<word>(?:(?!{_ARROW})[^\s{{}}\[\];,="<>])++)|(?P<other>.))'
 )
 _WRAPPER = re.compile(r"(?<![^\s'\"(])(?:dag|pdag|mag|pag)\s*\{", re.I)
-_COMMENT = re.compile(r"^[^\S\n]*(?:#|//)[^\n]*", re.M)
+_COMMENT = re.compile(r'^[^\S\n]*+(?:#|//)[^\n]*|(?<=[ \t;])(?:# |//)[^\n"]*+$', re.M)
 
 
 def recognises(start: str) -> bool:
@@ -32,7 +32,9 @@ def recognises(start: str) -> bool:
     lines = [re.sub(_STRING, "q", row[:2000]) for row in _COMMENT.sub("", start).split("\n")[:200]]
     lines = [row for row in lines if re.search(_ARROW, row)]
     # An arrow in a cell of its own, or a number after the second node, makes it a table.
-    in_table = rf"[,;\t]\s*({_ARROW})|({_ARROW})\s*[,;\t]|({_ARROW})\s+\S+\s+[-+]?[\d.]+(e-?\d+)?\s*$"
+    in_table = (
+        rf"[,;\t]\s*({_ARROW})|({_ARROW})\s*[,;\t]|({_ARROW})\s+\S+\s+[-+]?[\d.]+(e-?\d+)?\s*$"
+    )
     if not lines or all(re.search(in_table, row) for row in lines):
         return False
     # So do separators in every line, one of whose names merely holds an arrow.
@@ -129,7 +131,12 @@ class _Parser:
         if token["word"] and not self.wrapped and len(self.stack) == 1:
             # Outside dagitty's braces a name may have spaces in it.
             start = token.start("word")
-            if not group.operand and re.fullmatch(r"\d+\.", name) and following and following["word"]:
+            if (
+                not group.operand
+                and re.fullmatch(r"\d+\.", name)
+                and following
+                and following["word"]
+            ):
                 return end  # the number of a line
             while following and following["word"]:
                 end, following = following.end(), _TOKEN.match(self.text, following.end())
@@ -166,4 +173,6 @@ class _Parser:
     def _error(self, token: re.Match[str]) -> GraphError:
         start = self.text.rfind("\n", 0, token.end() - 1) + 1
         found = self.text[start : start + 200].partition("\n")[0].strip()
-        return refusal("error.arrows", line(self.text.count("\n", 0, start) + 1), found=quote(found))
+        return refusal(
+            "error.arrows", line(self.text.count("\n", 0, start) + 1), found=quote(found)
+        )

@@ -135,7 +135,8 @@ def _names(nodes: dict[str, dict[str, str]]) -> tuple[dict[str, str], list[str]]
             names[node] = (numbered and labels.get(node)) or node.removeprefix(_SHIELD)
     unused = [(node, label) for node, label in labels.items() if label != names[node]]
     notes: list[str] = [
-        Message("note.dot_labels", name=quote(node), label=quote(label)) for node, label in unused[:1]
+        Message("note.dot_labels", name=quote(node), label=quote(label))
+        for node, label in unused[:1]
     ]
     return names, notes
 

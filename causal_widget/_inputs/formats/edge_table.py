@@ -7,13 +7,15 @@ from dataclasses import replace
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, listing
 from ..cells import is_number, is_text
-from ..edge_columns import is_known_header, is_mark, mostly, read_columns
+from ..edge_columns import is_known_header, is_mark, is_sign, mostly, read_columns
 from ..limits import check_limit
 from ..raw import RawEdges
 from .grid import Grid
 
 # Headers that could also be the names of two nodes.
-_NUMBERED_HEADER = re.compile(r"(v|var|variable|node|vertex|gene|ノード|変数)[ _.]?[12ab１２]", re.I)
+_NUMBERED_HEADER = re.compile(
+    r"(v|var|variable|node|vertex|gene|ノード|変数)[ _.]?[12ab１２]", re.I
+)
 
 
 def read(grid: Grid) -> RawEdges:
@@ -49,7 +51,7 @@ def _has_header(rows: Sequence[list[str]]) -> tuple[bool, bool]:
     first, below = rows[0], rows[1:201]
     if is_known_header(first) or first[0] == "":
         return True, False
-    if any(map(is_mark, first)) or not below:
+    if any(is_mark(cell) or is_sign(cell) for cell in first) or not below:
         return False, False
     columns = [[row[i] for row in below if len(row) > i] for i in range(min(len(first), 50))]
     kinds = list(zip(first, columns, strict=False))

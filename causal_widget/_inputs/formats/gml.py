@@ -28,7 +28,7 @@ def read(text: str) -> RawEdges:
         # Without this networkx refuses two edges on one pair.
         text = f"{text[: opening.end()]} multigraph 1 {text[opening.end() :]}"
     try:
-        graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)  # type: ignore[arg-type]
+        graph = nx.parse_gml(text.encode("ascii", "xmlcharrefreplace").decode(), label=None)  # type: ignore[call-overload]
     except Exception as error:  # networkx lets TypeError and others through for misplaced values
         reason = " ".join(str(error).split())[:200]
         raise refusal("error.damaged", format="GML", reason=reason) from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -22,8 +23,7 @@ class Grid:
     widths: list[int]
 
     @classmethod
-    def of(cls, numbered: list[Row], *, spaced: bool) -> tuple[Grid, int]:
-        """The grid, and how many comment lines were left out."""
+    def of(cls, numbered: list[Row]) -> Grid:
         grid = cls([], [], [])
         for number, row in numbered:
             width = len(row)
@@ -33,34 +33,39 @@ class Grid:
                 grid.rows.append(row)
                 grid.lines.append(number)
                 grid.widths.append(width)
-        comments = grid._drop_comments(spaced)
-        return grid, comments
+        return grid
 
-    def _drop_comments(self, spaced: bool) -> int:
+    def only(self, kept: Sequence[int]) -> Grid:
+        return Grid(
+            [self.rows[i] for i in kept],
+            [self.lines[i] for i in kept],
+            [self.widths[i] for i in kept],
+        )
+
+    def without_comments(self, *, spaced: bool) -> Grid:
+        """A row as wide as the others is no comment, but data whose first name starts with #."""
         flagged = {i for i, row in enumerate(self.rows) if row[0].startswith("#")}
-        body = [i for i in range(min(len(self.rows), len(flagged) + 200)) if i not in flagged]
-        if not flagged or not body:
-            return 0
-        usual = Counter(len(self.rows[i]) for i in body).most_common(1)[0][0]
+        if not flagged or len(flagged) == len(self.rows):
+            return self
+        body = [i for i in range(len(self.rows)) if i not in flagged]
+        usual = Counter(self.widths[i] for i in body[:200]).most_common(1)[0][0]
         # numpy.savetxt and SNAP write the header as the last comment above the data.
         if (last := body[0] - 1) in flagged:
             first, *rest = self.rows[last]
             header = [first[1:].strip(), *rest] if first != "#" else rest
-            is_numeric = not any(map(is_text, self.rows[body[0]]))
-            names_columns = is_known_header(header) or (is_numeric and usual > 3 - (not spaced))
-            if len(header) == usual and names_columns and (spaced or first.startswith("# ")):
-                self.rows[last] = header
-                self.widths[last] = usual
+            is_matrix = len(body) == usual and not any(map(is_text, self.rows[body[0]]))
+            names_columns = len(header) == usual and (is_matrix or is_known_header(header))
+            if names_columns and (spaced or first.startswith("# ")):
+                self.rows[last], self.widths[last] = header, usual
                 flagged.remove(last)
-        # A row as wide as the others is data whose first name starts with #.
-        drop = {
-            i for i in flagged if len(self.rows[i]) != usual or (spaced and self.rows[i][0] == "#")
-        }
-        if not spaced:
-            drop = {i for i in drop if len(self.rows[i]) == 1 or self.rows[i][0].startswith("# ")}
-        for column in (self.rows, self.lines, self.widths):
-            column[:] = [entry for i, entry in enumerate(column) if i not in drop]  # type: ignore[assignment]
-        return len(drop)
+
+        def is_comment(i: int) -> bool:
+            first, is_odd = self.rows[i][0], self.widths[i] != usual
+            if spaced:
+                return is_odd or first == "#"
+            return is_odd and (self.widths[i] == 1 or first.startswith("# "))
+
+        return self.only([i for i in range(len(self.rows)) if not (i in flagged and is_comment(i))])
 
     def from_row(self, start: int) -> Grid:
         """The rows from `start` on, without the blank columns on their left."""

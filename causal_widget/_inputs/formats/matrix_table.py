@@ -10,7 +10,7 @@ from ..cells import check_decimal_commas, is_number, is_text, to_number
 from ..edge_columns import is_known_header, is_mark, mostly
 from ..limits import check_limit
 from ..raw import RawMatrix
-from .grid import Grid
+from .grid import Grid, Row
 
 
 def has_labels_on_both_sides(grid: Grid, start: int = 0) -> bool:
@@ -40,15 +40,17 @@ def is_matrix(grid: Grid) -> bool:
     first, count = grid.rows[0], len(grid.rows)
     if is_known_header(first, count - 1):
         return False
-    has_header = count > 1 and any(cell == "" or is_text(cell) for cell in first)
+    side_is_text = mostly([row[0] for row in grid.rows[1:200]], is_text)
+    has_header = count > 1 and (first[0] == "" or any(map(is_text, first[side_is_text:])))
     sample = grid.rows[has_header : has_header + 200]
     width = max(map(len, [first, *sample]))
     columns = [[row[i] for row in sample if len(row) > i] for i in range(min(width, 8))]
     texts = [i for i, column in enumerate(columns) if mostly(column, is_text)]
-    if any(texts) or width < 2 and texts:
+    if any(texts) or (width < 2 and texts):
         return False
     if texts or first[0] == "":  # row labels, then numbers
-        return width > 4 or count - has_header == width - 1
+        relabelled = has_header and not set(first).isdisjoint(columns[0])
+        return relabelled or width > 4 or (count - has_header == width - 1 and count > 1)
     if width > 3:
         return not (has_header and count - 1 != width and _numbers_its_rows(grid))
     return _small_table_is_matrix(grid, has_header, width)
@@ -106,17 +108,40 @@ def read(grid: Grid) -> RawMatrix:
     has_corner = has_side and (first[0] == "" or len(first) > len(cells) or len(first) == width)
     header = first[has_corner:]
     size = len(header) if has_header else width - has_side
-    blank_zeros = not any(to_number(c) == 0 for row in cells[:50] for c in row[:2000])
-    if not has_header and blank_zeros:
-        size = max(size, min(len(cells), min(body.widths) - has_side))
+    if has_side and not has_header:  # the last columns may be blank
+        size = max(size, min(len(cells), min(body.widths) - 1))
     _check_shape(body, cells, size, has_side)
 
     nodes = Nodes.of(header) if has_header else Nodes.of(labels) if labels else Nodes(size)
     cells = [row + [""] * (size - len(row)) for row in cells]
     if has_header and labels and (both or not counts_rows(labels)):
         cells = [cells[i] for i in row_order(labels, nodes)]
-    check_decimal_commas(list(set(chain.from_iterable(cells))))
-    return from_dense(from_cells(cells, nodes), nodes, blanks=True)
+    # Without labels, blank rows and columns that belong to the matrix look like a margin.
+    return _from_text(cells, nodes, blanks=has_header or has_side)
+
+
+def read_mostly_blank(rows: list[Row]) -> RawMatrix | None:
+    """A matrix with blanks for zeros and no row labels, whose blank rows therefore count."""
+    size = next((len(row) for _, row in rows if len(row) > 1), 0)
+    if not size or len(rows) > 2 * size + 20:
+        return None
+    written = [row for _, row in rows if len(row) > 1]
+    header, body = written[:-size], written[-size:]
+    if len(body) < size or len(header) > 1 or any(len(row) != size for row in written):
+        return None
+    if any(row[i] for i, row in enumerate(body)) or not all(map(all, header)):
+        return None
+    cells = set(chain.from_iterable(body)) - {""}
+    if not (cells or header) or not all(is_number(cell) and to_number(cell) for cell in cells):
+        return None
+    if header and is_known_header(header[0]):
+        return None
+    return _from_text(body, Nodes.of(header[0]) if header else Nodes(size), blanks=True)
+
+
+def _from_text(cells: list[list[str]], nodes: Nodes, *, blanks: bool) -> RawMatrix:
+    check_decimal_commas(list({cell for row in cells if "," in "".join(row) for cell in row}))
+    return from_dense(from_cells(cells, nodes), nodes, blanks=blanks)
 
 
 def _check_shape(body: Grid, cells: list[list[str]], size: int, has_side: bool) -> None:

@@ -15,7 +15,11 @@ _MOST_TITLE_ROWS = 20
 
 def read_table(rows: list[Row], shape: str | None = None, *, spaced: bool = False) -> Raw:
     """`shape` is "matrix" or "edgelist" when the user has said which it is."""
-    grid, comments = Grid.of(rows, spaced=spaced)
+    if shape != "edgelist" and (blanks := matrix_table.read_mostly_blank(rows)):
+        return blanks
+    filled = Grid.of(rows)
+    grid = filled.without_comments(spaced=spaced)
+    comments = len(filled.rows) - len(grid.rows)
     if not grid.rows:
         raise refusal("error.empty")
     notes: list[str] = [Message("note.comments", count=comments)] if comments else []

@@ -36,7 +36,7 @@ def read(text: str) -> RawEdges:
     for number, content in enumerate(text[edges_at.end() :].split("\n"), first_line):
         content = content.strip()
         match = _EDGE.fullmatch(content)
-        if not content or not (in_edges or match and content[0].isdigit()):
+        if not content or not (in_edges or (match and content[0].isdigit())):
             continue
         if match is None:
             if content[0].isdigit() or ":" not in content:

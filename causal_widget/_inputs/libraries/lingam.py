@@ -53,8 +53,8 @@ def read(source: Any) -> Graph:
     if _is_a(source, "VARLiNGAM"):
         return _graph(np.asarray(fitted(source, "adjacency_matrices_")))
     matrix = np.asarray(fitted(source, "adjacency_matrix_"))
-    # LiM is built on NOTEARS, and keeps its direction.
-    return _graph(matrix.T if "LiM" in _classes(source) else matrix)
+    # These are built on NOTEARS, and keep its direction.
+    return _graph(matrix.T if _classes(source) & {"LiM", "LiNA", "MDLiNA"} else matrix)
 
 
 def _graph(matrix: Array) -> Graph:

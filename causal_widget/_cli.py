@@ -1,0 +1,172 @@
+"""The causal-widget command."""
+
+import argparse
+import json
+import os
+import sys
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ._base.errors import GraphError, GraphWarning, refusal
+from ._base.messages import LANGUAGES, quote, say, translate
+from ._base.progress import progress
+from ._base.saving import extension
+from ._base.types import Json
+from ._drawing import export, summary
+from ._drawing.scene import VIEWS, Picture, View
+from ._graph.marks import CONVENTIONS
+from ._inputs.conventions import MUTUALS
+from ._inputs.several import Options, stem
+from ._scores.many import LEADERBOARD_SCORES
+from ._scores.matchup import LEVELS, Matchup
+from ._scores.registry import Score, chosen_scores
+
+_PROGRAM = "causal-widget"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{_PROGRAM}: {message} (see --help)\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Without abbreviations, a new flag cannot break a script that shortened an old one.
+    parser = _Parser(_PROGRAM, description="Compare causal graphs.", allow_abbrev=False)
+    add = parser.add_argument
+    add("reference", metavar="REFERENCE", help="the graph that counts as true")
+    add("estimates", metavar="ESTIMATE", nargs="+", help="a graph to score against it")
+    add("--json", action="store_true", help="print a list with one flat object per estimate")
+    add("--out", metavar="FILE", help="also save a .svg figure, .html report, .csv or .json")
+    add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
+    add("--scores", metavar="A,B", help="the scores to print, such as shd,f1,sid")
+    add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
+    for option, choices, meaning in (
+        ("convention", CONVENTIONS, "what a matrix's cells mean"),
+        ("mutual", MUTUALS, "what two opposite arcs mean"),
+    ):
+        add(f"--{option}", choices=choices, metavar="NAME", help=f"{meaning}: {', '.join(choices)}")
+        for side, whose in (("reference", "the reference"), ("estimate", "the estimates")):
+            add(f"--{side}-{option}", choices=choices, metavar="NAME", help=f"for {whose} alone")
+    add("--view", choices=VIEWS, default="side_by_side", help="how --out draws the graphs")
+    add("--lang", choices=LANGUAGES, default="en", help="the language of notes, errors and --out")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_intermixed_args(argv)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        # Each warning is printed once, as a note.
+        with warnings.catch_warnings(action="ignore", category=GraphWarning):
+            _run(arguments)
+    except GraphError as error:
+        _tell(translate(error.args[0], arguments.lang))
+        return 2
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        _tell(f"{error.filename}: {error.strerror}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    if arguments.out:
+        suffix = extension(arguments.out, export.EXTENSIONS)
+        if suffix != ".html" and len(arguments.estimates) > 1:
+            raise refusal("error.one_comparison", path=quote(Path(arguments.out).name))
+        if Path(arguments.out).resolve() in {
+            Path(source).resolve() for source in (arguments.reference, *arguments.estimates)
+        }:
+            raise refusal("error.overwrites_input", path=quote(arguments.out))
+    default = None if arguments.json else LEADERBOARD_SCORES
+    scores = chosen_scores(_split(arguments.scores) or default)
+    matchups = _matchups(arguments)
+    rows = [
+        {"name": matchup.names[1]} | {s.name: s.outcome(matchup).value for s in scores}
+        for matchup in progress(matchups, "scores")
+    ]
+    if arguments.out:
+        pictures = [Picture(matchups[0], View(arguments.view, lang=arguments.lang))]
+        # One layout, so that nodes stay put when the report's picker changes.
+        pictures += [Picture(m, pictures[0].view, pictures[0].layout) for m in matchups[1:]]
+        export.save(arguments.out, pictures[0], pictures)
+    for note in dict.fromkeys(note for matchup in matchups for note in matchup.notes):
+        _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
+    if arguments.json:
+        print(json.dumps([export.strict(row) for row in rows], indent=1, allow_nan=False))
+    else:
+        _print_tables(matchups, scores, rows)
+    sys.stdout.flush()
+
+
+def _split(listed: str | None) -> list[str] | None:
+    return None if listed is None else [item.strip() for item in listed.split(",")]
+
+
+def _matchups(arguments: argparse.Namespace) -> list[Matchup]:
+    def per_side(option: str) -> str | list[str | None] | None:
+        both: str | None = getattr(arguments, option)
+        sides = [getattr(arguments, f"{side}_{option}") for side in ("reference", "estimate")]
+        return [side or both for side in sides] if any(sides) else both
+
+    options = Options.checked(
+        _split(arguments.nodes), per_side("convention"), per_side("mutual"), None
+    )
+    sources = [arguments.reference, *arguments.estimates]
+    stems = [stem(source) for source in sources]
+    names = [n if n and stems.count(n) == 1 else s for n, s in zip(stems, sources, strict=True)]
+    truth, *graphs = (
+        options.graph(source, name, quote(name), is_reference=i == 0)
+        for i, (name, source) in enumerate(zip(names, sources, strict=True))
+    )
+    return [
+        Matchup.of(truth, graph, arguments.level, (names[0], name), (quote(names[0]), quote(name)))
+        for name, graph in zip(names[1:], graphs, strict=True)
+    ]
+
+
+def _print_tables(
+    matchups: Sequence[Matchup], scores: Sequence[Score], rows: Sequence[Json]
+) -> None:
+    figures = [
+        [str(row["name"]), *(summary.figure(row[s.name], "en").replace(",", "") for s in scores)]
+        for row in rows
+    ]
+    _print_table([["estimate", *(score.name for score in scores)], *figures], numbers_from=1)
+    if len(matchups) == 1 and len(differing := summary.differing_rows(matchups[0])):
+        pairs = summary.pair_rows(matchups[0], differing, "en")
+        print()
+        _print_table([["status", *matchups[0].names], *([p["label"], *p["sides"]] for p in pairs)])
+
+
+def _print_table(rows: Sequence[Sequence[str]], numbers_from: int | None = None) -> None:
+    cells = [list(map(_printable, row)) for row in rows]
+    widths = [max(map(_columns, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = []
+        for i, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            space = " " * (width - _columns(cell))
+            padded.append(space + cell if numbers_from and i >= numbers_from else cell + space)
+        print("  ".join(padded).rstrip())
+
+
+def _columns(text: str) -> int:
+    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text if c > "\x7f")
+
+
+def _printable(text: str) -> str:
+    """Names come from files, so their control characters must not reach the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
+
+
+def _tell(message: str) -> None:
+    print(f"{_PROGRAM}: {_printable(message)}", file=sys.stderr)

@@ -1,0 +1,43 @@
+"""Writing SVG elements, with every piece of text escaped."""
+
+from dataclasses import dataclass
+from html import escape
+
+from .._graph.writers import NOT_IN_XML
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """SVG elements, and the rectangle that they fill."""
+
+    markup: str
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def escaped(content: str) -> str:
+    return escape(NOT_IN_XML.sub("\ufffd", content))
+
+
+def number(value: float) -> str:
+    return f"{round(value, 1) + 0.0:g}" if abs(value) < 1e5 else f"{value:.0f}"
+
+
+def tag(name: str, children: str = "", /, **attributes: object) -> str:
+    """`children` is markup already. In attribute names _ stands for -, and None leaves one out."""
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="{_value(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{children}</{name}>" if children else f"<{name}{written}/>"
+
+
+def text(content: str, x: float, y: float, **attributes: object) -> str:
+    return tag("text", escaped(content), x=x, y=y, **attributes)
+
+
+def _value(value: object) -> str:
+    return number(value) if isinstance(value, float) else escaped(str(value))

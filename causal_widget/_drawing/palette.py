@@ -1,0 +1,29 @@
+"""How each status is drawn: Okabe–Ito colours, and a line style that survives a grey print."""
+
+from typing import TypedDict
+
+
+class Style(TypedDict):
+    light: str
+    dark: str
+    width: float
+    dash: list[int]
+    # What stands in a matrix cell.
+    glyph: str
+
+
+# "plain" is every edge while differences are not highlighted.
+STYLES: dict[str, Style] = {
+    "plain": {"light": "#555555", "dark": "#bbbbbb", "width": 1.5, "dash": [], "glyph": ""},
+    "same": {"light": "#777777", "dark": "#9a9a9a", "width": 1.5, "dash": [], "glyph": "="},
+    "added": {"light": "#009e73", "dark": "#009e73", "width": 2.4, "dash": [16, 3], "glyph": "+"},
+    "removed": {"light": "#d55e00", "dark": "#e69f00", "width": 2.0, "dash": [6, 5], "glyph": "−"},
+    "reversed": {
+        "light": "#0072b2",
+        "dark": "#56b4e9",
+        "width": 2.4,
+        "dash": [11, 3, 3, 3],
+        "glyph": "↔",
+    },
+    "changed": {"light": "#cc79a7", "dark": "#cc79a7", "width": 2.8, "dash": [3, 3], "glyph": "~"},
+}

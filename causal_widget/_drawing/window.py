@@ -1,0 +1,81 @@
+"""Which part of a comparison is drawn. Scores never depend on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._base.types import Flags, Ints
+from .._scores.diff import PER_PAIR, Diff
+from .._scores.matchup import Matchup
+
+MOST_NODES = 300
+MOST_PAIRS = 900
+MOST_MATRIX_PAIRS = 5000
+_OPENING_NODES = 36
+_NEIGHBOURS_AT_OPENING = 8
+_NEIGHBOURS_PER_CLICK = 24
+
+# What can be shown alone: "shd" is all the differences.
+FILTERS = ("same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd")
+
+
+def is_large(matchup: Matchup, most_pairs: int = MOST_PAIRS) -> bool:
+    return matchup.size > MOST_NODES or len(matchup.diff.pairs) > most_pairs
+
+
+def wanted_pairs(diff: Diff, only: str | None) -> Flags:
+    if only is None:
+        return np.ones(len(diff.pairs), dtype=bool)
+    wanted: Flags = PER_PAIR[only](diff.reference, diff.estimate) != 0
+    return wanted
+
+
+def opening(matchup: Matchup, only: str | None) -> list[int]:
+    """The nodes with the most changes, or the most edges of the kind asked for, and neighbours."""
+    diff = matchup.diff
+    (low, high), wanted = diff.ends, wanted_pairs(diff, only or "shd")
+    if not wanted.any():
+        wanted = wanted_pairs(diff, None)
+    load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=matchup.size)
+    nodes: dict[int, None] = {}
+    for node in np.argsort(-load, kind="stable")[:_OPENING_NODES].tolist():
+        if len(nodes) >= _OPENING_NODES:
+            break
+        nodes |= dict.fromkeys([node, *_neighbours(diff, node, wanted)[:_NEIGHBOURS_AT_OPENING]])
+    return list(nodes)
+
+
+def expanded(matchup: Matchup, nodes: Sequence[int], node: int) -> list[int]:
+    """The window with a node and more of its neighbours. The oldest nodes make way."""
+    diff, shown = matchup.diff, set(nodes)
+    around = _neighbours(diff, node, wanted_pairs(diff, "shd"))
+    # Go on from the last one shown, so that repeated clicks reach all of a hub's neighbours.
+    near = set(around)
+    seen = [other for other in nodes if other in near][-1:]
+    start = around.index(seen[0]) if seen and len(around) > MOST_NODES else 0
+    more = [other for other in around[start:] + around[:start] if other not in shown]
+    kept = [other for other in nodes if other != node]
+    return [*kept, node, *more[:_NEIGHBOURS_PER_CLICK]][-MOST_NODES:]
+
+
+def _neighbours(diff: Diff, node: int, first: Flags) -> list[int]:
+    low, high = diff.ends
+    rows = np.flatnonzero((low == node) ^ (high == node))
+    rows = rows[np.argsort(~first[rows], kind="stable")]
+    return list((low[rows] + high[rows] - node).tolist())
+
+
+def pairs_among(matchup: Matchup, nodes: Sequence[int]) -> Ints:
+    """The rows of the diff that join two of these nodes."""
+    shown = np.zeros(matchup.size, dtype=bool)
+    shown[list(nodes)] = True
+    low, high = matchup.diff.ends
+    return np.flatnonzero(shown[low] & shown[high])
+
+
+def capped(diff: Diff, rows: Ints, most: int, focus: int | None) -> Ints:
+    """At most `most` of the rows: the focused node's first, then differences."""
+    if len(rows) <= most:
+        return rows
+    elsewhere = (diff.ends[0][rows] != focus) & (diff.ends[1][rows] != focus)
+    return np.sort(rows[np.lexsort((diff.status[rows] == 0, elsewhere))[:most]])

@@ -1,0 +1,175 @@
+"""The public ComparePanel: it keeps the traits, the widgets and the workspace in step."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+import ipywidgets
+import traitlets
+
+from .._base.errors import check_option, warn
+from .._base.messages import LANGUAGES
+from .._base.types import Json
+from .._drawing import export
+from .._drawing.scene import Picture
+from .._graph.model import Graph
+from .._inputs.several import Options, PerGraph
+from .._scores.comparison import Comparison
+from .actions import ACTIONS
+from .choices import COMPUTED_FROM, Choices
+from .shelf import Shelf, name_arguments
+from .state import browser_state, describe
+from .widgets import Parts, models_in
+from .workspace import Workspace
+
+
+class ComparePanel(Choices, ipywidgets.VBox):
+    """Two graphs side by side, with their differences coloured and their scores a click away.
+
+    Args:
+        graphs: Graphs, or one mapping of name to graph, or none: files can be added in the panel.
+        reference: The name of the graph on the left. By default, the first.
+        estimate: The name of the graph on the right. By default, the next.
+        nodes: As in `compare`.
+        convention: As in `compare`; a mapping is by the graphs' names.
+        mutual: As in `compare`; a mapping is by the graphs' names.
+        lang: "en" or "ja". By default it follows the browser.
+
+    The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold` and `lang` can be
+    set and observed. `comparison` is what is on screen, or None, and can be observed.
+
+    >>> panel = ComparePanel({"truth": "a -> b -> c", "mine": "a <- b <- c"})
+    >>> panel.comparison.shd
+    2
+    >>> panel.level = "cpdag"
+    >>> panel.comparison.shd
+    0
+    >>> panel.close()
+    """
+
+    # None before the widgets exist, and after they have been closed.
+    _parts: Parts | None = None
+
+    def __init__(
+        self,
+        *graphs: Any,
+        reference: str | None = None,
+        estimate: str | None = None,
+        nodes: Iterable[Any] | None = None,
+        convention: PerGraph = None,
+        mutual: PerGraph = None,
+        lang: str | None = None,
+    ) -> None:
+        # Bad input is refused before any widget exists.
+        sources = name_arguments(graphs)
+        shelf = Shelf(Options.checked(nodes, convention, mutual, list(sources) or None))
+        first = reference or next((name for name in sources if name != estimate), None)
+        for name, source in sources.items():
+            shelf.add(name, source, is_reference=name == first)
+        if lang is not None:
+            check_option("lang", lang, LANGUAGES)
+        self._space = Workspace(self, shelf)
+        self.reference, self.estimate, self.lang = reference, estimate, lang
+        self._space.fill_pickers()
+        if matchup := self._space.matchup():
+            warn(matchup.matching_notes)
+
+        self._parts = parts = Parts(self._act)
+        self._shown: tuple[object, ...] | None = None
+        self._picture: Picture | None = None
+        self._refresh()
+        super().__init__(parts.children, _dom_classes=["cw-panel"])
+        traitlets.link((self, "highlight"), (parts.switch, "value"))
+        self.observe(self._on_choice, COMPUTED_FROM)
+        parts.bridge.on_msg(self._on_message)
+
+    @property
+    def graphs(self) -> Mapping[str, Graph]:
+        """The graphs in the pickers, by name: uploads and edited copies too."""
+        return MappingProxyType(self._space.shelf.graphs)
+
+    def add(self, name: str, graph: Any) -> None:
+        """Offer another graph in the pickers, or replace the one of this name.
+
+        >>> panel = ComparePanel({"truth": "a -> b"})
+        >>> panel.add("mine", "b -> a")
+        >>> panel.estimate, panel.comparison.shd
+        ('mine', 1)
+        >>> panel.close()
+        """
+        space = self._space
+        space.shelf.add(name, graph, is_reference=self.reference in (None, name))
+        space.histories.pop(name, None)
+        space.error = self._shown = None
+        with self.hold_trait_notifications():
+            space.fill_pickers()
+        self._refresh()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write what is on screen as .svg, .html (with every estimate), .csv or .json."""
+        picture = self._space.shown()
+        export.save(path, picture, self._space.report_pages(picture))
+
+    def close(self) -> None:
+        """Remove the panel from the notebook, and free its widgets and its views."""
+        parts, self._parts = self._parts, None
+        models = list(models_in(self)) if parts else []
+        super().close()
+        for model in models:
+            model.close()
+
+    def _graph_names(self) -> Collection[str]:
+        return self._space.shelf.graphs
+
+    def _on_choice(self, change: Any) -> None:
+        self._refresh()
+
+    def _on_message(self, _: Any, content: Json, buffers: Sequence[memoryview]) -> None:
+        arguments = dict(content)
+        request = arguments.pop("request", None)
+        if buffers:
+            arguments["data"] = buffers[0]
+        self._act(arguments.pop("action", ""), request=request, **arguments)
+
+    def _act(self, action: str, /, request: str | None = None, **arguments: Any) -> None:
+        """Carry out what was done in the browser. Errors go to the panel: no cell is listening."""
+        if action != "greet":
+            self._space.error = None
+        self._shown = answer = None
+        try:
+            with self.hold_trait_notifications():
+                answer = ACTIONS[action](self._space, **arguments)
+            self._refresh()
+        except (Exception, KeyboardInterrupt) as error:
+            self._space.error, self._shown = describe(error), None
+            self._refresh()
+        if request is not None and self._parts:
+            files = [] if answer is None else [answer.encode("utf-8", "replace")]
+            self._parts.bridge.send({"request": request}, files)
+
+    def _refresh(self) -> None:
+        chosen = tuple(getattr(self, name) for name in COMPUTED_FROM)
+        if chosen == self._shown:
+            return
+        self._shown, space = chosen, self._space
+        state, self._picture = browser_state(space)
+        if self._parts:
+            names = list(space.shelf.graphs)
+            self._parts.show(names, chosen[:2], space.lang, ready=self._picture is not None)
+            self._parts.send(state)
+        matchup = self._picture.matchup if self._picture else None
+        if matchup is not (self.comparison._matchup if self.comparison else None):
+            self.set_trait("comparison", matchup and Comparison(matchup))
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Json:
+        # The figure is what GitHub and nbviewer show, since they run no widgets.
+        bundle: Json = super()._repr_mimebundle_(**kwargs) or {"text/plain": repr(self)}
+        if self._picture:
+            bundle["image/svg+xml"] = export.to_svg(self._space.shown())
+        return bundle
+
+    def __repr__(self) -> str:
+        return f"ComparePanel(reference={self.reference!r}, estimate={self.estimate!r})"

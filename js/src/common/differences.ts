@@ -1,0 +1,39 @@
+import { button, h, table } from "./dom";
+import { swatch } from "./legend";
+import type { Pair, Say, Styles } from "./types";
+
+export interface TableOptions {
+  say: Say;
+  styles: Styles;
+  names: string[];
+  selected: string | null;
+  select: (pair: Pair | null) => void;
+}
+
+/** Names a node pair from either end, and across comparisons. */
+export function pairKey(a: string, b: string): string {
+  return JSON.stringify(a < b ? [a, b] : [b, a]);
+}
+
+/** The text equivalent of the picture. */
+export function differencesTable(pairs: Pair[], options: TableOptions): HTMLElement {
+  const { say, styles, names, selected, select } = options;
+  if (pairs.length === 0) return h("p", { class: "cw-hint" }, say("no_rows"));
+  const rows = pairs.map((pair) => {
+    const key = pairKey(...pair.ends);
+    const chosen = key === selected;
+    const status = [swatch(pair.status, styles[pair.status]), pair.label];
+    return h(
+      "tr",
+      { class: `cw-row${chosen ? " cw-chosen" : ""}`, onclick: () => select(chosen ? null : pair) },
+      // The row takes the click; the button is there for the keyboard.
+      h(
+        "td",
+        {},
+        button(key, () => {}, { "aria-pressed": chosen }, ...status),
+      ),
+      ...pair.sides.map((side) => h("td", {}, side)),
+    );
+  });
+  return table(say("tab_differences"), [say("status"), ...names], rows);
+}

@@ -1,0 +1,151 @@
+"""Reading and working a displayed panel as a person does: by what is drawn, with mouse and keys."""
+
+import time
+
+import numpy as np
+
+CY = "root.querySelectorAll('.custom-widget')[side]._cyreg.cy"
+
+EDGES = """cy.edges().map((e) => ({
+    source: e.source().id(), target: e.target().id(), colour: e.style("line-color"),
+    ends: [e.style("source-arrow-shape"), e.style("target-arrow-shape")],
+    fills: [e.style("source-arrow-fill"), e.style("target-arrow-fill")],
+    dash: e.style("line-style") === "solid" ? "" : e.style("line-dash-pattern"),
+    opacity: Number(e.style("opacity")), label: e.style("label"),
+    chosen: Number(e.style("underlay-opacity")) > 0, path: e[0]._private.rscratch.allpts,
+}))"""
+NODES = """Object.fromEntries(cy.nodes().map((n) => [n.id(), {
+    ...n.position(), w: n.width(), h: n.height(), label: n.style("label"),
+    opacity: Number(n.style("opacity")), onScreen: n.renderedPosition(),
+    textWidth: n[0]._private.rscratch.labelWidth, border: n.style("border-style"),
+}]))"""
+
+
+def eventually(read, expected, seconds=20):
+    """Wait until `read()` gives the expected value."""
+    deadline = time.monotonic() + seconds
+    while (found := read()) != expected and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert found == expected
+
+
+def along(path, steps=40):
+    """Points on a path as cytoscape strokes it: a line, or a chain of quadratic Béziers."""
+    points = np.array(path[::2]) + 1j * np.array(path[1::2])
+    t = np.linspace(0, 1, steps)
+    if len(points) == 2:
+        return np.linspace(*points, 10 * steps)
+    pieces = zip(points[:-2:2], points[1::2], points[2::2], strict=True)
+    return np.concatenate([(1 - t) ** 2 * a + 2 * t * (1 - t) * c + t**2 * b for a, c, b in pieces])
+
+
+class Panel:
+    def __init__(self, session, index=0, *, drawn=True):
+        self.session, self.page = session, session.page
+        self.root = self.page.locator(".cw-panel").nth(index)
+        self.dialog = self.root.locator("dialog")
+        self.root.locator(".cw-tabs button").first.wait_for(state="attached")
+        if drawn:
+            self.wait_until_drawn()
+
+    def wait_until_drawn(self):
+        ready = """(root) => [...root.querySelectorAll('.custom-widget')]
+            .filter((view) => view._cyreg?.cy?.nodes().length && view.clientWidth).length"""
+        eventually(lambda: self.root.evaluate(ready), 2, seconds=60)
+
+    def cy(self, script, side=0):
+        # Two frames, so that what is read has been rendered.
+        frames = "await new Promise((r) => requestAnimationFrame(() => requestAnimationFrame(r)))"
+        code = f"async (root, side) => {{ {frames}; const cy = {CY}; return {script} }}"
+        return self.root.evaluate(code, side)
+
+    def edges(self, side):
+        return self.cy(EDGES, side)
+
+    def arcs(self, side):
+        return {(edge["source"], edge["target"]) for edge in self.edges(side)}
+
+    def colours(self, side):
+        return {(edge["source"], edge["target"]): edge["colour"] for edge in self.edges(side)}
+
+    def nodes(self, side=0):
+        return self.cy(NODES, side)
+
+    def positions(self, side=0):
+        return {name: (node["x"], node["y"]) for name, node in self.nodes(side).items()}
+
+    def crossings(self, side):
+        """The edges that, as drawn, pass through a node that is not one of their ends."""
+        nodes, found = self.nodes(side), []
+        for edge in self.edges(side):
+            points = along(edge["path"])
+            for name, n in nodes.items():
+                near = (abs(points.real - n["x"]) < n["w"] / 2 + 1) & (
+                    abs(points.imag - n["y"]) < n["h"] / 2 + 1
+                )
+                if near.any() and name not in (edge["source"], edge["target"]):
+                    found.append((edge["source"], edge["target"], name))
+        return found
+
+    def view(self, side):
+        return self.root.locator(".custom-widget").nth(side)
+
+    def on_page(self, point, side):
+        self.view(side).scroll_into_view_if_needed()
+        zoom, pan = self.cy("[cy.zoom(), cy.pan()]", side)
+        box = self.view(side).bounding_box()
+        return box["x"] + pan["x"] + zoom * point.real, box["y"] + pan["y"] + zoom * point.imag
+
+    def node_point(self, name, side=0):
+        return self.on_page(complex(*self.positions(side)[name]), side)
+
+    def edge_point(self, source, target, side):
+        """The point of an edge that lies farthest from the other edges."""
+        paths = {(e["source"], e["target"]): along(e["path"]) for e in self.edges(side)}
+        own = paths.pop((source, target))
+        own = own[len(own) // 4 : -len(own) // 4]
+        others = np.concatenate([*paths.values(), [1e9]])
+        return self.on_page(own[abs(own[:, None] - others).min(axis=1).argmax()], side)
+
+    def click_node(self, name, side=0):
+        self.page.mouse.click(*self.node_point(name, side))
+
+    def drag(self, start, by):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(start[0] + by[0], start[1] + by[1], steps=6)
+        self.page.mouse.up()
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def pick(self, name, side="Estimate"):
+        self.root.get_by_role("combobox", name=side, exact=True).select_option(value=name)
+
+    def open_tab(self, name):
+        tab = self.root.locator(".cw-tabs").get_by_role("button", name=name, exact=True)
+        if tab.get_attribute("aria-expanded") != "true":
+            tab.click()
+        body = self.root.get_by_role("region", name=name, exact=True)
+        body.wait_for()
+        return body
+
+    def choose(self, label, tab="Explore"):
+        self.open_tab(tab).get_by_role("radio", name=label, exact=True).click()
+
+    def titles(self):
+        return self.root.locator(".cw-title > :first-child").all_text_contents()
+
+    def legend(self):
+        """The counts, by status, and the SHD."""
+        script = """(root) => Object.fromEntries([...root.querySelectorAll('.cw-legend button')]
+            .map((b) => [b.dataset.key, +b.lastChild.textContent.replace(/,/g, '')]))"""
+        return self.root.evaluate(script)
+
+    def wait_for_shd(self, shd):
+        eventually(lambda: self.legend().get("shd"), shd)
+
+    def dialog_scores(self):
+        script = """(dialog) => Object.fromEntries([...dialog.querySelectorAll('[data-score]')]
+            .map((b) => [b.dataset.score, b.textContent]))"""
+        return self.dialog.evaluate(script)

@@ -1,0 +1,264 @@
+"""Files of every format, clean and as people save them."""
+
+import gzip
+import io
+
+import networkx as nx
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import io as scipy_io
+from scipy import sparse
+
+import causal_widget as cw
+
+from .support import triples, written
+
+ABC = list("abc")
+CHAIN = written("a --> b, b --> c")
+M = np.array([[0, 1.5, 0], [0, 0, -0.5], [0, 0, 0]])
+
+CHAINS = [
+    ",a,b,c\na,0,1,0\nb,0,0,1\nc,0,0,0\n",
+    "node,c,a,b\nb,1,0,0\nc,0,0,0\na,0,0,1\n",
+    "a,b,c\n0,1,0\n0,0,1\n0,0,0\n",
+    ",a,b,c\n0,0,1,0\n1,0,0,1\n2,0,0,0\n",
+    "a,0,1,0\nb,0,0,1\nc,0,0,0\n",
+    '"a" "b" "c"\n"a" 0 1 0\n"b" 0 0 1\n"c" 0 0 0\n',
+    "   a  b  c\na  0  1  0\nb  0  0  1\nc  0  0  0\n",
+    "0 1 0\n0 0 1\n0 0 0",
+    "0,1,2\n0,1,0\n0,0,1\n0,0,0\n",
+    ",1,2,3\n1,0,1,0\n2,0,0,1\n3,0,0,0\n",
+    "# a b c\n0.0e+00 1.5e+00 0\n0 0 -5e-01\n0 0 0\n",
+    "# a,b,c\n0,1,0\n0,0,1\n0,0,0\n",
+    "\ta\tb\tc\na\tFALSE\tTRUE\tFALSE\nb\tFALSE\tFALSE\tTRUE\nc\tFALSE\tFALSE\tFALSE\n",
+    ";a;b;c\r\na;0;1,5;0\r\nb;0;0;-0,5\r\nc;0;0;0\r\n",
+    "0;1,5;0\n0;0;-0,5\n0;0;0\n",
+    "0,0 1,5 0,0\n0,0 0,0 0,5\n0,0 0,0 0,0\n",
+    ",a,b,c\na,,1,\nb,,,1\nc,,,\n",
+    "a,b,c\n,1,\n,,1\n,,\n",
+    ",1,\n,,1\n,,\n",
+    ",a,b,c\na,-,1,0\nb,0,NA,１\nc,0,0,\n",
+    "My graph,,,,\nExported,2024,,,\n,,,,\n, a , b , c ,\na, 0 ,1,0,\n\nb,0,0,1,\nc,0,0,0,\n,,,,\n",
+    "The learned graph of run 3\na b c\n0 1 0\n0 0 1\n0 0 0\n",
+    ",,,,\n,,a,b,c\n,a,0,1,0\n,b,0,0,1\n,c,0,0,0\n",
+    "from,to\na,b\nb,c\n",
+    "sep=;\nTarget;Source\nb;a\nc;b\n",
+    "原因,結果,重み\na,b,0.5\nb,c,-2\na,c,0\n",
+    "a,b\nb,c\na,b\n",
+    "a b 0.5\nb c 2\n",
+    "a;b;0,5\nb;c;2\n",
+    "a\tb\t+\nb\tc\t-\n",
+    "u,v,weight\na,b,2\nb,c,3\n",
+    "V1,V2\na,b\nb,c\n",
+    '"","from","to"\n"1","a","b"\n"2","b","c"\n',
+    '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n',
+    "1,a,b\n2,b,c\n",
+    "ID,Variable 1,Dependency,Variable 2\n1,a,->,b\n2,c,<-,b\n",
+    "a,-->,b\nb,-->,c\n",
+    "a -> b 0.5\nb -> c 0.25\n",
+    "Edges from PC to be checked\n\nfrom to\na b\nb c\n",
+    "from,to\na,b\n# a comment\nfrom,to\nb,c\n",
+    "# Directed graph\n# FromNodeId\tToNodeId\n0\t1\n1\t2\n",
+    'from,to,note\na,b,"two\nlines"\nb,c,\n',
+    "a -> b -> c",
+    "a->b, b->c",
+    "1. a --> b\n2. b --> c\n",
+    "a → b\nc ← b  # a remark\n",
+    'dag {\nbb="0,0,1,1"\na [exposure,pos="1,2"] b c\na -> b b -> c [beta=.4]\n}',
+    "a E @1,2\nb 1 @2,3\nc O @0,1\n\na b @1,1\nb c\n",
+    "[c|b][a][b|a]",
+    '[1] "[a][b|a][c|b]"\n',
+    "Graph Nodes:\na b\n(c)\n\nGraph Edges:\n1. a --> b dd nl\n2. c <-- b\n",
+    "/* a -> c */ strict digraph g { a -> b -> c; a -> c [style=invis] }",
+    'digraph { 0 [label=a]; 1 [label="b\\n"]; 2 [label=c]; 0 -> 1 [label=.2]; 2 -> 1 [dir=back] }',
+    'Creator "x"\ngraph [ directed 1 node [ id 5 label "a" ] node [ id 6 label "b" ] '
+    'node [ id 7 label "c" ] edge [ source 5 target 6 ] edge [ source 6 target 7 ] ]',
+    'network x { }\nvariable "a" { type discrete [2] { <5, >=5/6 }; }\nvariable b { }\nvariable c { }\n'
+    '// probability ( a | c ) { }\nprobability ( "a" ) { }\nprobability(b|a){}\nprobability ( c b ) { }',
+]
+
+
+@pytest.mark.parametrize("text", CHAINS)
+def test_each_way_of_writing_a_chain_reads_as_that_chain(text, tmp_path):
+    path = tmp_path / "graph.txt"
+    path.write_bytes(text.encode())
+    for source in (text, path, str(path), io.StringIO(text), io.BytesIO(text.encode("utf-16"))):
+        graph = cw.as_graph(source, nodes=ABC)
+        assert triples(graph) == CHAIN
+        assert not any("nodes=" in note for note in graph.notes)
+    if "a" in text.split() or "a," in text:
+        assert sorted(cw.as_graph(text).nodes) == ABC
+
+
+def test_files_written_by_other_libraries(tmp_path):
+    frame, digraph = pd.DataFrame(M, ABC, ABC), nx.DiGraph()
+    digraph.add_weighted_edges_from([("a", "b", 1.5), ("b", "c", -0.5)])
+    writers = [
+        frame.to_csv,
+        lambda file: frame.to_csv(file, sep=";", decimal=","),
+        lambda file: frame.to_excel(file, startrow=2, startcol=1, engine="openpyxl"),
+        lambda file: nx.to_pandas_edgelist(digraph).to_excel(file, engine="openpyxl"),
+        lambda file: file.write(gzip.compress(frame.to_csv().encode())),
+        lambda file: np.savetxt(file, M),
+        lambda file: np.save(file, M),
+        lambda file: scipy_io.mmwrite(file, M),
+        lambda file: scipy_io.mmwrite(file, sparse.coo_array(M)),
+        lambda file: nx.write_graphml(digraph, file),
+        lambda file: nx.write_gml(digraph, file),
+        lambda file: nx.write_weighted_edgelist(digraph, file),
+        lambda file: file.write(nx.nx_agraph.to_agraph(digraph).string().encode()),
+    ]
+    for write in writers:
+        with (tmp_path / "graph").open("wb") as file:
+            write(file)
+        edges = cw.as_graph(tmp_path / "graph", nodes=ABC).edges.values.tolist()
+        assert edges == [["a", "-->", "b", 1.5], ["b", "-->", "c", -0.5]]
+
+
+JAPANESE = [
+    ("売上", "利益"),
+    ("年齢", "血圧"),
+    ("熱", "咳"),
+    ("ｺｽﾄ", "ｳﾘｱｹﾞ"),
+    ("A値", "表"),
+    ("癌", "a"),
+]
+WESTERN = [("Größe", "été"), ("âge", "poids"), ("µg", "°C"), ("Crohn’s", "x"), ("a–b", "ação")]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [(e, JAPANESE[0]) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")]
+    + [("cp932", names) for names in JAPANESE]
+    + [("cp1252", names) for names in WESTERN],
+)
+def test_names_survive_each_encoding(encoding, names):
+    data = f"from,to\r\n{names[0]},{names[1]}\r\n".encode(encoding)
+    assert cw.as_graph(io.BytesIO(data)).nodes == names
+
+
+def test_names_that_look_like_other_things_stay_names():
+    names = ("NA", "null", "001", "1e5", "#cases", "TRUE")
+    assert cw.as_graph("from,to\nNA,null\n001,1e5\n#cases,TRUE\n").nodes == names
+    matrix = pd.DataFrame(np.eye(6, k=1, dtype=int), names, names)
+    assert cw.as_graph(matrix.to_csv()).nodes == names
+    assert cw.as_graph(",cause,effect\ncause,0,1\neffect,0,0\n") == cw.as_graph("cause -> effect")
+    assert cw.as_graph("blood pressure -> x(t-1); IL-6 -> two").nodes[:3] == (
+        "blood pressure",
+        "x(t-1)",
+        "IL-6",
+    )
+    assert cw.as_graph('digraph { "% fat" -> b }').nodes == ("% fat", "b")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dag { a @-> b; b <-> c; c -- d; d @-@ a }",
+        "a o-> b <-> c --- d o-o a",
+        "digraph { a -> b [arrowtail=odot]; b -> c [dir=both]; c -> d [dir=none];"
+        " edge [dir=both, arrowhead=odot, arrowtail=odot]; d -> a }",
+        '<graphml><key id="s" attr.name="sourceEndpoint"/><key id="t" attr.name="targetEndpoint"/>'
+        '<graph edgedefault="directed"><node id="a"/><node id="b"/><node id="c"/><node id="d"/>'
+        '<edge source="a" target="b"><data key="s">circle</data></edge>'
+        '<edge source="b" target="c"><data key="s">arrow</data></edge>'
+        '<edge source="c" target="d" directed="false"/><edge source="d" target="a">'
+        '<data key="s">circle</data><data key="t">circle</data></edge></graph></graphml>',
+    ],
+)
+def test_marks_are_read_in_each_syntax(text):
+    assert triples(cw.as_graph(text)) == written("a o-> b, b <-> c, c --- d, a o-o d")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "edges"),
+    [
+        ("rain,wet\nsun,dry\n", "read as an edge", "rain --> wet, sun --> dry"),
+        ("Gene,Partner\nG1,G2\nG2,G3\n", "read as a header", "G1 --> G2, G2 --> G3"),
+        ("from,to,lag\na,b,1\nb,c,0\n", '"lag" was read as the weight', "a --> b"),
+        ('digraph { a -> b [label="0.00"] }', "weight is 0", "a --> b"),
+        ("My own graph\na -> b\n", "one node's name", "a --> b"),
+    ],
+)
+def test_an_unclear_file_warns(text, warning, edges):
+    with pytest.warns(cw.GraphWarning, match=warning):
+        assert triples(cw.as_graph(text)) == written(edges)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (",raf,mek\nraf,0,1\nmek,n/a,0\n", r'est.csv, row "mek", column "raf".*found "n/a"'),
+        (",a,b\na,0,\nb,0,0\n", 'row "a", column "b".*blank'),
+        (",a,b,c\na,0,1,0\nb,0,0\nc,0,0,0\n", "line 3: found 2 cells where 3"),
+        (",a,b,c\na,0,1,0\nb,0,0,1\n", "not square"),
+        ("0,1,0\n0,0,1\n", "not square"),
+        ("a,b,c,d\n" + "1.5,2,3,4\n" * 9, "not square"),
+        (",a,b\na,0,1\nc,0,0\n", "labels differ"),
+        ("0 1\n1 2\n", "matrix or an edge list"),
+        (";a;b\na;0;1,234\nb;0;0\n", "thousands separator"),
+        ("from,to\na,b\nc,\n", "line 3: an edge needs two nodes"),
+        ("from,to\na,b,c\nd,e\n", "line 2: found 3 cells where 2"),
+        ('from,to\na,"b\nc,d\n', "line 2: a quotation mark"),
+        ("from,to,weight\na,b,high\n", 'line 2.*found "high"'),
+        ("from,mark,to\na,-->,b\nb,=>,c\n", "line 3: expected a mark"),
+        ("a,pp,b\nb,pp,c\n", "more than two columns"),
+        ("Graph Nodes:\na;b\n", "Graph Edges"),
+        ("Graph Nodes:\na;b\n\nGraph Edges:\n1. a --> c\n", 'line 5: "c"'),
+        ("Graph Nodes:\na;b\n\nGraph Edges:\n1. a --\n", "line 5"),
+        ("digraph {\na -> ;\n}", "line 2.*DOT"),
+        ("digraph { a -> b } digraph { b -> a }", "several graphs"),
+        ("dag { a -> b", "ends in the middle"),
+        ("a -> b, c", "line 1"),
+        ("a -> b\nb => c\n", "line 2"),
+        ("[a][b|c]", '"c" is used'),
+        ("network x {}\nvariable a {}\n", "no probability block"),
+        ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n", "promises 2 entries"),
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 0.5\n", "line 3"),
+        ('<graphml><graph><node id="a"/><edge source="a" target="b"/></graph></graphml>', '"b"'),
+        ('{"nodes": []}', "JSON"),
+        ("just some words", "not a graph|two columns"),
+        (" \n", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not text"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_place_and_the_cause(content, message, tmp_path, capfd):
+    path = tmp_path / "est.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    with pytest.raises(cw.GraphError, match=message) as caught:
+        cw.as_graph(path)
+    assert str(caught.value).startswith("est.csv")
+    assert "\n" not in str(caught.value)
+    assert capfd.readouterr().err == ""
+
+
+def test_format_overrides_recognition():
+    assert triples(cw.as_graph("0 1\n1 2\n", format="edgelist")) == written("0 --> 1, 1 --> 2")
+    assert len(cw.as_graph("0 1\n1 3\n", format="matrix", convention="row_to_column").edges) == 2
+    with pytest.raises(cw.GraphError, match="Tetrad"):
+        cw.as_graph("a -> b", format="tetrad")
+
+
+@pytest.mark.parametrize("name", ["graph.csv", "graph", "runs/a->b.csv", "run[1]/graph.txt"])
+def test_a_missing_file_is_an_error_and_not_a_graph(name):
+    with pytest.raises(cw.GraphError, match="no such file"):
+        cw.as_graph(name)
+
+
+def test_a_workbook_names_the_sheet_that_was_read_and_refuses_dates(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this study"])
+    for name in ("first", "second"):
+        sheet = book.create_sheet(name)
+        sheet.append(["from", "to"])
+        sheet.append([name, 7])
+    book.save(tmp_path / "book.xlsx")
+    with pytest.warns(cw.GraphWarning, match='sheet "first" was read'):
+        assert cw.as_graph(tmp_path / "book.xlsx").nodes == ("first", "7")
+    book["first"]["A2"] = pd.Timestamp("2024-09-02").to_pydatetime()
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(cw.GraphError, match="A2 holds a date"):
+        cw.as_graph(tmp_path / "book.xlsx")
