@@ -91,6 +91,11 @@ def counts_rows(labels: Sequence[str]) -> bool:
     return any(all(label == str(i) for i, label in enumerate(labels, start)) for start in (0, 1))
 
 
+def are_row_numbers(labels: Sequence[str], header: Sequence[str]) -> bool:
+    """Whether row labels only count the rows, and so are not to be matched with the header."""
+    return counts_rows(labels) and (counts_rows(header) or set(labels).isdisjoint(header))
+
+
 def _drop_blanks(raw: RawMatrix, *, has_zero: bool, blanks: bool) -> RawMatrix:
     """Refuse infinities, and take as zero the NaNs that can only be blank cells."""
     if raw.values.dtype.kind != "f" or np.isfinite(raw.values).all():

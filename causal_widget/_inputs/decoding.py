@@ -41,6 +41,8 @@ def _candidates(data: bytes) -> list[str]:
     start = data[:4096]
     if b"\0" in start:
         even, odd = start[::2].count(0), start[1::2].count(0)
+        if not re.search(rb"\0[\r\n]|[\r\n]\0", start) and 4 * (even + odd) < len(start):
+            return []  # a stray NUL in other text
         return ["utf-16-le"] if odd > 4 * even else ["utf-16-be"] if even > 4 * odd else []
     western = _WESTERN.sub("", data[: 2**20].decode("cp1252", "replace")).isascii()
     return ["utf-8", "cp1252", "cp932"] if western else ["utf-8", "cp932", "cp1252"]

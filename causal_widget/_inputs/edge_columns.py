@@ -10,7 +10,7 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Floats
 from .arrays import counts_rows
-from .cells import check_decimal_commas, is_number, is_text, to_numbers
+from .cells import check_decimal_commas, is_number, is_text, to_number, to_numbers
 from .matching import fold
 from .raw import MARK_SPELLINGS, RawEdges, edges_between, mark_kind
 
@@ -80,18 +80,20 @@ def _find_layout(header: Sequence[str] | None, columns: Sequence[Sequence[str]])
             free.remove(found[0])
         return found[0] if found else None
 
+    def precedes_names(i: int) -> bool:
+        """Whether this is a first column of numbers that cannot be the source."""
+        if i or len(columns) < 3 or not mostly(columns[0], is_number):
+            return False
+        names = not mostly(columns[1], lambda cell: is_number(cell) or is_mark(cell))
+        return names and not mostly(columns[2], is_number)
+
     def is_numbering(i: int) -> bool:
-        if i or len(columns) < 3:
+        if i or len(columns) < 3 or roles[0]:
             return False
         if header and not header[0]:
             return True
-        return mostly(columns[0], is_number) and (
-            (
-                not mostly(columns[1], lambda cell: is_number(cell) or is_mark(cell))
-                and not mostly(columns[2], is_number)
-            )
-            or (len(columns) > 3 and counts_rows(columns[0]))
-        )
+        counts = len(columns) > 3 and counts_rows(columns[0])
+        return counts or (precedes_names(0) and all(map(str.isdigit, columns[0])))
 
     known = "source" in roles and "target" in roles
     source, target = (take("source"), take("target")) if known else (None, None)
@@ -105,16 +107,24 @@ def _find_layout(header: Sequence[str] | None, columns: Sequence[Sequence[str]])
         ),
     )
     mark = take("mark", lambda i: len(columns) > 2 and mostly(columns[i], is_mark))
+    weight = take("weight", precedes_names) if not known and len(free) > 2 else None
     if source is None or target is None:
-        if len(free) < 2:
+        if len(free) < 2 or any(mostly(columns[i], _is_fraction) for i in free[:2]):
             raise refusal("error.two_columns")
         source, target = free.pop(0), free.pop(0)
+        if "weight" in (roles[source], roles[target]):
+            raise refusal("error.two_columns")
     # A second "effect" column, as in lingam's from, to, effect, is the size of the effect.
     roles = ["weight" if role == "target" else role for role in roles]
-    weight = take("weight", lambda i: mostly(columns[i], is_number))
+    if weight is None:
+        weight = take("weight", lambda i: mostly(columns[i], is_number))
     if not known and (texts := [i for i in free if mostly(columns[i], is_text)]):
         raise refusal("error.which_columns", found=quote(columns[texts[0]][0]))
     return _Layout(source, target, mark, weight, sign, numbering)
+
+
+def _is_fraction(cell: str) -> bool:
+    return is_number(cell) and not (to_number(cell) or 0.0).is_integer()
 
 
 def read_columns(
@@ -150,7 +160,19 @@ def read_columns(
     if isolated:
         declared = [*raw.nodes.names, *isolated]
         raw = replace(raw, nodes=edges_between([], [], declared=declared).nodes)
-    return replace(raw, notes=tuple(_notes(header, layout, len(columns))))
+    notes = _notes(header, layout, len(columns))
+    if from_file and written is None:
+        notes += _look_alikes(raw.nodes.names)
+    return replace(raw, notes=tuple(notes))
+
+
+def _look_alikes(names: Sequence[str]) -> list[str]:
+    """A typed list declares no nodes, so a slip in one name makes a second node."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (first := seen.setdefault(fold(name).rstrip("."), name)) != name:
+            return [Message("warning.look_alikes", a=quote(first), b=quote(name))]
+    return []
 
 
 def _weights(

@@ -107,6 +107,8 @@ def _parse(content: str | bytes, chosen: Format | None) -> Raw:
     if "\0" in content or (not content.isascii() and re.search("[\ud800-\udfff]", content)):
         raise refusal("error.encoding")
     text = content.lstrip("\ufeff").removesuffix("\x1a")
+    if text.lstrip().startswith("```"):  # pasted from Markdown
+        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
     if not text.strip():
         raise refusal("error.empty")
     start = re.sub(r"\r\n?", "\n", text[:65536])

@@ -174,6 +174,6 @@ def _read_square_frame(frame: Any, header: list[str], index: list[str]) -> Raw:
         nodes = Nodes.of(index)
     else:
         nodes = Nodes.of(header)
-        if set(index) == set(header) or not arrays.counts_rows(index):
+        if not arrays.are_row_numbers(index, header):
             frame = frame.iloc[arrays.row_order(index, nodes)]
     return arrays.from_dense(frame.to_numpy(), nodes, blanks=True)

@@ -6,7 +6,7 @@ from typing import Any
 import anywidget
 import ipywidgets as w
 from ipycytoscape import CytoscapeWidget
-from traitlets import Int, Unicode
+from traitlets import Int, Unicode, observe
 
 from .._base.messages import say
 from .._drawing.report import STATIC
@@ -29,6 +29,14 @@ class Bridge(anywidget.AnyWidget):
     switch_id = Unicode().tag(sync=True)
 
 
+class _View(CytoscapeWidget):
+    @observe("graph")
+    def _close_replaced_graph(self, change: Any) -> None:
+        # CytoscapeWidget makes a second Graph model as it starts, and forgets the first.
+        if isinstance(change["old"], w.Widget):
+            change["old"].close()
+
+
 class Parts:
     """`act` is called with the name and the arguments of an action."""
 
@@ -45,7 +53,7 @@ class Parts:
         self.score = w.Button(button_style="primary", _dom_classes=["cw-score"], **shared)
         # The views stay empty here: a model for each node and edge is what makes stock use slow.
         views = [
-            CytoscapeWidget(
+            _View(
                 cytoscape_layout={"name": "preset", "fit": False},
                 cytoscape_style=[],
                 user_zooming_enabled=False,

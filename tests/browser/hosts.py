@@ -137,7 +137,7 @@ class Session:
     def __init__(self, page, kind, file):
         self.page, self.kind, self.file = page, kind, file
         self.errors = []
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(int(os.environ.get("CW_TIMEOUT_MS", 60_000)))
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", self._on_console)
 

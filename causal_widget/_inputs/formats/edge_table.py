@@ -33,10 +33,11 @@ def read(grid: Grid) -> RawEdges:
     if header and rows and all(len(row) > len(header) and row[0].isdigit() for row in rows):
         header.insert(0, "")  # R gives its column of row numbers no header
     width = len(header) if header else max(map(len, rows))
-    for row, number in zip(rows, lines, strict=True):
-        if len(row) > width or (not header and len(row) != len(rows[0]) and len(row) > 1):
-            expected = width if header else len(rows[0])
-            raise refusal("error.row_length", line(number), found=len(row), expected=expected)
+    expected = width if header else min(width, grid.widths[0])
+    for i, row in enumerate(rows):
+        # Without a header, a row that lacks its separators may have lost any of its cells.
+        if len(row) > expected or (not header and 1 < grid.widths[i] < expected):
+            raise refusal("error.row_length", line(lines[i]), found=len(row), expected=expected)
     check_limit("cells", width * len(rows))
     columns = [[row[i] if len(row) > i else "" for row in rows] for i in range(width)]
     raw = read_columns(header, columns, lambda i: line(lines[i]))
@@ -53,14 +54,14 @@ def _has_header(rows: Sequence[list[str]]) -> tuple[bool, bool]:
         return True, False
     if any(is_mark(cell) or is_sign(cell) for cell in first) or not below:
         return False, False
+    names = {cell for cell in first[:2] if is_text(cell)}
+    if names and any(names.intersection(row) for row in rows[1:]):
+        return False, False
     columns = [[row[i] for row in below if len(row) > i] for i in range(min(len(first), 50))]
     kinds = list(zip(first, columns, strict=False))
     if any(is_text(c) and (mostly(col, is_number) or mostly(col, is_mark)) for c, col in kinds):
         return True, False
     if any(is_number(cell) for cell in first):
-        return False, False
-    names = set(first)
-    if any(names.intersection(row) for row in rows[1:]):
         return False, False
     shapes = {_shape(cell) for column in columns for cell in column}
     alike = any(_shape(cell) in shapes for cell in first)

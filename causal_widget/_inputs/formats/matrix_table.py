@@ -5,7 +5,7 @@ from itertools import chain
 
 from ..._base.errors import line, refusal
 from ..._graph.nodes import Nodes
-from ..arrays import counts_rows, from_cells, from_dense, row_order
+from ..arrays import are_row_numbers, counts_rows, from_cells, from_dense, row_order
 from ..cells import check_decimal_commas, is_number, is_text, to_number
 from ..edge_columns import is_known_header, is_mark, mostly
 from ..limits import check_limit
@@ -24,6 +24,10 @@ def has_labels_on_both_sides(grid: Grid, start: int = 0) -> bool:
     if len(set(labels)) < count or {row[side] for row in body if len(row) > side} != set(labels):
         return False
     cells = [cell for row in body[:30] for cell in row[side + 1 : side + 31]]
+    # A short edge list can have such labels by chance, but its second column is all names.
+    seconds = [row[side + 1] for row in body[:30] if len(row) > side + 1]
+    if seconds and all(map(is_text, seconds)) and "-" not in seconds:
+        return False
     if mostly(cells, is_text) or any(map(is_mark, set(cells) - {"-", "—", "–"})):
         return False
     if margin == 0:  # R leaves out the corner
@@ -114,7 +118,7 @@ def read(grid: Grid) -> RawMatrix:
 
     nodes = Nodes.of(header) if has_header else Nodes.of(labels) if labels else Nodes(size)
     cells = [row + [""] * (size - len(row)) for row in cells]
-    if has_header and labels and (both or not counts_rows(labels)):
+    if has_header and labels and not are_row_numbers(labels, header):
         cells = [cells[i] for i in row_order(labels, nodes)]
     # Without labels, blank rows and columns that belong to the matrix look like a margin.
     return _from_text(cells, nodes, blanks=has_header or has_side)

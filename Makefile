@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: demo test lint format js test-lowest benchmark screenshots tools
+
+demo: $(VENV)/demo.stamp
+	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(JUPYTER_FLAGS) \
+		--ServerApp.root_dir=notebooks notebooks/1_quick_start.ipynb
+
+test: lint
+	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)
+
+lint: tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd js && npm run check
+
+format: tools
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	cd js && npm run format
+
+# Rebuilds causal_widget/static, which is committed so that installing needs no Node.
+js: tools
+	cd js && npm run build
+
+test-lowest: tools
+	$(PYTHON) -m venv .venv-lowest
+	.venv-lowest/bin/pip install -q -e ".[test]" $$($(BIN)/python scripts/lowest_versions.py)
+	.venv-lowest/bin/pytest -n 2 -o filterwarnings=error::causal_widget.GraphWarning $(PYTEST_FLAGS)
+
+benchmark: tools
+	$(BIN)/python -m benchmarks
+
+screenshots: tools
+	$(BIN)/python -m scripts.screenshots
+
+tools: $(VENV)/test.stamp
+	bash scripts/install_tools.sh
+	$(MAKE) --no-print-directory js/node_modules
+
+js/node_modules: js/package.json
+	cd js && npm install
+	touch $@
+
+$(VENV)/%.stamp: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e ".[$*]"
+	touch $@

@@ -1,0 +1,20 @@
+"""python -m benchmarks [backend] [panel] prints a Markdown table."""
+
+import os
+import platform
+import sys
+
+from . import backend, panel
+
+
+def main() -> None:
+    parts = {"backend": backend.rows, "panel": panel.rows}
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
+    print("| work | ours | peer | peer's time | result | goal | |\n|---|---|---|---|---|---|---|")
+    for name in sys.argv[1:] or parts:
+        for row in parts[name]():
+            print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""From running a cell in JupyterLab to the frame after both views hold every edge.
+
+Each run has a new page and kernel. Imports and making the matrices are not timed; whatever either
+side loads on first use is.
+"""
+
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tests.browser.hosts import NOTEBOOK, Host, chromium
+
+from .rows import at_most, faster
+
+RUNS = 3
+
+_SETUP = f"""
+import sys
+sys.path.insert(0, {str(Path(__file__).parent.parent)!r})
+import ipycytoscape, ipywidgets, networkx as nx
+from benchmarks.graphs import dags
+from causal_widget import ComparePanel
+"""
+_OURS = "panel = ComparePanel(dict(zip('ABC', graphs)))\npanel", "panel.estimate = 'C'"
+_STOCK = (
+    """
+def fill(view, matrix):
+    graph = nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph, edge_attribute=None)
+    view.graph.add_graph_from_networkx(graph, directed=True)
+
+views = [ipycytoscape.CytoscapeWidget(cytoscape_layout={"name": "dagre"}) for _ in range(2)]
+for view, matrix in zip(views, graphs):
+    fill(view, matrix)
+ipywidgets.HBox(views)
+""",
+    "views[1].graph.clear()\nfill(views[1], graphs[2])",
+)
+# `arc` is an edge that only the graph being waited for has.
+_TIME_CELL = f"""async ([cell, edges, arc]) => {{
+    const frame = () => new Promise(requestAnimationFrame);
+    const number = (node) => node.id().replace("x", "");
+    const drawn = () => {{
+        const views = [...document.querySelectorAll(".custom-widget")].map((v) => v._cyreg?.cy);
+        const full = (cy) => cy && (edges ? cy.edges().length === edges : cy.edges().length);
+        const isArc = (e) => `${{number(e.source())}} ${{number(e.target())}}` === arc;
+        return views.length === 2 && views.every(full) && (!arc || views[1].edges().some(isArc));
+    }};
+    {NOTEBOOK}.content.activeCellIndex = cell;
+    const start = performance.now();
+    jupyterapp.commands.execute("notebook:run-cell");
+    while (!drawn()) {{
+        if (performance.now() - start > 300000) throw new Error("nothing was drawn");
+        await frame();
+    }}
+    await frame();
+    await frame();
+    return (performance.now() - start) / 1000;
+}}"""
+
+
+def _times(host: Host, browser: Any, cells: tuple[str, str], nodes: int) -> list[float]:
+    """The first paint, and the switch where the whole graph is drawn."""
+    with host.open(browser, cells, run=False) as session:
+        session.python(f"{_SETUP}\ngraphs = dags({nodes}, {2 * nodes}, estimates=2)")
+        new = session.value("'%d %d' % next(zip(*(graphs[2] > graphs[1]).nonzero()))")
+        session.page.wait_for_timeout(2000)
+        if nodes > 200:
+            return [session.page.evaluate(_TIME_CELL, [0, 0, ""])]
+        first = session.page.evaluate(_TIME_CELL, [0, 2 * nodes, ""])
+        session.page.wait_for_timeout(2000)
+        return [first, session.page.evaluate(_TIME_CELL, [1, 2 * nodes, new])]
+
+
+def rows() -> Iterator[str]:
+    cases = (_OURS, 200), (_STOCK, 200), (_OURS, 5000)
+    with chromium() as browser, Host("lab") as host:
+        runs = [[_times(host, browser, *case) for case in cases] for _ in range(RUNS)]
+    ours, stock, large = (
+        [statistics.median(times) for times in zip(*case, strict=True)]
+        for case in zip(*runs, strict=True)
+    )
+    peer = "two stock ipycytoscape widgets"
+    yield faster("first paint, 200 nodes, 400 edges", ours[0], peer, stock[0], 5)
+    yield faster("switching the estimate at that size", ours[1], "the same", stock[1], 20)
+    yield at_most("first paint, 5,000 nodes, 10,000 edges", large[0], "ours at 200", ours[0], 2)

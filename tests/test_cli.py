@@ -1,0 +1,86 @@
+"""The installed causal-widget command."""
+
+import json
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from .support import DATA, needs_data
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "truth.txt").write_text("a -> b -> c")
+    (tmp_path / "lingam.csv").write_text("a,b,c\n0,0,0\n2,0,0\n0,3,0\n")
+    (tmp_path / "arcs.csv").write_text("from,to\na,b\nb,a\nb,c\nc,b\n")
+    (tmp_path / "empty.txt").write_text("dag { a b c }")
+    (tmp_path / "bad.csv").write_text("a,b\n0,x\n0,0\n0,1,2\n")
+
+    def command(*arguments):
+        program = Path(sysconfig.get_path("scripts")) / "causal-widget"
+        return subprocess.run([program, *arguments], cwd=tmp_path, capture_output=True, text=True)
+
+    return command
+
+
+@needs_data
+def test_fci_on_sachs_has_shd_28(run):
+    done = run(DATA / "published/tetrad/sachs_truth.txt", DATA / "results/sachs_fci.txt")
+    header, row, _, _, *differences = done.stdout.splitlines()
+    assert dict(zip(header.split(), row.split(), strict=True))["shd"] == "28"
+    assert len(differences) == 28
+
+
+def test_json_has_a_flat_object_per_estimate_and_notes_go_to_standard_error(run):
+    done = run("truth.txt", "arcs.csv", "empty.txt", "--json")
+    rows = json.loads(done.stdout, parse_constant=pytest.fail)
+    assert [(r["name"], r["shd"], r["precision"]) for r in rows] == [
+        ("arcs", 2, 0.5),
+        ("empty", 2, None),
+    ]
+    assert done.stderr.count("two-cycle") == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "shd"),
+    [
+        ("truth.txt lingam.csv", 2),
+        ("truth.txt lingam.csv --convention lingam", 0),
+        ("truth.txt lingam.csv --reference-convention lingam", 2),
+        ("lingam.csv lingam.csv --estimate-convention lingam", 2),
+        ("truth.txt arcs.csv --level cpdag --estimate-mutual undirected", 0),
+        ("truth.txt arcs.csv --level cpdag --reference-mutual undirected", 2),
+    ],
+)
+def test_options_reach_the_side_that_they_name(run, arguments, shd):
+    assert json.loads(run(*arguments.split(), "--json").stdout)[0]["shd"] == shd
+
+
+def test_out_saves_a_figure_or_a_report(run, tmp_path):
+    assert run("truth.txt", "lingam.csv", "--out", "f.svg").returncode == 0
+    assert "SHD 2" in (tmp_path / "f.svg").read_text("utf-8")
+    assert run("truth.txt", "lingam.csv", "arcs.csv", "--out", "r.html").returncode == 0
+    assert (tmp_path / "r.html").read_text("utf-8").count("<template") == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("truth.txt", "ESTIMATE"),
+        ("truth.txt missing.csv", "no such file"),
+        ("truth.txt .", "cannot be read"),
+        ("truth.txt arcs.csv bad.csv", "bad.csv"),
+        ("truth.txt arcs.csv --level pag", "invalid choice"),
+        ("truth.txt arcs.csv --scores shd,nope", "Unknown score"),
+        ("truth.txt arcs.csv --out f.png", ".svg"),
+        ("truth.txt arcs.csv --out nowhere/f.svg", "nowhere/f.svg"),
+        ("truth.txt arcs.csv --out arcs.csv", "being read"),
+        ("truth.txt arcs.csv empty.txt --out f.svg", "one comparison"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(run, arguments, cause):
+    done = run(*arguments.split())
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert cause in done.stderr

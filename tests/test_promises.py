@@ -1,0 +1,126 @@
+"""What a release promises: its public names, and that what it saved still opens."""
+
+import inspect
+import pickle
+import re
+import subprocess
+import sys
+
+import joblib
+import pytest
+
+import causal_widget as cw
+from causal_widget._cli import _parser
+from causal_widget._inputs.formats import FORMATS
+from causal_widget._scores.registry import SCORES
+
+from .support import ROOT, triples
+
+SAVED = ROOT / "tests" / "saved" / "v1"
+SHARED = "nodes=None, convention=None, mutual=None"
+SIGNATURES = {
+    "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None)",
+    "compare": f"(reference, estimate, *, {SHARED}, level='exact')",
+    "leaderboard": f"(reference, estimates, *, scores=None, {SHARED}, level='exact')",
+    "distances": f"(graphs, *, score='shd', {SHARED}, level='exact')",
+    "edge_table": f"(graphs, *, {SHARED}, level='exact')",
+    "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0)",
+    "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact')",
+    "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None)",
+    "ComparePanel.add": "(self, name, graph)",
+    "ComparePanel.save": "(self, path)",
+    "ComparePanel.close": "(self)",
+    "Graph.rename": "(self, mapping)",
+    "Graph.cpdag": "(self)",
+    "Graph.to_matrix": "(self, *, convention=None)",
+    "Graph.to_networkx": "(self)",
+    "Graph.save": "(self, path)",
+    "Comparison.scores": "(self, names=None)",
+    "Comparison.explain": "(self, name, *, lang='en')",
+    "Comparison.to_svg": "(self, *, view='side_by_side', highlight=True, lang='en')",
+    "Comparison.save": "(self, path, *, lang='en')",
+    "examples.six_nodes": "()",
+    "examples.sachs": "()",
+}
+
+
+def public(names):
+    return " ".join(sorted(name for name in names if not name.startswith("_")))
+
+
+def test_the_public_names_are_these():
+    assert public(dir(cw)) == (
+        "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
+        "distances edge_table examples leaderboard threshold_curve"
+    )
+    assert public(dir(cw.Graph)) == "cpdag edges nodes notes rename save to_matrix to_networkx"
+    assert public(dir(cw.Comparison)) == (
+        "edges estimate explain f1 notes precision recall reference save scores shd to_svg"
+    )
+    assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
+        "add comparison estimate graphs highlight lang level reference save threshold view"
+    )
+    assert public(SCORES) == (
+        "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "
+        "arrowhead_f1 arrowhead_precision arrowhead_recall auprc auroc chance_p changed f1 fdr fn "
+        "fp mcc oset_aid parent_aid precision recall removed reversed shd shd_cpdag shd_double "
+        "shd_empty shd_skeleton sid specificity tn tp"
+    )
+    assert public(FORMATS) == (
+        "bif csv dagitty dot edgelist gml graphml matrix modelstring mtx npy table tetrad xlsx"
+    )
+    assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
+        "convention estimate-convention estimate-mutual json lang level mutual nodes out "
+        "reference-convention reference-mutual scores view"
+    )
+    assert issubclass(cw.GraphError, ValueError)
+    assert issubclass(cw.GraphWarning, UserWarning)
+
+
+@pytest.mark.parametrize(("name", "expected"), SIGNATURES.items())
+def test_the_public_signatures_are_these(name, expected):
+    function = cw
+    for part in name.split("."):
+        function = getattr(function, part)
+    parameters = inspect.signature(function).parameters.values()
+    assert str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters])) == expected
+    assert f"{name.removesuffix('.__init__').rpartition('.')[2]}(" in (
+        (ROOT / "docs" / "reference.md").read_text("utf-8")
+    )
+
+
+@pytest.mark.parametrize("name", ["graph.csv", "graph.txt", "graph.dot", "graph.graphml", "pickle"])
+def test_what_format_version_1_saved_still_opens(name):
+    if name == "pickle":
+        comparison = pickle.loads((SAVED / "comparison.pickle").read_bytes())
+        assert comparison.scores(["shd", "tp"]) == {"shd": 2, "tp": 1}
+        assert any("isolated" in note for note in comparison.notes)
+        graph = comparison.reference
+    else:
+        graph = cw.as_graph(SAVED / name)
+    assert set(graph.nodes) == {"=1+1", "売上", 'a "b"; c', "alone"}
+    assert triples(graph) == {
+        ("=1+1", "-->", "売上"),
+        ("=1+1", "<->", "売上"),
+        ('a "b"; c', "o->", "売上"),
+    }
+    assert sorted(graph.edges["weight"].dropna()) == ([] if name == "graph.txt" else [-0.25, 1.5])
+
+
+def test_graphs_comparisons_and_errors_cross_processes():
+    graphs = cw.examples.sachs()
+    jobs = [joblib.delayed(cw.compare)(graphs["truth"], graphs[name]) for name in ("PC", "GES")]
+    assert [comparison.shd for comparison in joblib.Parallel(2)(jobs)] == [25, 37]
+    with pytest.raises(cw.GraphError, match="not square"):
+        joblib.Parallel(2)([joblib.delayed(cw.as_graph)([[0, 1]])])
+
+
+def test_comparing_loads_no_widget_layout_or_discovery_library():
+    script = (
+        "import sys, causal_widget as cw; c = cw.compare([[0, 1], [0, 0]], [[0, 0], [1, 0]]);"
+        "c.scores(); c.edges; c.notes; print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    heavy = {"ipywidgets", "ipycytoscape", "anywidget", "traitlets", "pygraphviz", "networkx"}
+    assert "numpy" in loaded
+    assert not heavy.union({"causallearn", "lingam", "pgmpy", "castle"}).intersection(loaded)
