@@ -26,7 +26,8 @@ _OURS = "panel = ComparePanel(dict(zip('ABC', graphs)))\npanel", "panel.estimate
 _STOCK = (
     """
 def fill(view, matrix):
-    graph = nx.from_scipy_sparse_array(matrix, create_using=nx.DiGraph, edge_attribute=None)
+    graph = nx.empty_graph(matrix.shape[0], nx.DiGraph)
+    graph.add_edges_from(zip(*(index.tolist() for index in matrix.nonzero())))
     view.graph.add_graph_from_networkx(graph, directed=True)
 
 views = [ipycytoscape.CytoscapeWidget(cytoscape_layout={"name": "dagre"}) for _ in range(2)]
@@ -50,7 +51,7 @@ _TIME_CELL = f"""async ([cell, edges, arc]) => {{
     const start = performance.now();
     jupyterapp.commands.execute("notebook:run-cell");
     while (!drawn()) {{
-        if (performance.now() - start > 300000) throw new Error("nothing was drawn");
+        if (performance.now() - start > 90000) throw new Error("nothing was drawn");
         await frame();
     }}
     await frame();
@@ -74,7 +75,9 @@ def _times(host: Host, browser: Any, cells: tuple[str, str], nodes: int) -> list
 
 def rows() -> Iterator[str]:
     cases = (_OURS, 200), (_STOCK, 200), (_OURS, 5000)
-    with chromium() as browser, Host("lab") as host:
+    # At the default limit on messages per second, the server drops the stock widgets' updates.
+    unlimited = ["--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=0"]
+    with chromium() as browser, Host("lab", flags=unlimited) as host:
         runs = [[_times(host, browser, *case) for case in cases] for _ in range(RUNS)]
     ours, stock, large = (
         [statistics.median(times) for times in zip(*case, strict=True)]

@@ -139,6 +139,21 @@ def test_an_assumption_that_could_change_a_score_warns_on_the_callers_line(sourc
     assert cw.compare(graph, graph).shd == 0  # and does not warn again
 
 
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint8])
+def test_large_one_byte_matrices_read_like_any_other(dtype):
+    matrix = (np.random.default_rng(0).random((103, 103)) < 0.05) * 7
+    matrix[-1, -1] = matrix[0, 1] = 7
+    for view in (matrix.astype(dtype), matrix.astype(dtype).T, matrix.astype(dtype)[1:, 1:]):
+        assert cw.as_graph(view) == cw.as_graph(view.astype(float))
+
+
+@pytest.mark.parametrize("size", [2**15, 2**15 + 1])
+def test_the_last_nodes_of_a_large_sparse_matrix_keep_their_edges(size):
+    cells = [size - 1, size - 2, size - 1], [0, size - 1, size - 1]
+    graph = cw.as_graph(sparse.csr_array(([1, 1, 1], cells), shape=(size, size)))
+    assert triples(graph) == {(f"x{a}", "-->", f"x{b}") for a, b in zip(*cells, strict=True)}
+
+
 def test_a_graph_and_its_source_never_change_each_other():
     matrix, repeated = M.copy(), sparse.csr_array(([1.0, 2.0], [1, 1], [0, 2, 2]), shape=(2, 2))
     graph = cw.as_graph(matrix, convention="lingam", threshold=1)

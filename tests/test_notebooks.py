@@ -10,7 +10,9 @@ import pytest
 from .support import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-PAGES = [p for p in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")) if "```python" in p.read_text("utf-8")]
+PAGES = [
+    p for p in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")) if "```python" in p.read_text("utf-8")
+]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -26,5 +28,7 @@ def test_the_notebook_runs_and_shows_a_panel(path):
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_the_manuals_examples_run(path, tmp_path):
     code = "\n".join(re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.S))
-    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr

@@ -16,7 +16,8 @@ from .._base.types import Array
 def leave(centre: complex, size: complex, towards: Any) -> Any:
     """Where the line from a box's centre to a point, or to each of many, crosses its outline."""
     way = towards - centre
-    reach = np.maximum(2 * abs(way.real) / size.real, 2 * abs(way.imag) / size.imag)
+    x, y = abs(way.real) / size.real, abs(way.imag) / size.imag
+    reach = x + y + abs(x - y)  # twice the larger, for numbers and arrays alike
     return centre + way / (reach + 1e-9)
 
 
@@ -36,8 +37,12 @@ def ends(
 
 def trace(start: complex, controls: Sequence[complex], end: complex, step: float) -> Array:
     """Points along the curve, no more than about `step` apart."""
+    if not controls:
+        count = min(int(abs(end - start) / step), 4000) + 1
+        return start + (end - start) / count * np.arange(count + 1)
     a, c, b = np.array(pieces(start, controls, end)).T
-    counts = (2 * np.maximum(abs(c - a), abs(b - c)) / step).astype(int).clip(max=4000) + 2
+    counts = (2 * np.maximum(abs(c - a), abs(b - c)) / step).astype(int)
+    counts = np.minimum(counts, 4000) + 2
     piece = np.repeat(np.arange(len(counts)), counts)
     t = (np.arange(len(piece)) - (counts.cumsum() - counts)[piece]) / (counts - 1)[piece]
     points: Array = (1 - t) ** 2 * a[piece] + 2 * t * (1 - t) * c[piece] + t**2 * b[piece]

@@ -8,6 +8,7 @@ import numpy as np
 from .._base.types import Array
 from . import curves, placement
 from .labels import Box, box
+from .obstacles import Obstacles
 from .routing import Router
 
 # Two names in order, and which of the edges between them.
@@ -98,21 +99,22 @@ class Layout:
 
     def _route(self, names: Sequence[str], lanes: Sequence[Lane], *, recheck: bool) -> None:
         index = {name: i for i, name in enumerate(names)}
-        router = Router(
+        obstacles = Obstacles(
             np.array([self.centres[name] for name in names]),
             np.array([self.size(name) for name in names]),
         )
         for lane in lanes:
             if lane in self._routes:
                 points = self._routes[lane][1]
-                if recheck and not router.is_clear(index[lane[0]], index[lane[1]], points):
+                if recheck and not obstacles.is_clear(index[lane[0]], index[lane[1]], points):
                     del self._routes[lane]
                 else:
-                    router.occupy(points)
+                    obstacles.occupy(points)
+        router = Router(obstacles)
         # Short edges have the least choice, so they go first.
         missing = [lane for lane in lanes if lane not in self._routes]
         missing.sort(key=lambda lane: (lane[2], abs(self.centres[lane[0]] - self.centres[lane[1]])))
         for lane in missing:
             a, b, number = lane
             self._routes[lane] = router.route(index[a], index[b], may_be_straight=not number)
-            router.occupy(self._routes[lane][1])
+            obstacles.occupy(self._routes[lane][1])

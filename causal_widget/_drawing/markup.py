@@ -22,7 +22,7 @@ def escaped(content: str) -> str:
 
 
 def number(value: float) -> str:
-    return f"{round(value, 1) + 0.0:g}" if abs(value) < 1e5 else f"{value:.0f}"
+    return f"{value:z.1f}".removesuffix(".0")
 
 
 def tag(name: str, children: str = "", /, **attributes: object) -> str:
@@ -40,4 +40,4 @@ def text(content: str, x: float, y: float, **attributes: object) -> str:
 
 
 def _value(value: object) -> str:
-    return number(value) if isinstance(value, float) else escaped(str(value))
+    return number(value) if isinstance(value, float | int) else escaped(str(value))

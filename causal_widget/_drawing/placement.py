@@ -35,7 +35,8 @@ def place(sizes: Array, links: Sequence[Link]) -> Array:
         # Plain layers read best, so another shape has to be clearly larger on screen.
         if _zoom(shaped, sizes) > max(1.15 * _zoom(centres, sizes), _zoom(best, sizes)):
             best = shaped
-    return np.round(best)
+    # Many edges need wider lanes between the nodes, or they merge into bundles.
+    return np.round(best * np.clip((len(links) / 120) ** 0.4, 1, 1.8))
 
 
 def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> complex:

@@ -163,7 +163,7 @@ class Picture:
         curves = layout.curves(names, list(dict.fromkeys(lanes)))
         for edge, lane in zip(edges, lanes, strict=True):
             controls = curves[lane] if edge["source"] == lane[0] else curves[lane][::-1]
-            edge["controls"] = [[round(p.real, 1), round(p.imag, 1)] for p in controls]
+            edge["controls"] = [(round(p.real), round(p.imag)) for p in controls]
 
     def _links(self, rows: Ints) -> Sequence[Link]:
         """The union of the two graphs, with directions from before any level was applied."""

@@ -81,11 +81,7 @@ def _edge(edge: Json, nodes: dict[str, Json], highlight: bool) -> tuple[str, str
         if controls
         else f"L{_point(line_end)}"
     )
-    outline = [
-        (1 - t) ** 2 * s + 2 * t * (1 - t) * c + t**2 * e
-        for s, c, e in pieces
-        for t in (0, 0.25, 0.5, 0.75)
-    ]
+    outline = [point for s, c, e in pieces for point in (s, (s + 2 * c + e) / 4)]
     opacity = 0.1 if edge["dim"] else 0.4 if edge["faint"] else None
     markup = tag(
         "g",

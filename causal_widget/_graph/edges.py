@@ -58,7 +58,7 @@ class Edges:
             flip |= (a == b) & marks.WRITTEN_BACKWARDS[kind]
         keys = pair_key(np.minimum(a, b), np.maximum(a, b))
         keys <<= 4
-        keys |= kind + flip * (marks.MIRROR[kind] - kind)
+        keys |= kind.astype(np.int8) + flip * (marks.MIRROR[kind] - kind).astype(np.int8)
         if weights is None or np.isnan(weights).all():
             keys.sort()
             first = run_starts(keys)
@@ -68,6 +68,22 @@ class Edges:
         if not first.all():
             order = np.lexsort((-np.abs(weights), keys))[first]
         return cls(keys[order], weights[order].astype(np.float64, copy=False))
+
+    @classmethod
+    def from_cells(cls, rows: Ints, columns: Ints, size: int) -> Edges:
+        """An arc for each of a matrix's distinct cells."""
+        if size > 1 << 15:
+            return cls.build(rows, columns)
+        # The sort is most of a comparison's time, and is much faster on 32 bits.
+        a, b = rows.astype(np.uint32), columns.astype(np.uint32)
+        short = np.minimum(a, b) << 16 | np.maximum(a, b) << 1 | (a > b)
+        short.sort()
+        keys = (short >> 16).astype(np.int64)
+        keys <<= _NODE_BITS + 4
+        keys |= (short & 0xFFFE) << 3 | marks.FORWARD + (short & 1) * (
+            marks.BACKWARD - marks.FORWARD
+        )
+        return cls(keys)
 
     @classmethod
     def shares(cls, samples: Sequence[Edges]) -> Edges:
@@ -93,7 +109,7 @@ class Edges:
     @cached_property
     def by_pair(self) -> tuple[Ints, Ints]:
         """The adjacent pairs, and the mask of the edges on each."""
-        pair, bits = self.pair, 1 << self.kind
+        pair, bits = self.pair, np.int16(1) << (self.keys.astype(np.int16) & 15)
         first = run_starts(pair)
         if first.all():
             return pair, bits

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
-from .._base.types import Array, Floats
+from .._base.types import Array, Floats, Ints
 from .._graph.nodes import Nodes
 from .cells import to_numbers
 from .limits import check_limit
@@ -36,10 +36,22 @@ def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False
     if array.dtype.kind not in "biuf":
         array = from_cells(array.tolist(), nodes)
     flat = array.reshape(-1)
-    where = np.flatnonzero(flat != 0)
+    where = _nonzero(flat)
     rows = where // max(size, 1)
     raw = RawMatrix(nodes, rows, where - rows * size, flat[where])
     return _drop_blanks(raw, has_zero=len(where) < flat.size, blanks=blanks)
+
+
+def _nonzero(flat: Array) -> Ints:
+    """The positions that are not zero. One-byte cells are scanned eight at a time."""
+    if flat.itemsize > 1 or flat.size < 10_000 or not flat.flags.c_contiguous:
+        return np.flatnonzero(flat != 0)
+    whole = flat.size // 8 * 8
+    words = flat[:whole].view(np.uint64)
+    busy = np.flatnonzero(words != 0)
+    inside = np.flatnonzero(words.take(busy).view(np.uint8) != 0)
+    found = (busy.take(inside >> 3) << 3) + (inside & 7)
+    return np.concatenate([found, whole + np.flatnonzero(flat[whole:])])
 
 
 def from_sparse(matrix: Any) -> RawMatrix:

@@ -181,7 +181,7 @@ def _from_arcs(raw: RawMatrix, convention: str, threshold: float) -> Edges:
     if convention != "row_to_column":
         source, target = target, source
     if threshold < 1 and (values == 1).all():
-        return Edges.build(source, target)
+        return Edges.from_cells(source, target, raw.nodes.count)
     weights = values.astype(np.float64)
     kinds = np.where(np.isnan(weights), marks.BIDIRECTED, marks.FORWARD)
     return Edges.build(source, target, kinds, weights).above(threshold)

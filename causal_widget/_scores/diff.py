@@ -62,11 +62,13 @@ class Diff:
         packed.sort(kind="stable")  # merges the two sorted runs in linear time
         masks = packed.astype(np.int16) & 1023
         packed >>= 10
-        first = np.flatnonzero(run_starts(packed))
-        last = np.empty_like(first)
-        last[:-1], last[-1:] = first[1:] - 1, len(packed) - 1
-        a, b = masks.take(first), masks.take(last)
-        return cls(packed.take(first), a * (a < 512), (b - 512) * (b >= 512))
+        starts = run_starts(packed)
+        first = np.flatnonzero(starts)
+        left_masks = masks * (masks < 512)
+        right_masks = (masks - 512) * (masks >= 512)
+        # The second entry of a pair, where there is one, is the estimate's.
+        right_masks[:-1] |= right_masks[1:] * ~starts[1:]
+        return cls(packed.take(first), left_masks.take(first), right_masks.take(first))
 
     def count(self, name: str) -> int:
         if name not in self._counts:

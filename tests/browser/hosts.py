@@ -37,7 +37,7 @@ def chromium():
 class Host:
     """A server of one kind, "lab", "notebook" or "voila", with settings of its own."""
 
-    def __init__(self, kind, python=sys.executable, env=None):
+    def __init__(self, kind, python=sys.executable, env=None, flags=()):
         self.kind, self.token = kind, secrets.token_hex(8)
         self.home = Path(tempfile.mkdtemp(prefix="cw-host-"))
         self.folder = self.home / "notebooks"
@@ -68,7 +68,7 @@ class Host:
         env = dict(env or os.environ) | {k: str(self.home / v) for k, v in folders.items()}
         with (self.home / "log").open("w") as log:
             self.process = subprocess.Popen(
-                [python, "-m", *command, "--no-browser", f"--port={port}"],
+                [python, "-m", *command, *flags, "--no-browser", f"--port={port}"],
                 cwd=self.folder,
                 env=env,
                 stdout=log,

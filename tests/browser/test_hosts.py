@@ -53,9 +53,8 @@ def test_the_last_of_many_fast_choices_wins_and_a_reload_brings_the_panel_back(n
     session = notebook(f"panel = cw.ComparePanel({SACHS})\npanel", kind=kind)
     panel = Panel(session)
     picker = panel.root.get_by_role("combobox", name="Estimate")
-    picker.focus()
     for key in ["ArrowDown"] * 4 + ["ArrowUp"] * 3 + ["ArrowDown"] * 2:
-        session.page.keyboard.press(key)
+        picker.press(key)
     panel.open_tab("Explore")  # answered only after all the choices
     assert (picker.input_value(), panel.legend()["shd"]) == ("DirectLiNGAM", 36)
     assert len(panel.arcs(1)) == 47

@@ -27,6 +27,8 @@ def is_result(source: Any) -> bool:
 
 def read_result(source: Any) -> Raw | None:
     """The graph in a library's object, or None for anything else."""
+    if type(source).__module__.partition(".")[0] in ("numpy", "scipy", "pandas"):
+        return None
     for recognises, read in LIBRARIES.values():
         if recognises(source):
             return read(source)

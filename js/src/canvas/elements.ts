@@ -2,7 +2,7 @@
 import type { Core, ElementDefinition } from "cytoscape";
 import type { Scene, SceneEdge, SceneNode } from "../common/types";
 
-const ENDS: Record<string, string> = { "-": "none", o: "circle", "<": "triangle", ">": "triangle" };
+const ENDS: Record<string, string> = { "-": "tail", o: "circle", "<": "arrow", ">": "arrow" };
 
 /** Absolute control points, in the terms that cytoscape takes. */
 function curve(edge: SceneEdge, a: SceneNode, b: SceneNode): object {
@@ -11,7 +11,7 @@ function curve(edge: SceneEdge, a: SceneNode, b: SceneNode): object {
   if (a === b) {
     const [x, y] = [first[0] - a.x, Math.abs(first[1] - a.y)];
     // Cytoscape puts a loop's control points at 1.4 times the distance given.
-    return { distances: [Math.hypot(x, y) / 1.4], sweep: `${2 * Math.atan2(y, x)}rad` };
+    return { reach: Math.hypot(x, y) / 1.4, sweep: 2 * Math.atan2(y, x) };
   }
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   const length = Math.hypot(dx, dy) || 1;
@@ -44,7 +44,14 @@ export class Elements {
       const flags = { oneSided, more, dim };
       const old = this.placed.get(name);
       if (!old) {
-        const data = { id: name, label: lines.join("\n"), w, h, ...flags };
+        const data = {
+          id: name,
+          label: lines.join("\n"),
+          wrapped: lines.length > 1,
+          w,
+          h,
+          ...flags,
+        };
         fresh.push({ group: "nodes", data, position: { x, y } });
         continue;
       }

@@ -3,41 +3,34 @@ import type { Styles } from "../common/types";
 
 const FONTS = "Helvetica, Arial, Noto Sans CJK JP, Hiragino Sans, Yu Gothic, sans-serif";
 
-/** Selectors use data, since compound class selectors silently match nothing in this version. */
+/**
+ * Cytoscape spends time on every property of every element, so a rule sets one only where it
+ * differs from the default. Selectors use data: compound class selectors silently match nothing.
+ */
 export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): Stylesheet[] {
   const [text, page, fill, border] = dark
     ? ["#eeeeee", "#111111", "#2b2b2b", "#999999"]
     : ["#111111", "#ffffff", "#f5f5f5", "#555555"];
+  const lettering = { label: "data(label)", color: text, "font-family": FONTS };
   const rules: Record<string, object> = {
     core: { "active-bg-opacity": 0 },
     node: {
+      ...lettering,
       shape: "round-rectangle",
       width: "data(w)",
       height: "data(h)",
-      label: "data(label)",
-      color: text,
       "background-color": fill,
       "border-color": border,
       "border-width": 1,
-      "font-family": FONTS,
       "font-size": 15,
-      "line-height": 1.2,
+      "min-zoomed-font-size": 4,
       "text-valign": "center",
-      "text-wrap": "wrap",
-      "text-max-width": 9999,
-      "overlay-opacity": 0,
     },
+    "node[?wrapped]": { "line-height": 1.2, "text-wrap": "wrap" },
     "node[?oneSided]": { "border-style": "dashed", "border-width": 1.5 },
     "node[?more]": { "border-style": "double", "border-width": 4 },
     "node[?dim]": { opacity: 0.2 },
-    edge: {
-      "curve-style": "straight",
-      "source-arrow-shape": "data(sourceEnd)",
-      "target-arrow-shape": "data(targetEnd)",
-      "overlay-opacity": 0,
-    },
-    'edge[sourceEnd = "circle"]': { "source-arrow-fill": "hollow" },
-    'edge[targetEnd = "circle"]': { "target-arrow-fill": "hollow" },
+    "edge[^weights]": { "curve-style": "straight" },
     "edge[weights]": {
       "curve-style": "unbundled-bezier",
       "edge-distances": "node-position",
@@ -45,15 +38,13 @@ export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): S
       "control-point-distances": "data(distances)",
     },
     "edge[sweep]": {
-      "curve-style": "unbundled-bezier",
-      "control-point-distances": "data(distances)",
+      "curve-style": "bezier",
+      "control-point-step-size": "data(reach)",
       "loop-direction": "90deg",
       "loop-sweep": "data(sweep)",
     },
     "edge[label]": {
-      label: "data(label)",
-      color: text,
-      "font-family": FONTS,
+      ...lettering,
       "font-size": 12,
       "text-background-color": page,
       "text-background-opacity": 0.9,
@@ -61,19 +52,26 @@ export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): S
     },
     "edge[?faint]": { opacity: 0.4 },
     "edge[?dim]": { opacity: 0.1 },
+    ":active": { "overlay-opacity": 0.08 },
   };
+  for (const end of ["source", "target"]) {
+    rules[`edge[${end}End = "arrow"]`] = { [`${end}-arrow-shape`]: "triangle" };
+    rules[`edge[${end}End = "circle"]`] = {
+      [`${end}-arrow-shape`]: "circle",
+      [`${end}-arrow-fill`]: "hollow",
+    };
+  }
   for (const [status, style] of Object.entries(styles)) {
     if (highlight === (status === "plain")) continue;
     const colour = dark ? style.dark : style.light;
-    rules[highlight ? `edge[status = "${status}"]` : "edge[status]"] = {
+    const selector = highlight ? `edge[status = "${status}"]` : "edge[status]";
+    rules[selector] = {
       width: style.width,
-      "arrow-scale": 1.1,
       "line-color": colour,
-      "source-arrow-color": colour,
       "target-arrow-color": colour,
-      "line-style": style.dash.length ? "dashed" : "solid",
-      ...(style.dash.length ? { "line-dash-pattern": style.dash } : {}),
+      ...(style.dash.length ? { "line-style": "dashed", "line-dash-pattern": style.dash } : {}),
     };
+    rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
   rules[".chosen"] = {
     opacity: 1,

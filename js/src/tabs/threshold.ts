@@ -13,7 +13,7 @@ interface Data {
   headline: string[];
 }
 
-const [WIDTH, HEIGHT, LEFT, TOP] = [200, 70, 30, 20];
+const [WIDTH, HEIGHT, LEFT, TOP] = [210, 90, 32, 20];
 const DASHES = ["", "6 3", "2 2"];
 const KEY_OFFSETS = [0, 84, 152];
 
@@ -30,7 +30,7 @@ function plot(data: Data, series: Series[], ceiling: number): SVGElement {
       const next = data.thresholds[j + 1] ?? end;
       return `${j ? "L" : "M"}${x(data.thresholds[j] ?? 0)} ${y(value)}H${x(next)}`;
     });
-    const style = { class: "cw-series", "stroke-dasharray": DASHES[i] };
+    const style = { class: `cw-series cw-series-${i}`, "stroke-dasharray": DASHES[i] };
     const key = LEFT + (KEY_OFFSETS[i] ?? 0);
     return [
       svg("path", { ...style, d: `${steps.join("")}M${key} 8h16` }),
