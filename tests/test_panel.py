@@ -104,6 +104,13 @@ def test_graphs_that_cannot_be_compared_show_an_error_and_no_stale_picture(make)
     assert (panel.comparison.shd, sent(panel, "status")["errors"]) == (1, [])
 
 
+def test_an_upload_on_unrelated_nodes_leaves_the_comparison_on_screen(make):
+    panel = make(cw.examples.sachs())
+    panel._act("upload", key="1", file="other.txt", last=True, data=b"p -> q")
+    assert "No node name is shared" in sent(panel, "status")["errors"][0]
+    assert (panel.estimate, panel.comparison.shd) == ("PC", 25)
+
+
 @pytest.mark.parametrize(
     ("edit", "edges"),
     [

@@ -16,14 +16,14 @@ class Style(TypedDict):
 STYLES: dict[str, Style] = {
     "plain": {"light": "#555555", "dark": "#bbbbbb", "width": 1.5, "dash": [], "glyph": ""},
     "same": {"light": "#777777", "dark": "#9a9a9a", "width": 1.5, "dash": [], "glyph": "="},
-    "added": {"light": "#009e73", "dark": "#009e73", "width": 2.4, "dash": [16, 3], "glyph": "+"},
-    "removed": {"light": "#d55e00", "dark": "#e69f00", "width": 2.0, "dash": [6, 5], "glyph": "−"},
+    "added": {"light": "#009e73", "dark": "#009e73", "width": 2.6, "dash": [16, 3], "glyph": "+"},
+    "removed": {"light": "#d55e00", "dark": "#e69f00", "width": 2.4, "dash": [6, 5], "glyph": "−"},
     "reversed": {
         "light": "#0072b2",
         "dark": "#56b4e9",
-        "width": 2.4,
+        "width": 2.7,
         "dash": [11, 3, 3, 3],
         "glyph": "↔",
     },
-    "changed": {"light": "#cc79a7", "dark": "#cc79a7", "width": 2.8, "dash": [3, 3], "glyph": "~"},
+    "changed": {"light": "#cc79a7", "dark": "#cc79a7", "width": 3.2, "dash": [3, 3], "glyph": "~"},
 }

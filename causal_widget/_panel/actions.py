@@ -12,7 +12,7 @@ from .._drawing.window import FILTERS
 from .choices import COMPUTED_FROM
 from .editing import editable_copy, edited
 from .shelf import unused_name
-from .workspace import Workspace
+from .workspace import Workspace, matchup_of
 
 # What an action returns is sent back to the browser as a file.
 ACTIONS: dict[str, Callable[..., str | None]] = {}
@@ -152,9 +152,11 @@ def reset(space: Workspace) -> None:
 
 @_action
 def upload(space: Workspace, key: str, file: str, last: bool, data: bytes = b"") -> None:
-    name = space.shelf.receive(key, file, data, last=last)
-    if name and space.choices.reference and space.choices.estimate:
-        space.choices.estimate = name
+    name, choices = space.shelf.receive(key, file, data, last=last), space.choices
+    if name and choices.reference and choices.estimate:
+        # If it cannot be compared, this raises, and what is on screen stays.
+        matchup_of(space.shelf, choices.reference, name, choices.level)
+        choices.estimate = name
     space.fill_pickers()
 
 

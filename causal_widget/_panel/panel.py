@@ -125,6 +125,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
         return self._space.shelf.graphs
 
     def _on_choice(self, change: Any) -> None:
+        self._space.error = None
         self._refresh()
 
     def _on_message(self, _: Any, content: Json, buffers: Sequence[memoryview]) -> None:

@@ -87,7 +87,7 @@ export class Stage {
       const zooms = scene?.view !== "matrix" && i + 1 === scene?.titles.length;
       refill(title, h("span", { title: text }, text), zooms && zoomButtons(this.viewport, say));
     });
-    if (drawing?.matrix !== old?.matrix) this.matrix.innerHTML = drawing?.matrix ?? "";
+    if (drawing?.matrix !== old?.matrix) this.showMatrix(drawing?.matrix ?? "");
     this.matrix.setAttribute("aria-label", scene?.titles[0] ?? "");
     const names = new Set(old?.scene.nodes.map((node) => node.name));
     const kept = scene?.nodes.filter((node) => names.has(node.name)).length ?? 0;
@@ -181,6 +181,13 @@ export class Stage {
       if (node) this.tooltip.show(originalEvent, node.name, node.hints);
     });
     cy.on("mouseout grab viewport", () => this.tooltip.hide());
+  }
+
+  /** It shrinks to fit while its names stay legible, and scrolls after that. */
+  private showMatrix(markup: string): void {
+    this.matrix.innerHTML = markup;
+    const figure = this.matrix.querySelector("svg");
+    if (figure) figure.style.minWidth = `${0.68 * Number(figure.getAttribute("width"))}px`;
   }
 
   private watchMatrix(): void {
