@@ -7,7 +7,7 @@ export PATH := $(BIN):$(PATH)
 
 demo: $(VENV)/demo.stamp
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(JUPYTER_FLAGS) \
-		--ServerApp.root_dir=notebooks notebooks/1_quick_start.ipynb
+		--ServerApp.root_dir=notebooks --LabApp.default_url=/lab/tree/1_quick_start.ipynb
 
 test: lint
 	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)

@@ -1,4 +1,4 @@
-"""compare() from raw inputs through SHD, precision, recall and F1, with nothing kept between runs."""
+"""compare() from raw inputs through SHD, precision, recall and F1, with nothing cached."""
 
 import statistics
 import subprocess

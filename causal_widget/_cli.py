@@ -3,10 +3,12 @@
 import argparse
 import json
 import os
+import re
 import sys
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,6 +21,7 @@ from ._drawing import export, summary
 from ._drawing.scene import VIEWS, Picture, View
 from ._graph.marks import CONVENTIONS
 from ._inputs.conventions import MUTUALS
+from ._inputs.formats import FORMATS
 from ._inputs.several import Options, stem
 from ._scores.many import LEADERBOARD_SCORES
 from ._scores.matchup import LEVELS, Matchup
@@ -50,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
         add(f"--{option}", choices=choices, metavar="NAME", help=f"{meaning}: {', '.join(choices)}")
         for side, whose in (("reference", "the reference"), ("estimate", "the estimates")):
             add(f"--{side}-{option}", choices=choices, metavar="NAME", help=f"for {whose} alone")
+    add("--format", choices=FORMATS, metavar="NAME", help=f"of all files: {', '.join(FORMATS)}")
     add("--view", choices=VIEWS, default="side_by_side", help="how --out draws the graphs")
     add("--lang", choices=LANGUAGES, default="en", help="the language of notes, errors and --out")
     return parser
@@ -119,6 +123,7 @@ def _matchups(arguments: argparse.Namespace) -> list[Matchup]:
     options = Options.checked(
         _split(arguments.nodes), per_side("convention"), per_side("mutual"), None
     )
+    options = replace(options, format=arguments.format)
     sources = [arguments.reference, *arguments.estimates]
     stems = [stem(source) for source in sources]
     names = [n if n and stems.count(n) == 1 else s for n, s in zip(stems, sources, strict=True)]
@@ -169,4 +174,5 @@ def _printable(text: str) -> str:
 
 
 def _tell(message: str) -> None:
+    message = re.sub(r"(?<=[ （])(nodes|convention|mutual|format)=(?!…)", r"--\1=", message)
     print(f"{_PROGRAM}: {_printable(message)}", file=sys.stderr)

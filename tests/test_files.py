@@ -48,6 +48,21 @@ CHAINS = [
     "原因,結果,重み\na,b,0.5\nb,c,-2\na,c,0\n",
     "a,b\nb,c\na,b\n",
     "a b 0.5\nb c 2\n",
+    "0,1\na,b\nb,c\n",
+    ",0,1\n0,0,1\n1,1,2\n2,1,2\n",
+    "row,col,value\na,b,0.5\nb,c,0.7\n",
+    "index,variable,value\na,b,1\nb,c,1\nc,a,0\n",
+    ",,0\na,b,1\nb,c,1\na,c,0\nc,a,0\n",
+    "to_var,from_var,coef\nb,a,0.5\nc,b,0.3\n",
+    "目的変数,説明変数,係数\nb,a,0.5\nc,b,0.3\n",
+    "from,to,edge\na,b,yes\nb,c,yes\na,c,no\n",
+    "source,target,weight\n0.0,1.0,0.5\n1.0,2.0,2.0\n",
+    "v,w,e\na,b,->\nb,c,->\n",
+    "a b {}\nb c {}\n",
+    "| from | to |\n|---|---|\n| a | b |\n| b | c |\n",
+    "a→b、b→c",
+    "- a -> b (0.5)\n・b -> c: 2\n",
+    "digraph { 0 [name=b]; 1 [name=a]; 2 [name=c]; 1 -> 0 -> 2 }",
     "a,b,\nb,c,2\n",
     "0.5,a,b\n2,b,c\n0,a,c\n",
     "weight,to,from\n1,b,a\n2,c,b\n0,c,a\n",
@@ -79,8 +94,10 @@ CHAINS = [
     'digraph { 0 [label=a]; 1 [label="b\\n"]; 2 [label=c]; 0 -> 1 [label=.2]; 2 -> 1 [dir=back] }',
     'Creator "x"\ngraph [ directed 1 node [ id 5 label "a" ] node [ id 6 label "b" ] '
     'node [ id 7 label "c" ] edge [ source 5 target 6 ] edge [ source 6 target 7 ] ]',
-    'network x { }\nvariable "a" { type discrete [2] { <5, >=5/6 }; }\nvariable b { }\nvariable c { }\n'
-    '// probability ( a | c ) { }\nprobability ( "a" ) { }\nprobability(b|a){}\nprobability ( c b ) { }',
+    'network x { }\nvariable "a" { type discrete [2] { <5, >=5/6 }; }\n'
+    "variable b { }\nvariable c { }\n"
+    "// probability ( a | c ) { }\n"
+    'probability ( "a" ) { }\nprobability(b|a){}\nprobability ( c b ) { }',
 ]
 
 
@@ -184,6 +201,11 @@ def test_marks_are_read_in_each_syntax(text):
         ("from,to,lag\na,b,1\nb,c,0\n", '"lag" was read as the weight', "a --> b"),
         ('digraph { a -> b [label="0.00"] }', "weight is 0", "a --> b"),
         ("from,to\nAge,b\nAGE,c\n", "look alike", "Age --> b, AGE --> c"),
+        ("0,1\n1,2\n2,3\n3,4\n", "read as an edge", "0 --> 1, 1 --> 2, 2 --> 3, 3 --> 4"),
+        ("0,0,2\n1,1,2\n2,2,3\n3,3,4\n", "row numbers", "0 --> 2, 1 --> 2, 2 --> 3, 3 --> 4"),
+        ("True graph\na b\nb c\n", "first row", "True --> graph, a --> b, b --> c"),
+        ("from,to\na,b\n\nTotal,1\n", "remark", "a --> b"),
+        (",a,b\na,0,1\nb,0,0\nSource: Smith, 2020\n", "remark", "a --> b"),
         ("My own graph\na -> b\n", "one node's name", "a --> b"),
     ],
 )
@@ -213,6 +235,7 @@ def test_an_unclear_file_warns(text, warning, edges):
         ("to,weight\na,1\nb,2\nc,3\n", "two columns"),
         (",0,1,x\n0,0,1,0\n1,0,0,1\n2,0,0,0\n", "labels differ"),
         (b"from,to\nab\0,c\nc,d\n", "not text"),
+        ('digraph { a -> "" }', "no name"),
         ("a,pp,b\nb,pp,c\n", "more than two columns"),
         ("Graph Nodes:\na;b\n", "Graph Edges"),
         ("Graph Nodes:\na;b\n\nGraph Edges:\n1. a --> c\n", 'line 5: "c"'),
@@ -242,6 +265,28 @@ def test_a_bad_file_is_refused_with_the_place_and_the_cause(content, message, tm
     assert str(caught.value).startswith("est.csv")
     assert "\n" not in str(caught.value)
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Source,Target,Type\na,b,Undirected\nb,c,Directed\n",
+        "from,to,directed\na,b,FALSE\nb,c,TRUE\n",
+    ],
+)
+def test_a_column_of_words_can_state_the_marks(text):
+    assert triples(cw.as_graph(text)) == written("a --- b, b --> c")
+
+
+def test_a_square_table_that_could_list_edges_warns():
+    with pytest.warns(cw.GraphWarning, match="If its rows are edges"):
+        cw.as_graph(pd.DataFrame([(0, 1, 0.5), (1, 2, 0.7), (2, 3, 0.2)]))
+
+
+def test_a_formula_that_was_never_calculated_is_not_a_blank(tmp_path):
+    pd.DataFrame([[None, "=1*1"], [1, None]], ABC[:2], ABC[:2]).to_excel(tmp_path / "m.xlsx")
+    with pytest.raises(cw.GraphError, match=r"=1\*1"):
+        cw.as_graph(tmp_path / "m.xlsx")
 
 
 def test_format_overrides_recognition():

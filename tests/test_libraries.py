@@ -51,12 +51,14 @@ def test_causal_learn_results(data):
     from causallearn.search.ConstraintBased.PC import pc
     from causallearn.search.FCMBased.lingam import DirectLiNGAM
     from causallearn.search.ScoreBased.GES import ges
+    from causallearn.utils.GraphUtils import GraphUtils
 
     found = pc(data.values, 0.01, show_progress=False)
     assert read(found) == read(found.G) == read(ges(data.values)) == TRUTH
     assert read(DirectLiNGAM().fit(data), threshold=0.1) == TRUTH
     pag = fci(data.values, alpha=0.01, show_progress=False)
     assert read(pag) == written("a o-> c, b o-> c, c --> d")
+    assert triples(cw.as_graph(GraphUtils.to_pydot(pag[0], labels=NAMES))) == read(pag)
     named = pc(data.values[:, ::-1], 0.01, show_progress=False, node_names=NAMES[::-1])
     assert triples(cw.as_graph(named)) == TRUTH
     panel = cw.ComparePanel(ges(data.values), pag)
@@ -100,6 +102,8 @@ def test_lingam_models_and_bootstraps(data):
     assert read(model, threshold=0.1) == TRUTH
     weights = {(a, b): w for a, _, b, w in cw.as_graph(model, nodes=NAMES).edges.values}
     assert weights["b", "c"] == pytest.approx(-1, abs=0.1)
+    drawn = lingam.utils.make_dot(model.adjacency_matrix_, labels=NAMES, lower_limit=0.1)
+    assert triples(cw.as_graph(drawn)) == TRUTH
     result = lingam.DirectLiNGAM().bootstrap(data, 6)
     assert read(result, threshold=0.9) == TRUTH
     assert np.allclose(

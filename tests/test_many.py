@@ -70,6 +70,12 @@ def test_the_edge_table_puts_stable_edges_first_and_matches_names_across_graphs(
     ]
 
 
+def test_the_order_of_the_graphs_does_not_decide_whether_they_match():
+    assert cw.consensus(["a -> b", "c -> d", "a -> b -> c -> d"]) == cw.as_graph("a -> b -> c -> d")
+    with pytest.raises(cw.GraphError, match="No node name is shared"):
+        cw.consensus(["a -> b", "x -> y", "b -> a"])
+
+
 def test_consensus_keeps_opposite_directions_apart():
     graphs = ["a -> b -> c", "b -> a; b -> c", "a -> b; b --- c", "b -> a; b -> c"]
     assert sorted(cw.consensus(graphs).edges.values.tolist()) == [

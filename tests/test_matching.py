@@ -20,7 +20,6 @@ def labelled(*names):
     [
         ("raf -> mek -> erk", [(" RAF", "ｍｅｋ"), ("ｍｅｋ", "Erk")], "case, spacing or width"),
         (CHAIN, labelled("X1", "X2", "X3"), "by position"),
-        (CHAIN, labelled("X1", "X2", "X3").iloc[::-1, ::-1], "by position"),
         (CHAIN, labelled(0, 1, 2), "by position"),
         (CHAIN, "X1 -> X2 -> X3", "by their numbers"),
         (CHAIN, [(1, 2), (0, 1)], "by their numbers"),
@@ -41,6 +40,7 @@ def test_the_same_chain_under_other_labels_matches_with_a_note(left, right, note
     ("left", "right", "warning"),
     [
         (CHAIN, labelled("c", "a", "b"), "by position"),
+        (CHAIN, labelled("X1", "X2", "X3").iloc[::-1, ::-1], "not in order"),
         (CHAIN, labelled("x1", "x2", "x3"), "by position"),
         (labelled("X1", "X2", "X3"), labelled("c", "a", "b"), "by position"),
         ([(1, 2), (0, 1)], labelled("c", "a", "b"), "by position"),

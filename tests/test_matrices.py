@@ -126,6 +126,7 @@ def test_bad_input_is_refused_with_its_cause(source, options, message):
     ("source", "message", "edges"),
     [
         ([("a", "b"), ("b", "a")], "undirected", "a --> b, b --> a"),
+        ([(0, 1), (0, 0)], "rows of a matrix", "0 --> 1, 0 --> 0"),
         ([[0, 2], [0, 0]], "gadjid", "x0 --> x1"),
         ([("a", "b", 1), ("a", "b", -1)], "another weight", "a --> b"),
     ],

@@ -70,7 +70,7 @@ def test_the_public_names_are_these():
         "bif csv dagitty dot edgelist gml graphml matrix modelstring mtx npy table tetrad xlsx"
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
-        "convention estimate-convention estimate-mutual json lang level mutual nodes out "
+        "convention estimate-convention estimate-mutual format json lang level mutual nodes out "
         "reference-convention reference-mutual scores view"
     )
     assert issubclass(cw.GraphError, ValueError)

@@ -36,7 +36,8 @@ def place(sizes: Array, links: Sequence[Link]) -> Array:
         if _zoom(shaped, sizes) > max(1.15 * _zoom(centres, sizes), _zoom(best, sizes)):
             best = shaped
     # Many edges need wider lanes between the nodes, or they merge into bundles.
-    return np.round(best * np.clip((len(links) / 120) ** 0.4, 1, 1.8))
+    spread: Array = np.round(best * np.clip((len(links) / 120) ** 0.4, 1, 1.8))
+    return spread
 
 
 def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> complex:

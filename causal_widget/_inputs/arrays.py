@@ -10,7 +10,7 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Array, Floats, Ints
 from .._graph.nodes import Nodes
-from .cells import to_numbers
+from .cells import is_node_number, to_numbers
 from .limits import check_limit
 from .matching import fold
 from .raw import RawMatrix
@@ -30,7 +30,7 @@ def square_size(shape: tuple[int, ...]) -> int:
 
 
 def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False) -> RawMatrix:
-    """A square array. `blanks` says that its NaNs were empty cells, not computed values."""
+    """A square array. `blanks` says that it was a table, whose NaNs were empty cells."""
     size = square_size(array.shape)
     nodes = nodes or Nodes(size)
     if array.dtype.kind not in "biuf":
@@ -39,7 +39,18 @@ def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False
     where = _nonzero(flat)
     rows = where // max(size, 1)
     raw = RawMatrix(nodes, rows, where - rows * size, flat[where])
-    return _drop_blanks(raw, has_zero=len(where) < flat.size, blanks=blanks)
+    raw = _drop_blanks(raw, has_zero=len(where) < flat.size, blanks=blanks)
+    if blanks and _could_be_edge_list(array):
+        return replace(raw, notes=(*raw.notes, Message("warning.square_table")))
+    return raw
+
+
+def _could_be_edge_list(array: Array) -> bool:
+    """Whether a table with an unlikely diagonal starts with two columns of node numbers."""
+    if len(array) not in range(3, 9) or not np.diag(array).any():
+        return False
+    ends = [(a, b) for a, b in array[:, :2].tolist() if a != b]
+    return len(set(ends)) == len(array) and all(is_node_number(n) for pair in ends for n in pair)
 
 
 def _nonzero(flat: Array) -> Ints:

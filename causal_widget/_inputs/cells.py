@@ -66,3 +66,8 @@ def to_numbers(
 
 def is_text(cell: object) -> bool:
     return to_number(cell) is None
+
+
+def is_node_number(cell: object) -> bool:
+    value = to_number(cell)
+    return value is not None and value >= 0 and value.is_integer()

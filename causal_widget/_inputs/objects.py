@@ -15,9 +15,10 @@ from .._graph import marks
 from .._graph.nodes import Nodes, node_name
 from . import arrays, edge_columns
 from .cells import to_number
+from .headers import is_known_header
 from .libraries import tigramite
 from .limits import check_limit
-from .raw import MARK_SPELLINGS, Raw, RawEdges, RawStack, edges_between, mark_kind
+from .raw import MARK_SPELLINGS, Raw, RawEdges, RawStack, edges_between, mark_kind, with_notes
 
 
 def read_object(source: Any) -> Raw:
@@ -70,7 +71,8 @@ def _is_edge_rows(rows: list[Any]) -> bool:
 
 def _read_items(items: list[Any]) -> Raw:
     if set(map(type, items)) <= {tuple}:
-        return _read_tuples(items)
+        doubts = [Message("warning.tuples")] if _could_be_matrix(items) else []
+        return with_notes(_read_tuples(items), doubts)
     for i, item in enumerate(items):
         if isinstance(item, str) or not isinstance(item, Sequence | np.ndarray):
             raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
@@ -87,6 +89,15 @@ def _read_items(items: list[Any]) -> Raw:
     if array.dtype.kind in "US" and array.ndim == 2:
         return arrays.from_dense(np.array(items, dtype=object))
     return read_array(array)
+
+
+def _could_be_matrix(items: list[Any]) -> bool:
+    """Whether tuples make a square of numbers with an empty diagonal, and an odd edge list."""
+    if len(items) not in (2, 3) or any(len(item) != len(items) for item in items):
+        return False
+    if not all(isinstance(cell, Number) for item in items for cell in item):
+        return False
+    return not any(row[i] for i, row in enumerate(items)) and any(a == b for a, b, *_ in items)
 
 
 def _read_tuples(items: list[Any]) -> RawEdges:
@@ -133,7 +144,7 @@ def _read_frame(frame: Any) -> Raw:
     header = [node_name(label) for label in frame.columns]
     index = [node_name(label) for label in frame.index] if len(frame) == len(header) else None
     labelled = index is not None and not arrays.counts_rows(index)
-    is_edge_header = edge_columns.is_known_header(header, len(frame))
+    is_edge_header = is_known_header(header, len(frame))
     if labelled and index is not None and set(index) == set(header):
         is_edge_header = False
     if not is_edge_header and len(header) == len(frame) + 1 and len(frame):

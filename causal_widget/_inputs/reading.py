@@ -11,7 +11,7 @@ from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .conventions import MUTUALS, Reading, interpret
 from .files import file_name, is_content, read_content
-from .formats import FORMATS
+from .formats import FORMATS, dot
 from .libraries import read_result
 from .objects import read_object
 from .raw import Raw
@@ -62,6 +62,8 @@ def parse(source: Any, format: str | None = None) -> Raw:
         raise refusal("error.format_needs_file", kind=type(source).__name__)
     if isinstance(source, Graph):
         return source
+    if (text := dot.text_of(source)) is not None:
+        return dot.read(text)
     result = read_result(source)
     return read_object(source) if result is None else result
 

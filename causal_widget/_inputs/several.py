@@ -1,5 +1,6 @@
 """Several graphs at once: their names, their options, and their common nodes."""
 
+from collections import deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._base.errors import errors_at, refusal, warn
+from .._base.errors import GraphError, errors_at, refusal, warn
 from .._base.messages import Message, at, is_warning, listing, quote
 from .._base.types import Ints
 from .._graph.model import Graph
@@ -31,6 +32,7 @@ class Options:
     nodes: Nodes | None
     convention: PerGraph
     mutual: PerGraph
+    format: str | None = None
 
     @classmethod
     def checked(
@@ -72,7 +74,7 @@ class Options:
         """Read one graph, naming `place` (or its file) in errors. The warnings come last."""
         file = file_name(source)
         with errors_at(None if file else place):
-            raw = parse(source)
+            raw = parse(source, self.format)
         with errors_at(file or place):
             reading = read(raw, self.nodes, *self.pick(name, is_reference=is_reference))
         # One convention given for all graphs is as likely to be wrong for one as the default is.
@@ -145,8 +147,18 @@ def on_common_nodes(graphs: Mapping[Any, Graph]) -> tuple[list[Graph], list[str]
     common = listed[order[0]]._nodes
     places: dict[int, Ints] = {order[0]: np.arange(common.count)}
     notes: list[str] = []
-    for i in order[1:]:
-        alignment = align(common, listed[i]._nodes, (Message("side.others"), quote(names[i])))
+    waiting, failures = deque(order[1:]), 0
+    while waiting:
+        i = waiting.popleft()
+        try:
+            alignment = align(common, listed[i]._nodes, (Message("side.others"), quote(names[i])))
+        except GraphError:  # a later graph may yet bring in the names that this one has
+            waiting.append(i)
+            failures += 1
+            if failures < len(waiting):
+                continue
+            raise
+        failures = 0
         left = alignment.left
         if left is not None and not np.array_equal(left, np.arange(len(left))):
             places = {j: left[place] for j, place in places.items()}

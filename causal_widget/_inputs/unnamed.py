@@ -164,6 +164,9 @@ def _both_unnamed(
         raise refusal(
             "error.sizes_differ", a=sides[0], b=sides[1], a_count=left.count, b_count=right.count
         )
+    for side, own, other in ((sides[0], a, right), (sides[1], b, left)):
+        if other.naming == "bare" and (np.diff(own.numbers) < 0).any():
+            notes.append(Message("warning.out_of_order", side=side))
     if (a.prefix, a.start) == (b.prefix, b.start):
         return right
     shifted = a.start != b.start and any((n.prefix, n.start) == ("", 1) for n in (a, b))

@@ -16,14 +16,22 @@ _ARROW = "|".join(
     for mark in sorted(MARK_SPELLINGS, key=len, reverse=True)
     if mark not in ("-", "—", "–")
 )
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
 _TOKEN = re.compile(
     rf"[^\S\n]*+(?:(?P<arrow>{_ARROW})|(?P<string>{_STRING})"
     rf'|(?P<attributes>\[(?:{_STRING}|[^\]\["])*+\])|(?P<sign>[{{}};,=\n])'
     rf'|(?P<word>(?:(?!{_ARROW})[^\s{{}}\[\];,="<>])++)|(?P<other>.))'
 )
 _WRAPPER = re.compile(r"(?<![^\s'\"(])(?:dag|pdag|mag|pag)\s*\{", re.I)
-_COMMENT = re.compile(r'^[^\S\n]*+(?:#|//)[^\n]*|(?<=[ \t;])(?:# |//)[^\n"]*+$', re.M)
+_COMMENT = re.compile(r"^[^\S\n]*+(?:#|//)[^\n]*", re.M)
+# How people type a list of edges, and the same in this syntax.
+_TYPED = [
+    (re.compile(r"(?<=[ \t;])(?:# |//).*"), ""),
+    (re.compile(r"^\s*+(?:[-*] |[・•])"), ""),
+    (re.compile("[、，]"), ","),
+    (re.compile("；"), ";"),
+    (re.compile(r"(?: \(([-+]?[\d.]++)\)|: ([-+]?[\d.]++))\s*+$"), r" [weight=\1\2]"),
+]
 
 
 def recognises(start: str) -> bool:
@@ -33,7 +41,7 @@ def recognises(start: str) -> bool:
     lines = [row for row in lines if re.search(_ARROW, row)]
     # An arrow in a cell of its own, or a number after the second node, makes it a table.
     in_table = (
-        rf"[,;\t]\s*({_ARROW})|({_ARROW})\s*[,;\t]|({_ARROW})\s+\S+\s+[-+]?[\d.]+(e-?\d+)?\s*$"
+        rf"[,;|\t]\s*({_ARROW})|({_ARROW})\s*[,;\t]|({_ARROW})\s+\S+\s+[-+]?[\d.]+(e-?\d+)?\s*$"
     )
     if not lines or all(re.search(in_table, row) for row in lines):
         return False
@@ -43,7 +51,7 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> RawEdges:
-    text = _COMMENT.sub("", text)
+    text = "\n".join(map(_as_typed, _COMMENT.sub("", text).split("\n")))
     wrapper = _WRAPPER.search(text)
     if wrapper and _WRAPPER.search(text, wrapper.end()):
         raise refusal("error.several_graphs")
@@ -56,6 +64,14 @@ def read(text: str) -> RawEdges:
         notes.append(Message("warning.spaced_names", names=listing(doubtful)))
     complete = bool(wrapper) and parser.declared >= parser.names.keys()
     return parser.edges.finish(parser.names, complete=complete, notes=notes)
+
+
+def _as_typed(row: str) -> str:
+    """Tidy what follows the last quotation mark, so that quoted names stay as they are."""
+    quoted, mark, rest = row.rpartition('"')
+    for pattern, replacement in _TYPED:
+        rest = pattern.sub(replacement, rest)
+    return quoted + mark + rest
 
 
 @dataclass
@@ -164,7 +180,9 @@ class _Parser:
         group.members.update(dict.fromkeys(names))
 
     def _weigh(self, attributes: str) -> None:
-        found = re.search(r'\b(?:beta|weight)\s*=\s*"?([-+]?\d*\.?\d+(?:e[-+]?\d+)?)', attributes)
+        found = re.search(
+            r'\b(?:beta|weight)\s*=\s*"?([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d+)?)', attributes
+        )
         if found and 0 < abs(weight := float(found[1])) < float("inf"):
             first = self.stack[-1].first_edge
             self.edges.weights[first:] = [weight] * (len(self.edges.weights) - first)

@@ -9,7 +9,7 @@ from itertools import chain
 
 from ..._base.errors import line, refusal
 from ..._base.spreadsheet import unprotect
-from ..edge_columns import is_known_header
+from ..headers import is_known_header
 from ..limits import check_limit
 from ..raw import Raw
 from .grid import Row
@@ -32,7 +32,11 @@ def read(text: str, shape: str | None = None) -> Raw:
     stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     if stated:
         text = text[stated.end() :]
+    if re.match(r"\S+ \S+ \{", text):  # networkx.write_edgelist
+        text = re.sub(r"(?m) \{(?:'weight': ([^\s{},]+))?\}(?=\r?$)", r" \1", text)
     separator = stated[1] if stated else _separator(text)
+    if separator == "|":  # the rule under a Markdown table's header
+        text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
     rows: list[Row] = []
     cells = 0
     for number, row in _split(text, separator):

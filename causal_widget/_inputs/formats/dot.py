@@ -26,6 +26,14 @@ def recognises(start: str) -> bool:
     return bool(re.match(r"\s*(strict\s+)?(di)?graph\b[^\[{,;]*\{", _outline(start), re.I))
 
 
+def text_of(source: Any) -> str | None:
+    """The DOT in what lingam's make_dot and causal-learn's to_pydot return."""
+    package = type(source).__module__.partition(".")[0]
+    if package == "graphviz":
+        return str(source.source)
+    return str(source.to_string()) if package in ("pydot", "pygraphviz") else None
+
+
 def _outline(text: str) -> str:
     """The text with each string reduced to one letter, and without comments."""
     return _STRING_OR_COMMENT.sub(lambda m: " s " if m[0][0] == '"' else " ", text)
@@ -37,10 +45,14 @@ def read(text: str) -> RawEdges:
         text = _STRING_OR_COMMENT.sub(lambda m: re.sub('^"%', f'"{_SHIELD}%', m[0]), text)
     graph = _parse(text)
     # Looking up an attribute that no node or edge has is slow, so only declared ones are asked for.
-    node_keys = {"label", DOT_EXACT_NAME}.intersection(graph.node_attr.keys())
+    node_keys = {"label", "name", DOT_EXACT_NAME}.intersection(graph.node_attr.keys())
     keys = {"dir", "arrowhead", "arrowtail", "label", "weight", "style"}
     keys &= set(graph.edge_attr.keys())
-    names, notes = _names({str(node): _attributes(node, node_keys) for node in graph.nodes_iter()})
+    try:
+        nodes = {str(node): _attributes(node, node_keys) for node in graph.nodes_iter()}
+    except TypeError:  # how pygraphviz meets an empty id
+        raise refusal("error.damaged", format="DOT", reason="a node has no name") from None
+    names, notes = _names(nodes)
     edges, directed, hidden = EdgeCollector(), graph.is_directed(), 0
     for edge in graph.edges_iter():
         values = _attributes(edge, keys)
@@ -132,7 +144,8 @@ def _names(nodes: dict[str, dict[str, str]]) -> tuple[dict[str, str], list[str]]
         if DOT_EXACT_NAME in values:
             names[node] = unquote(values[DOT_EXACT_NAME].removeprefix(_SHIELD))
         else:
-            names[node] = (numbered and labels.get(node)) or node.removeprefix(_SHIELD)
+            stated = labels.get(node) or values.get("name")  # igraph writes the latter
+            names[node] = ((numbered and stated) or node).removeprefix(_SHIELD)
     unused = [(node, label) for node, label in labels.items() if label != names[node]]
     notes: list[str] = [
         Message("note.dot_labels", name=quote(node), label=quote(label))

@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, listing
+from ..arrays import counts_rows
 from ..cells import is_number, is_text
-from ..edge_columns import is_known_header, is_mark, is_sign, mostly, read_columns
+from ..edge_columns import read_columns
+from ..headers import is_known_header, is_mark, is_sign, mostly
 from ..limits import check_limit
 from ..raw import RawEdges
 from .grid import Grid
@@ -18,9 +20,9 @@ _NUMBERED_HEADER = re.compile(
 )
 
 
-def read(grid: Grid) -> RawEdges:
+def read(grid: Grid, *, spaced: bool) -> RawEdges:
     rows, lines = grid.rows, grid.lines
-    has_header, unclear = _has_header(rows)
+    has_header, unclear = _has_header(rows, spaced)
     header = list(rows[0]) if has_header else None
     rows, lines = rows[has_header:], lines[has_header:]
     if header and is_known_header(header) and header in rows:
@@ -47,13 +49,17 @@ def read(grid: Grid) -> RawEdges:
     return raw
 
 
-def _has_header(rows: Sequence[list[str]]) -> tuple[bool, bool]:
+def _has_header(rows: Sequence[list[str]], spaced: bool) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is only a guess."""
     first, below = rows[0], rows[1:201]
     if is_known_header(first) or first[0] == "":
         return True, False
-    if any(is_mark(cell) or is_sign(cell) for cell in first) or not below:
+    if any(map(is_mark, first)) or any(map(is_sign, first[2:])) or not below:
         return False, False
+    if first[0] == "0" and counts_rows(first):
+        # pandas heads unnamed columns 0, 1, …, which among numbered nodes is an edge too.
+        is_header = first in below or mostly([row[0] for row in below], is_text)
+        return is_header, not (is_header or spaced)
     names = {cell for cell in first[:2] if is_text(cell)}
     if names and any(names.intersection(row) for row in rows[1:]):
         return False, False
@@ -61,7 +67,7 @@ def _has_header(rows: Sequence[list[str]]) -> tuple[bool, bool]:
     kinds = list(zip(first, columns, strict=False))
     if any(is_text(c) and (mostly(col, is_number) or mostly(col, is_mark)) for c, col in kinds):
         return True, False
-    if any(is_number(cell) for cell in first):
+    if any(is_number(cell) and not cell.isalpha() for cell in first):
         return False, False
     shapes = {_shape(cell) for column in columns for cell in column}
     alike = any(_shape(cell) in shapes for cell in first)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from ..cells import is_text
-from ..edge_columns import is_known_header
+from ..headers import is_known_header
 
 # A line number and its cells.
 Row: TypeAlias = tuple[int, list[str]]

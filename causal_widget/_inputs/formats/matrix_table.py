@@ -1,13 +1,12 @@
 """A table as a matrix, with labels on both sides, on one side, or on none."""
 
-import math
 from itertools import chain
 
 from ..._base.errors import line, refusal
 from ..._graph.nodes import Nodes
 from ..arrays import are_row_numbers, counts_rows, from_cells, from_dense, row_order
-from ..cells import check_decimal_commas, is_number, is_text, to_number
-from ..edge_columns import is_known_header, is_mark, mostly
+from ..cells import check_decimal_commas, is_node_number, is_number, is_text, to_number
+from ..headers import is_known_header, is_mark, mostly
 from ..limits import check_limit
 from ..raw import RawMatrix
 from .grid import Grid, Row
@@ -53,7 +52,7 @@ def is_matrix(grid: Grid) -> bool:
     if any(texts) or (width < 2 and texts):
         return False
     if texts or first[0] == "":  # row labels, then numbers
-        relabelled = has_header and not set(first).isdisjoint(columns[0])
+        relabelled = bool(texts) and has_header and not set(first).isdisjoint(columns[0])
         return relabelled or width > 4 or (count - has_header == width - 1 and count > 1)
     if width > 3:
         return not (has_header and count - 1 != width and _numbers_its_rows(grid))
@@ -68,7 +67,7 @@ def _small_table_is_matrix(grid: Grid, has_header: bool, width: int) -> bool:
     """Two or three columns of numbers are a tiny matrix, or edges between numbered nodes."""
     rows = grid.rows[has_header:]
     ends = [tuple(row[:2]) for row in rows]
-    if not all(len(pair) == 2 and all(map(_is_node_number, pair)) for pair in ends):
+    if not all(len(pair) == 2 and all(map(is_node_number, pair)) for pair in ends):
         return True
     # Real edge lists rarely repeat themselves, and real matrices rarely fill their diagonal.
     tidy_edges = len(set(ends)) == len(ends) and all(a != b for a, b in ends)
@@ -86,11 +85,6 @@ def _small_table_is_matrix(grid: Grid, has_header: bool, width: int) -> bool:
     return not tidy_edges
 
 
-def _is_node_number(cell: str) -> bool:
-    value = to_number(cell)
-    return value is not None and value >= 0 and math.isfinite(value) and value.is_integer()
-
-
 def read(grid: Grid) -> RawMatrix:
     first, count = grid.rows[0], len(grid.rows)
     width = max(map(len, grid.rows))
@@ -101,7 +95,7 @@ def read(grid: Grid) -> RawMatrix:
         both
         or mostly(first[side_is_text:], is_text)
         or (first[0] == "" and count == width and all(first[1:]) and counts_rows(below))
-        or (count == width + 1 and len(set(first)) == width and all(map(_is_node_number, first)))
+        or (count == width + 1 and len(set(first)) == width and all(map(is_node_number, first)))
     )
     has_side = both or side_is_text
     if has_header and not has_side and count > 1 and counts_rows(below):

@@ -1,16 +1,18 @@
 """Rows of cells, from text or a workbook: finding the table, and telling what it holds."""
 
+import re
 from collections import Counter
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, quote
 from ..cells import is_text
-from ..edge_columns import is_known_header
+from ..headers import is_known_header, is_mark
 from ..raw import Raw, with_notes
 from . import edge_table, matrix_table
 from .grid import Grid, Row
 
 _MOST_TITLE_ROWS = 20
+_FOOTER = re.compile(r"(total|sum|合計|計)$|(sources?|notes?|出典|出所|注)\s*[:：]|※", re.I)
 
 
 def read_table(rows: list[Row], shape: str | None = None, *, spaced: bool = False) -> Raw:
@@ -23,12 +25,31 @@ def read_table(rows: list[Row], shape: str | None = None, *, spaced: bool = Fals
     if not grid.rows:
         raise refusal("error.empty")
     notes: list[str] = [Message("note.comments", count=comments)] if comments else []
+    if (end := _table_end(grid)) < len(grid.rows):
+        notes.append(Message("warning.footer", text=quote(" ".join(grid.rows[end]).strip())))
+        grid = grid.only(range(end))
     if start := _table_start(grid, spaced):
         notes.append(Message("note.title", count=start, text=quote(" ".join(grid.rows[0]).strip())))
     grid = grid.from_row(start)
     if shape == "matrix" or (shape is None and matrix_table.is_matrix(grid)):
         return with_notes(matrix_table.read(grid), notes)
-    return with_notes(edge_table.read(grid), notes)
+    return with_notes(edge_table.read(grid, spaced=spaced), notes)
+
+
+def _table_end(grid: Grid) -> int:
+    """Where a total or a remark starts: last rows that read as one, and name no node."""
+    end = len(grid.rows)
+    while end > max(2, len(grid.rows) - 3):
+        row = grid.rows[end - 1]
+        is_prose = len(row) == 1 and " " in row[0] and grid.lines[end - 1] > grid.lines[end - 2] + 1
+        if not (is_prose or _FOOTER.match(row[0])) or is_mark("".join(row[1:2])):
+            break
+        names = set(filter(is_text, row))
+        if any(names.intersection(above) for above in grid.rows[: end - 1]):
+            break
+        end -= 1
+    # Graph.save lists isolated nodes last, whatever their names.
+    return len(grid.rows) if "mark" in grid.rows[0] else end
 
 
 def _table_start(grid: Grid, spaced: bool) -> int:

@@ -11,7 +11,7 @@ from ..raw import EdgeCollector, RawEdges
 _NODES = re.compile(r"^[^\S\n]*Graph Nodes:", re.M | re.I)
 _EDGES = re.compile(r"^[^\S\n]*Graph Edges:", re.M | re.I)
 # Graph.save writes a name that Tetrad's syntax cannot hold as a JSON string.
-_QUOTED = r'"(?:[^"\\\n]|\\.)*"'
+_QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
 _MARK = "|".join(map(re.escape, KIND))
 _EDGE = re.compile(rf"(?:\d+\.\s+)?({_QUOTED}|\S.*?)\s({_MARK})\s+(\S.*)")
 _AFTER_TARGET = re.compile(r"(?:\s+(?:dd|nl|pd|pl)\b)*\s*(?:\[.*)?")

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import io
+import re
 import warnings
 import zipfile
 from typing import Any
@@ -15,6 +16,8 @@ from .grid import Row
 from .table import read_table
 
 MAGIC = b"PK\x03\x04"
+# A formula that a program wrote and Excel never ran would read as a blank. It stays text instead.
+_UNCALCULATED = re.compile(rb'(?<!t="str")><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read(data: bytes, shape: str | None = None) -> Raw:
@@ -48,8 +51,10 @@ def _sheets(data: bytes) -> dict[str, list[Row]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # zipfile never yields more than a member claims to hold.
         check_limit("bytes", sum(member.file_size for member in archive.infolist()))
+        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        calculated = not any(map(_UNCALCULATED.search, parts))
     with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        book = load_workbook(io.BytesIO(data), read_only=True, data_only=calculated)
         sheets = {s.title: _rows(s) for s in book.worksheets if s.sheet_state == "visible"}
     return {name: rows for name, rows in sheets.items() if rows}
 
