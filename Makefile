@@ -39,7 +39,7 @@ benchmark: tools
 screenshots: tools
 	$(BIN)/python -m scripts.screenshots
 
-tools: $(VENV)/test.stamp
+tools: $(VENV)/dev.stamp
 	bash scripts/install_tools.sh
 	$(MAKE) --no-print-directory js/node_modules
 

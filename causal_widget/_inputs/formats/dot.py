@@ -71,6 +71,9 @@ def read(text: str) -> RawEdges:
 
 def _check_size(outline: str) -> int:
     """Bound the nesting and the edges that groups expand to. Count the node statements."""
+    # Graphviz complains about each piece of 1.2.3, and takes quadratic time over it.
+    if run_on := re.search(r"(?:\.\d++){20}", outline):
+        raise refusal("error.syntax", format="DOT", found=quote(run_on[0]))
     outline = re.sub(r"\[[^\[\]]*\]", ";", outline)
     # For each open brace: the names inside it, the size of the last operand, and an arrow's state.
     stack = [[0, 0, 0]]
