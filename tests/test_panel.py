@@ -143,6 +143,16 @@ def test_switching_makes_no_models_and_close_frees_them_all():
     assert set(live_models) == before
 
 
+def test_a_costly_score_that_runs_too_long_is_given_up(make, monkeypatch):
+    monkeypatch.setattr("causal_widget._panel.actions.COSTLY_SECONDS", 0)
+    chain = [(i, i + 1) for i in range(400)]
+    panel = make(chain, chain)
+    panel._act("compute_costly")
+    assert 'scores("sid")' in sent(panel, "status")["errors"][0]
+    assert sent(panel, "sheet")["scores"]["shd_cpdag"]["value"] == "0"
+    assert panel.comparison.scores("sid") == {"sid": 0}
+
+
 def large_pair(size):
     rng = np.random.default_rng(0)
     ends = np.unique(np.sort(rng.integers(size, size=(2 * size, 2))), axis=0)

@@ -9,10 +9,14 @@ from .._base.messages import LANGUAGES, say
 from .._drawing import export, report
 from .._drawing.layout import Layout
 from .._drawing.window import FILTERS
+from .._scores.identification import time_limit
 from .choices import COMPUTED_FROM
 from .editing import editable_copy, edited
 from .shelf import unused_name
 from .workspace import Workspace, matchup_of
+
+# The catalogue's ui.compute_hint states this figure.
+COSTLY_SECONDS = 20
 
 # What an action returns is sent back to the browser as a file.
 ACTIONS: dict[str, Callable[..., str | None]] = {}
@@ -104,7 +108,9 @@ def sort(space: Workspace, column: str, descending: bool) -> None:
 
 @_action
 def compute_costly(space: Workspace) -> None:
-    report.compute_costly(space.shown().matchup)
+    # Jupyter may handle widget messages on a thread that an interrupt does not reach.
+    with time_limit(COSTLY_SECONDS):
+        report.compute_costly(space.shown().matchup)
 
 
 @_action

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import wraps
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import ipywidgets
 import traitlets
@@ -24,6 +26,20 @@ from .shelf import Shelf, name_arguments
 from .state import browser_state, describe
 from .widgets import Parts, models_in
 from .workspace import Workspace
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _locked(
+    method: Callable[Concatenate[ComparePanel, P], T],
+) -> Callable[Concatenate[ComparePanel, P], T]:
+    @wraps(method)
+    def locked(self: ComparePanel, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._lock:
+            return method(self, *args, **kwargs)
+
+    return locked
 
 
 class ComparePanel(Choices, ipywidgets.VBox):
@@ -72,6 +88,8 @@ class ComparePanel(Choices, ipywidgets.VBox):
         if lang is not None:
             check_option("lang", lang, LANGUAGES)
         self._space = Workspace(self, shelf)
+        # Jupyter may handle the browser's messages on a thread beside the running cell.
+        self._lock = threading.RLock()
         self.reference, self.estimate, self.lang = reference, estimate, lang
         self._space.fill_pickers()
         if matchup := self._space.matchup():
@@ -91,6 +109,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
         """The graphs in the pickers, by name: uploads and edited copies too."""
         return MappingProxyType(self._space.shelf.graphs)
 
+    @_locked
     def add(self, name: str, graph: Any) -> None:
         """Offer another graph in the pickers, or replace the one of this name.
 
@@ -108,6 +127,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
             space.fill_pickers()
         self._refresh()
 
+    @_locked
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write what is on screen as .svg, .html (with every estimate), .csv or .json."""
         picture = self._space.shown()
@@ -135,6 +155,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
             arguments["data"] = buffers[0]
         self._act(arguments.pop("action", ""), request=request, **arguments)
 
+    @_locked
     def _act(self, action: str, /, request: str | None = None, **arguments: Any) -> None:
         """Carry out what was done in the browser. Errors go to the panel: no cell is listening."""
         if action != "greet":
@@ -151,6 +172,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
             files = [] if answer is None else [answer.encode("utf-8", "replace")]
             self._parts.bridge.send({"request": request}, files)
 
+    @_locked
     def _refresh(self) -> None:
         chosen = tuple(getattr(self, name) for name in COMPUTED_FROM)
         if chosen == self._shown:
@@ -165,7 +187,8 @@ class ComparePanel(Choices, ipywidgets.VBox):
         if matchup is not (self.comparison._matchup if self.comparison else None):
             self.set_trait("comparison", matchup and Comparison(matchup))
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Json:
+    @_locked
+    def _repr_mimebundle_(self, /, **kwargs: Any) -> Json:
         # The figure is what GitHub and nbviewer show, since they run no widgets.
         bundle: Json = super()._repr_mimebundle_(**kwargs) or {"text/plain": repr(self)}
         if self._picture:

@@ -1,14 +1,19 @@
 """SID and the adjustment identification distances, from gadjid (Henckel et al. 2024)."""
 
 import io
+import math
 import subprocess
 import sys
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from itertools import count
 from typing import Any
 
 import numpy as np
 
+from .._base.errors import refusal
 from .._base.messages import Message
 from .._base.progress import progress
 from .._graph import marks
@@ -27,6 +32,19 @@ def matrix(m):
     return scipy.sparse.csr_matrix((m[2].astype("int8"), (m[0], m[1])), shape=(int(size),) * 2)
 print(getattr(gadjid, sys.argv[1])(matrix(a), matrix(b), edge_direction="from row to column")[1])
 """
+
+
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Give up, with a GraphError, on a distance that is not ready after this long."""
+    token = _deadline.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 def distance(name: str, matchup: Matchup) -> Outcome:
@@ -87,6 +105,8 @@ def _in_child(name: str, size: int, cells: list[Any]) -> int:
         try:
             answer = pool.submit(child.communicate, payload.getvalue())
             for _ in progress(count(), f"{name} (seconds)"):
+                if time.monotonic() > _deadline.get():
+                    raise refusal("error.too_slow", name=name)
                 with suppress(TimeoutError):
                     out, error = answer.result(timeout=1)
                     break

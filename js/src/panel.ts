@@ -4,6 +4,7 @@ import { ScoreDialog } from "./common/dialog";
 import { button, h, refill } from "./common/dom";
 import { applyPalette, fillLegend, fillNotes } from "./common/legend";
 import { Tooltip } from "./common/tooltip";
+import { keepKeys } from "./keys";
 import { Selection } from "./selection";
 import { Kernel, listen, type Model } from "./state";
 import { TabBar } from "./tabs/bar";
@@ -79,11 +80,7 @@ async function mount(model: Model, el: HTMLElement, signal: AbortSignal): Promis
     if (score) dialog.open(score);
   };
   root.addEventListener("click", onClick, { signal });
-  // Keys in the panel are its own, except Shift + Enter, which goes on running the notebook.
-  const onKey = (event: KeyboardEvent) => {
-    if (!(event.shiftKey && event.key === "Enter")) event.stopPropagation();
-  };
-  root.addEventListener("keydown", onKey, { signal });
+  keepKeys(root, signal);
 
   const { followsBrowser, lang } = kernel.state.chrome;
   if (followsBrowser && navigator.language.startsWith("ja") !== (lang === "ja")) {

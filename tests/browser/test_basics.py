@@ -1,5 +1,6 @@
 """The first screen: pickers, colours, the switch, linked views and the dialog."""
 
+import psutil
 import pytest
 
 from ..support import DATA, HOSTILE, needs_data
@@ -30,11 +31,11 @@ def test_the_worked_example_is_drawn_in_the_right_colours_and_directions(show):
     assert panel.session.value("panel.reference") == "estimate"
 
 
-def test_switch_drag_pan_zoom_and_dialog_work_while_the_kernel_is_busy(show):
+def test_switch_drag_pan_zoom_and_dialog_work_while_the_kernel_is_stopped(show, request):
     panel = show(SIX)
-    page, gate = panel.page, panel.session.file.with_suffix(".gate")
-    block = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.05)"
-    panel.session.python(block, wait=False)
+    page, kernel = panel.page, psutil.Process(panel.session.value("__import__('os').getpid()"))
+    kernel.suspend()
+    request.addfinalizer(kernel.resume)
     panel.root.get_by_role("checkbox", name="Highlight differences").click()
     eventually(lambda: len({*panel.colours(0).values(), *panel.colours(1).values()}), 1)
 
@@ -59,7 +60,7 @@ def test_switch_drag_pan_zoom_and_dialog_work_while_the_kernel_is_busy(show):
 
     panel.button("Score").click()
     assert (panel.dialog_scores()["shd"], panel.dialog_scores()["sid"]) == ("6", "computing…")
-    gate.touch()
+    kernel.resume()
     eventually(lambda: panel.dialog_scores()["sid"], "16")
     assert panel.session.value("panel.highlight") is False
 

@@ -79,6 +79,22 @@ def test_running_a_cell_again_replaces_the_panel_and_destroys_its_views(notebook
     assert session.page.locator(".cw-panel").count() == 1
 
 
+@pytest.mark.parametrize("kind", ["lab", "notebook"])
+def test_plain_keys_stay_in_the_panel_and_shift_enter_goes_on(notebook, kind):
+    session = notebook(f"cw.ComparePanel({SIX})", "pass", kind=kind)
+    panel, cells = Panel(session), session.page.locator(".jp-Cell")
+    panel.button("Score").click()
+    session.page.keyboard.type("bb")
+    session.page.keyboard.press("Escape")
+    session.page.keyboard.type("bb")
+    session.page.keyboard.press("Enter")
+    panel.dialog.wait_for()
+    assert cells.count() == 2
+    session.page.keyboard.press("Escape")
+    panel.view(0).press("Shift+Enter")
+    eventually(lambda: "jp-mod-active" in cells.nth(1).get_attribute("class"), True)
+
+
 def test_a_view_that_never_loads_is_explained_and_the_scores_still_work(browser, host):
     cell = f"import causal_widget as cw\ncw.ComparePanel({SIX})"
     with host("lab").open(browser, [cell], run=False) as session:

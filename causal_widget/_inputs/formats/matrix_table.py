@@ -49,7 +49,7 @@ def is_matrix(grid: Grid) -> bool:
     width = max(map(len, [first, *sample]))
     columns = [[row[i] for row in sample if len(row) > i] for i in range(min(width, 8))]
     texts = [i for i, column in enumerate(columns) if mostly(column, is_text)]
-    if any(texts) or (width < 2 and texts):
+    if any(i > 0 for i in texts) or (width < 2 and texts):
         return False
     if texts or first[0] == "":  # row labels, then numbers
         relabelled = bool(texts) and has_header and not set(first).isdisjoint(columns[0])

@@ -17,11 +17,6 @@ export class ScoreDialog {
   private readonly unfolded = new Set<number>();
 
   constructor(private readonly actions: DialogActions) {
-    // Otherwise "b" inserts a cell in the notebook behind.
-    for (const type of ["keydown", "keyup", "keypress"]) {
-      this.element.addEventListener(type, (event) => event.stopPropagation());
-    }
-    this.element.setAttribute("data-lm-suppress-shortcuts", "true");
     this.element.addEventListener("close", () => this.opener?.focus({ preventScroll: true }));
     this.element.addEventListener("click", (event) => {
       if (event.target === this.element) this.element.close(); // the backdrop
