@@ -151,8 +151,12 @@ def test_large_one_byte_matrices_read_like_any_other(dtype):
 @pytest.mark.parametrize("size", [2**15, 2**15 + 1])
 def test_the_last_nodes_of_a_large_sparse_matrix_keep_their_edges(size):
     cells = [size - 1, size - 2, size - 1], [0, size - 1, size - 1]
-    graph = cw.as_graph(sparse.csr_array(([1, 1, 1], cells), shape=(size, size)))
-    assert triples(graph) == {(f"x{a}", "-->", f"x{b}") for a, b in zip(*cells, strict=True)}
+    matrix = sparse.csr_array(([1, 1, 1], cells), shape=(size, size))
+    edges = {(f"x{a}", "-->", f"x{b}") for a, b in zip(*cells, strict=True)}
+    assert triples(cw.as_graph(matrix)) == triples(cw.as_graph(matrix.tocsc())) == edges
+    ends = np.random.default_rng(0).integers(size, size=(2, 500))
+    matrix = sparse.csr_array((np.ones(500), ends), shape=(size, size))
+    assert cw.as_graph(matrix) == cw.as_graph(matrix.tocsc()) == cw.as_graph(matrix * 0.5)
 
 
 def test_a_graph_and_its_source_never_change_each_other():

@@ -25,6 +25,8 @@ def catalogue() -> dict[str, dict[str, str]]:
 
 def say(key: str, lang: str, /, **values: object) -> str:
     """The entry `key` in `lang`, with its blanks filled."""
+    if not values:
+        return catalogue()[key][lang]
     return catalogue()[key][lang].format_map(
         {name: translate(v, lang) if isinstance(v, Message) else v for name, v in values.items()}
     )

@@ -72,17 +72,27 @@ class Edges:
     @classmethod
     def from_cells(cls, rows: Ints, columns: Ints, size: int) -> Edges:
         """An arc for each of a matrix's distinct cells."""
-        if size > 1 << 15:
-            return cls.build(rows, columns)
-        # The sort is most of a comparison's time, and is much faster on 32 bits.
-        a, b = rows.astype(np.uint32), columns.astype(np.uint32)
-        short = np.minimum(a, b) << 16 | np.maximum(a, b) << 1 | (a > b)
-        short.sort()
-        keys = (short >> 16).astype(np.int64)
+        # The sort is most of a comparison's time, and is much faster on 32 bits where they do.
+        width, bits = (np.uint32, 15) if size <= 1 << 15 else (np.int64, _NODE_BITS)
+        a, b = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+        keys: Ints = np.minimum(a, b).astype(width)
+        keys <<= bits + 1
+        keys |= (np.maximum(a, b) << 1 | (a > b)).view(np.uint32)
+        if width is np.uint32:
+            keys.sort()
+        else:
+            # Cells come by rows or by columns, so the arcs of one direction are in order already.
+            runs = [keys.compress(half) for half in (a <= b, a > b)]
+            for run in runs:
+                if (run[1:] < run[:-1]).any():
+                    run.sort()
+            np.concatenate(runs, out=keys).sort(kind="stable")
+        # Widen the one bit of direction to a kind: FORWARD is 1, and BACKWARD 3.
+        rest = keys.astype(np.int32) & ((2 << bits) - 1)
+        keys >>= bits + 1
+        keys = keys.astype(np.int64, copy=False)
         keys <<= _NODE_BITS + 4
-        keys |= (short & 0xFFFE) << 3 | marks.FORWARD + (short & 1) * (
-            marks.BACKWARD - marks.FORWARD
-        )
+        keys |= (rest >> 1) << 4 | (rest & 1) << 1 | 1
         return cls(keys)
 
     @classmethod

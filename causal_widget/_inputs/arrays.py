@@ -59,10 +59,14 @@ def _nonzero(flat: Array) -> Ints:
         return np.flatnonzero(flat != 0)
     whole = flat.size // 8 * 8
     words = flat[:whole].view(np.uint64)
-    busy = np.flatnonzero(words != 0)
-    inside = np.flatnonzero(words.take(busy).view(np.uint8) != 0)
+    (busy,) = words.astype(bool).nonzero()
+    (inside,) = words.take(busy).view(np.uint8).astype(bool).nonzero()
     found = (busy.take(inside >> 3) << 3) + (inside & 7)
-    return np.concatenate([found, whole + np.flatnonzero(flat[whole:])])
+    return (
+        found
+        if whole == flat.size
+        else np.concatenate([found, whole + np.flatnonzero(flat[whole:])])
+    )
 
 
 def from_sparse(matrix: Any) -> RawMatrix:
@@ -73,8 +77,8 @@ def from_sparse(matrix: Any) -> RawMatrix:
     if matrix.format not in ("csr", "csc") or not matrix.has_canonical_format:
         matrix = matrix.tocsr(copy=True)
         matrix.sum_duplicates()
-    major = np.repeat(np.arange(size), np.diff(matrix.indptr))
-    minor, values = matrix.indices.astype(np.int64), matrix.data.copy()
+    major = np.repeat(np.arange(size, dtype=np.int32), np.diff(matrix.indptr))
+    minor, values = matrix.indices.astype(np.int32), matrix.data.copy()
     if not (keep := values != 0).all():
         major, minor, values = major[keep], minor[keep], values[keep]
     rows, columns = (major, minor) if matrix.format == "csr" else (minor, major)

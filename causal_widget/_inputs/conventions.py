@@ -8,7 +8,7 @@ from .._base.errors import errors_at, refusal
 from .._base.messages import Message, quote
 from .._base.types import Array, Ints
 from .._graph import marks
-from .._graph.edges import Edges, pair_nodes
+from .._graph.edges import Edges, pair_key, pair_nodes
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .arrays import cell_place, from_dense
@@ -133,8 +133,7 @@ def _recognise(raw: RawMatrix) -> tuple[str, Message]:
 
 def _mirrored(raw: RawMatrix) -> Array:
     """For each stored cell [i, j], the value of cell [j, i]."""
-    size = raw.nodes.count
-    cells, wanted = raw.rows * size + raw.columns, raw.columns * size + raw.rows
+    cells, wanted = pair_key(raw.rows, raw.columns), pair_key(raw.columns, raw.rows)
     order = np.argsort(cells)
     found = order[np.searchsorted(cells[order], wanted).clip(max=len(cells) - 1)]
     return np.where(cells[found] == wanted, raw.values[found], 0)

@@ -26,7 +26,7 @@ def is_content(source: object) -> bool:
 
 def file_name(source: object) -> str | None:
     """The name of the file that a path or an open file stands for."""
-    if isinstance(source, str) and _is_text(source):
+    if hasattr(source, "shape") or (isinstance(source, str) and _is_text(source)):
         return None
     if hasattr(source, "read") and not isinstance(source, os.PathLike):
         source = getattr(source, "name", None)

@@ -30,7 +30,7 @@ class Alignment:
 def moved(graph: Graph, nodes: Nodes, index: Ints | None) -> Graph:
     """The graph on other nodes, its node i having become node index[i]."""
     edges = graph._edges if index is None else graph._edges.renumber(index)
-    return replace(graph, _nodes=nodes, _edges=edges)
+    return Graph(nodes, edges, graph._notes, graph._direction_assumed)
 
 
 def fold(name: str) -> str:

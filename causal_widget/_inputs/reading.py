@@ -5,6 +5,8 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from .._base.errors import check_option, errors_at, refusal, warn
 from .._graph.marks import CONVENTIONS
 from .._graph.model import Graph
@@ -13,7 +15,7 @@ from .conventions import MUTUALS, Reading, interpret
 from .files import file_name, is_content, read_content
 from .formats import FORMATS, dot
 from .libraries import read_result
-from .objects import read_object
+from .objects import read_array, read_object
 from .raw import Raw
 from .unnamed import name_nodes
 
@@ -56,6 +58,8 @@ def parse(source: Any, format: str | None = None) -> Raw:
     """The first half of reading, which no convention affects."""
     if format is not None:
         check_option("format", format, FORMATS)
+    if type(source) is np.ndarray and format is None:  # the commonest input skips all the rest
+        return read_array(source)
     if is_content(source):
         return read_content(source, format)
     if format is not None:
