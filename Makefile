@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+LINT := $(abspath $(VENV))-lint/bin
 export PATH := $(BIN):$(PATH)
 
 .PHONY: demo test lint format js test-lowest benchmark screenshots tools
@@ -13,15 +14,15 @@ test: lint
 	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)
 
 lint: tools
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(LINT)/ruff check .
+	$(LINT)/ruff format --check .
+	$(LINT)/mypy
+	$(LINT)/lint-imports
 	cd js && npm run check
 
 format: tools
-	$(BIN)/ruff format .
-	$(BIN)/ruff check --fix .
+	$(LINT)/ruff format .
+	$(LINT)/ruff check --fix .
 	cd js && npm run format
 
 # Rebuilds causal_widget/static, which is committed so that installing needs no Node.
@@ -39,12 +40,17 @@ benchmark: tools
 screenshots: tools
 	$(BIN)/python -m scripts.screenshots
 
-tools: $(VENV)/dev.stamp
+tools: $(VENV)/test.stamp $(VENV)-lint/stamp
 	bash scripts/install_tools.sh
 	$(MAKE) --no-print-directory js/node_modules
 
 js/node_modules: js/package.json
 	cd js && npm install
+	touch $@
+
+$(VENV)-lint/stamp: pyproject.toml
+	$(PYTHON) -m venv $(VENV)-lint
+	$(LINT)/pip install -q -e ".[lint]"
 	touch $@
 
 $(VENV)/%.stamp: pyproject.toml
