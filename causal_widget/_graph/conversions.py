@@ -33,8 +33,7 @@ def to_matrix(names: Sequence[str], edges: Edges, convention: str) -> Array:
     lost = _cannot_hold(edges, convention)
     if lost.any():
         i = int(lost.argmax())
-        pairs, masks = edges.by_pair
-        mask = masks[np.searchsorted(pairs, edges.pair[i])]
+        mask = _pair_masks(edges)[i]
         low, high = sorted((source[i], target[i]))
         pair = quote(f"{names[low]} {marks.MASK_TEXT[mask]} {names[high]}")
         raise refusal("error.cannot_hold", convention=convention, pair=pair)

@@ -76,7 +76,8 @@ def name_nodes(graph: Graph, given: Nodes) -> Graph:
     if own.naming != "bare" and not strangers:
         index = positions(names, given)
         if own.complete and own.count < given.count:
-            added = listing([name for name in given.names if name not in set(names)][:1000])
+            present = set(names)
+            added = listing([name for name in given.names if name not in present])
             notes.append(Message("warning.nodes_added", names=added))
     elif numbered and own.complete and numbered.start is not None:
         if given.count != own.count:
