@@ -1,4 +1,4 @@
-import { button, h, table } from "./dom";
+import { choiceRow, h, table } from "./dom";
 import { swatch } from "./legend";
 import type { Pair, Say, Styles } from "./types";
 
@@ -23,17 +23,8 @@ export function differencesTable(pairs: Pair[], options: TableOptions): HTMLElem
     const key = pairKey(...pair.ends);
     const chosen = key === selected;
     const status = [swatch(pair.status, styles[pair.status]), pair.label];
-    return h(
-      "tr",
-      { class: `cw-row${chosen ? " cw-chosen" : ""}`, onclick: () => select(chosen ? null : pair) },
-      // The row takes the click; the button is there for the keyboard.
-      h(
-        "td",
-        {},
-        button(key, () => {}, { "aria-pressed": chosen }, ...status),
-      ),
-      ...pair.sides.map((side) => h("td", {}, side)),
-    );
+    const cells = pair.sides.map((side) => h("td", {}, side));
+    return choiceRow(key, chosen, () => select(chosen ? null : pair), status, cells);
   });
   return table(say("tab_differences"), [say("status"), ...names], rows);
 }

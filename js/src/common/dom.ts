@@ -65,3 +65,16 @@ export function table(label: string, head: Child[], rows: HTMLElement[]): HTMLEl
   const content = [h("thead", {}, h("tr", {}, ...cells)), h("tbody", {}, ...rows)];
   return h("div", { class: "cw-scroll" }, h("table", { "aria-label": label }, ...content));
 }
+
+/** A row that can be chosen. It takes the click; its first cell's button is for the keyboard. */
+export function choiceRow(
+  key: string,
+  chosen: boolean,
+  onclick: () => void,
+  label: Child[],
+  cells: HTMLElement[],
+): HTMLElement {
+  const handle = button(key, () => {}, { "aria-pressed": chosen }, ...label);
+  const attributes = { class: chosen ? "cw-row cw-chosen" : "cw-row", onclick };
+  return h("tr", attributes, h("td", {}, handle), ...cells);
+}

@@ -1,6 +1,6 @@
 // The three views of all the panel's graphs.
 import { pairKey } from "../common/differences";
-import { button, h, refill, table } from "../common/dom";
+import { button, choiceRow, h, refill, table } from "../common/dom";
 import { type Pager, pager, type Tab } from "./tab";
 
 const hint = (...parts: string[]) => h("p", { class: "cw-hint" }, parts.join(" "));
@@ -28,16 +28,8 @@ export const leaderboard: Tab<Leaderboard> =
     const rows = data.rows.map(({ name, cells }) => {
       const chosen = name === kernel.state.status.estimate;
       const onclick = () => kernel.send("choose", { estimate: name });
-      return h(
-        "tr",
-        { class: `cw-row${chosen ? " cw-chosen" : ""}`, onclick },
-        h(
-          "td",
-          {},
-          button(`row ${name}`, () => {}, { "aria-pressed": chosen }, name),
-        ),
-        ...cells.map((cell) => h("td", {}, cell)),
-      );
+      const scores = cells.map((cell) => h("td", {}, cell));
+      return choiceRow(`row ${name}`, chosen, onclick, [name], scores);
     });
     const board = table(say("tab_leaderboard"), head, rows);
     board.classList.add("cw-numbers");
@@ -98,20 +90,14 @@ export const stability: Tab<Stability> =
     const rows = data.rows.map(({ ends, marks, count, stable }) => {
       const key = pairKey(...ends);
       const chosen = key === selection.key;
-      return h(
-        "tr",
-        {
-          class: `cw-row${chosen ? " cw-chosen" : stable ? " cw-stable" : ""}`,
-          onclick: () => selection.seekPair(chosen ? [] : ends),
-        },
-        h(
-          "td",
-          {},
-          button(key, () => {}, { "aria-pressed": chosen }, ends.join(" · ")),
-        ),
+      const seek = () => selection.seekPair(chosen ? [] : ends);
+      const cells = [
         h("td", {}, `${count} / ${marks.length}`),
         ...marks.map((mark) => h("td", { class: "cw-mark" }, mark)),
-      );
+      ];
+      const row = choiceRow(key, chosen, seek, [ends.join(" · ")], cells);
+      row.classList.toggle("cw-stable", stable && !chosen);
+      return row;
     });
     const edges = table(
       say("tab_stability"),
