@@ -3,6 +3,7 @@
 import re
 
 from .._base.messages import say
+from .._base.types import Json
 from . import summary
 from .labels import FONTS, text_width
 from .markup import Drawing, escaped, number, tag, text
@@ -51,9 +52,10 @@ def to_svg(picture: Picture) -> str:
         shift = f"translate({number(x)} {number(top - drawing.top * scale)}) scale({scale:.4g})"
         parts.append(tag("g", drawing.markup, transform=shift))
 
-    y = _legend(picture, parts, top + height + 22, width)
+    legend = summary.legend(picture.matchup, lang)
+    y = _legend(picture, legend, parts, top + height + 22, width)
     scores = " · ".join(summary.headline(picture.matchup, lang))
-    if level := summary.legend(picture.matchup, lang)["level"]:
+    if level := legend["level"]:
         scores += f" · {say('ui.level', lang)}: {level}"
     parts.append(text(scores, _MARGIN, y, font_size=14, font_weight="bold"))
     for caption in scene["captions"]:
@@ -74,11 +76,11 @@ def to_svg(picture: Picture) -> str:
     )
 
 
-def _legend(picture: Picture, parts: list[str], y: float, width: float) -> float:
+def _legend(picture: Picture, legend: Json, parts: list[str], y: float, width: float) -> float:
     """Add the legend, and return the baseline of the line below it."""
     if not picture.view.highlight:
         return y
-    legend, x = summary.legend(picture.matchup, picture.view.lang), _MARGIN
+    x = _MARGIN
     entries = [(e["status"], f"{e['label']} {e['count']}") for e in legend["entries"]]
     for status, label in entries + [(None, legend["signs"])] * bool(legend["signs"]):
         needed = 42 + text_width(label, 13) + 16

@@ -34,8 +34,13 @@ class Layout:
 
     def move(self, name: str, centre: complex) -> None:
         if name in self.centres:
-            self.centres[name] = self.dragged[name] = centre
-            self._routes = {lane: r for lane, r in self._routes.items() if name not in lane[:2]}
+            self.dragged[name] = centre
+            self._put(name, centre)
+
+    def _put(self, name: str, centre: complex) -> None:
+        """Place a node, and forget the routes that led to its old place."""
+        self.centres[name] = centre
+        self._routes = {lane: r for lane, r in self._routes.items() if name not in lane[:2]}
 
     def settle(
         self, names: Sequence[str], links: Sequence[placement.Link], *, window: bool
@@ -75,8 +80,7 @@ class Layout:
             if wanted is None:
                 near = {a + b - i for a, b, _ in links if i in (a, b)}.intersection(placed)
                 wanted = complex(np.mean([self.centres[names[j]] for j in sorted(near)] or taken))
-            self.centres[name] = placement.free_spot(wanted, sizes[i], taken, sizes[placed])
-            self._routes = {lane: r for lane, r in self._routes.items() if name not in lane[:2]}
+            self._put(name, placement.free_spot(wanted, sizes[i], taken, sizes[placed]))
             placed.append(i)
 
     def curves(self, names: Sequence[str], lanes: Sequence[Lane]) -> dict[Lane, list[complex]]:

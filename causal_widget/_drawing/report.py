@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from .._base.messages import catalogue, say, translate
+from .._base.messages import catalogue, say
 from .._base.types import Json
 from .._scores.matchup import Matchup
 from .._scores.registry import SCORES
@@ -73,7 +73,7 @@ def to_html(pictures: Iterable[Picture], current: Picture) -> str:
     }
     return _PAGE.format(
         lang=lang,
-        title=escaped(translate(pages[start]["sheet"]["heading"], lang)),
+        title=escaped(pages[start]["sheet"]["heading"]),
         css=(STATIC / "report.css").read_text("utf-8"),
         script=(STATIC / "report.js").read_text("utf-8"),
         templates="\n".join(templates),

@@ -145,7 +145,7 @@ class Picture:
             keep = {"tp": shared, "fp": ~shared & (side == 1), "fn": ~shared & (side == 0)}[
                 self.view.only
             ]
-        clash = summary.opposite_signs(own, graphs[1 - side]._edges)
+        clash = own.opposite_signs(graphs[1 - side]._edges)
         columns = (row, *own.written(), own.weight, shared, clash)
         return zip(*(column[keep].tolist() for column in columns), strict=True)
 

@@ -27,16 +27,6 @@ def edges_on(edges: Edges, pairs: Ints) -> tuple[Edges, Ints]:
     return Edges(edges.keys[where], None if edges.weights is None else edges.weights[where]), row
 
 
-def opposite_signs(own: Edges, other: Edges) -> Flags:
-    """Which edges the other graph has too, with a weight of the other sign."""
-    if own.weights is None or other.weights is None or not len(other):
-        return np.zeros(len(own), dtype=bool)
-    found = np.searchsorted(other.keys, own.keys).clip(max=len(other) - 1)
-    signs = np.sign(own.weights) * np.sign(other.weights[found])
-    clash: Flags = (other.keys[found] == own.keys) & (signs < 0)
-    return clash
-
-
 def status_of(matchup: Matchup, row: int) -> str:
     return STATUSES[matchup.diff.status[row]]
 
@@ -46,21 +36,16 @@ def differing_rows(matchup: Matchup, only: Flags | None = None) -> Ints:
     diff = matchup.diff
     if only is None:
         only = diff.status != 0
-        only[np.searchsorted(diff.pairs, _clashes(matchup))] = True
+        only[np.searchsorted(diff.pairs, matchup.sign_clashes)] = True
     rows = np.flatnonzero(only)
     return rows[np.argsort((diff.status[rows] - 1) % len(STATUSES), kind="stable")]
-
-
-def _clashes(matchup: Matchup) -> Ints:
-    reference, estimate = (graph._edges for graph in matchup.graphs)
-    return estimate.keys[opposite_signs(estimate, reference)] >> 4
 
 
 def pair_rows(matchup: Matchup, rows: Ints, lang: str) -> list[Json]:
     """What each graph has on each of these pairs."""
     table, none = matchup.table(rows), say("scene.no_edge", lang)
     labels = {status: say(f"status.{status}", lang) for status in STATUSES}
-    flags = np.isin(matchup.diff.pairs[rows], _clashes(matchup)).tolist()
+    flags = np.isin(matchup.diff.pairs[rows], matchup.sign_clashes).tolist()
 
     def text(a: str, mark: str, b: str, weight: float) -> str:
         return f"{a} {mark} {b}" + f" ({weight:.3g})" * (weight == weight) if mark else none
@@ -85,7 +70,7 @@ def title(name: str, graph: Graph, lang: str) -> str:
 
 def legend(matchup: Matchup, lang: str) -> Json:
     names = dict(zip(("reference", "estimate"), matchup.names, strict=True))
-    clashes = len(_clashes(matchup))
+    clashes = len(matchup.sign_clashes)
     return {
         "names": [translate(name, lang) for name in matchup.names],
         "entries": [

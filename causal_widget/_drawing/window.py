@@ -19,7 +19,7 @@ _NEIGHBOURS_PER_CLICK = 24
 FILTERS = ("same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd")
 
 
-def is_large(matchup: Matchup, most_pairs: int = MOST_PAIRS) -> bool:
+def is_large(matchup: Matchup, most_pairs: int) -> bool:
     return matchup.size > MOST_NODES or len(matchup.diff.pairs) > most_pairs
 
 

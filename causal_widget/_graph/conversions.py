@@ -63,7 +63,7 @@ def _pair_masks(edges: Edges) -> Ints:
 def _cannot_hold(edges: Edges, convention: str) -> Flags:
     source, target, kind = edges.written()
     mask = _pair_masks(edges)
-    crowded = marks.MASK_SIZE[mask] > 1
+    crowded = np.bitwise_count(mask) > 1
     loops = source == target
     if convention in marks.END_CODES:
         # A diagonal cell holds one code for both ends.
@@ -87,7 +87,7 @@ def _cannot_hold(edges: Edges, convention: str) -> Flags:
 def _end_codes(count: int, edges: Edges, codes: dict[int, int]) -> Array:
     """The matrix whose cell [i, j] is the code of the end at i."""
     source, target, kind = edges.written()
-    shared = marks.MASK_SIZE[_pair_masks(edges)] > 1
+    shared = np.bitwise_count(_pair_masks(edges)) > 1
     matrix = np.zeros((count, count), dtype=np.int64)
     for table, rows in (
         (codes, ~shared),

@@ -159,6 +159,15 @@ class Edges:
     def skeleton(self) -> Edges:
         return self.with_kinds(marks.UNDIRECTED)
 
+    def opposite_signs(self, other: Edges) -> Flags:
+        """Which of these edges `other` has too, with a weight of the other sign."""
+        if self.weights is None or other.weights is None or not len(other):
+            return np.zeros(len(self), dtype=bool)
+        found = np.searchsorted(other.keys, self.keys).clip(max=len(other) - 1)
+        signs = np.sign(self.weights) * np.sign(other.weights[found])
+        clash: Flags = (other.keys[found] == self.keys) & (signs < 0)
+        return clash
+
     def opposite_arcs(self) -> tuple[Ints, Ints]:
         """The positions of a --> b and of b --> a, for each pair that has both."""
         pairs, masks = self.by_pair

@@ -20,7 +20,6 @@ _ORDER = [KIND[text] for text in ("-->", "<--", "---", "<->", "o->", "<-o", "o--
 KINDS_IN = [[kind for kind in _ORDER if mask >> kind & 1] for mask in range(512)]
 
 MASK_TEXT = np.array([" ".join(TEXT[k] for k in kinds) for kinds in KINDS_IN], dtype=object)
-MASK_SIZE = np.array([len(kinds) for kinds in KINDS_IN], dtype=np.int8)
 MASK_MIRROR = np.array([sum(1 << int(MIRROR[k]) for k in kinds) for kinds in KINDS_IN])
 MASK_BACKWARDS = np.array([bool(kinds) and WRITTEN_BACKWARDS[kinds[0]] for kinds in KINDS_IN])
 # Bit 0: an arrowhead at the first node. Bit 1: one at the second.

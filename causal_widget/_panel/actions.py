@@ -173,10 +173,9 @@ def reread(space: Workspace, name: str, convention: str | None, mutual: str | No
 
 
 @_action
-def dismiss(space: Workspace, name: str | None) -> None:
+def dismiss(space: Workspace, name: str) -> None:
     """Put away a file's error. The panel's own goes with any message."""
-    if name is not None:
-        space.shelf.dismiss(name)
+    space.shelf.dismiss(name)
 
 
 @_action

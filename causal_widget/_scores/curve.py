@@ -83,7 +83,7 @@ def _running_counts(matchup: Matchup, order: Array) -> dict[str, Array]:
     turn[order] = np.arange(len(order))
     # What is left on an edge's pair once it has gone: a pair's edges lie next to each other.
     after = np.zeros(len(edges), dtype=np.int64)
-    for gap in range(1, int(marks.MASK_SIZE[edges.by_pair[1]].max(initial=1))):
+    for gap in range(1, int(np.bitwise_count(edges.by_pair[1]).max(initial=1))):
         together = pair[gap:] == pair[:-gap]
         after[:-gap] |= bit[gap:] * (together & (turn[gap:] > turn[:-gap]))
         after[gap:] |= bit[:-gap] * (together & (turn[:-gap] > turn[gap:]))

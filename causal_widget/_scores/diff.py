@@ -14,7 +14,7 @@ from .._graph.edges import Edges, pair_nodes, run_starts
 
 STATUSES = ("same", "added", "removed", "reversed", "changed")
 
-_SIZE, _HEADS = marks.MASK_SIZE, marks.MASK_HEADS
+_HEADS = marks.MASK_HEADS
 _FORWARD, _BACKWARD = 1 << marks.FORWARD, 1 << marks.BACKWARD
 
 
@@ -35,9 +35,9 @@ PER_PAIR: dict[str, Callable[[Ints, Ints], Array]] = {
     "fp": lambda a, b: np.bitwise_count(b & ~a),
     "fn": lambda a, b: np.bitwise_count(a & ~b),
     "adjacency_tp": lambda a, b: (a != 0) & (b != 0),
-    "arrowhead_tp": lambda a, b: _SIZE[_HEADS[a] & _HEADS[b]],
-    "arrowhead_fp": lambda a, b: _SIZE[_HEADS[b] & ~_HEADS[a]],
-    "arrowhead_fn": lambda a, b: _SIZE[_HEADS[a] & ~_HEADS[b]],
+    "arrowhead_tp": lambda a, b: np.bitwise_count(_HEADS[a] & _HEADS[b]),
+    "arrowhead_fp": lambda a, b: np.bitwise_count(_HEADS[b] & ~_HEADS[a]),
+    "arrowhead_fn": lambda a, b: np.bitwise_count(_HEADS[a] & ~_HEADS[b]),
 }
 PER_PAIR |= {"adjacency_fp": PER_PAIR["added"], "adjacency_fn": PER_PAIR["removed"]}
 

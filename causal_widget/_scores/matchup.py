@@ -92,6 +92,12 @@ class Matchup:
         """Each side's weight on each pair of the diff."""
         return self.diff.weights(self.graphs[0]._edges), self.diff.weights(self.graphs[1]._edges)
 
+    @cached_property
+    def sign_clashes(self) -> Ints:
+        """The pair of each edge that both graphs have, with weights of opposite signs."""
+        reference, estimate = (graph._edges for graph in self.graphs)
+        return estimate.select(estimate.opposite_signs(reference)).pair
+
     def table(self, rows: Ints | slice = slice(None)) -> dict[str, Array]:
         """The columns of Comparison.edges, for some or all pairs of the diff."""
         diff, names = self.diff, np.array(self.nodes, dtype=object)
