@@ -18,6 +18,7 @@ lint: tools
 	$(LINT)/ruff format --check .
 	$(LINT)/mypy
 	$(LINT)/lint-imports
+	$(BIN)/python -m scripts.typescript_types --check
 	cd js && npm run check
 
 format: tools
@@ -27,6 +28,7 @@ format: tools
 
 # Rebuilds causal_widget/static, which is committed so that installing needs no Node.
 js: tools
+	$(BIN)/python -m scripts.typescript_types
 	cd js && npm run build
 
 test-lowest: tools

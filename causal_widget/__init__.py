@@ -9,12 +9,11 @@
 from typing import TYPE_CHECKING
 
 from . import examples
+from ._api.comparison import Comparison, compare
+from ._api.reading import as_graph
+from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
 from ._graph.model import Graph
-from ._inputs.reading import as_graph
-from ._scores.comparison import Comparison, compare
-from ._scores.curve import threshold_curve
-from ._scores.many import consensus, distances, edge_table, leaderboard
 
 __all__ = [
     "ComparePanel",

@@ -12,19 +12,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
+from ._api.sources import ReadingOptions, stem
 from ._base.errors import GraphError, GraphWarning, refusal
 from ._base.messages import LANGUAGES, quote, say, translate
-from ._base.progress import progress
+from ._base.notes import graph_called, merged
 from ._base.saving import extension
-from ._base.types import Json
 from ._drawing import export, summary
-from ._drawing.scene import VIEWS, Picture, View
+from ._drawing.picture import VIEWS, Picture, View
+from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
-from ._inputs.several import Options, stem
-from ._scores.many import LEADERBOARD_SCORES
-from ._scores.matchup import LEVELS, Matchup
+from ._scores.many import LEADERBOARD_SCORES, ScoredPair, named_graphs, score_against
 from ._scores.registry import Score, chosen_scores
 
 _PROGRAM = "causal-widget"
@@ -91,22 +90,21 @@ def _run(arguments: argparse.Namespace) -> None:
             raise refusal("error.overwrites_input", path=quote(arguments.out))
     default = None if arguments.json else LEADERBOARD_SCORES
     scores = chosen_scores(_split(arguments.scores) or default)
-    matchups = _matchups(arguments)
-    rows = [
-        {"name": matchup.names[1]} | {s.name: s.outcome(matchup).value for s in scores}
-        for matchup in progress(matchups, "scores")
-    ]
+    board = _leaderboard(arguments, scores)
+    cards = [row.checked() for row in board]
     if arguments.out:
-        pictures = [Picture(matchups[0], View(arguments.view, lang=arguments.lang))]
-        # One layout, so that nodes stay put when the report's picker changes.
-        pictures += [Picture(m, pictures[0].view, pictures[0].layout) for m in matchups[1:]]
-        export.save(arguments.out, pictures[0], pictures)
-    for note in dict.fromkeys(note for matchup in matchups for note in matchup.notes):
+        pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
+        export.save(arguments.out, pictures[0], offered=pictures)
+    for note in merged(note for card in cards for note in card.pair.notes):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
     if arguments.json:
+        rows = [
+            {"name": card.pair.titles.estimate} | {s.name: card.value(s.name) for s in scores}
+            for card in cards
+        ]
         print(json.dumps([export.strict(row) for row in rows], indent=1, allow_nan=False))
     else:
-        _print_tables(matchups, scores, rows)
+        _print_tables(board, scores)
     sys.stdout.flush()
 
 
@@ -114,41 +112,39 @@ def _split(listed: str | None) -> list[str] | None:
     return None if listed is None else [item.strip() for item in listed.split(",")]
 
 
-def _matchups(arguments: argparse.Namespace) -> list[Matchup]:
+def _leaderboard(arguments: argparse.Namespace, scores: Sequence[Score]) -> list[ScoredPair]:
     def per_side(option: str) -> str | list[str | None] | None:
         both: str | None = getattr(arguments, option)
         sides = [getattr(arguments, f"{side}_{option}") for side in ("reference", "estimate")]
         return [side or both for side in sides] if any(sides) else both
 
-    options = Options.checked(
+    options = ReadingOptions.checked(
         _split(arguments.nodes), per_side("convention"), per_side("mutual"), None
     )
     options = replace(options, format=arguments.format)
     sources = [arguments.reference, *arguments.estimates]
     stems = [stem(source) for source in sources]
     names = [n if n and stems.count(n) == 1 else s for n, s in zip(stems, sources, strict=True)]
-    truth, *graphs = (
-        options.graph(source, name, quote(name), is_reference=i == 0)
+    graphs = [
+        options.graph(source, name, graph_called(name), is_reference=i == 0)
         for i, (name, source) in enumerate(zip(names, sources, strict=True))
-    )
-    return [
-        Matchup.of(truth, graph, arguments.level, (names[0], name), (quote(names[0]), quote(name)))
-        for name, graph in zip(names[1:], graphs, strict=True)
     ]
+    level = LEVELS[arguments.level]
+    reference, *estimates = named_graphs(zip(names, graphs, strict=True), level)
+    return list(score_against(reference, estimates, scores, level))
 
 
-def _print_tables(
-    matchups: Sequence[Matchup], scores: Sequence[Score], rows: Sequence[Json]
-) -> None:
+def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
+    pairs = [row.checked().pair for row in board]
     figures = [
-        [str(row["name"]), *(summary.figure(row[s.name], "en").replace(",", "") for s in scores)]
-        for row in rows
+        [pair.titles.estimate, *(summary.figure(v, "en").replace(",", "") for v in row.values)]
+        for pair, row in zip(pairs, board, strict=True)
     ]
     _print_table([["estimate", *(score.name for score in scores)], *figures], numbers_from=1)
-    if len(matchups) == 1 and len(differing := summary.differing_rows(matchups[0])):
-        pairs = summary.pair_rows(matchups[0], differing, "en")
+    if len(pairs) == 1 and len(differing := summary.differing_rows(pairs[0])):
+        rows = summary.pair_rows(pairs[0], differing, "en")
         print()
-        _print_table([["status", *matchups[0].names], *([p["label"], *p["sides"]] for p in pairs)])
+        _print_table([["status", *pairs[0].titles], *([r["label"], *r["sides"]] for r in rows)])
 
 
 def _print_table(rows: Sequence[Sequence[str]], numbers_from: int | None = None) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from ._api.reading import as_graph
 from ._graph.model import Graph
-from ._inputs.reading import as_graph
 
 __all__ = ["sachs", "six_nodes"]
 

@@ -1,9 +1,7 @@
 """Photograph the panel in JupyterLab.
 
-    python -m scripts.screenshots            the pictures in docs/images
-    python -m scripts.screenshots FOLDER     every view, theme, language and width, to look over
-
-ALARM is included where the test data in ../shared/data is present.
+python -m scripts.screenshots            the pictures in docs/images
+python -m scripts.screenshots FOLDER     every view, theme, language and width, to look over
 """
 
 import sys
@@ -17,11 +15,8 @@ from tests.browser.driver import Panel
 from tests.browser.hosts import Host, chromium
 from tests.support import DATA, ROOT
 
-GRAPHS = {"sachs": "cw.examples.sachs()"}
-if DATA.is_dir():
-    GRAPHS["alarm"] = repr(
-        {"truth": f"{DATA}/results/alarm_truth.csv", "PC": f"{DATA}/results/alarm_pc.txt"}
-    )
+ALARM = {"truth": f"{DATA}/results/alarm_truth.csv", "PC": f"{DATA}/results/alarm_pc.txt"}
+GRAPHS = {"sachs": "cw.examples.sachs()", "alarm": repr(ALARM)}
 
 
 @contextmanager

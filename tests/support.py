@@ -10,9 +10,11 @@ import pytest
 import causal_widget as cw
 
 ROOT = Path(__file__).parent.parent
-DATA = ROOT.parent / "shared" / "data"
-ABSENT = "the test data in ../shared/data is absent"
-needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=ABSENT)
+DATA = ROOT / "tests" / "data"
+# Files from public repositories, which may not be copied into this one.
+PUBLISHED = ROOT.parent / "shared" / "data" / "published"
+ABSENT = "the published files in ../shared/data are absent"
+needs_published = pytest.mark.skipif(not PUBLISHED.is_dir(), reason=ABSENT)
 
 MARKS = ["-->", "---", "<->", "o->", "o-o", "o--"]
 HOSTILE = ["<b>x</b> & y", "</script>", "=1+1", "売上"]
@@ -20,9 +22,9 @@ HOSTILE = ["<b>x</b> & y", "</script>", "=1+1", "売上"]
 
 def entries(file):
     """The entries of a JSON list in the test data, or one skipped case."""
-    if not DATA.is_dir():
+    if file.parent == PUBLISHED and not PUBLISHED.is_dir():
         return [pytest.param(None, marks=pytest.mark.skip(reason=ABSENT))]
-    listed = json.loads((DATA / file).read_text("utf-8"))
+    listed = json.loads(file.read_text("utf-8"))
     return [pytest.param(entry, id=entry.get("file", str(i))) for i, entry in enumerate(listed)]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from .support import DATA, needs_data
+from .support import DATA, PUBLISHED, needs_published
 
 
 @pytest.fixture
@@ -25,9 +25,9 @@ def run(tmp_path):
     return command
 
 
-@needs_data
+@needs_published
 def test_fci_on_sachs_has_shd_28(run):
-    done = run(DATA / "published/tetrad/sachs_truth.txt", DATA / "results/sachs_fci.txt")
+    done = run(PUBLISHED / "tetrad/sachs_truth.txt", DATA / "results/sachs_fci.txt")
     header, row, _, _, *differences = done.stdout.splitlines()
     assert dict(zip(header.split(), row.split(), strict=True))["shd"] == "28"
     assert len(differences) == 28

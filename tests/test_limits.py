@@ -14,7 +14,7 @@ import pytest
 import causal_widget as cw
 from causal_widget._inputs import limits
 
-from .support import DATA, needs_data
+from .support import PUBLISHED, needs_published
 from .test_files import CHAINS
 
 
@@ -130,7 +130,7 @@ def test_mutated_files_give_a_graph_or_a_graph_error():
     assert survive([text.encode() for text in CHAINS] + binary, count=25) > 500
 
 
-@needs_data
+@needs_published
 def test_mutated_published_files_give_a_graph_or_a_graph_error():
-    files = sorted(DATA.glob("published/*/*"))
+    files = sorted(PUBLISHED.glob("*/*"))
     assert survive([f.read_bytes() for f in files if f.stat().st_size < 3000], count=15) > 200

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 import causal_widget as cw
+from causal_widget._scores.registry import SCORES
 
-from .support import DATA, needs_data, random_dag, random_graph
+from .support import DATA, random_dag, random_graph
 
 LEVELS = ["exact", "cpdag", "skeleton"]
 
@@ -28,7 +29,6 @@ def test_leaderboard_and_distances_agree_with_compare(level):
         assert recall.loc[name, "truth"] == comparison.precision
 
 
-@needs_data
 def test_a_sweep_of_alpha_shows_that_equal_scores_hide_different_graphs():
     alphas = ["1e-06", "0.001", "0.01", "0.05", "0.2"]
     files = [DATA / f"results/sachs_pc_alpha{alpha}.txt" for alpha in alphas]
@@ -135,3 +135,26 @@ except KeyboardInterrupt:
             assert child.communicate(timeout=60)[0].strip() == b"interrupted"
         finally:
             child.kill()
+
+
+def test_a_note_that_repeats_is_given_once_with_the_graphs_that_it_is_about():
+    m = np.array([[0, 1], [0, 0]])
+    reference, runs = cw.leaderboard(m, [m] * 1000).attrs["notes"]
+    assert reference.startswith("the reference: read as row_to_column")
+    assert runs.startswith('"0", "1", "2", ')
+    assert '"9", … (1,000): read as row_to_column' in runs
+    graphs = {"A": "a -> b; z", "B": "a -> b", "C": "a -> b; y", "D": "b -> a; z"}
+    with pytest.warns(cw.GraphWarning) as caught:
+        cw.leaderboard(cw.as_graph(m, nodes=["a", "b"]), graphs)
+    assert [str(warning.message).partition(", so")[0] for warning in caught] == [
+        'Only "A", "D" has the nodes "z"',
+        'Only "C" has the nodes "y"',
+    ]
+
+
+@pytest.mark.parametrize("score", [name for name, score in SCORES.items() if score.symmetric])
+def test_a_score_that_says_it_is_symmetric_is(score):
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        a, b = (random_graph(rng, list("abcd")) for _ in "ab")
+        assert cw.compare(a, b).scores(score) == cw.compare(b, a).scores(score)

@@ -1,5 +1,6 @@
 """Every notebook, and the Python in the manual, runs from top to bottom."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -25,10 +26,30 @@ def test_the_notebook_runs_and_shows_a_panel(path):
     assert not any("GraphWarning" in output.get("text", "") for output in outputs)
 
 
+def with_results_checked(code):
+    """A line whose comment is a Python value becomes an assertion that it gives that value."""
+    for line in code.splitlines():
+        expression, _, comment = line.partition("  # ")
+        try:
+            yield f"assert (found := ({expression})) == {ast.literal_eval(comment)!r}, found"
+        except (SyntaxError, ValueError):
+            assert not re.match(r"[\d'\"{\[(]", comment), f"this result cannot be checked: {line}"
+            yield line
+
+
+def run(code, folder):
+    script = "\n".join(with_results_checked(code))
+    command = [sys.executable, "-c", script]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_the_manuals_examples_run(path, tmp_path):
-    code = "\n".join(re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.S))
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
-    )
+def test_the_manuals_examples_run_and_give_the_results_in_their_comments(path, tmp_path):
+    blocks = re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.S)
+    done = run("\n".join(blocks), tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_wrong_result_in_a_comment_is_caught(tmp_path):
+    assert run("1 + 1, 'a'  # 2, 'a'", tmp_path).returncode == 0
+    assert "AssertionError" in run("1 + 1  # 3", tmp_path).stderr

@@ -27,7 +27,7 @@ def make():
 
 
 def sent(panel, part):
-    return json.loads(getattr(panel._parts.bridge, part))
+    return json.loads(getattr(panel._controls.bridge, part))
 
 
 def test_traits_set_the_comparison_and_can_be_observed(make):

@@ -89,6 +89,18 @@ def test_the_public_signatures_are_these(name, expected):
     )
 
 
+def test_every_public_name_has_an_example():
+    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.ComparePanel]
+    members = [
+        (name, getattr(owner, name))
+        for owner in owners
+        for name in getattr(owner, "__all__", None) or vars(owner)
+        if not name.startswith("_") and name != "examples"
+    ]
+    assert len(members) > 35
+    assert [name for name, member in members if ">>>" not in (member.__doc__ or "")] == []
+
+
 @pytest.mark.parametrize("name", ["graph.csv", "graph.txt", "graph.dot", "graph.graphml", "pickle"])
 def test_what_format_version_1_saved_still_opens(name):
     if name == "pickle":
@@ -124,3 +136,9 @@ def test_comparing_loads_no_widget_layout_or_discovery_library():
     heavy = {"ipywidgets", "ipycytoscape", "anywidget", "traitlets", "pygraphviz", "networkx"}
     assert "numpy" in loaded
     assert not heavy.union({"causallearn", "lingam", "pgmpy", "castle"}).intersection(loaded)
+
+
+def test_a_version_1_pickle_opens_in_a_process_that_has_imported_nothing():
+    script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).shd)"
+    command = [sys.executable, "-c", script, SAVED / "comparison.pickle"]
+    assert subprocess.check_output(command, text=True) == "2\n"

@@ -7,12 +7,12 @@ import pytest
 
 import causal_widget as cw
 
-from .support import DATA, assert_scores, entries, needs_data, triples
+from .support import DATA, PUBLISHED, assert_scores, entries, needs_published, triples
 
 
 def read_entry(folder, entry):
     with warnings.catch_warnings(action="ignore", category=cw.GraphWarning):
-        graph = cw.as_graph(DATA / folder / entry["file"], **entry["options"])
+        graph = cw.as_graph(folder / entry["file"], **entry["options"])
     if entry.get("unnamed"):
         graph = graph.rename({f"x{i}": str(i) for i in range(len(graph.nodes))})
     assert sorted(graph.nodes) == sorted(entry["nodes"])
@@ -21,19 +21,19 @@ def read_entry(folder, entry):
     return graph
 
 
-@pytest.mark.parametrize("entry", entries("published/manifest.json"))
+@pytest.mark.parametrize("entry", entries(PUBLISHED / "manifest.json"))
 def test_published_files_read_to_their_nodes_and_edges(entry):
-    read_entry("published", entry)
+    read_entry(PUBLISHED, entry)
 
 
-@pytest.mark.parametrize("entry", entries("results/manifest.json"))
+@pytest.mark.parametrize("entry", entries(DATA / "results/manifest.json"))
 def test_library_outputs_read_to_their_edges_and_scores(entry):
-    graph = read_entry("results", entry)
+    graph = read_entry(DATA / "results", entry)
     if "scores" in entry:
         assert_scores(cw.compare(list(map(tuple, entry["reference"])), graph), entry["scores"])
 
 
-@pytest.mark.parametrize("pair", entries("dag_pairs.json"))
+@pytest.mark.parametrize("pair", entries(DATA / "dag_pairs.json"))
 def test_dag_pairs_match_on_every_score_and_cpdag(pair):
     sides = [list(map(tuple, pair[side])) for side in ("reference", "estimate")]
     comparison = cw.compare(*sides, nodes=pair["nodes"])
@@ -42,15 +42,14 @@ def test_dag_pairs_match_on_every_score_and_cpdag(pair):
     assert triples(comparison.estimate.cpdag()) == triples(pair["estimate_cpdag"])
 
 
-@needs_data
+@needs_published
 def test_a_bare_matrix_matches_tetrad_default_names_by_position():
-    files = DATA / "published"
+    files = PUBLISHED
     comparison = cw.compare(files / "tetrad/asia_truth.txt", files / "savetxt/asia_fci.txt")
     same = comparison.edges.query("status == 'same'")
     assert same[["source", "target"]].values.tolist() == [["X4", "X6"]]
 
 
-@needs_data
 def test_consensus_of_bootstrap_samples_weighs_edges_by_their_share():
     samples = np.load(DATA / "results/sachs_lingam_bootstrap.npy")
     graph = cw.consensus(samples, convention="lingam")
@@ -61,7 +60,6 @@ def test_consensus_of_bootstrap_samples_weighs_edges_by_their_share():
     )
 
 
-@needs_data
 def test_pcmci_and_varlingam_compare_directly():
     files = DATA / "results"
     comparison = cw.compare(

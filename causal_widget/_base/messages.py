@@ -7,19 +7,30 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 LANGUAGES = ("en", "ja")
+
+
+Severity = Literal["note", "warning"]
+
+
+@cache
+def _entries() -> dict[str, dict[str, Any]]:
+    sections = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
+    return {
+        f"{section}.{name}": entry
+        for section, entries in sections.items()
+        for name, entry in entries.items()
+    }
 
 
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
     """Map "section.name" to its text by language."""
-    sections = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
     return {
-        f"{section}.{name}": texts
-        for section, entries in sections.items()
-        for name, texts in entries.items()
+        key: {field: text for field, text in entry.items() if field != "severity"}
+        for key, entry in _entries().items()
     }
 
 
@@ -37,25 +48,29 @@ class Message(str):
 
     key: str
     values: dict[str, Any]
+    severity: Severity
 
     def __new__(cls, key: str, /, **values: object) -> Message:
         return _restore(say(key, "en", **values), key, values)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (str(self), self.key, self.values)
+        return _restore, (str(self), self.key, self.values, self.severity)
 
 
 def is_warning(note: object) -> bool:
     """Whether a note is an assumption that could change a score."""
-    if not isinstance(note, Message):
-        return False
-    return note.key.startswith("warning.") or is_warning(note.values.get("what"))
+    return isinstance(note, Message) and note.severity == "warning"
 
 
-def _restore(english: str, key: str, values: dict[str, Any]) -> Message:
-    # Pickles name this function, so it keeps its name and place.
+def _restore(
+    english: str, key: str, values: dict[str, Any], severity: Severity | None = None
+) -> Message:
+    # Pickles name this function, so it keeps its name and place. The oldest hold no severity.
+    if severity is None:
+        inherited = "warning" if is_warning(values.get("what")) else "note"
+        severity = _entries().get(key, {}).get("severity", inherited)
     message = str.__new__(Message, english)
-    message.key, message.values = key, values
+    message.key, message.values, message.severity = key, values, severity
     return message
 
 

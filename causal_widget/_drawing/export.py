@@ -9,41 +9,53 @@ from .._base.errors import check_option
 from .._base.messages import LANGUAGES
 from .._base.saving import extension, write_whole
 from .._base.spreadsheet import protect, to_csv
-from .._scores.matchup import Matchup
+from .._layout.layout import Layout
 from .._scores.registry import SCORES
+from .._scores.scorecard import Scorecard
 from .figure import to_svg
-from .report import compute_costly, is_quick, to_html
-from .scene import VIEWS, Picture, View
-
-__all__ = ["EXTENSIONS", "content", "picture", "save", "to_svg"]
+from .picture import VIEWS, Picture, View, lay_out
+from .report import to_html
+from .scene import Page, scene_of
 
 EXTENSIONS = (".svg", ".html", ".csv", ".json")
 JSON_FORMAT_VERSION = 1
 
 
 def picture(
-    matchup: Matchup, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
+    card: Scorecard, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
 ) -> Picture:
     check_option("view", view, VIEWS)
     check_option("lang", lang, LANGUAGES)
-    return Picture(matchup, View(view, bool(highlight), lang))
+    return Picture(card, View(view, bool(highlight), lang))
 
 
 def save(
-    path: str | os.PathLike[str], current: Picture, pages: Iterable[Picture] | None = None
+    path: str | os.PathLike[str],
+    current: Picture,
+    layout: Layout | None = None,
+    offered: Iterable[Picture] | None = None,
 ) -> None:
-    write_whole(path, content(extension(path, EXTENSIONS), current, pages))
+    write_whole(path, content(extension(path, EXTENSIONS), current, layout, offered))
 
 
-def content(suffix: str, current: Picture, pages: Iterable[Picture] | None = None) -> str:
-    """`pages`, which include `current`, are what a report's picker offers."""
+def content(
+    suffix: str,
+    current: Picture,
+    layout: Layout | None = None,
+    offered: Iterable[Picture] | None = None,
+) -> str:
+    """`offered`, which include `current`, are what a report's picker offers."""
     if suffix == ".svg":
-        return to_svg(current) + "\n"
+        return to_svg(Page.laid_out(current, layout)) + "\n"
     if suffix == ".html":
-        return to_html([current] if pages is None else pages, current)
-    table = {name: column.tolist() for name, column in current.matchup.table().items()}
+        # One layout, so that nodes stay put when the report's picker changes.
+        layout = lay_out(current, layout or Layout())
+        first = Page(current, scene_of(current, layout))
+        pages = (first if p is current else Page.laid_out(p, layout) for p in offered or [current])
+        return to_html(pages, first)
+    table = {name: column.tolist() for name, column in current.pair.table().items()}
     if suffix == ".json":
-        return _json(current.matchup, table)
+        return _json(current.card, table)
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))
@@ -54,21 +66,21 @@ def strict(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value if value == value else None for name, value in values.items()}
 
 
-def _json(matchup: Matchup, table: dict[str, list[Any]]) -> str:
-    if is_quick(matchup):
-        compute_costly(matchup)
-    known = [s for s in SCORES.values() if not s.costly or s.name in matchup.costly]
+def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
+    if card.is_quick():
+        card.compute_costly()
+    pair, known = card.pair, filter(card.is_ready, SCORES.values())
     document = {
         "format": "causal_widget.comparison",
         "format_version": JSON_FORMAT_VERSION,
-        "reference": matchup.names[0],
-        "estimate": matchup.names[1],
-        "level": matchup.level,
-        "nodes": matchup.nodes,
-        "scores": strict({score.name: score.outcome(matchup).value for score in known}),
+        "reference": pair.titles.reference,
+        "estimate": pair.titles.estimate,
+        "level": pair.level.name,
+        "nodes": pair.nodes,
+        "scores": strict({score.name: card.value(score.name) for score in known}),
         "edges": [
             strict(dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True)
         ],
-        "notes": matchup.notes,
+        "notes": pair.notes,
     }
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

@@ -3,23 +3,24 @@
 import re
 
 from .._base.messages import say
-from .._base.types import Json
+from .._layout.labels import FONTS, text_width
 from . import summary
-from .labels import FONTS, text_width
 from .markup import Drawing, escaped, number, tag, text
 from .palette import STYLES
-from .scene import Picture
+from .picture import Picture
+from .scene import Page
 from .svg_graph import draw_graphs, stroke
 from .svg_matrix import draw_matrix
+from .types import Legend, Scene
 
 _MARGIN = 14.0
 _LEAST_WIDTH = 640.0
 
 
-def drawings(picture: Picture, *, highlight: bool) -> list[Drawing]:
-    if picture.view.view == "matrix":
-        return [draw_matrix(picture.scene, highlight=highlight)]
-    return draw_graphs(picture.scene, highlight=highlight)
+def drawings(scene: Scene, *, highlight: bool) -> list[Drawing]:
+    if scene["view"] == "matrix":
+        return [draw_matrix(scene, highlight=highlight)]
+    return draw_graphs(scene, highlight=highlight)
 
 
 def standalone(drawing: Drawing) -> str:
@@ -29,9 +30,9 @@ def standalone(drawing: Drawing) -> str:
     return tag("svg", drawing.markup, viewBox=box, font_family=FONTS, fill="currentColor", **size)
 
 
-def to_svg(picture: Picture) -> str:
-    scene, lang = picture.scene, picture.view.lang
-    drawn = drawings(picture, highlight=picture.view.highlight)
+def to_svg(page: Page) -> str:
+    (picture, scene), lang = page, page.picture.view.lang
+    drawn = drawings(scene, highlight=picture.view.highlight)
     # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
     scale = min(1.0, 1400 / (len(drawn) * drawn[0].width))
     column = max(drawn[0].width * scale, _LEAST_WIDTH / len(drawn))
@@ -52,9 +53,9 @@ def to_svg(picture: Picture) -> str:
         shift = f"translate({number(x)} {number(top - drawing.top * scale)}) scale({scale:.4g})"
         parts.append(tag("g", drawing.markup, transform=shift))
 
-    legend = summary.legend(picture.matchup, lang)
+    legend = summary.legend(picture.card, lang)
     y = _legend(picture, legend, parts, top + height + 22, width)
-    scores = " · ".join(summary.headline(picture.matchup, lang))
+    scores = " · ".join(summary.headline(picture.card, lang))
     if level := legend["level"]:
         scores += f" · {say('ui.level', lang)}: {level}"
     parts.append(text(scores, _MARGIN, y, font_size=14, font_weight="bold"))
@@ -76,12 +77,14 @@ def to_svg(picture: Picture) -> str:
     )
 
 
-def _legend(picture: Picture, legend: Json, parts: list[str], y: float, width: float) -> float:
+def _legend(picture: Picture, legend: Legend, parts: list[str], y: float, width: float) -> float:
     """Add the legend, and return the baseline of the line below it."""
     if not picture.view.highlight:
         return y
     x = _MARGIN
-    entries = [(e["status"], f"{e['label']} {e['count']}") for e in legend["entries"]]
+    entries: list[tuple[str | None, str]] = [
+        (e["status"], f"{e['label']} {e['count']}") for e in legend["entries"]
+    ]
     for status, label in entries + [(None, legend["signs"])] * bool(legend["signs"]):
         needed = 42 + text_width(label, 13) + 16
         if x > _MARGIN and x + needed > width:

@@ -1,16 +1,6 @@
 """How each status is drawn: Okabe–Ito colours, and a line style that survives a grey print."""
 
-from typing import TypedDict
-
-
-class Style(TypedDict):
-    light: str
-    dark: str
-    width: float
-    dash: list[int]
-    # What stands in a matrix cell.
-    glyph: str
-
+from .types import Style
 
 # "plain" is every edge while differences are not highlighted.
 STYLES: dict[str, Style] = {

@@ -5,20 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .._base.messages import catalogue, say
-from .._base.types import Json
-from .._scores.matchup import Matchup
-from .._scores.registry import SCORES
 from . import summary
 from .figure import drawings, standalone
 from .markup import escaped, tag
 from .palette import STYLES
-from .scene import Picture
+from .scene import Page
+from .types import Report, ReportPage
 
 STATIC = Path(__file__).parent.parent / "static"
 
 _MOST_ROWS = 2000
-# Up to this size the costly scores take well under a second together.
-_QUICK_NODES, _QUICK_PAIRS = 150, 1500
 
 _PAGE = """<!doctype html>
 <html lang="{lang}">
@@ -45,35 +41,24 @@ def ui_strings(lang: str) -> dict[str, str]:
     return {key[3:]: texts[lang] for key, texts in catalogue().items() if key.startswith("ui.")}
 
 
-def is_quick(matchup: Matchup) -> bool:
-    return matchup.size <= _QUICK_NODES and len(matchup.diff.pairs) <= _QUICK_PAIRS
-
-
-def compute_costly(matchup: Matchup) -> None:
-    """Compute the costly scores, which the matchup then remembers."""
-    for score in SCORES.values():
-        if score.costly:
-            score.outcome(matchup)
-
-
-def to_html(pictures: Iterable[Picture], current: Picture) -> str:
-    """A report with a page for each picture, which opens on `current`."""
-    lang, pages, templates, start = current.view.lang, [], [], 0
-    for i, picture in enumerate(pictures):
-        start = i if picture is current else start
-        pages.append(_page(picture))
-        svgs = "".join(map(standalone, drawings(picture, highlight=True)))
+def to_html(pages: Iterable[Page], current: Page) -> str:
+    """A report of these pages, which opens on `current`."""
+    view, contents, templates, start = current.picture.view, [], [], 0
+    for i, page in enumerate(pages):
+        start = i if page is current else start
+        contents.append(_content(page))
+        svgs = "".join(map(standalone, drawings(page.scene, highlight=True)))
         templates.append(tag("template", svgs, id=f"cw-page-{i}"))
-    data = {
-        "strings": ui_strings(lang),
+    data: Report = {
+        "strings": ui_strings(view.lang),
         "styles": STYLES,
-        "highlight": current.view.highlight,
+        "highlight": view.highlight,
         "start": start,
-        "pages": pages,
+        "pages": contents,
     }
     return _PAGE.format(
-        lang=lang,
-        title=escaped(pages[start]["sheet"]["heading"]),
+        lang=view.lang,
+        title=escaped(contents[start]["sheet"]["heading"]),
         css=(STATIC / "report.css").read_text("utf-8"),
         script=(STATIC / "report.js").read_text("utf-8"),
         templates="\n".join(templates),
@@ -82,20 +67,20 @@ def to_html(pictures: Iterable[Picture], current: Picture) -> str:
     )
 
 
-def _page(picture: Picture) -> Json:
-    matchup, lang, scene = picture.matchup, picture.view.lang, picture.scene
-    if is_quick(matchup):
-        compute_costly(matchup)
-    rows = summary.differing_rows(matchup)
+def _content(page: Page) -> ReportPage:
+    card, lang, scene = page.picture.card, page.picture.view.lang, page.scene
+    if card.is_quick():
+        card.compute_costly()
+    rows = summary.differing_rows(card.pair)
     cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
     return {
         "view": scene["view"],
         "titles": scene["titles"],
         "captions": scene["captions"],
         "pairs": scene["pairs"],
-        "legend": summary.legend(matchup, lang),
-        "notes": summary.notes(matchup.notes, lang),
-        "sheet": summary.score_sheet(matchup, lang),
-        "differences": summary.pair_rows(matchup, rows[:_MOST_ROWS], lang),
+        "legend": summary.legend(card, lang),
+        "notes": summary.notes(card.pair.notes, lang),
+        "sheet": summary.score_sheet(card, lang),
+        "differences": summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang),
         "cut": cut if len(rows) > _MOST_ROWS else "",
     }

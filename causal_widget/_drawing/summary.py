@@ -5,47 +5,36 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._base.messages import is_warning, say, translate
-from .._base.types import Flags, Ints, Json
-from .._graph.edges import Edges
+from .._base.types import Flags, Ints
+from .._graph.levels import EXACT
 from .._graph.model import Graph
 from .._scores.diff import STATUSES
-from .._scores.matchup import Matchup
 from .._scores.outcome import show
+from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES, Score
+from .._scores.scorecard import Scorecard
+from .types import Legend, Note, PairRow, ScoreEntry, Sheet
 
 _SIGNIFICANCE = 0.05
 _ON_TOP = ("headline", "parts", "confusion")
 _MOST_NOTES = 30
 
 
-def edges_on(edges: Edges, pairs: Ints) -> tuple[Edges, Ints]:
-    """The edges on these sorted pairs, and for each the position of its pair."""
-    start, stop = (np.searchsorted(edges.keys, (pairs + i) << 4) for i in (0, 1))
-    counts = stop - start
-    row = np.repeat(np.arange(len(pairs)), counts)
-    where = start[row] + np.arange(len(row)) - (counts.cumsum() - counts)[row]
-    return Edges(edges.keys[where], None if edges.weights is None else edges.weights[where]), row
-
-
-def status_of(matchup: Matchup, row: int) -> str:
-    return STATUSES[matchup.diff.status[row]]
-
-
-def differing_rows(matchup: Matchup, only: Flags | None = None) -> Ints:
+def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
     """The rows of the diff that differ in status or sign, or else those given, by status."""
-    diff = matchup.diff
+    diff = pair.diff
     if only is None:
         only = diff.status != 0
-        only[np.searchsorted(diff.pairs, matchup.sign_clashes)] = True
+        only[np.searchsorted(diff.pairs, pair.sign_clashes)] = True
     rows = np.flatnonzero(only)
     return rows[np.argsort((diff.status[rows] - 1) % len(STATUSES), kind="stable")]
 
 
-def pair_rows(matchup: Matchup, rows: Ints, lang: str) -> list[Json]:
+def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     """What each graph has on each of these pairs."""
-    table, none = matchup.table(rows), say("scene.no_edge", lang)
+    table, none = pair.table(rows), say("scene.no_edge", lang)
     labels = {status: say(f"status.{status}", lang) for status in STATUSES}
-    flags = np.isin(matchup.diff.pairs[rows], matchup.sign_clashes).tolist()
+    flags = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
 
     def text(a: str, mark: str, b: str, weight: float) -> str:
         return f"{a} {mark} {b}" + f" ({weight:.3g})" * (weight == weight) if mark else none
@@ -54,8 +43,8 @@ def pair_rows(matchup: Matchup, rows: Ints, lang: str) -> list[Json]:
     return [
         {
             "row": row,
-            "ends": [a, b],
-            "sides": [text(a, left, b, left_weight), text(a, right, b, right_weight)],
+            "ends": (a, b),
+            "sides": (text(a, left, b, left_weight), text(a, right, b, right_weight)),
             "status": status,
             "label": labels[status] + (f" · {say('scene.opposite_signs', lang)}" if flag else ""),
         }
@@ -68,29 +57,32 @@ def title(name: str, graph: Graph, lang: str) -> str:
     return say(key, lang, name=name, nodes=graph._nodes.count, edges=len(graph._edges))
 
 
-def legend(matchup: Matchup, lang: str) -> Json:
-    names = dict(zip(("reference", "estimate"), matchup.names, strict=True))
-    clashes = len(matchup.sign_clashes)
+def legend(card: Scorecard, lang: str) -> Legend:
+    pair = card.pair
+    names = pair.titles._asdict()
+    clashes = len(pair.sign_clashes)
     return {
-        "names": [translate(name, lang) for name in matchup.names],
+        "names": (translate(pair.titles.reference, lang), translate(pair.titles.estimate, lang)),
         "entries": [
             {
                 "status": status,
                 "label": say(f"status.{status}", lang),
                 "hint": say(f"status_hint.{status}", lang, **names),
-                "count": show(matchup.diff.count(status)),
+                "count": show(card.value(status)),
             }
             for status in STATUSES
         ],
         "signs": f"{say('scene.opposite_signs', lang)} {clashes:,}" if clashes else "",
-        "level": "" if matchup.level == "exact" else say(f"level.{matchup.level}", lang),
-        "shd": show(matchup.diff.count("shd")),
+        "level": "" if pair.level is EXACT else say(f"level.{pair.level.name}", lang),
+        "shd": show(card.value("shd")),
     }
 
 
-def notes(texts: Iterable[str], lang: str) -> list[Json]:
+def notes(texts: Iterable[str], lang: str) -> list[Note]:
     """Warnings first."""
-    listed = [{"text": translate(text, lang), "warning": is_warning(text)} for text in texts]
+    listed: list[Note] = [
+        {"text": translate(text, lang), "warning": is_warning(text)} for text in texts
+    ]
     return sorted(listed, key=lambda note: not note["warning"])[:_MOST_NOTES]
 
 
@@ -98,23 +90,23 @@ def figure(value: float, lang: str) -> str:
     return show(value) if value == value else say("ui.undefined", lang)
 
 
-def headline(matchup: Matchup, lang: str) -> list[str]:
+def headline(card: Scorecard, lang: str) -> list[str]:
     return [
-        f"{say(f'label.{score.name}', lang)} {figure(score.outcome(matchup).value, lang)}"
+        f"{say(f'label.{score.name}', lang)} {figure(card.value(score.name), lang)}"
         for score in SCORES.values()
         if score.group == "headline"
     ]
 
 
-def score_sheet(matchup: Matchup, lang: str) -> Json:
+def score_sheet(card: Scorecard, lang: str) -> Sheet:
     """All that the dialog shows. A costly score has a value only once it has been computed."""
     groups = dict.fromkeys(s.group for s in SCORES.values() if s.group not in _ON_TOP)
-    names = dict(zip(("reference", "estimate"), matchup.names, strict=True))
+    names = card.pair.titles._asdict()
     return {
         "heading": say("scene.heading", lang, **names),
         "truth": say("scene.truth", lang, **names),
-        "verdict": _verdict(matchup, lang),
-        "scores": {name: _entry(score, matchup, lang) for name, score in SCORES.items()},
+        "verdict": _verdict(card, lang),
+        "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
         "groups": [
             {
                 "label": say(f"group.{group}", lang),
@@ -122,24 +114,24 @@ def score_sheet(matchup: Matchup, lang: str) -> Json:
             }
             for group in groups
         ],
+        "quick": card.is_quick(),
     }
 
 
-def _entry(score: Score, matchup: Matchup, lang: str) -> Json:
-    entry: Json = {
+def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
+    value = card.value(score.name) if card.is_ready(score) else None
+    return {
         "label": say(f"label.{score.name}", lang),
         "meaning": say(f"meaning.{score.name}", lang),
         "better": say(f"better.{score.better}", lang),
+        "value": None if value is None else figure(value, lang),
+        "working": "" if value is None else card.explain(score.name, lang),
+        "defined": value == value,
     }
-    if score.costly and score.name not in matchup.costly:
-        return entry | {"value": None, "working": "", "defined": True}
-    value = score.outcome(matchup).value
-    working = score.explain(matchup, lang)
-    return entry | {"value": figure(value, lang), "working": working, "defined": value == value}
 
 
-def _verdict(matchup: Matchup, lang: str) -> str:
-    shd, empty, p = (SCORES[n].outcome(matchup).value for n in ("shd", "shd_empty", "chance_p"))
+def _verdict(card: Scorecard, lang: str) -> str:
+    shd, empty, p = map(card.value, ("shd", "shd_empty", "chance_p"))
     against_empty = "better" if shd < empty else "worse" if shd > empty else "equal"
     against_chance = "no_chance" if p != p else "above_chance" if p < _SIGNIFICANCE else "chance"
     return say(

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from .._base.types import Json
-from . import curves
-from .labels import FONT_SIZE, LINE_HEIGHT
+from .._layout import curves
+from .._layout.labels import FONT_SIZE, LINE_HEIGHT
 from .markup import Drawing, escaped, number, tag, text
-from .palette import STYLES, Style
+from .palette import STYLES
+from .types import Scene, SceneEdge, SceneNode, Style
 
 _ARROW, _CIRCLE = 10.0, 4.0
 
 
-def draw_graphs(scene: Json, *, highlight: bool) -> list[Drawing]:
+def draw_graphs(scene: Scene, *, highlight: bool) -> list[Drawing]:
     """A drawing for each canvas, all with the same rectangle."""
     nodes = {node["name"]: node for node in scene["nodes"]}
     boxes = "".join(map(_node, scene["nodes"]))
@@ -32,11 +32,11 @@ def stroke(style: Style) -> dict[str, object]:
     return {"stroke": style["light"], "stroke_width": style["width"], "stroke_dasharray": dash}
 
 
-def _centre(node: Json) -> complex:
+def _centre(node: SceneNode) -> complex:
     return complex(node["x"], node["y"])
 
 
-def _size(node: Json) -> complex:
+def _size(node: SceneNode) -> complex:
     return complex(node["w"], node["h"])
 
 
@@ -44,7 +44,7 @@ def _point(point: complex) -> str:
     return f"{number(point.real)} {number(point.imag)}"
 
 
-def _node(node: Json) -> str:
+def _node(node: SceneNode) -> str:
     corner = _centre(node) - _size(node) / 2
     box = tag(
         "rect",
@@ -67,7 +67,9 @@ def _node(node: Json) -> str:
     return tag("g", title + box + lines, class_="node", opacity=0.2 if node["dim"] else None)
 
 
-def _edge(edge: Json, nodes: dict[str, Json], highlight: bool) -> tuple[str, str, list[complex]]:
+def _edge(
+    edge: SceneEdge, nodes: dict[str, SceneNode], highlight: bool
+) -> tuple[str, str, list[complex]]:
     """The edge's markup, its label's, and points that outline it."""
     style = STYLES[edge["status"] if highlight else "plain"]
     a, b = nodes[edge["source"]], nodes[edge["target"]]

@@ -1,15 +1,15 @@
 """A scene as an adjacency matrix coloured by status."""
 
-from .._base.types import Json
-from .labels import text_width
+from .._layout.labels import text_width
 from .markup import Drawing, escaped, tag, text
 from .palette import STYLES
+from .types import Scene, SceneEdge
 
 _FONT = 13
 _LONGEST_LABEL = 26
 
 
-def draw_matrix(scene: Json, *, highlight: bool) -> Drawing:
+def draw_matrix(scene: Scene, *, highlight: bool) -> Drawing:
     names = [node["name"] for node in scene["nodes"]]
     cell = 34 if len(names) <= 14 else 24 if len(names) <= 24 else 17
     side = cell * len(names)
@@ -31,7 +31,7 @@ def draw_matrix(scene: Json, *, highlight: bool) -> Drawing:
     parts.append(tag("path", d=lines, stroke="#888888", stroke_opacity=0.3, class_="grid"))
 
     index = {name: i for i, name in enumerate(names)}
-    cells: dict[tuple[int, int], Json] = {}
+    cells: dict[tuple[int, int], SceneEdge] = {}
     for edge in scene["canvases"][0]:  # the estimate's edges come first, and so win a shared cell
         a, b = index[edge["source"]], index[edge["target"]]
         for place in [(a, b)] if edge["mark"] in ("-->", "o->") else [(a, b), (b, a)]:
@@ -43,7 +43,7 @@ def draw_matrix(scene: Json, *, highlight: bool) -> Drawing:
     )
 
 
-def _cell(edge: Json, row: int, column: int, size: int, highlight: bool) -> str:
+def _cell(edge: SceneEdge, row: int, column: int, size: int, highlight: bool) -> str:
     style = STYLES[edge["status"] if highlight else "plain"]
     filled = edge["side"] != "reference"
     box = tag(

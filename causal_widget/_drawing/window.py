@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.types import Flags, Ints
 from .._scores.diff import PER_PAIR, Diff
-from .._scores.matchup import Matchup
+from .._scores.pair import AlignedPair
 
 MOST_NODES = 300
 MOST_PAIRS = 900
@@ -19,8 +19,8 @@ _NEIGHBOURS_PER_CLICK = 24
 FILTERS = ("same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd")
 
 
-def is_large(matchup: Matchup, most_pairs: int) -> bool:
-    return matchup.size > MOST_NODES or len(matchup.diff.pairs) > most_pairs
+def is_large(pair: AlignedPair, most_pairs: int) -> bool:
+    return pair.size > MOST_NODES or len(pair.diff.pairs) > most_pairs
 
 
 def wanted_pairs(diff: Diff, only: str | None) -> Flags:
@@ -30,13 +30,13 @@ def wanted_pairs(diff: Diff, only: str | None) -> Flags:
     return wanted
 
 
-def opening(matchup: Matchup, only: str | None) -> list[int]:
+def opening(pair: AlignedPair, only: str | None) -> list[int]:
     """The nodes with the most changes, or the most edges of the kind asked for, and neighbours."""
-    diff = matchup.diff
+    diff = pair.diff
     (low, high), wanted = diff.ends, wanted_pairs(diff, only or "shd")
     if not wanted.any():
         wanted = wanted_pairs(diff, None)
-    load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=matchup.size)
+    load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=pair.size)
     nodes: dict[int, None] = {}
     for node in np.argsort(-load, kind="stable")[:_OPENING_NODES].tolist():
         if len(nodes) >= _OPENING_NODES:
@@ -45,9 +45,9 @@ def opening(matchup: Matchup, only: str | None) -> list[int]:
     return list(nodes)
 
 
-def expanded(matchup: Matchup, nodes: Sequence[int], node: int) -> list[int]:
+def expanded(pair: AlignedPair, nodes: Sequence[int], node: int) -> list[int]:
     """The window with a node and more of its neighbours. The oldest nodes make way."""
-    diff, shown = matchup.diff, set(nodes)
+    diff, shown = pair.diff, set(nodes)
     around = _neighbours(diff, node, wanted_pairs(diff, "shd"))
     # Go on from the last one shown, so that repeated clicks reach all of a hub's neighbours.
     near = set(around)
@@ -65,11 +65,11 @@ def _neighbours(diff: Diff, node: int, first: Flags) -> list[int]:
     return list((low[rows] + high[rows] - node).tolist())
 
 
-def pairs_among(matchup: Matchup, nodes: Sequence[int]) -> Ints:
+def pairs_among(pair: AlignedPair, nodes: Sequence[int]) -> Ints:
     """The rows of the diff that join two of these nodes."""
-    shown = np.zeros(matchup.size, dtype=bool)
+    shown = np.zeros(pair.size, dtype=bool)
     shown[list(nodes)] = True
-    low, high = matchup.diff.ends
+    low, high = pair.diff.ends
     return np.flatnonzero(shown[low] & shown[high])
 
 

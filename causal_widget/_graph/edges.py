@@ -139,6 +139,33 @@ class Edges:
     def select(self, keep: Flags) -> Edges:
         return Edges(self.keys[keep], None if self.weights is None else self.weights[keep])
 
+    def on_pairs(self, pairs: Ints) -> tuple[Edges, Ints]:
+        """The edges on these sorted pairs, and for each the position of its pair."""
+        start, stop = (np.searchsorted(self.keys, (pairs + i) << 4) for i in (0, 1))
+        counts = stop - start
+        row = np.repeat(np.arange(len(pairs)), counts)
+        where = start[row] + np.arange(len(row)) - (counts.cumsum() - counts)[row]
+        return Edges(self.keys[where], None if self.weights is None else self.weights[where]), row
+
+    def masks_on(self, pairs: Ints) -> Ints:
+        """The mask of each of these pairs, which is 0 where there is no edge."""
+        own, masks = self.by_pair
+        found = np.searchsorted(own, pairs)
+        return np.where(np.append(own, -1)[found] == pairs, np.append(masks, 0)[found], 0)
+
+    def masks_while_removing(self, order: Ints) -> tuple[Ints, Ints]:
+        """As these edges are taken away in turn, the mask of each one's pair before and after."""
+        pair, bit = self.pair, 1 << self.kind
+        turn = np.full(len(self), len(self))
+        turn[order] = np.arange(len(order))
+        # A pair's edges lie next to each other.
+        after = np.zeros(len(self), dtype=np.int64)
+        for gap in range(1, int(np.bitwise_count(self.by_pair[1]).max(initial=1))):
+            together = pair[gap:] == pair[:-gap]
+            after[:-gap] |= bit[gap:] * (together & (turn[gap:] > turn[:-gap]))
+            after[gap:] |= bit[:-gap] * (together & (turn[:-gap] > turn[gap:]))
+        return (after | bit)[order], after[order]
+
     def above(self, threshold: float) -> Edges:
         """The edges with |weight| > threshold, and those without a weight."""
         if self.weights is None or not threshold:
@@ -178,3 +205,23 @@ class Edges:
             np.searchsorted(self.keys, both | marks.FORWARD),
             np.searchsorted(self.keys, both | marks.BACKWARD),
         )
+
+
+def masks_side_by_side(a: Edges, b: Edges) -> tuple[Ints, Ints, Ints]:
+    """The pairs that are adjacent in either set of edges, and each set's mask on them."""
+    # One sort of pair, side and mask packed together brings a pair's two sides together.
+    (left, left_masks), (right, right_masks) = a.by_pair, b.by_pair
+    packed = np.concatenate([left, right])
+    packed <<= 10
+    packed[: len(left)] |= left_masks
+    packed[len(left) :] |= right_masks | 512
+    packed.sort(kind="stable")  # merges the two sorted runs in linear time
+    masks = packed.astype(np.int16) & 1023
+    packed >>= 10
+    starts = run_starts(packed)
+    first = np.flatnonzero(starts)
+    left_masks = masks * (masks < 512)
+    right_masks = (masks - 512) * (masks >= 512)
+    # The second entry of a pair, where there is one, is b's.
+    right_masks[:-1] |= right_masks[1:] * ~starts[1:]
+    return packed.take(first), left_masks.take(first), right_masks.take(first)

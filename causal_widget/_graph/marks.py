@@ -4,7 +4,13 @@ An edge's *kind* is 3 × (end at its first node) + (end at its second node). All
 pair of nodes make a nine-bit *mask*, so any question about a pair is a look-up in a table here.
 """
 
+from typing import TypeVar
+
 import numpy as np
+
+from .._base.types import Array, Flags, Ints
+
+Ends = TypeVar("Ends", int, Array)
 
 TAIL, ARROW, CIRCLE = 0, 1, 2
 
@@ -23,7 +29,7 @@ MASK_TEXT = np.array([" ".join(TEXT[k] for k in kinds) for kinds in KINDS_IN], d
 MASK_MIRROR = np.array([sum(1 << int(MIRROR[k]) for k in kinds) for kinds in KINDS_IN])
 MASK_BACKWARDS = np.array([bool(kinds) and WRITTEN_BACKWARDS[kinds[0]] for kinds in KINDS_IN])
 # Bit 0: an arrowhead at the first node. Bit 1: one at the second.
-MASK_HEADS = np.array(
+_MASK_HEADS = np.array(
     [
         any(k // 3 == ARROW for k in kinds) + 2 * any(k % 3 == ARROW for k in kinds)
         for kinds in KINDS_IN
@@ -48,3 +54,47 @@ CONVENTIONS = (
     "gadjid",
 )
 END_NAMES = ("tail", "arrow", "circle")
+
+
+def kind_of(first_end: Ends, second_end: Ends) -> Ends:
+    """The kind of an edge with these ends, or of each of many."""
+    kind: Ends = 3 * first_end + second_end
+    return kind
+
+
+def holds(masks: Ints, kinds: Ints) -> Flags:
+    """Whether each mask has an edge of that kind."""
+    found: Flags = masks >> kinds & 1 == 1
+    return found
+
+
+def count_shared(a: Ints, b: Ints) -> Array:
+    """For each pair, how many edges both masks have."""
+    return np.asarray(np.bitwise_count(a & b))
+
+
+def count_extra(a: Ints, b: Ints) -> Array:
+    """For each pair, how many edges the first mask has and the second lacks."""
+    return np.asarray(np.bitwise_count(a & ~b))
+
+
+def arrowheads(masks: Ints) -> Ints:
+    """The ends of each pair that have an arrowhead, as masks that can be counted like edges."""
+    return _MASK_HEADS[masks]
+
+
+def is_reversal(a: Ints, b: Ints) -> Flags:
+    """Whether one mask is exactly --> and the other exactly <--."""
+    forward, backward = 1 << FORWARD, 1 << BACKWARD
+    flipped: Flags = ((a == forward) & (b == backward)) | ((a == backward) & (b == forward))
+    return flipped
+
+
+def are_arcs(masks: Ints) -> bool:
+    """Whether every edge is a plain arrow."""
+    return not (masks & ~ARC_BITS).any()
+
+
+def without_marks(masks: Ints) -> Ints:
+    """One undirected edge on each adjacent pair."""
+    return np.where(masks != 0, 1 << UNDIRECTED, 0)

@@ -44,12 +44,22 @@ class Graph:
 
     @property
     def nodes(self) -> tuple[str, ...]:
-        """The node names."""
+        """The node names.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a -> b; c").nodes
+        ('a', 'b', 'c')
+        """
         return self._nodes.names
 
     @property
     def edges(self) -> pd.DataFrame:
-        """A row per edge: source, mark, target, and weight (NaN when it has none)."""
+        """A row per edge: source, mark, target, and weight (NaN when it has none).
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph([("a", "b", 0.5)]).edges.values.tolist()
+        [['a', '-->', 'b', 0.5]]
+        """
         import pandas as pd
 
         source, target, kind = self._edges.written()
@@ -65,7 +75,12 @@ class Graph:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What was assumed while reading the graph."""
+        """What was assumed while reading the graph.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph([("a", "b"), ("a", "b")]).notes
+        ('repeated edges were counted once (1).',)
+        """
         return tuple(map(str, self._notes))
 
     def rename(self, mapping: Mapping[Any, Any]) -> Graph:
@@ -176,5 +191,11 @@ def _unpickle_v1(
     # Pickles name this function and hold only built-in types, so they outlive changes to the
     # classes and to NumPy. A new layout gets a new function.
     values = None if weights is None else np.frombuffer(weights, "<f8")
-    edges = Edges(np.frombuffer(keys, "<i8"), values)
-    return Graph(Nodes(*nodes), edges, notes, direction_assumed)
+    edges = Edges(keys=np.frombuffer(keys, "<i8"), weights=values)
+    count, labels, naming, complete = nodes
+    return Graph(
+        _nodes=Nodes(count=count, labels=labels, naming=naming, complete=complete),
+        _edges=edges,
+        _notes=notes,
+        _direction_assumed=direction_assumed,
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -69,3 +70,8 @@ def node_name(label: object) -> str:
         if value.is_integer() and abs(value) < 2**53:
             return str(int(value))
     return str(label)
+
+
+def fold(name: str) -> str:
+    """A name without its case, surrounding space and Unicode width."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()

@@ -1,1 +1,1 @@
-"""From what users hold (objects, files, text) to graphs on the same nodes."""
+"""From what users hold (objects, files, text) to a graph."""

@@ -9,11 +9,10 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Array, Floats, Ints
-from .._graph.nodes import Nodes
-from .cells import is_node_number, to_numbers
+from .._graph.nodes import Nodes, fold
 from .limits import check_limit
-from .matching import fold
 from .raw import RawMatrix
+from .tables.cells import is_node_number, to_numbers
 
 
 def cell_place(nodes: Nodes, row: int, column: int) -> Message:

@@ -9,10 +9,11 @@ from .._base.messages import Message, quote
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key, pair_nodes
+from .._graph.lags import lagged_nodes
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .arrays import cell_place, from_dense
-from .lags import lagged_nodes
+from .limits import check_limit
 from .raw import Raw, RawEdges, RawMatrix, RawStack
 
 MUTUALS = ("undirected", "cycle")
@@ -167,7 +168,9 @@ def _from_end_codes(raw: RawMatrix, convention: str) -> Edges:
     return Edges.build(
         np.concatenate([raw.rows, raw.rows[shared]]),
         np.concatenate([raw.columns, raw.columns[shared]]),
-        np.concatenate([3 * end[here] + end[there], np.full(shared.sum(), marks.BIDIRECTED)]),
+        np.concatenate(
+            [marks.kind_of(end[here], end[there]), np.full(shared.sum(), marks.BIDIRECTED)]
+        ),
     )
 
 
@@ -210,7 +213,7 @@ def _merge(edges: Edges, forward: Ints, backward: Ints) -> Edges:
 
 
 def _about_pairs(key: str, nodes: Nodes, edges: Edges, positions: Ints) -> Message:
-    low, high = pair_nodes(edges.keys[positions[:1]] >> 4)
+    low, high = pair_nodes(edges.pair[positions[:1]])
     a, b = quote(nodes.names[low[0]]), quote(nodes.names[high[0]])
     return Message(key, count=len(positions), a=a, b=b)
 
@@ -218,6 +221,7 @@ def _about_pairs(key: str, nodes: Nodes, edges: Edges, positions: Ints) -> Messa
 def _read_lags(raw: RawStack, mutual: str | None, threshold: float) -> Reading:
     """Matrix τ holds the effects of the variables at t−τ, in columns, on those at t, in rows."""
     lags, size, _ = raw.array.shape
+    check_limit("nodes", size * lags)
     nodes = lagged_nodes(Nodes(size).names, lags)
     with errors_at(Message("place.lag", lag=0)):
         now = from_dense(raw.array[0], Nodes.of(nodes.names[:size]))

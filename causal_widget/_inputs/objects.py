@@ -13,12 +13,13 @@ from .._base.messages import Message, quote
 from .._base.types import Array
 from .._graph import marks
 from .._graph.nodes import Nodes, node_name
-from . import arrays, edge_columns
-from .cells import to_number
-from .headers import is_known_header
+from . import arrays
 from .libraries import tigramite
 from .limits import check_limit
 from .raw import MARK_SPELLINGS, Raw, RawEdges, RawStack, edges_between, mark_kind, with_notes
+from .tables import edge_columns
+from .tables.cells import to_number
+from .tables.headers import is_known_header
 
 
 def read_object(source: Any) -> Raw:

@@ -6,14 +6,14 @@ from typing import Any
 
 from .._base.errors import check_option
 from .._base.messages import LANGUAGES, say
-from .._drawing import export, report
-from .._drawing.layout import Layout
+from .._drawing import export
 from .._drawing.window import FILTERS
+from .._layout.layout import Layout
 from .._scores.identification import time_limit
 from .choices import COMPUTED_FROM
 from .editing import editable_copy, edited
-from .shelf import unused_name
-from .workspace import Workspace, matchup_of
+from .store import unused_name
+from .workspace import Workspace, card_of
 
 # The catalogue's ui.compute_hint states this figure.
 COSTLY_SECONDS = 20
@@ -83,7 +83,7 @@ def show_weights(space: Workspace, shown: bool) -> None:
 
 @_action
 def move(space: Workspace, name: str, x: float, y: float) -> None:
-    space.layout.move(name, complex(round(x, 1), round(y, 1)))
+    space.layout = space.layout.with_dragged(name, complex(round(x, 1), round(y, 1)))
 
 
 @_action
@@ -110,15 +110,15 @@ def sort(space: Workspace, column: str, descending: bool) -> None:
 def compute_costly(space: Workspace) -> None:
     # Jupyter may handle widget messages on a thread that an interrupt does not reach.
     with time_limit(COSTLY_SECONDS):
-        report.compute_costly(space.shown().matchup)
+        space.shown().card.compute_costly()
 
 
 @_action
 def start_editing(space: Workspace) -> None:
     name = say("scene.edited", space.lang, name=space.choices.estimate)
-    name = unused_name(name, space.shelf.entries)
-    copy = editable_copy(space.shown().matchup.given[1])
-    space.shelf.put(name, copy)
+    name = unused_name(name, space.store.entries)
+    copy = editable_copy(space.shown().pair.given.estimate)
+    space.store.put(name, copy)
     space.histories[name] = [copy]
     space.choices.estimate = name
     if space.choices.view == "matrix":
@@ -135,17 +135,17 @@ def _history(space: Workspace) -> tuple[str, list[Any]]:
 def edit(space: Workspace, tool: str, source: str, target: str, mark: str = "-->") -> None:
     name, history = _history(space)
     # The aligned graph, so that a node which only the reference has can get an edge too.
-    graph = edited(space.shown().matchup.given[1], tool, source, target, mark)
+    graph = edited(space.shown().pair.given.estimate, tool, source, target, mark)
     if graph != history[-1]:
         history.append(graph)
-        space.shelf.put(name, graph)
+        space.store.put(name, graph)
 
 
 @_action
 def undo(space: Workspace) -> None:
     name, history = _history(space)
     del history[max(1, len(history) - 1) :]
-    space.shelf.put(name, history[-1])
+    space.store.put(name, history[-1])
 
 
 @_action
@@ -153,33 +153,33 @@ def reset(space: Workspace) -> None:
     """Back to the copy as it was made. This can be undone too."""
     name, history = _history(space)
     history.append(history[0])
-    space.shelf.put(name, history[0])
+    space.store.put(name, history[0])
 
 
 @_action
 def upload(space: Workspace, key: str, file: str, last: bool, data: bytes = b"") -> None:
-    name, choices = space.shelf.receive(key, file, data, last=last), space.choices
+    name, choices = space.store.receive(key, file, data, last=last), space.choices
     if name and choices.reference and choices.estimate:
         # If it cannot be compared, this raises, and what is on screen stays.
-        matchup_of(space.shelf, choices.reference, name, choices.level)
+        card_of(space.store, choices.reference, name, choices.level)
         choices.estimate = name
     space.fill_pickers()
 
 
 @_action
 def reread(space: Workspace, name: str, convention: str | None, mutual: str | None) -> None:
-    space.shelf.reread(name, convention, mutual)
+    space.store.reread(name, convention, mutual)
     space.fill_pickers()
 
 
 @_action
 def dismiss(space: Workspace, name: str) -> None:
     """Put away a file's error. The panel's own goes with any message."""
-    space.shelf.dismiss(name)
+    space.store.dismiss(name)
 
 
 @_action
 def download(space: Workspace, suffix: str) -> str:
     check_option("format", suffix, export.EXTENSIONS)
     picture = space.shown()
-    return export.content(suffix, picture, space.report_pages(picture))
+    return export.content(suffix, picture, space.layout, space.report_pages(picture))

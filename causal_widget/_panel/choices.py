@@ -7,12 +7,12 @@ from typing import Any
 
 from traitlets import Bool, Float, HasTraits, Instance, TraitError, Unicode, validate
 
+from .._api.comparison import Comparison
+from .._api.reading import check_threshold
 from .._base.errors import GraphError, check_option
 from .._base.messages import LANGUAGES
-from .._drawing.scene import VIEWS
-from .._inputs.reading import check_threshold
-from .._scores.comparison import Comparison
-from .._scores.matchup import LEVELS
+from .._drawing.picture import VIEWS
+from .._graph.levels import LEVELS
 
 # The traits that decide what is computed. The highlight switch only changes colours.
 COMPUTED_FROM = ("reference", "estimate", "view", "level", "threshold", "lang")

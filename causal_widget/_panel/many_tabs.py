@@ -3,13 +3,13 @@
 import math
 from collections.abc import Hashable, Sequence
 
-from .._base.errors import GraphError
-from .._base.messages import quote, say
-from .._base.progress import progress
+from .._base.messages import say
 from .._base.types import Json
 from .._drawing.summary import figure
+from .._graph.levels import LEVELS
 from .._graph.model import Graph
-from .._scores.many import Entrant, common_graphs, stable_pairs
+from .._scores.many import CommonGraphs, named_graphs, score_against, score_all, stable_pairs
+from .._scores.pair import NamedGraph
 from .._scores.registry import SCORES
 from .paging import ROWS_PER_PAGE, page_of
 from .workspace import Same, Workspace
@@ -19,33 +19,23 @@ _MOST_GRAPHS_ACROSS = 24
 
 
 def _key(space: Workspace, names: Sequence[str]) -> Hashable:
-    graphs = space.shelf.graphs
+    graphs = space.store.graphs
     return space.choices.level, tuple((name, Same(graphs[name])) for name in names)
 
 
-def _entrants(space: Workspace, names: Sequence[str]) -> list[Entrant]:
-    graphs = space.shelf.graphs
-    return [
-        Entrant(graphs[name], quote(name), space.choices.level)
-        for name in progress(names, "graphs")
-    ]
-
-
-def _scores(left: Entrant, right: Entrant, names: Sequence[str]) -> list[float]:
-    try:
-        matchup = left.against(right)
-    except GraphError:  # graphs on unrelated nodes; viewing the pair shows why
-        return [math.nan] * len(names)
-    return [SCORES[name].outcome(matchup).value for name in names]
+def _named(space: Workspace, names: Sequence[str]) -> list[NamedGraph]:
+    graphs = space.store.graphs
+    return named_graphs([(name, graphs[name]) for name in names], LEVELS[space.choices.level])
 
 
 def leaderboard(space: Workspace) -> Json:
     reference, lang = str(space.choices.reference), space.lang
-    names = [reference, *(name for name in space.shelf.graphs if name != reference)]
+    names = [reference, *(name for name in space.store.graphs if name != reference)]
 
     def compute() -> list[tuple[str, list[float]]]:
-        truth, *others = _entrants(space, names)
-        rows = (_scores(truth, other, _COLUMNS) for other in progress(others, "leaderboard"))
+        truth, *others = _named(space, names)
+        scores, level = [SCORES[name] for name in _COLUMNS], LEVELS[space.choices.level]
+        rows = (row.values for row in score_against(truth, others, scores, level))
         return list(zip(names[1:], rows, strict=True))
 
     rows = space.remembered("leaderboard", _key(space, names), compute)
@@ -56,7 +46,7 @@ def leaderboard(space: Workspace) -> Json:
     else:
         rows = sorted(rows, key=lambda row: row[0].casefold(), reverse=descending)
     shown, pager = page_of(len(rows), space.page)
-    empty = SCORES["shd_empty"].outcome(space.shown().matchup).value
+    empty = space.shown().card.value("shd_empty")
     return {
         "columns": [
             {
@@ -78,7 +68,7 @@ def leaderboard(space: Workspace) -> Json:
 
 def _across(space: Workspace) -> tuple[list[str], str]:
     """The graphs that fit across a table, around the estimate, and a word on any left out."""
-    names = list(space.shelf.graphs)
+    names = list(space.store.graphs)
     block = names.index(str(space.choices.estimate)) // _MOST_GRAPHS_ACROSS
     shown, _ = page_of(len(names), block, _MOST_GRAPHS_ACROSS)
     if len(names) <= _MOST_GRAPHS_ACROSS:
@@ -91,12 +81,11 @@ def distances(space: Workspace) -> Json:
     names, caption = _across(space)
 
     def compute() -> list[list[float | None]]:
-        entrants = _entrants(space, names)
         rows: list[list[float | None]] = [[0] * len(names) for _ in names]
-        for i, left in enumerate(progress(entrants, "distances")):
-            for j in range(i):
-                (shd,) = _scores(left, entrants[j], ["shd"])
-                rows[i][j] = rows[j][i] = shd if shd == shd else None
+        level = LEVELS[space.choices.level]
+        for i, j, scored in score_all(_named(space, names), SCORES["shd"], level):
+            (shd,) = scored.values
+            rows[i][j] = rows[j][i] = shd if shd == shd else None
         return rows
 
     rows = space.remembered("distances", _key(space, names), compute)
@@ -107,8 +96,8 @@ def stability(space: Workspace) -> Json:
     names, caption = _across(space)
 
     def compute() -> list[Graph]:
-        graphs = space.shelf.graphs
-        return common_graphs({n: graphs[n] for n in names}, space.choices.level, quiet=True)[0]
+        graphs = space.store.graphs
+        return CommonGraphs.of({n: graphs[n] for n in names}, LEVELS[space.choices.level]).graphs
 
     graphs = space.remembered("stability", _key(space, names), compute)
     start = space.page * ROWS_PER_PAGE

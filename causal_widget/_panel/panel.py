@@ -12,19 +12,21 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import ipywidgets
 import traitlets
 
+from .._api.comparison import Comparison
+from .._api.sources import PerGraph, ReadingOptions
 from .._base.errors import check_option, warn
 from .._base.messages import LANGUAGES
 from .._base.types import Json
 from .._drawing import export
-from .._drawing.scene import Picture
+from .._drawing.figure import to_svg
+from .._drawing.picture import Picture
+from .._drawing.scene import Page
 from .._graph.model import Graph
-from .._inputs.several import Options, PerGraph
-from .._scores.comparison import Comparison
 from .actions import ACTIONS
 from .choices import COMPUTED_FROM, Choices
-from .shelf import Shelf, name_arguments
 from .state import browser_state, describe
-from .widgets import Parts, models_in
+from .store import GraphStore, name_arguments
+from .widgets import Controls, models_in
 from .workspace import Workspace
 
 P = ParamSpec("P")
@@ -67,7 +69,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
     """
 
     # None before the widgets exist, and after they have been closed.
-    _parts: Parts | None = None
+    _controls: Controls | None = None
 
     def __init__(
         self,
@@ -81,33 +83,39 @@ class ComparePanel(Choices, ipywidgets.VBox):
     ) -> None:
         # Bad input is refused before any widget exists.
         sources = name_arguments(graphs)
-        shelf = Shelf(Options.checked(nodes, convention, mutual, list(sources) or None))
+        store = GraphStore(ReadingOptions.checked(nodes, convention, mutual, list(sources) or None))
         first = reference or next((name for name in sources if name != estimate), None)
         for name, source in sources.items():
-            shelf.add(name, source, is_reference=name == first)
+            store.add(name, source, is_reference=name == first)
         if lang is not None:
             check_option("lang", lang, LANGUAGES)
-        self._space = Workspace(self, shelf)
+        self._space = Workspace(self, store)
         # Jupyter may handle the browser's messages on a thread beside the running cell.
         self._lock = threading.RLock()
         self.reference, self.estimate, self.lang = reference, estimate, lang
         self._space.fill_pickers()
-        if matchup := self._space.matchup():
-            warn(matchup.matching_notes)
+        if card := self._space.card():
+            warn(card.pair.matching_notes)
 
-        self._parts = parts = Parts(self._act)
+        self._controls = controls = Controls(self._act)
         self._shown: tuple[object, ...] | None = None
         self._picture: Picture | None = None
         self._refresh()
-        super().__init__(parts.children, _dom_classes=["cw-panel"])
-        traitlets.link((self, "highlight"), (parts.switch, "value"))
+        super().__init__(controls.children, _dom_classes=["cw-panel"])
+        traitlets.link((self, "highlight"), (controls.switch, "value"))
         self.observe(self._on_choice, COMPUTED_FROM)
-        parts.bridge.on_msg(self._on_message)
+        controls.bridge.on_msg(self._on_message)
 
     @property
     def graphs(self) -> Mapping[str, Graph]:
-        """The graphs in the pickers, by name: uploads and edited copies too."""
-        return MappingProxyType(self._space.shelf.graphs)
+        """The graphs in the pickers, by name: uploads and edited copies too.
+
+        >>> panel = ComparePanel({"truth": "a -> b -> c"})
+        >>> panel.graphs["truth"]
+        <Graph: 3 nodes, 2 edges>
+        >>> panel.close()
+        """
+        return MappingProxyType(self._space.store.graphs)
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
@@ -120,7 +128,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
         >>> panel.close()
         """
         space = self._space
-        space.shelf.add(name, graph, is_reference=self.reference in (None, name))
+        space.store.add(name, graph, is_reference=self.reference in (None, name))
         space.histories.pop(name, None)
         space.error = self._shown = None
         with self.hold_trait_notifications():
@@ -129,20 +137,35 @@ class ComparePanel(Choices, ipywidgets.VBox):
 
     @_locked
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write what is on screen as .svg, .html (with every estimate), .csv or .json."""
+        """Write what is on screen as .svg, .html (with every estimate), .csv or .json.
+
+        >>> import os, tempfile
+        >>> panel = ComparePanel("a -> b", "b -> a")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     panel.save(f"{folder}/figure.svg")
+        ...     os.listdir(folder)
+        ['figure.svg']
+        >>> panel.close()
+        """
         picture = self._space.shown()
-        export.save(path, picture, self._space.report_pages(picture))
+        export.save(path, picture, self._space.layout, self._space.report_pages(picture))
 
     def close(self) -> None:
-        """Remove the panel from the notebook, and free its widgets and its views."""
-        parts, self._parts = self._parts, None
-        models = list(models_in(self)) if parts else []
+        """Remove the panel from the notebook, and free its widgets and its views.
+
+        >>> panel = ComparePanel("a -> b", "b -> a")
+        >>> panel.close()
+        >>> panel.comm is None
+        True
+        """
+        controls, self._controls = self._controls, None
+        models = list(models_in(self)) if controls else []
         super().close()
         for model in models:
             model.close()
 
     def _graph_names(self) -> Collection[str]:
-        return self._space.shelf.graphs
+        return self._space.store.graphs
 
     def _on_choice(self, change: Any) -> None:
         self._space.error = None
@@ -168,9 +191,9 @@ class ComparePanel(Choices, ipywidgets.VBox):
         except (Exception, KeyboardInterrupt) as error:
             self._space.error, self._shown = describe(error), None
             self._refresh()
-        if request is not None and self._parts:
+        if request is not None and self._controls:
             files = [] if answer is None else [answer.encode("utf-8", "replace")]
-            self._parts.bridge.send({"request": request}, files)
+            self._controls.bridge.send({"request": request}, files)
 
     @_locked
     def _refresh(self) -> None:
@@ -179,20 +202,20 @@ class ComparePanel(Choices, ipywidgets.VBox):
             return
         self._shown, space = chosen, self._space
         state, self._picture = browser_state(space)
-        if self._parts:
-            names = list(space.shelf.graphs)
-            self._parts.show(names, chosen[:2], space.lang, ready=self._picture is not None)
-            self._parts.send(state)
-        matchup = self._picture.matchup if self._picture else None
-        if matchup is not (self.comparison._matchup if self.comparison else None):
-            self.set_trait("comparison", matchup and Comparison(matchup))
+        if self._controls:
+            names = list(space.store.graphs)
+            self._controls.show(names, chosen[:2], space.lang, ready=self._picture is not None)
+            self._controls.send(state)
+        card = self._picture.card if self._picture else None
+        if card is not (self.comparison._card if self.comparison else None):
+            self.set_trait("comparison", card and Comparison(card))
 
     @_locked
     def _repr_mimebundle_(self, /, **kwargs: Any) -> Json:
         # The figure is what GitHub and nbviewer show, since they run no widgets.
         bundle: Json = super()._repr_mimebundle_(**kwargs) or {"text/plain": repr(self)}
         if self._picture:
-            bundle["image/svg+xml"] = export.to_svg(self._space.shown())
+            bundle["image/svg+xml"] = to_svg(Page.laid_out(self._space.shown(), self._space.layout))
         return bundle
 
     def __repr__(self) -> str:

@@ -4,11 +4,12 @@ import json
 
 from .._base.errors import GraphError
 from .._base.messages import Message, say, translate
-from .._base.types import Json
 from .._drawing import report, summary
 from .._drawing.figure import drawings, standalone
 from .._drawing.palette import STYLES
-from .._drawing.scene import Picture
+from .._drawing.picture import Picture
+from .._drawing.scene import scene_of
+from .._scores.registry import SCORES
 from . import tabs
 from .workspace import Same, Workspace
 
@@ -65,30 +66,33 @@ def browser_state(space: Workspace) -> tuple[dict[str, str], Picture | None]:
 
 
 def _comparison(space: Workspace, picture: Picture) -> tuple[str, str]:
-    matchup, lang = picture.matchup, picture.view.lang
+    card, pair, lang = picture.card, picture.pair, picture.view.lang
 
     def drawing() -> str:
+        scene = scene_of(picture, space.layout)
         is_matrix = picture.view.view == "matrix"
         return _dump(
             {
-                "scene": picture.scene,
-                "matrix": standalone(drawings(picture, highlight=True)[0]) if is_matrix else "",
+                "scene": scene,
+                "matrix": standalone(drawings(scene, highlight=True)[0]) if is_matrix else "",
                 "windowed": picture.is_windowed,
                 "fits": space.fits,
-                "legend": summary.legend(matchup, lang),
-                "notes": summary.notes(matchup.notes, lang),
+                "legend": summary.legend(card, lang),
+                "notes": summary.notes(pair.notes, lang),
             }
         )
 
     def sheet() -> str:
-        return _dump(summary.score_sheet(matchup, lang) | {"quick": report.is_quick(matchup)})
+        return _dump(summary.score_sheet(card, lang))
 
     return (
-        space.remembered("drawing", (Same(picture), space.fits), drawing),
-        space.remembered("sheet", (Same(matchup), lang, len(matchup.costly)), sheet),
+        space.remembered("drawing", (Same(picture), Same(space.layout), space.fits), drawing),
+        space.remembered(
+            "sheet", (Same(card), lang, tuple(map(card.is_ready, SCORES.values()))), sheet
+        ),
     )
 
 
-def _dump(data: Json | None) -> str:
+def _dump(data: object) -> str:
     # As text, because ipywidgets walks every item of a nested trait on each update.
     return json.dumps(data, separators=(",", ":"), allow_nan=False)

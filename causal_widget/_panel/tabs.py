@@ -8,17 +8,17 @@ import numpy as np
 from .._base.messages import say, translate
 from .._base.types import Json
 from .._drawing import summary, window
-from .._drawing.scene import VIEWS
+from .._drawing.picture import VIEWS
 from .._graph.cpdag import find_cycle
+from .._graph.levels import LEVELS
 from .._graph.marks import CONVENTIONS
+from .._graph.nodes import fold
 from .._inputs.limits import LIMITS
-from .._inputs.matching import fold
 from .._inputs.raw import RawMatrix, RawStack
 from .._scores.curve import curve
-from .._scores.matchup import LEVELS
 from . import many_tabs
 from .paging import page_of
-from .shelf import Entry
+from .store import Entry
 from .workspace import Same, Workspace
 
 _MOST_MATCHES = 12
@@ -28,7 +28,7 @@ _CPDAG_PLOT_EDGES = 200_000
 
 
 def available(space: Workspace, *, has_picture: bool) -> list[str]:
-    graphs = space.shelf.graphs
+    graphs = space.store.graphs
     if not has_picture:
         return ["files"]
     weighted = graphs[str(space.choices.estimate)]._edges.weights is not None
@@ -37,10 +37,10 @@ def available(space: Workspace, *, has_picture: bool) -> list[str]:
 
 
 def _explore(space: Workspace) -> Json:
-    matchup, lang = space.shown().matchup, space.lang
+    pair, lang = space.shown().pair, space.lang
     matches: list[str] = []
     if query := fold(space.query):
-        names = matchup.nodes
+        names = pair.nodes
         folded = space.remembered("folded", Same(names), lambda: list(map(fold, names)))
         tests: list[Callable[[str], bool]] = [query.__eq__, lambda name: query in name]
         for test in tests:
@@ -52,7 +52,7 @@ def _explore(space: Workspace) -> Json:
         "levels": [[level, say(f"level.{level}", lang)] for level in LEVELS],
         "view": space.choices.view,
         "level": space.choices.level,
-        "weighted": any(graph._edges.weights is not None for graph in matchup.graphs),
+        "weighted": any(graph._edges.weights is not None for graph in pair.graphs),
         "weights": space.look.weights,
         "query": space.query,
         "matches": list(dict.fromkeys(matches))[:_MOST_MATCHES],
@@ -60,19 +60,18 @@ def _explore(space: Workspace) -> Json:
 
 
 def _differences(space: Workspace) -> Json:
-    matchup, only = space.shown().matchup, space.look.only
-    rows = summary.differing_rows(
-        matchup, window.wanted_pairs(matchup.diff, only) if only else None
-    )
+    pair, only = space.shown().pair, space.look.only
+    rows = summary.differing_rows(pair, window.wanted_pairs(pair.diff, only) if only else None)
     shown, pager = page_of(len(rows), space.page)
-    return {"rows": summary.pair_rows(matchup, rows[shown], space.lang), "pager": pager}
+    return {"rows": summary.pair_rows(pair, rows[shown], space.lang), "pager": pager}
 
 
 def _threshold(space: Workspace) -> Json:
-    whole = space.matchup(thresholded=False)
-    assert whole is not None
-    edges, points = whole.given[1]._edges, _PLOT_POINTS
-    if whole.level == "cpdag":
+    card = space.card(thresholded=False)
+    assert card is not None
+    whole = card.pair
+    edges, points = whole.given.estimate._edges, _PLOT_POINTS
+    if whole.level.on_masks is None:
         points = max(2, min(points, _CPDAG_PLOT_EDGES // max(1, len(edges) + whole.size)))
     columns = space.remembered("curve", Same(whole), lambda: curve(whole, points))
     return {
@@ -85,25 +84,25 @@ def _threshold(space: Workspace) -> Json:
             }
             for name in ("shd", "precision", "recall", "f1")
         ],
-        "headline": summary.headline(space.shown().matchup, space.lang),
+        "headline": summary.headline(space.shown().card, space.lang),
     }
 
 
 def _edit(space: Workspace) -> Json:
-    matchup, history = space.shown().matchup, space.histories.get(str(space.choices.estimate))
-    cycle = history and find_cycle(matchup.given[1]._edges, matchup.nodes)
+    pair, history = space.shown().pair, space.histories.get(str(space.choices.estimate))
+    cycle = history and find_cycle(pair.given.estimate._edges, pair.nodes)
     return {
         "editing": history is not None,
         "canUndo": history is not None and len(history) > 1,
         "canReset": history is not None and history[-1] is not history[0],
         "cycle": say("scene.cycle", space.lang, cycle=cycle) if cycle else "",
-        "headline": summary.headline(matchup, space.lang),
+        "headline": summary.headline(space.shown().card, space.lang),
     }
 
 
 def _files(space: Workspace) -> Json:
     # What went wrong stays in sight, whatever the page.
-    entries = sorted(space.shelf.entries.items(), key=lambda item: item[1].error is None)
+    entries = sorted(space.store.entries.items(), key=lambda item: item[1].error is None)
     shown, pager = page_of(len(entries), space.page)
     return {
         "conventions": CONVENTIONS,

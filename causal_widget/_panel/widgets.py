@@ -37,7 +37,7 @@ class _View(CytoscapeWidget):
             change["old"].close()
 
 
-class Parts:
+class Controls:
     """`act` is called with the name and the arguments of an action."""
 
     def __init__(self, act: Callable[..., None]) -> None:

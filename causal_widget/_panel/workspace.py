@@ -11,12 +11,14 @@ from .._base.errors import GraphError, refusal
 from .._base.messages import Message, quote
 from .._base.progress import progress
 from .._drawing import window
-from .._drawing.layout import Layout
-from .._drawing.scene import Picture, View
+from .._drawing.picture import Picture, View, lay_out
+from .._graph.levels import LEVELS
 from .._graph.model import Graph
-from .._scores.matchup import Matchup
+from .._layout.layout import Layout
+from .._scores.pair import AlignedPair, NamedGraph
+from .._scores.scorecard import Scorecard
 from .choices import Choices
-from .shelf import Shelf
+from .store import GraphStore
 
 T = TypeVar("T")
 
@@ -34,21 +36,25 @@ class Same:
         return id(self.value)
 
 
-def matchup_of(
-    shelf: Shelf, reference: str, estimate: str, level: str, threshold: float = 0.0
-) -> Matchup:
-    graphs = shelf.graphs
+def card_of(
+    store: GraphStore, reference: str, estimate: str, level: str, threshold: float = 0.0
+) -> Scorecard:
+    graphs, at_level = store.graphs, LEVELS[level]
     left, right, title = graphs[reference], graphs[estimate], estimate
     if threshold and right._edges.weights is not None:
         right = replace(right, _edges=right._edges.above(threshold))
         title = Message("scene.threshold", name=estimate, threshold=f"{threshold:g}")
-    return Matchup.of(left, right, level, (reference, title), (quote(reference), quote(estimate)))
+    sides = (
+        NamedGraph.of(left, at_level, reference, quote(reference)),
+        NamedGraph.of(right, at_level, title, quote(estimate)),
+    )
+    return Scorecard(AlignedPair.of(*sides, at_level))
 
 
 @dataclass
 class Workspace:
     choices: Choices
-    shelf: Shelf
+    store: GraphStore
     # The parts of the view that are not traits.
     look: View = field(default_factory=View)
     layout: Layout = field(default_factory=Layout)
@@ -76,38 +82,39 @@ class Workspace:
         result: T = self._memory[slot][1]
         return result
 
-    def matchup(self, *, thresholded: bool = True) -> Matchup | None:
+    def card(self, *, thresholded: bool = True) -> Scorecard | None:
         """The chosen pair, if two graphs are chosen. Raises when they cannot be compared."""
         reference, estimate = self.choices.reference, self.choices.estimate
         if reference is None or estimate is None:
             return None
-        graphs = self.shelf.graphs
+        graphs = self.store.graphs
         threshold = self.choices.threshold if thresholded else 0.0
         chosen = reference, estimate, self.choices.level, threshold
         return self.remembered(
             "thresholded" if threshold else "whole",
             (chosen, Same(graphs[reference]), Same(graphs[estimate])),
-            lambda: matchup_of(self.shelf, *chosen),
+            lambda: card_of(self.store, *chosen),
         )
 
     def picture(self) -> Picture | None:
-        matchup = self.matchup()
-        if matchup is None:
+        card = self.card()
+        if card is None:
             return None
-        pair = self.choices.reference, self.choices.estimate
-        if pair != self._pair:
-            self._pair, self.look = pair, replace(self.look, window=None)
-        if self.look.focus and self.look.focus not in matchup.given[0]._nodes.index:
+        pair, names = card.pair, (self.choices.reference, self.choices.estimate)
+        if names != self._pair:
+            self._pair, self.look = names, replace(self.look, window=None)
+        if self.look.focus and self.look.focus not in pair.index:
             self.look = replace(self.look, focus=None)
         chosen = {"view": self.choices.view, "highlight": self.choices.highlight, "lang": self.lang}
-        picture = Picture(matchup, replace(self.look, **chosen), self.layout)  # type: ignore[arg-type]
+        picture = Picture(card, replace(self.look, **chosen))  # type: ignore[arg-type]
         if self.look.window is None and picture.is_windowed:
             # The window stays put while the threshold or the level changes.
-            shown = tuple(matchup.nodes[i] for i in picture.shown_nodes)
+            shown = tuple(pair.nodes[i] for i in picture.shown_nodes)
             self.look = replace(self.look, window=shown)
             return self.picture()
-        key = Same(matchup), picture.view, Same(self.layout), tuple(self.layout.dragged.items())
-        return self.remembered("picture", key, lambda: picture)
+        picture = self.remembered("picture", (Same(card), picture.view), lambda: picture)
+        self.layout = lay_out(picture, self.layout)
+        return picture
 
     def shown(self) -> Picture:
         picture = self.picture()
@@ -119,32 +126,31 @@ class Workspace:
         """Bring a node of a large graph into the window."""
         picture = self.shown()
         if picture.is_windowed:
-            matchup, nodes = picture.matchup, picture.shown_nodes
-            node = matchup.given[0]._nodes.index[name]
+            pair, nodes = picture.pair, picture.shown_nodes
+            node = pair.index[name]
             if with_neighbours:
-                nodes = window.expanded(matchup, nodes, node)
+                nodes = window.expanded(pair, nodes, node)
             elif node not in nodes:
                 nodes = [*nodes, node][-window.MOST_NODES :]
-            self.look = replace(self.look, window=tuple(matchup.nodes[i] for i in nodes))
+            self.look = replace(self.look, window=tuple(pair.nodes[i] for i in nodes))
 
     def report_pages(self, current: Picture) -> Iterator[Picture]:
         """The picture on screen, and one in the same layout for each other estimate."""
         reference, estimate = self.choices.reference, self.choices.estimate
         assert reference is not None
-        current.scene  # noqa: B018 (the other pages copy the positions that this settles)
-        for name in progress(list(self.shelf.graphs), "report"):
+        for name in progress(list(self.store.graphs), "report"):
             if name == estimate:
                 yield current
             elif name != reference:
                 with suppress(GraphError):  # a graph on other nodes has no page
-                    matchup = matchup_of(
-                        self.shelf, reference, name, self.choices.level, self.choices.threshold
+                    card = card_of(
+                        self.store, reference, name, self.choices.level, self.choices.threshold
                     )
-                    yield Picture(matchup, replace(current.view, window=None), self.layout.copy())
+                    yield Picture(card, replace(current.view, window=None))
 
     def fill_pickers(self) -> None:
         """Choose graphs for the pickers that have none."""
-        choices, names = self.choices, list(self.shelf.graphs)
+        choices, names = self.choices, list(self.store.graphs)
         for side in ("reference", "estimate"):
             free = [name for name in names if name not in (choices.reference, choices.estimate)]
             if getattr(choices, side) is None and free:

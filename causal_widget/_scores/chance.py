@@ -3,12 +3,12 @@
 import numpy as np
 
 from .._base.messages import Message
-from .matchup import Matchup
 from .outcome import Outcome, undefined
+from .pair import AlignedPair
 
 
-def chance_p(matchup: Matchup) -> Outcome:
-    diff, pairs = matchup.diff, matchup.size * (matchup.size - 1) // 2
+def chance_p(pair: AlignedPair) -> Outcome:
+    diff, pairs = pair.diff, pair.size * (pair.size - 1) // 2
     if not pairs:
         return undefined("reason.one_node")
     proper = diff.ends[0] != diff.ends[1]

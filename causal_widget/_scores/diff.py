@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, get_args
 
 import numpy as np
 
 from .._base.types import Array, Ints
 from .._graph import marks
-from .._graph.edges import Edges, pair_nodes, run_starts
+from .._graph.edges import Edges, masks_side_by_side, pair_nodes
 
-STATUSES = ("same", "added", "removed", "reversed", "changed")
-
-_HEADS = marks.MASK_HEADS
-_FORWARD, _BACKWARD = 1 << marks.FORWARD, 1 << marks.BACKWARD
-
-
-def _reversed(a: Ints, b: Ints) -> Array:
-    flipped: Array = ((a == _FORWARD) & (b == _BACKWARD)) | ((a == _BACKWARD) & (b == _FORWARD))
-    return flipped
-
+Status = Literal["same", "added", "removed", "reversed", "changed"]
+STATUSES: tuple[Status, ...] = get_args(Status)
 
 # What one pair adds to each count, from the masks of its reference and its estimate edges.
 PER_PAIR: dict[str, Callable[[Ints, Ints], Array]] = {
@@ -29,15 +22,15 @@ PER_PAIR: dict[str, Callable[[Ints, Ints], Array]] = {
     "same": lambda a, b: (a == b) & (a != 0),
     "added": lambda a, b: (a == 0) & (b != 0),
     "removed": lambda a, b: (a != 0) & (b == 0),
-    "reversed": _reversed,
-    "changed": lambda a, b: (a != b) & (a != 0) & (b != 0) & ~_reversed(a, b),
-    "tp": lambda a, b: np.bitwise_count(a & b),
-    "fp": lambda a, b: np.bitwise_count(b & ~a),
-    "fn": lambda a, b: np.bitwise_count(a & ~b),
+    "reversed": marks.is_reversal,
+    "changed": lambda a, b: (a != b) & (a != 0) & (b != 0) & ~marks.is_reversal(a, b),
+    "tp": marks.count_shared,
+    "fp": lambda a, b: marks.count_extra(b, a),
+    "fn": marks.count_extra,
     "adjacency_tp": lambda a, b: (a != 0) & (b != 0),
-    "arrowhead_tp": lambda a, b: np.bitwise_count(_HEADS[a] & _HEADS[b]),
-    "arrowhead_fp": lambda a, b: np.bitwise_count(_HEADS[b] & ~_HEADS[a]),
-    "arrowhead_fn": lambda a, b: np.bitwise_count(_HEADS[a] & ~_HEADS[b]),
+    "arrowhead_tp": lambda a, b: marks.count_shared(marks.arrowheads(a), marks.arrowheads(b)),
+    "arrowhead_fp": lambda a, b: marks.count_extra(marks.arrowheads(b), marks.arrowheads(a)),
+    "arrowhead_fn": lambda a, b: marks.count_extra(marks.arrowheads(a), marks.arrowheads(b)),
 }
 PER_PAIR |= {"adjacency_fp": PER_PAIR["added"], "adjacency_fn": PER_PAIR["removed"]}
 
@@ -49,32 +42,14 @@ class Diff:
     pairs: Ints
     reference: Ints
     estimate: Ints
-    _counts: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def between(cls, reference: Edges, estimate: Edges) -> Diff:
-        # One sort of pair, side and mask packed together brings a pair's two sides together.
-        (left, left_masks), (right, right_masks) = reference.by_pair, estimate.by_pair
-        packed = np.concatenate([left, right])
-        packed <<= 10
-        packed[: len(left)] |= left_masks
-        packed[len(left) :] |= right_masks | 512
-        packed.sort(kind="stable")  # merges the two sorted runs in linear time
-        masks = packed.astype(np.int16) & 1023
-        packed >>= 10
-        starts = run_starts(packed)
-        first = np.flatnonzero(starts)
-        left_masks = masks * (masks < 512)
-        right_masks = (masks - 512) * (masks >= 512)
-        # The second entry of a pair, where there is one, is the estimate's.
-        right_masks[:-1] |= right_masks[1:] * ~starts[1:]
-        return cls(packed.take(first), left_masks.take(first), right_masks.take(first))
+        return cls(*masks_side_by_side(reference, estimate))
 
     def count(self, name: str) -> int:
-        if name not in self._counts:
-            each = PER_PAIR[name](self.reference, self.estimate)
-            self._counts[name] = int(np.count_nonzero(each) if each.dtype == bool else each.sum())
-        return self._counts[name]
+        each = PER_PAIR[name](self.reference, self.estimate)
+        return int(np.count_nonzero(each) if each.dtype == bool else each.sum())
 
     @cached_property
     def status(self) -> Ints:

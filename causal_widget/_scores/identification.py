@@ -19,8 +19,8 @@ from .._base.progress import progress
 from .._graph import marks
 from .._graph.cpdag import equivalence_class
 from .._graph.model import Graph
-from .matchup import Matchup
 from .outcome import Outcome, undefined
+from .pair import AlignedPair
 
 # Rust does not hear Ctrl-C, so work past these sizes runs in a process that can be ended.
 _MOST_NODES_IN_PROCESS = 300
@@ -47,22 +47,22 @@ def time_limit(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def distance(name: str, matchup: Matchup) -> Outcome:
+def distance(name: str, pair: AlignedPair) -> Outcome:
     """`name` is gadjid's function. It panics on some invalid graphs, so they never reach it."""
-    if matchup.level == "skeleton":
+    if not pair.level.directed:
         return undefined("reason.skeleton")
-    if matchup.size < 2:
+    if pair.size < 2:
         return undefined("reason.one_node")
-    for side, graph in zip(matchup.sides, matchup.graphs, strict=True):
+    for side, graph in zip(pair.places, pair.graphs, strict=True):
         if fault := _fault(graph, needs_dag=name == "sid"):
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
             return undefined(key, side=side, reason=fault)
-    cells = [_cells(graph) for graph in matchup.graphs]
-    small = matchup.size <= _MOST_NODES_IN_PROCESS and all(
-        len(graph._edges) <= _MOST_EDGES_IN_PROCESS for graph in matchup.graphs
+    cells = [_cells(graph) for graph in pair.graphs]
+    small = pair.size <= _MOST_NODES_IN_PROCESS and all(
+        len(graph._edges) <= _MOST_EDGES_IN_PROCESS for graph in pair.graphs
     )
-    wrong = (_in_process if small else _in_child)(name, matchup.size, cells)
-    effects = matchup.size * (matchup.size - 1)
+    wrong = (_in_process if small else _in_child)(name, pair.size, cells)
+    effects = pair.size * (pair.size - 1)
     return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
 
 

@@ -1,27 +1,24 @@
-"""Tables over many graphs. Each graph is read once."""
+"""Many graphs at once: the scores of many pairs, and the edges that graphs have in common."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from .._base.errors import check_option, warn
-from .._base.messages import Message, at, quote
+from .._base.errors import GraphError
+from .._base.messages import at
+from .._base.notes import graph_called
 from .._base.progress import progress
 from .._base.types import Array
 from .._graph.edges import Edges
+from .._graph.levels import Level
 from .._graph.model import Graph
-from .._inputs.reading import check_threshold
-from .._inputs.several import Options, PerGraph, named_sources, on_common_nodes, read_several
+from .._matching.common import on_common_nodes
 from .diff import as_written
-from .matchup import LEVELS, Matchup, at_level
-from .registry import SCORES, Score, chosen_scores
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .pair import AlignedPair, NamedGraph
+from .registry import Score
+from .scorecard import Scorecard
 
 LEADERBOARD_SCORES = (
     "shd",
@@ -37,143 +34,82 @@ LEADERBOARD_SCORES = (
 )
 
 
-def leaderboard(
-    reference: Any,
-    estimates: Any,
-    *,
-    scores: str | Iterable[str] | None = None,
-    nodes: Iterable[Any] | None = None,
-    convention: PerGraph = None,
-    mutual: PerGraph = None,
-    level: str = "exact",
-) -> pd.DataFrame:
-    """A row of scores for each estimate, in the order given.
+@dataclass(frozen=True)
+class ScoredPair:
+    """Two graphs that cannot be compared have the error in place of a scorecard, and NaNs."""
 
-    `estimates` is a mapping by name or a sequence. What was assumed is in `.attrs["notes"]`.
+    values: list[float]
+    result: Scorecard | GraphError
 
-    >>> leaderboard("a -> b -> c", {"A": "a -> b", "B": "c -> b -> a"}, scores=["shd", "recall"])
-              shd  recall
-    estimate...
-    A           1     0.5
-    B           2     0.0
-    """
-    import pandas as pd
-
-    check_option("level", level, LEVELS)
-    chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
-    sources = named_sources(estimates)
-    options = Options.checked(nodes, convention, mutual, [*sources, "reference"])
-    side = Message("place.reference")
-    truth = Entrant(options.graph(reference, "reference", side, is_reference=True), side, level)
-    rows = []
-    notes: dict[str, None] = {}
-    for name, source in progress(sources.items(), "leaderboard"):
-        graph = options.graph(source, name, quote(name), is_reference=False)
-        matchup = truth.against(Entrant(graph, quote(name), level))
-        warn(matchup.matching_notes)
-        rows.append([score.outcome(matchup).value for score in chosen])
-        notes |= dict.fromkeys(matchup.notes)
-    index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
-    return _with_notes(pd.DataFrame(rows, index, [score.name for score in chosen]), notes)
+    def checked(self) -> Scorecard:
+        if isinstance(self.result, GraphError):
+            raise self.result
+        return self.result
 
 
-class Entrant:
-    """A graph that meets many others, and is brought to their level only once."""
-
-    def __init__(self, graph: Graph, side: str, level: str) -> None:
-        self.graph, self.side, self.level = graph, side, level
-        self.levelled = at_level(graph, level)
-
-    def against(self, other: Entrant) -> Matchup:
-        sides = self.side, other.side
-        return Matchup.of(
-            self.graph, other.graph, self.level, sides, sides, (self.levelled, other.levelled)
-        )
+def named_graphs(graphs: Iterable[tuple[Hashable, Graph]], level: Level) -> list[NamedGraph]:
+    """The graphs, each brought to the level once for all the pairs that it will be in."""
+    return [
+        NamedGraph.of(graph, level, str(name), graph_called(name), reused=True)
+        for name, graph in progress(graphs, "graphs")
+    ]
 
 
-def distances(
-    graphs: Any,
-    *,
-    score: str = "shd",
-    nodes: Iterable[Any] | None = None,
-    convention: PerGraph = None,
-    mutual: PerGraph = None,
-    level: str = "exact",
-) -> pd.DataFrame:
-    """One score for every pair of graphs, with the row's graph as the reference.
-
-    >>> distances({"A": "a -> b -> c", "B": "a -> b <- c"})
-       A  B
-    A  0  1
-    B  1  0
-    """
-    import pandas as pd
-
-    check_option("level", level, LEVELS)
-    check_option("score", score, SCORES)
-    read = read_several(graphs, nodes, convention, mutual)
-    entrants = [Entrant(graph, quote(name), level) for name, graph in read.items()]
-    rows = []
-    notes: dict[str, None] = {}
-    for i, left in enumerate(progress(entrants, "distances")):
-        rows.append(_distance_row(left, entrants, SCORES[score], i, notes))
-    warn(notes)
-    names = pd.Index(list(read), tupleize_cols=False)
-    for entrant in entrants:
-        own = (*entrant.graph._notes, entrant.levelled[1])
-        notes |= dict.fromkeys(at(entrant.side, note) for note in own if note)
-    return _with_notes(pd.DataFrame(rows, names, names), notes)
+def score_pairs(
+    pairs: Iterable[tuple[NamedGraph, NamedGraph]],
+    scores: Sequence[Score],
+    level: Level,
+    label: str,
+    count: int,
+) -> Iterator[ScoredPair]:
+    """Score each reference and estimate. `label` and `count` are for the progress bar."""
+    for reference, estimate in progress(pairs, label, count):
+        try:
+            card = Scorecard(AlignedPair.of(reference, estimate, level))
+        except GraphError as error:
+            yield ScoredPair([math.nan] * len(scores), error)
+        else:
+            yield ScoredPair([card.value(score.name) for score in scores], card)
 
 
-def _distance_row(
-    left: Entrant, entrants: Sequence[Entrant], score: Score, row: int, notes: dict[str, None]
-) -> list[float]:
-    values = []
-    for column, right in enumerate(entrants):
-        matchup = left.against(right)
-        values.append(score.outcome(matchup).value)
-        if column > row:
-            notes |= dict.fromkeys(matchup.matching_notes)
-    return values
+def score_against(
+    reference: NamedGraph, estimates: Sequence[NamedGraph], scores: Sequence[Score], level: Level
+) -> Iterator[ScoredPair]:
+    """The rows of a leaderboard."""
+    pairs = ((reference, estimate) for estimate in estimates)
+    return score_pairs(pairs, scores, level, "leaderboard", len(estimates))
 
 
-def edge_table(
-    graphs: Any,
-    *,
-    nodes: Iterable[Any] | None = None,
-    convention: PerGraph = None,
-    mutual: PerGraph = None,
-    level: str = "exact",
-) -> pd.DataFrame:
-    """Each graph's marks on each node pair that any of them joins, the most stable pairs first.
+def score_all(
+    graphs: Sequence[NamedGraph], score: Score, level: Level
+) -> Iterator[tuple[int, int, ScoredPair]]:
+    """Row, column and score of each cell of a square table; for a symmetric score, of one half."""
+    size = len(graphs)
 
-    >>> edge_table({"A": "a -> b -> c", "B": "b -> a"}).values.tolist()
-    [['-->', '<--'], ['-->', '']]
-    """
-    import pandas as pd
+    def cells() -> Iterator[tuple[int, int]]:
+        return ((i, j) for i in range(size) for j in range(i if score.symmetric else 0, size))
 
-    check_option("level", level, LEVELS)
-    read = read_several(graphs, nodes, convention, mutual)
-    aligned, notes = common_graphs(read, level)
-    source, target, texts, _ = stable_pairs(aligned)
-    index = pd.MultiIndex.from_arrays([source, target], names=["source", "target"])
-    columns = pd.Index(list(read), tupleize_cols=False)
-    return _with_notes(pd.DataFrame(np.column_stack(texts), index, columns), notes)
+    count = size * (size + 1) // 2 if score.symmetric else size * size
+    pairs = ((graphs[i], graphs[j]) for i, j in cells())
+    scored = score_pairs(pairs, [score], level, "distances", count)
+    return ((i, j, result) for (i, j), result in zip(cells(), scored, strict=True))
 
 
-def common_graphs(
-    graphs: Mapping[Hashable, Graph], level: str, *, quiet: bool = False
-) -> tuple[list[Graph], list[str]]:
-    """The graphs on the same nodes and at one level, with all that was assumed."""
-    aligned, matching = on_common_nodes(graphs)
-    if not quiet:
-        warn(matching)
-    levelled, notes = [], []
-    for name, graph in zip(graphs, progress(aligned, "graphs"), strict=True):
-        graph, unlevelled = at_level(graph, level)
-        levelled.append(graph)
-        notes += [at(quote(name), note) for note in (*graph._notes, unlevelled) if note]
-    return levelled, [*notes, *matching]
+@dataclass(frozen=True)
+class CommonGraphs:
+    """Graphs on the same nodes and at one level, with what was assumed about each and to match."""
+
+    graphs: list[Graph]
+    own_notes: list[str]
+    matching_notes: list[str]
+
+    @classmethod
+    def of(cls, graphs: Mapping[Hashable, Graph], level: Level) -> "CommonGraphs":
+        aligned, matching = on_common_nodes({n: level.on_nodes(g) for n, g in graphs.items()})
+        levelled = [level.on_edges(graph) for graph in progress(aligned, "graphs")]
+        named = zip(graphs, levelled, strict=True)
+        own: list[str] = [at(graph_called(n), note) for n, graph in named for note in graph._notes]
+        return cls(levelled, own, matching)
 
 
 def stable_pairs(
@@ -188,43 +124,7 @@ def stable_pairs(
     shares = Edges.shares([graph._edges for graph in graphs])
     order = np.lexsort((-shares.skeleton().weight, -joined))
     shown = pairs[order[rows]]
-    masks = []
-    for graph in graphs:
-        own, own_masks = graph._edges.by_pair
-        found = np.searchsorted(own, shown)
-        own, own_masks = np.append(own, -1), np.append(own_masks, 0)
-        masks.append(np.where(own[found] == shown, own_masks[found], 0))
+    masks = [graph._edges.masks_on(shown) for graph in graphs]
     source, target, texts = as_written(shown, masks)
     names = np.array(graphs[0].nodes, dtype=object)
     return names[source], names[target], texts, joined[order]
-
-
-def consensus(
-    graphs: Any,
-    *,
-    nodes: Iterable[Any] | None = None,
-    convention: PerGraph = None,
-    mutual: PerGraph = None,
-    level: str = "exact",
-    threshold: float = 0.0,
-) -> Graph:
-    """Every edge of any graph, weighted by the share of the graphs that have it.
-
-    `graphs` may be a (samples, n, n) array. `threshold` keeps the edges with share > threshold.
-
-    >>> consensus(["a -> b -> c", "a -> b"]).edges["weight"].tolist()
-    [1.0, 0.5]
-    """
-    check_option("level", level, LEVELS)
-    check_threshold(threshold)
-    aligned, notes = common_graphs(read_several(graphs, nodes, convention, mutual), level)
-    edges = Edges.shares([graph._edges for graph in aligned]).above(threshold)
-    # Thirty samples read in the same way need one note, not thirty.
-    unplaced = [getattr(note, "values", {}).get("what", note) for note in notes]
-    summary = (Message("note.bootstrap", count=len(aligned)), *dict.fromkeys(unplaced))
-    return replace(aligned[0], _edges=edges, _notes=summary[:20])
-
-
-def _with_notes(frame: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
-    frame.attrs["notes"] = tuple(map(str, notes))
-    return frame

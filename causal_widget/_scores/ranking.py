@@ -8,8 +8,8 @@ from .._base.messages import Message
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key
-from .matchup import Matchup
 from .outcome import Outcome, undefined
+from .pair import AlignedPair
 
 
 @dataclass(frozen=True)
@@ -33,21 +33,21 @@ def _cells(edges: Edges, *, unordered: bool) -> tuple[Ints, Array]:
     return cells, weights[order][first]
 
 
-def _ranking(matchup: Matchup) -> _Ranking | Outcome:
-    reference, estimate = (graph._edges for graph in matchup.graphs)
+def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
+    reference, estimate = (graph._edges for graph in pair.graphs)
     if estimate.weights is None or not len(estimate):
         return undefined("reason.unweighted")
     kinds = np.concatenate([reference.kind, estimate.kind])
     if not np.isin(kinds, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED)).all():
         return undefined("reason.no_cells")
-    unordered = matchup.level == "skeleton"
+    unordered = not pair.level.directed
     truth, _ = _cells(reference, unordered=unordered)
     cells, weights = _cells(estimate, unordered=unordered)
     if np.isnan(weights).any():
         return undefined("reason.partly_weighted")
     if not len(truth):
         return undefined("reason.no_reference_edges")
-    total = matchup.size * (matchup.size - 1) // (2 if unordered else 1)
+    total = pair.size * (pair.size - 1) // (2 if unordered else 1)
     levels, level = np.unique(-weights, return_inverse=True)
     hit = np.isin(cells, truth, assume_unique=True)
     true, false = (np.bincount(level[flags], minlength=len(levels)) for flags in (hit, ~hit))
@@ -58,16 +58,16 @@ def _ranking(matchup: Matchup) -> _Ranking | Outcome:
     )
 
 
-def auprc(matchup: Matchup) -> Outcome:
-    ranking = _ranking(matchup)
+def auprc(pair: AlignedPair) -> Outcome:
+    ranking = _ranking(pair)
     if isinstance(ranking, Outcome):
         return ranking
     precision = ranking.true.cumsum() / (ranking.true + ranking.false).cumsum()
     return Outcome(float(ranking.true @ precision / ranking.true.sum()), ranking.detail)
 
 
-def auroc(matchup: Matchup) -> Outcome:
-    ranking = _ranking(matchup)
+def auroc(pair: AlignedPair) -> Outcome:
+    ranking = _ranking(pair)
     if isinstance(ranking, Outcome):
         return ranking
     if not ranking.false.any():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from string import Formatter
 from typing import Any, Literal
@@ -12,20 +12,22 @@ from typing import Any, Literal
 import numpy as np
 
 from .._base.errors import check_option
-from .._base.messages import Message, say, translate
+from .._base.messages import Message
 from .._graph import marks
+from .._graph.levels import CPDAG
 from . import chance, identification, ranking
-from .matchup import Matchup
-from .outcome import Outcome, show, undefined
+from .outcome import Outcome, undefined
+from .pair import AlignedPair
 
 Better = Literal["lower", "higher", "neither"]
 
 
 @dataclass(frozen=True)
 class Score:
-    """A score is a `function` of the counts that its `formula` names, or else it `computes` itself.
+    """A count of the diff, a `function` of its `formula`'s terms, or one that `computes` itself.
 
-    `function` also takes arrays of counts, for the threshold curve.
+    Terms are counts or other scores. `function` also takes arrays of
+    them, for the threshold curve.
     """
 
     name: str
@@ -33,52 +35,16 @@ class Score:
     better: Better
     formula: str = ""
     function: Callable[..., Any] | None = None
-    computes: Callable[[Matchup], Outcome] | None = None
+    computes: Callable[[AlignedPair], Outcome] | None = None
     # The reason that applies when the formula is 0/0.
     when_empty: str = "reason.zero_by_zero"
     costly: bool = False
+    # Swapping the graphs leaves it as it is, so a table of distances needs only one triangle.
+    symmetric: bool = False
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(part[1] for part in Formatter().parse(self.formula) if part[1]))
-
-    def outcome(self, matchup: Matchup) -> Outcome:
-        if self.function is None:
-            assert self.computes is not None
-            known = matchup.costly.get(self.name)
-            outcome = known if isinstance(known, Outcome) else self.computes(matchup)
-            if self.costly:
-                matchup.costly[self.name] = outcome
-            return outcome
-        counts = self._counts(matchup)
-        if any(count != count for count in counts):
-            return _true_negatives(matchup)
-        value = self.function(*counts)
-        return Outcome(value) if value == value else undefined(self.when_empty)
-
-    def _counts(self, matchup: Matchup) -> list[float]:
-        return [
-            _true_negatives(matchup).value if term == "tn" else matchup.diff.count(term)
-            for term in self.terms
-        ]
-
-    def explain(self, matchup: Matchup, lang: str) -> str:
-        outcome, label = self.outcome(matchup), say(f"label.{self.name}", lang)
-        if outcome.value != outcome.value:
-            return say("working.undefined", lang, label=label, reason=outcome.detail)
-        if self.formula:
-            symbols = {term: _symbol(term, lang) for term in self.terms}
-            numbers = dict(zip(self.terms, map(show, self._counts(matchup)), strict=True))
-            steps = [self.formula.format_map(symbols), self.formula.format_map(numbers)]
-            return " = ".join([label, *steps, show(outcome.value)])
-        detail = outcome.detail or Message(f"meaning.{self.name}")
-        value = show(outcome.value)
-        return say("working.plain", lang, label=label, value=value, detail=translate(detail, lang))
-
-
-def _symbol(term: str, lang: str) -> str:
-    end = term.rpartition("_")[2]
-    return end.upper() if end in ("tp", "fp", "fn", "tn", "shd") else say(f"term.{term}", lang)
 
 
 def _ratio(top: Any, bottom: Any) -> Any:
@@ -93,30 +59,28 @@ def _mcc(tp: int, tn: int, fp: int, fn: int) -> float:
     )
 
 
-def _true_negatives(matchup: Matchup) -> Outcome:
-    diff, size = matchup.diff, matchup.size
-    if matchup.level == "skeleton":
+def _true_negatives(pair: AlignedPair) -> Outcome:
+    diff, size = pair.diff, pair.size
+    if not pair.level.directed:
         total, used = size * (size - 1) // 2, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
         return Outcome(total - used, Message("working.tn_pairs", total=total, used=used))
-    if ((diff.reference | diff.estimate) & ~marks.ARC_BITS).any():
+    if not (marks.are_arcs(diff.reference) and marks.are_arcs(diff.estimate)):
         return undefined("reason.units")
     used = diff.count("tp") + diff.count("fp") + diff.count("fn")
     return Outcome(size * size - used, Message("working.tn_cells", size=size, used=used))
 
 
-def _shd_cpdag(matchup: Matchup) -> Outcome:
-    diff = (matchup if matchup.level == "cpdag" else replace(matchup, level="cpdag")).diff
+def _shd_cpdag(pair: AlignedPair) -> Outcome:
+    diff = pair.at(CPDAG).diff
     parts = {name: diff.count(name) for name in ("added", "removed", "reversed", "changed")}
     return Outcome(diff.count("shd"), Message("working.shd_cpdag", **parts))
 
 
-def _count(name: str, group: str, better: Better = "lower") -> Score:
-    return Score(name, group, better, computes=lambda matchup: Outcome(matchup.diff.count(name)))
-
-
-def _sum(name: str, group: str, *terms: str, better: Better = "lower") -> Score:
+def _sum(
+    name: str, group: str, *terms: str, better: Better = "lower", symmetric: bool = True
+) -> Score:
     formula = " + ".join(f"{{{term}}}" for term in terms)
-    return Score(name, group, better, formula, lambda *counts: sum(counts))
+    return Score(name, group, better, formula, lambda *counts: sum(counts), symmetric=symmetric)
 
 
 def _retrieval(prefix: str, group: str, unit: str) -> list[Score]:
@@ -142,10 +106,10 @@ SCORES = {
     score.name: score
     for score in (
         _sum("shd", "headline", "added", "removed", "reversed", "changed"),
-        *(_count(name, "parts") for name in ("added", "removed", "reversed", "changed")),
-        _count("tp", "confusion", "higher"),
-        _count("fp", "confusion"),
-        _count("fn", "confusion"),
+        *(Score(name, "parts", "lower") for name in ("added", "removed", "reversed", "changed")),
+        Score("tp", "confusion", "higher"),
+        Score("fp", "confusion", "lower"),
+        Score("fn", "confusion", "lower"),
         Score("tn", "confusion", "higher", computes=_true_negatives),
         *_retrieval("", "headline", "edges"),
         Score(
@@ -175,7 +139,7 @@ SCORES = {
         *_retrieval("arrowhead_", "arrowhead", "arrowheads"),
         _sum("shd_skeleton", "distances", "added", "removed"),
         _sum("shd_double", "distances", "shd", "reversed"),
-        Score("shd_cpdag", "distances", "lower", computes=_shd_cpdag, costly=True),
+        Score("shd_cpdag", "distances", "lower", computes=_shd_cpdag, costly=True, symmetric=True),
         *(
             Score(
                 name,
@@ -186,7 +150,16 @@ SCORES = {
             )
             for name in ("sid", "parent_aid", "ancestor_aid", "oset_aid")
         ),
-        _sum("shd_empty", "baselines", "same", "removed", "reversed", "changed", better="neither"),
+        _sum(
+            "shd_empty",
+            "baselines",
+            "same",
+            "removed",
+            "reversed",
+            "changed",
+            better="neither",
+            symmetric=False,
+        ),
         Score("chance_p", "baselines", "lower", computes=chance.chance_p),
         Score("auprc", "ranking", "higher", computes=ranking.auprc),
         Score("auroc", "ranking", "higher", computes=ranking.auroc),

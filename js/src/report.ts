@@ -4,29 +4,9 @@ import { differencesTable, pairKey } from "./common/differences";
 import { button, checkbox, h, refill } from "./common/dom";
 import { applyPalette, fillLegend, fillNotes } from "./common/legend";
 import { Tooltip } from "./common/tooltip";
-import type { Legend, Note, Pair, Sheet, Styles } from "./common/types";
+import type { PairRow, Report, ReportPage } from "./common/types";
 import { zoomButtons } from "./common/zoom";
 import { Figures } from "./figures";
-
-interface Page {
-  view: string;
-  titles: string[];
-  captions: string[];
-  pairs: Record<string, Pair>;
-  legend: Legend;
-  notes: Note[];
-  sheet: Sheet;
-  differences: Pair[];
-  cut: string;
-}
-
-interface Report {
-  strings: Record<string, string>;
-  styles: Styles;
-  highlight: boolean;
-  start: number;
-  pages: Page[];
-}
 
 function mount(root: HTMLElement, { strings, styles, highlight, start, pages }: Report): void {
   const say = (key: string) => strings[key] ?? key;
@@ -35,7 +15,7 @@ function mount(root: HTMLElement, { strings, styles, highlight, start, pages }: 
     h("option", { selected: i === start }, legend.names[1]),
   );
   const picker = h("select", { onchange: () => turn() }, ...options);
-  const page = () => pages[picker.selectedIndex] as Page;
+  const page = () => pages[picker.selectedIndex] as ReportPage;
   const toggle = checkbox(say("highlight"), (on) => root.toggleAttribute("data-plain", !on));
   toggle.label.classList.add("cw-switch");
   toggle.input.checked = highlight;
@@ -51,7 +31,7 @@ function mount(root: HTMLElement, { strings, styles, highlight, start, pages }: 
   const notes = h("div", { class: "cw-notes", role: "note" });
   const below = h("div");
   let only: string | null = null;
-  let chosen: Pair | null = null;
+  let chosen: PairRow | null = null;
 
   const draw = () => {
     const { pairs, differences, captions, cut, view } = page();

@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from ..support import DATA, HOSTILE, needs_data
+from ..support import DATA, HOSTILE
 from .driver import Panel, eventually
 
 SIX, SACHS = "cw.examples.six_nodes()", "cw.examples.sachs()"
@@ -111,7 +111,6 @@ def test_nodes_stay_put_and_edges_avoid_them_across_all_sachs_estimates(show):
         assert panel.crossings(0) == panel.crossings(1) == []
 
 
-@needs_data
 def test_no_edge_passes_through_a_node_on_alarm(show):
     panel = show(f"'{DATA}/results/alarm_truth.csv', '{DATA}/results/alarm_pc.txt'")
     assert (len(panel.edges(0)), len(panel.edges(1))) == (46, 43)

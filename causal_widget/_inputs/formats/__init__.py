@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..raw import Raw
+from ..tables import delimited
 from . import (
     arrows,
     bif,
     dagitty_legacy,
-    delimited,
     dot,
     gml,
     graphml,

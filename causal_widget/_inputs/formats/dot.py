@@ -10,9 +10,9 @@ from ..._base.errors import line, refusal
 from ..._base.messages import Message, quote
 from ..._graph import marks
 from ..._graph.writers import DOT_EXACT_NAME
-from ..cells import is_number, to_number
 from ..limits import check_limit
 from ..raw import EdgeCollector, RawEdges
+from ..tables.cells import is_number, to_number
 
 _STRING_OR_COMMENT = re.compile(
     r'"(?:[^"\\]|\\.)*+(?:"|\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*|^#[^\n]*', re.S | re.M
@@ -171,4 +171,4 @@ def _kind(values: dict[str, str], directed: bool) -> int | None:
             return marks.TAIL
         return marks.CIRCLE if shape in ("odot", "dot") else marks.ARROW
 
-    return 3 * end("arrowtail", ("back", "both")) + end("arrowhead", ("forward", "both"))
+    return marks.kind_of(end("arrowtail", ("back", "both")), end("arrowhead", ("forward", "both")))

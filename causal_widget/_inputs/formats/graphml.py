@@ -31,7 +31,7 @@ def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> in
     if -1 in codes:
         found = quote(ends[codes.index(-1)])
         raise refusal("error.endpoint", edge_place(source, target), found=found)
-    return 3 * codes[0] + codes[1]
+    return marks.kind_of(codes[0], codes[1])
 
 
 def read(text: str) -> RawEdges:

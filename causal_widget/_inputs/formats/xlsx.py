@@ -12,8 +12,8 @@ from ..._base.spreadsheet import unprotect
 from ..._graph.nodes import node_name
 from ..limits import check_limit
 from ..raw import Raw, with_notes
-from .grid import Row
-from .table import read_table
+from ..tables.grid import Row
+from ..tables.table import read_table
 
 MAGIC = b"PK\x03\x04"
 # A formula that a program wrote and Excel never ran would read as a blank. It stays text instead.

@@ -23,7 +23,7 @@ def read(source: Any) -> Graph:
     edges, seen = EdgeCollector(), set()
     for a, b, data in graph.edges(data=True):
         if ends := data.get("marks"):
-            kind = 3 * _ENDS[ends[a]] + _ENDS[ends[b]]
+            kind = marks.kind_of(_ENDS[ends[a]], _ENDS[ends[b]])
         elif data.get("type") == "bidirected":
             kind = marks.BIDIRECTED
         elif not graph.is_directed() or (partially_directed and graph.has_edge(b, a)):

@@ -27,7 +27,7 @@ def read(source: Any) -> Graph:
     lines = source.edges() if hasattr(source, "edges") else ()
     edges = EdgeCollector()
     for (a, b), is_arc in chain(((arc, True) for arc in arcs), ((line, False) for line in lines)):
-        kind = marks.FORWARD if is_arc else 3 * _end(source, b, a) + _end(source, a, b)
+        kind = marks.FORWARD if is_arc else marks.kind_of(_end(source, b, a), _end(source, a, b))
         edges.add(names[a], names[b], kind)
     return settled(edges.finish(names.values()))
 

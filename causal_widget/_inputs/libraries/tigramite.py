@@ -10,9 +10,10 @@ from ..._base.messages import Message, quote
 from ..._base.types import Array
 from ..._graph import marks
 from ..._graph.edges import Edges
+from ..._graph.lags import lagged_nodes
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
-from ..lags import lagged_nodes
+from ..limits import check_limit
 
 # tigramite's marks for an arc that has a bidirected edge beside it.
 _DOUBLE = {"+->": "-->", "<-+": "<--"}
@@ -31,6 +32,7 @@ def read_links(links: Array, values: Array | None = None) -> Graph:
     if links.ndim != 3 or links.shape[0] != links.shape[1] or not links.size:
         raise refusal("error.dimensions", shape=links.shape)
     size, _, lags = links.shape
+    check_limit("nodes", size * lags)
     nodes = lagged_nodes(Nodes(size).names, lags)
     links = links.astype(str)
     found: list[tuple[int, int, int, float]] = []

@@ -1,13 +1,13 @@
 import { choiceRow, h, table } from "./dom";
 import { swatch } from "./legend";
-import type { Pair, Say, Styles } from "./types";
+import type { PairRow, Say, Styles } from "./types";
 
 export interface TableOptions {
   say: Say;
   styles: Styles;
   names: string[];
   selected: string | null;
-  select: (pair: Pair | null) => void;
+  select: (pair: PairRow | null) => void;
 }
 
 /** Names a node pair from either end, and across comparisons. */
@@ -16,7 +16,7 @@ export function pairKey(a: string, b: string): string {
 }
 
 /** The text equivalent of the picture. */
-export function differencesTable(pairs: Pair[], options: TableOptions): HTMLElement {
+export function differencesTable(pairs: PairRow[], options: TableOptions): HTMLElement {
   const { say, styles, names, selected, select } = options;
   if (pairs.length === 0) return h("p", { class: "cw-hint" }, say("no_rows"));
   const rows = pairs.map((pair) => {

@@ -1,5 +1,5 @@
 import { h } from "./dom";
-import type { Pair } from "./types";
+import type { PairRow } from "./types";
 
 /** A popover, because `position: fixed` alone lands in the wrong place in JupyterLab. */
 export class Tooltip {
@@ -15,7 +15,7 @@ export class Tooltip {
     this.element.style.top = `${below ? at.clientY + 16 : at.clientY - height - 8}px`;
   }
 
-  showPair(at: MouseEvent, pair: Pair | undefined, names: string[]): void {
+  showPair(at: MouseEvent, pair: PairRow | undefined, names: string[]): void {
     const lines = pair?.sides.map((side, i) => `${names[i]}: ${side}`);
     if (pair && lines) this.show(at, pair.label, lines);
   }
@@ -25,7 +25,7 @@ export class Tooltip {
   }
 
   /** Follow the pointer over the edges or cells of an inline SVG. */
-  watch(area: HTMLElement, look: (row: string) => [Pair | undefined, string[]]): void {
+  watch(area: HTMLElement, look: (row: string) => [PairRow | undefined, string[]]): void {
     area.addEventListener("pointermove", (event) => {
       const row = (event.target as Element).closest("[data-row]")?.getAttribute("data-row");
       if (row) this.showPair(event, ...look(row));

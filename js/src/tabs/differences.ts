@@ -1,9 +1,9 @@
 import { differencesTable } from "../common/differences";
 import { refill } from "../common/dom";
-import type { Pair } from "../common/types";
+import type { PairRow } from "../common/types";
 import { type Pager, pager, type Tab } from "./tab";
 
-export const differences: Tab<{ rows: Pair[]; pager: Pager }> =
+export const differences: Tab<{ rows: PairRow[]; pager: Pager }> =
   (body, { kernel, selection }) =>
   (data) => {
     const table = differencesTable(data.rows, {

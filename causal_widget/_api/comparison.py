@@ -1,0 +1,231 @@
+"""compare, and the public Comparison that it returns."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from .._base.errors import check_option, warn
+from .._base.messages import LANGUAGES, Message, quote
+from .._drawing import export
+from .._drawing.figure import to_svg
+from .._drawing.scene import Page
+from .._graph.levels import EXACT, LEVELS, level_named
+from .._graph.model import Graph
+from .._scores.outcome import show
+from .._scores.pair import AlignedPair, NamedGraph, Sides
+from .._scores.registry import SCORES, chosen_scores
+from .._scores.scorecard import Scorecard
+from .sources import PerGraph, ReadingOptions, stem
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def compare(
+    reference: Any,
+    estimate: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+) -> Comparison:
+    """Compare an estimate with a reference, each being anything that `as_graph` takes.
+
+    `convention` and `mutual` take one value for both, a (reference, estimate) pair, or a mapping
+    with those two words as keys. `level` is "exact", "cpdag" or "skeleton".
+
+    >>> c = compare("a -> b -> c", "a -> b <- c")
+    >>> c.shd, c.precision, c.recall
+    (1, 0.5, 0.5)
+    """
+    at_level = level_named(level)
+    options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields)
+    same_stem = stem(reference) == stem(estimate)
+    sides: list[NamedGraph] = []
+    for role, source in zip(Sides._fields, (reference, estimate), strict=True):
+        place: str = Message(f"place.{role}")
+        graph = options.graph(source, role, place, is_reference=not sides)
+        title = None if same_stem else stem(source)
+        place = quote(title) if title else place
+        sides.append(NamedGraph.of(graph, at_level, title or Message(f"ui.{role}"), place))
+    pair = AlignedPair.of(sides[0], sides[1], at_level)
+    warn(pair.matching_notes)
+    return Comparison(Scorecard(pair))
+
+
+class Comparison:
+    """The differences between two graphs, and their scores. Make one with `compare`.
+
+    A score that is 0/0 or does not apply is NaN, and `explain` says why.
+
+    >>> compare("a -> b -> c", "a -> b <- c")
+    <Comparison: SHD 1, precision 0.500, recall 0.500, F1 0.500>
+    """
+
+    def __init__(self, card: Scorecard) -> None:
+        self._card = card
+
+    @property
+    def reference(self) -> Graph:
+        """The reference as it was compared: on the common nodes, at the chosen level.
+
+        >>> compare("a -> b", "a -> b -> c").reference.nodes
+        ('a', 'b', 'c')
+        """
+        return _as_compared(self._card.pair.reference, self._card.pair.given.reference)
+
+    @property
+    def estimate(self) -> Graph:
+        """The estimate as it was compared: on the common nodes, at the chosen level.
+
+        >>> compare("a -> b", "b -> a", level="skeleton").estimate.edges["mark"].tolist()
+        ['---']
+        """
+        return _as_compared(self._card.pair.estimate, self._card.pair.given.estimate)
+
+    @property
+    def shd(self) -> int:
+        """The structural Hamming distance: how many node pairs differ. A reversal costs 1.
+
+        >>> compare("a -> b -> c", "b -> a; c").shd
+        2
+        """
+        return int(self._card.value("shd"))
+
+    @property
+    def precision(self) -> float:
+        """The share of the estimate's edges that the reference has too.
+
+        >>> compare("a -> b; c", "a -> b -> c").precision
+        0.5
+        """
+        return self._card.value("precision")
+
+    @property
+    def recall(self) -> float:
+        """The share of the reference's edges that the estimate has too.
+
+        >>> compare("a -> b; c", "a -> b -> c").recall
+        1.0
+        """
+        return self._card.value("recall")
+
+    @property
+    def f1(self) -> float:
+        """2·TP / (2·TP + FP + FN).
+
+        >>> compare("a -> b -> c", "a -> b <- c").f1
+        0.5
+        """
+        return self._card.value("f1")
+
+    def scores(self, names: str | Iterable[str] | None = None) -> dict[str, float]:
+        """The named scores, or all but the costly ones: shd_cpdag, sid and the AIDs.
+
+        >>> compare("a -> b -> c", "a <- b <- c").scores(["shd", "shd_cpdag"])
+        {'shd': 2, 'shd_cpdag': 0}
+        """
+        return {score.name: self._card.value(score.name) for score in chosen_scores(names)}
+
+    def explain(self, name: str, *, lang: str = "en") -> str:
+        """A score's definition with this pair's numbers, or why it is undefined.
+
+        >>> compare("a -> b -> c", "a -> b <- c").explain("precision")
+        'Precision = TP / (TP + FP) = 1 / (1 + 1) = 0.500'
+        """
+        check_option("score", name, SCORES)
+        check_option("lang", lang, LANGUAGES)
+        return self._card.explain(name, lang)
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """A row per node pair that is adjacent in either graph, with its status.
+
+        >>> compare("a -> b", "b -> a").edges.iloc[0, :5].tolist()
+        ['a', 'b', '-->', '<--', 'reversed']
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._card.pair.table())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed while reading and matching the two graphs.
+
+        >>> compare("a -> b", "A -> b").notes
+        ('Names that differ only in case, spacing or width were matched (1, ...).',)
+        """
+        return tuple(map(str, self._card.pair.notes))
+
+    def to_svg(
+        self, *, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
+    ) -> str:
+        """A figure with titles, legend and headline scores, as SVG text.
+
+        `view` is "side_by_side", "overlay" or "matrix".
+
+        >>> compare("a -> b", "b -> a").to_svg(view="overlay")[:4]
+        '<svg'
+        """
+        return to_svg(Page.laid_out(export.picture(self._card, view, highlight, lang)))
+
+    def save(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
+        """Write a figure (.svg), a report (.html), the edge table (.csv) or the scores (.json).
+
+        >>> import json, pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     compare("a -> b", "b -> a").save(f"{folder}/c.json")
+        ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
+        1
+        """
+        export.save(path, export.picture(self._card, lang=lang))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __repr__(self) -> str:
+        rates = {"precision": self.precision, "recall": self.recall, "F1": self.f1}
+        shown = (f"{k} {show(v) if v == v else 'undefined'}" for k, v in rates.items())
+        return f"<Comparison: SHD {self.shd}, {', '.join(shown)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        pair = self._card.pair
+        return _unpickle_v1, (
+            tuple(pair.given),
+            pair.level.name,
+            tuple(pair.titles),
+            tuple(pair.places),
+            pair.matching_notes,
+            tuple(pair.one_sided),
+        )
+
+
+def _as_compared(at_level: Graph, given: Graph) -> Graph:
+    """What the level had to say is among the comparison's notes, and not the graph's."""
+    return at_level if at_level._notes is given._notes else replace(at_level, _notes=given._notes)
+
+
+def _unpickle_v1(
+    given: tuple[Graph, Graph],
+    level: str,
+    titles: tuple[str, str],
+    places: tuple[str, str],
+    matching_notes: tuple[str, ...],
+    one_sided: tuple[tuple[str, ...], tuple[str, ...]],
+) -> Comparison:
+    # Pickles name this function, and give these arguments in this order. They hold only graphs
+    # and built-in types, so they outlive changes to the classes. A new layout gets a new function.
+    pair = AlignedPair(
+        graphs=Sides(*given),
+        given=Sides(*given),
+        level=EXACT,
+        titles=Sides(*titles),
+        places=Sides(*places),
+        matching_notes=matching_notes,
+        one_sided=Sides(*one_sided),
+    )
+    return Comparison(Scorecard(pair.at(LEVELS[level])))

@@ -1,0 +1,88 @@
+"""as_graph: from any source to a Graph."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+from .._base.errors import check_option, errors_at, refusal, warn
+from .._graph.marks import CONVENTIONS
+from .._graph.model import Graph
+from .._graph.nodes import Nodes
+from .._inputs.conventions import MUTUALS, Reading, interpret
+from .._inputs.files import file_name
+from .._inputs.parsing import parse
+from .._inputs.raw import Raw
+from .._matching.unnamed import name_nodes
+
+
+def as_graph(
+    source: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: str | None = None,
+    mutual: str | None = None,
+    threshold: float = 0.0,
+    format: str | None = None,
+) -> Graph:
+    """Read a matrix, an edge list, a library's result, a file or a piece of text.
+
+    Args:
+        source: What you have. It is never modified.
+        nodes: Names, by position, for a graph that has none; or an edge list's full node set.
+        convention: What a raw matrix's cells mean: "row_to_column" (the default),
+            "column_to_row", "lingam", "varlingam", "causal-learn", "pcalg-pag" or "gadjid".
+        mutual: Whether two opposite arcs are one "undirected" edge or a "cycle".
+        threshold: Keep the edges with |weight| > threshold, and those without a weight.
+        format: A file's format, when it should not be recognised from the content.
+
+    >>> as_graph([[0, 0], [0.5, 0]], nodes=["rain", "wet"], convention="lingam").edges
+      source mark target  weight
+    0   rain  -->    wet     0.5
+    """
+    check_reading_options(convention, mutual)
+    check_threshold(threshold)
+    given = given_nodes(nodes)
+    raw = parse(source, format)
+    with errors_at(file_name(source)):
+        graph = read(raw, given, convention, mutual, threshold).graph
+    warn(new_notes(source, graph))
+    return graph
+
+
+def read(
+    raw: Raw,
+    nodes: Nodes | None = None,
+    convention: str | None = None,
+    mutual: str | None = None,
+    threshold: float = 0.0,
+) -> Reading:
+    """The second half of reading."""
+    reading = interpret(raw, convention, mutual, threshold)
+    return reading if nodes is None else replace(reading, graph=name_nodes(reading.graph, nodes))
+
+
+def new_notes(source: object, graph: Graph) -> tuple[str, ...]:
+    """The graph's notes, less those that the user was told when `source` was made."""
+    return graph._notes[len(source._notes) :] if isinstance(source, Graph) else graph._notes
+
+
+def given_nodes(nodes: Iterable[Any] | None) -> Nodes | None:
+    if nodes is None:
+        return None
+    if isinstance(nodes, str | bytes | set | frozenset) or not isinstance(nodes, Iterable):
+        raise refusal("error.nodes_type", kind=type(nodes).__name__)
+    with errors_at("nodes="):
+        return Nodes.of(nodes, "given")
+
+
+def check_reading_options(convention: object, mutual: object) -> None:
+    if convention is not None:
+        check_option("convention", convention, CONVENTIONS)
+    if mutual is not None:
+        check_option("mutual", mutual, MUTUALS)
+
+
+def check_threshold(threshold: object) -> None:
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) < float("inf"):
+        raise refusal("error.threshold", value=repr(threshold))

@@ -1,0 +1,206 @@
+"""The public tables, over many graphs or many thresholds. Each graph is read once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._base.errors import check_option, refusal, warn
+from .._base.messages import Message, at
+from .._base.notes import merged
+from .._graph.edges import Edges
+from .._graph.levels import level_named
+from .._graph.model import Graph
+from .._scores.curve import curve
+from .._scores.many import (
+    LEADERBOARD_SCORES,
+    CommonGraphs,
+    named_graphs,
+    score_against,
+    score_all,
+    stable_pairs,
+)
+from .._scores.pair import NamedGraph
+from .._scores.registry import SCORES, chosen_scores
+from .comparison import compare
+from .reading import check_threshold
+from .sources import PerGraph, ReadingOptions, named_sources, read_graphs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def leaderboard(
+    reference: Any,
+    estimates: Any,
+    *,
+    scores: str | Iterable[str] | None = None,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+) -> pd.DataFrame:
+    """A row of scores for each estimate, in the order given.
+
+    `estimates` is a mapping by name or a sequence. What was assumed is in `.attrs["notes"]`.
+
+    >>> leaderboard("a -> b -> c", {"A": "a -> b", "B": "c -> b -> a"}, scores=["shd", "recall"])
+              shd  recall
+    estimate...
+    A           1     0.5
+    B           2     0.0
+    """
+    import pandas as pd
+
+    at_level = level_named(level)
+    chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
+    sources = named_sources(estimates)
+    options = ReadingOptions.checked(nodes, convention, mutual, [*sources, "reference"])
+    place = Message("place.reference")
+    graph = options.graph(reference, "reference", place, is_reference=True)
+    truth = NamedGraph.of(graph, at_level, place, place, reused=True)
+    graphs = named_graphs(options.graphs(sources, first_is_reference=False).items(), at_level)
+    rows: list[list[float]] = []
+    notes: list[str] = []
+    matching_notes: list[str] = []
+    for scored in score_against(truth, graphs, chosen, at_level):
+        pair = scored.checked().pair
+        rows.append(scored.values)
+        notes += pair.notes
+        matching_notes += pair.matching_notes
+    warn(merged(matching_notes))
+    index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
+    return _with_notes(pd.DataFrame(rows, index, [score.name for score in chosen]), notes)
+
+
+def distances(
+    graphs: Any,
+    *,
+    score: str = "shd",
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+) -> pd.DataFrame:
+    """One score for every pair of graphs, with the row's graph as the reference.
+
+    >>> distances({"A": "a -> b -> c", "B": "a -> b <- c"})
+       A  B
+    A  0  1
+    B  1  0
+    """
+    import pandas as pd
+
+    at_level = level_named(level)
+    check_option("score", score, SCORES)
+    read = read_graphs(graphs, nodes, convention, mutual)
+    named = named_graphs(read.items(), at_level)
+    rows: list[list[float]] = [[0] * len(named) for _ in named]
+    notes: dict[str, None] = {}
+    for i, j, scored in score_all(named, SCORES[score], at_level):
+        pair = scored.checked().pair
+        rows[i][j] = scored.values[0]
+        if j > i:
+            rows[j][i] = rows[i][j]  # which stands, unless that cell is scored too
+            notes |= dict.fromkeys(pair.matching_notes)
+    warn(merged(notes))
+    own = [at(each.place, note) for each in named for note in (each.at_level or each.graph)._notes]
+    names = pd.Index(list(read), tupleize_cols=False)
+    return _with_notes(pd.DataFrame(rows, names, names), [*notes, *own])
+
+
+def edge_table(
+    graphs: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+) -> pd.DataFrame:
+    """Each graph's marks on each node pair that any of them joins, the most stable pairs first.
+
+    >>> edge_table({"A": "a -> b -> c", "B": "b -> a"}).values.tolist()
+    [['-->', '<--'], ['-->', '']]
+    """
+    import pandas as pd
+
+    at_level = level_named(level)
+    read = read_graphs(graphs, nodes, convention, mutual)
+    common = CommonGraphs.of(read, at_level)
+    warn(merged(common.matching_notes))
+    notes = [*common.own_notes, *common.matching_notes]
+    source, target, texts, _ = stable_pairs(common.graphs)
+    index = pd.MultiIndex.from_arrays([source, target], names=["source", "target"])
+    columns = pd.Index(list(read), tupleize_cols=False)
+    return _with_notes(pd.DataFrame(np.column_stack(texts), index, columns), notes)
+
+
+def consensus(
+    graphs: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+    threshold: float = 0.0,
+) -> Graph:
+    """Every edge of any graph, weighted by the share of the graphs that have it.
+
+    `graphs` may be a (samples, n, n) array. `threshold` keeps the edges with share > threshold.
+
+    >>> consensus(["a -> b -> c", "a -> b"]).edges["weight"].tolist()
+    [1.0, 0.5]
+    """
+    at_level = level_named(level)
+    check_threshold(threshold)
+    common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual), at_level)
+    warn(merged(common.matching_notes))
+    edges = Edges.shares([graph._edges for graph in common.graphs]).above(threshold)
+    # The result is one graph, so its notes need not say which sample they came from.
+    own = dict.fromkeys(note for graph in common.graphs for note in graph._notes)
+    notes = (
+        Message("note.bootstrap", count=len(common.graphs)),
+        *own,
+        *merged(common.matching_notes),
+    )
+    return replace(common.graphs[0], _edges=edges, _notes=notes[:20])
+
+
+def threshold_curve(
+    reference: Any,
+    estimate: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+) -> pd.DataFrame:
+    """The scores of the edges with |weight| > threshold, at 0 and at each distinct |weight|.
+
+    >>> weighted = [("a", "b", 0.9), ("a", "c", -0.2)]
+    >>> threshold_curve("a -> b; c", weighted)[["threshold", "edges", "shd"]]
+       threshold  edges  shd
+    0        0.0      2    1
+    1        0.2      1    0
+    2        0.9      0    1
+    """
+    import pandas as pd
+
+    comparison = compare(
+        reference, estimate, nodes=nodes, convention=convention, mutual=mutual, level=level
+    )
+    pair = comparison._card.pair
+    edges = pair.given.estimate._edges
+    if edges.weights is None and len(edges):
+        raise refusal("error.unweighted")
+    frame = pd.DataFrame(curve(pair))
+    frame.attrs["notes"] = comparison.notes
+    return frame
+
+
+def _with_notes(frame: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
+    frame.attrs["notes"] = tuple(map(str, merged(notes)))
+    return frame

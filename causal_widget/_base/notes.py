@@ -1,0 +1,59 @@
+"""Notes about many graphs: one that repeats is given once, with the names of all it is about."""
+
+from collections.abc import Callable, Iterable
+
+from .messages import Message, quote
+
+_MOST_NAMES = 10
+
+
+def graph_called(name: object) -> Message:
+    """What messages call a named graph. `merged` knows it for one."""
+    return Message("place.graph", names=quote(name))
+
+
+def file_called(name: str) -> Message:
+    """The same, for the graph in a file."""
+    return Message("place.graph", names=name)
+
+
+def merged(notes: Iterable[str]) -> list[str]:
+    """The notes in order, with those that differ only in which graphs they name made into one."""
+    groups: dict[str, tuple[str, list[list[str]]]] = {}
+    for note in dict.fromkeys(notes):
+        wording, names = _taken_apart(note)
+        groups.setdefault(wording, (note, []))[1].append(names)
+    return [note if len(names) == 1 else _naming(note, names) for note, names in groups.values()]
+
+
+def _taken_apart(note: str) -> tuple[str, list[str]]:
+    names: list[str] = []
+
+    def blank(name: str) -> str:
+        names.append(name)
+        return ""
+
+    return _with_graphs(note, blank), names
+
+
+def _naming(note: str, names: list[list[str]]) -> str:
+    columns = zip(*names, strict=True)
+
+    def listed(_: str) -> str:
+        distinct = list(dict.fromkeys(next(columns)))
+        shown = ", ".join(distinct[:_MOST_NAMES])
+        return shown if len(distinct) <= _MOST_NAMES else f"{shown}, … ({len(distinct):,})"
+
+    return _with_graphs(note, listed)
+
+
+def _with_graphs(note: str, rename: Callable[[str], str]) -> str:
+    """The note with each graph that it mentions, at any depth, called something else."""
+    if not isinstance(note, Message):
+        return note
+    if note.key == "place.graph":
+        return Message(note.key, names=rename(note.values["names"]))
+    values = {name: _with_graphs(value, rename) for name, value in note.values.items()}
+    if all(values[name] is value for name, value in note.values.items()):
+        return note
+    return Message(note.key, **values)

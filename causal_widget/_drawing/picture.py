@@ -1,0 +1,150 @@
+"""A comparison as it is being looked at: which nodes and edges are drawn, and laying them out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .._base.types import Ints
+from .._graph import marks
+from .._layout.layout import Lane, Layout
+from .._layout.placement import Link
+from .._scores.pair import AlignedPair
+from .._scores.scorecard import Scorecard
+from . import window
+
+VIEWS = ("side_by_side", "overlay", "matrix")
+
+
+@dataclass(frozen=True)
+class View:
+    """What the viewer has chosen. `window` lists the nodes shown of a large graph."""
+
+    view: str = "side_by_side"
+    highlight: bool = True
+    lang: str = "en"
+    only: str | None = None
+    focus: str | None = None
+    weights: bool = False
+    window: tuple[str, ...] | None = None
+
+
+class DrawnEdge(NamedTuple):
+    side: str
+    row: int
+    source: str
+    target: str
+    kind: int
+    weight: float
+    # Whether both graphs have it, and whether with weights of opposite signs.
+    shared: bool
+    clash: bool
+    lane: Lane
+
+
+@dataclass(frozen=True)
+class Picture:
+    card: Scorecard
+    view: View = View()
+
+    @property
+    def pair(self) -> AlignedPair:
+        return self.card.pair
+
+    @property
+    def most_pairs(self) -> int:
+        return window.MOST_MATRIX_PAIRS if self.view.view == "matrix" else window.MOST_PAIRS
+
+    @property
+    def is_windowed(self) -> bool:
+        return window.is_large(self.pair, self.most_pairs)
+
+    @property
+    def focus(self) -> int | None:
+        return self.pair.index.get(self.view.focus) if self.view.focus else None
+
+    @cached_property
+    def shown_nodes(self) -> list[int]:
+        """In the order in which they came into the window."""
+        if not self.is_windowed:
+            return list(range(self.pair.size))
+        kept = [self.pair.index[name] for name in self.view.window or () if name in self.pair.index]
+        return kept or window.opening(self.pair, self.view.only)
+
+    @cached_property
+    def rows_in_window(self) -> Ints:
+        """The rows of the diff that join two shown nodes."""
+        return window.pairs_among(self.pair, self.shown_nodes)
+
+    @cached_property
+    def wanted_rows(self) -> Ints:
+        among = self.rows_in_window
+        return among[window.wanted_pairs(self.pair.diff, self.view.only)[among]]
+
+    @cached_property
+    def drawn_rows(self) -> Ints:
+        return window.capped(self.pair.diff, self.wanted_rows, self.most_pairs, self.focus)
+
+    @cached_property
+    def canvases(self) -> list[list[DrawnEdge]]:
+        """The edges of each side, or of both in one list for the overlay and the matrix."""
+        estimate, reference = self._edges_of("estimate"), self._edges_of("reference")
+        if self.view.view == "side_by_side":
+            return [_in_lanes(reference), _in_lanes(estimate)]
+        return [_in_lanes([*estimate, *(edge for edge in reference if not edge.shared)])]
+
+    def _edges_of(self, side: str) -> list[DrawnEdge]:
+        pair, diff, rows = self.pair, self.pair.diff, self.drawn_rows
+        graph, other = pair.graphs if side == "reference" else pair.graphs[::-1]
+        own, row = graph._edges.on_pairs(diff.pairs[rows])
+        row = rows[row]
+        shared = marks.holds(diff.reference[row], own.kind) & marks.holds(
+            diff.estimate[row], own.kind
+        )
+        keep = {
+            "tp": shared,
+            "fp": ~shared & (side == "estimate"),
+            "fn": ~shared & (side == "reference"),
+        }.get(self.view.only or "", np.ones(len(row), dtype=bool))
+        columns = (row, *own.written(), own.weight, shared, own.opposite_signs(other._edges))
+        names, edges = pair.nodes, []
+        for i, a, b, *rest in zip(*(column[keep].tolist() for column in columns), strict=True):
+            source, target = names[a], names[b]
+            lane = min(source, target), max(source, target), 0
+            edges.append(DrawnEdge._make((side, i, source, target, *rest, lane)))
+        return edges
+
+
+def _in_lanes(edges: list[DrawnEdge]) -> list[DrawnEdge]:
+    """Each further edge on a pair gets the next lane."""
+    taken: dict[int, int] = {}
+    spread = []
+    for edge in edges:
+        number = taken[edge.row] = taken.get(edge.row, -1) + 1
+        spread.append(edge._replace(lane=(*edge.lane[:2], number)) if number else edge)
+    return spread
+
+
+def lay_out(picture: Picture, layout: Layout) -> Layout:
+    """The layout with room for all that the picture draws. What it already holds stays put."""
+    if picture.view.view == "matrix":
+        return layout
+    nodes = sorted(picture.shown_nodes)
+    lanes = dict.fromkeys(edge.lane for canvas in picture.canvases for edge in canvas)
+    names, links = [picture.pair.nodes[i] for i in nodes], _links(picture, nodes)
+    return layout.arranged(names, links, list(lanes), window=picture.is_windowed)
+
+
+def _links(picture: Picture, nodes: list[int]) -> list[Link]:
+    """The union of the two graphs, with directions from before any level was applied."""
+    diff, place = picture.pair.diff, {node: i for i, node in enumerate(nodes)}
+    rows = window.capped(diff, picture.rows_in_window, picture.most_pairs, None)
+    links: dict[int, Link] = {}
+    for firmness, graph in zip((2, 1), picture.pair.given, strict=True):
+        own, row = graph._edges.on_pairs(diff.pairs[rows])
+        for key, a, b, kind in zip(*(c.tolist() for c in (row, *own.written())), strict=True):
+            directed = marks.TEXT[kind] in ("-->", "o->")
+            if key not in links or (directed and not links[key][2]):
+                links[key] = place[a], place[b], firmness * directed
+    return list(links.values())

@@ -1,0 +1,73 @@
+"""Numbers as they are written in cells."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from numbers import Complex, Real
+
+import numpy as np
+
+from ..._base.errors import refusal
+from ..._base.messages import quote
+from ..._base.types import Floats
+from ..._graph.nodes import node_name
+
+_WORDS = {"true": 1.0, "false": 0.0, "": np.nan, "na": np.nan, "nan": np.nan}
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?")
+# 1,234 is a thousand or so in English and a little over one in German.
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def to_number(cell: object) -> float | None:
+    """The number in a cell, NaN for a blank one, and None for text."""
+    if isinstance(cell, Real | np.bool_):
+        with suppress(OverflowError):
+            return float(cell)
+        return None
+    if isinstance(cell, Complex):
+        return None
+    text = unicodedata.normalize("NFKC", node_name(cell)).strip().lower().replace("−", "-")
+    if text in _WORDS:
+        return _WORDS[text]
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def is_number(cell: str) -> bool:
+    value = to_number(cell)
+    return value is not None and value == value
+
+
+def check_decimal_commas(cells: Sequence[str]) -> None:
+    """Refuse numbers whose commas could all be thousands separators."""
+    commas = [cell for cell in cells if "," in cell and is_number(cell)]
+    if commas and all(_GROUPED.fullmatch(cell) for cell in commas):
+        raise refusal("error.grouped_number", found=quote(commas[0]))
+
+
+def to_numbers(
+    cells: Sequence[object], place: Callable[[int], str], diagonal: int | None = None
+) -> Floats:
+    """The numbers in a row or column. `place` names a cell by its position, for the error."""
+    with suppress(TypeError, ValueError):
+        # float() also takes 1_000 and "infinity", which are text here.
+        if "_" not in "".join(cells):  # type: ignore[arg-type]
+            values = np.array(cells, dtype=np.float64)
+            if not np.isinf(values).any():
+                return values
+    values = np.empty(len(cells))
+    for i, cell in enumerate(cells):
+        value = np.nan if i == diagonal and cell in ("-", "—", "–") else to_number(cell)
+        if value is None or abs(value) == np.inf:
+            raise refusal("error.number", place(i), found=quote(cell))
+        values[i] = value
+    return values
+
+
+def is_text(cell: object) -> bool:
+    return to_number(cell) is None
+
+
+def is_node_number(cell: object) -> bool:
+    value = to_number(cell)
+    return value is not None and value >= 0 and value.is_integer()

@@ -1,0 +1,107 @@
+"""CSV, TSV and spaced text: finding the separator and splitting the rows."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from ..._base.errors import line, refusal
+from ..._base.spreadsheet import unprotect
+from ..limits import check_limit
+from ..raw import Raw
+from .grid import Row
+from .headers import is_known_header
+from .table import read_table
+
+_SEPARATORS = ("\t", ";", ",", "|", "，", "、")
+_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+
+
+def opens_with_header(start: str) -> bool:
+    first = start.lstrip().partition("\n")[0][:500]
+    if re.search(r"[<>{\[→←↔]|--|o-o", first):
+        return False
+    return is_known_header(re.split(r"[\t;,|]" if re.search(r"[\t;,|]", first) else r"\s+", first))
+
+
+def read(text: str, shape: str | None = None) -> Raw:
+    if re.match(r'\s*(\{\s*"|\[\s*[\[{"])', text):
+        raise refusal("error.json")
+    stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
+    if stated:
+        text = text[stated.end() :]
+    if re.match(r"\S+ \S+ \{", text):  # networkx.write_edgelist
+        text = re.sub(r"(?m) \{(?:'weight': ([^\s{},]+))?\}(?=\r?$)", r" \1", text)
+    separator = stated[1] if stated else _separator(text)
+    if separator == "|":  # the rule under a Markdown table's header
+        text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
+    rows: list[Row] = []
+    cells = 0
+    for number, row in _split(text, separator):
+        cells += len(row) + 1
+        check_limit("cells", cells)
+        rows.append((number, row))
+    return read_table(rows, shape, spaced=separator == " ")
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    lines = io.StringIO(text, newline="")
+    if separator == " ":
+        for number, content in enumerate(lines, 1):
+            if '"' in content:
+                found = _SPACED_CELL.findall(content)
+                yield number, [plain or quoted.replace('""', '"') for quoted, plain in found]
+            else:
+                yield number, content.split()
+        return
+    clean = unprotect if "'" in text else str.strip
+    # The reader is lenient, as padding after a quote is common. A last line of NUL, which no
+    # text holds, shows whether a quote was left open.
+    reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for row in reader:
+            if row and row[-1].endswith("\0"):
+                if row != ["\0"]:
+                    raise refusal("error.open_quote", line(number))
+                return
+            yield number, list(map(clean, row))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise refusal("error.damaged", line(number), format="CSV", reason=str(error)) from None
+
+
+def _separator(text: str) -> str:
+    """The separator that splits most of the first lines into the same number of cells."""
+    head = [content for content in re.split(r"\r\n?|\n", text[: 2**20]) if content.strip()][:40]
+    if len(text) > 2**20 and len(head) in range(2, 40):
+        head.pop()
+    head = [content for content in head if not content.startswith("# ")] or head
+    lines = [re.sub(r'"[^"]*"', "q", content) for content in head]
+    for content in lines[:1]:
+        for separator in _SEPARATORS:
+            if separator in content and is_known_header(content.split(separator)[:50]):
+                return separator
+
+    def agreement(separator: str) -> int:
+        counts = Counter(content.count(separator) for content in lines if separator in content)
+        return max(counts.values(), default=0)
+
+    best = max(_SEPARATORS, key=agreement)
+    using = [content for content in lines if best in content]
+    if best == "," and all(_has_decimal_commas(content) for content in using):
+        return next((s for s in _SEPARATORS[:2] if agreement(s)), " ")
+    # Tabs that only pad or end lines do not make a TSV file.
+    if best == "\t" and not any("\t" in content.strip() for content in using):
+        return max(_SEPARATORS[1:], key=agreement) if any(map(agreement, _SEPARATORS[1:])) else " "
+    spaced = Counter(len(content.split()) for content in lines if best not in content)
+    return best if using and len(using) >= max(spaced.values(), default=0) / 2 else " "
+
+
+def _has_decimal_commas(content: str) -> bool:
+    """Whether every comma of a line lies inside a number that other separators set apart."""
+    cells = re.split(r"[\s;]+", content.strip())
+    numbers = (re.fullmatch(r"[+-]?\d+,\d+([eE][+-]?\d+)?", cell) for cell in cells if "," in cell)
+    return len(cells) > 1 and all(numbers)

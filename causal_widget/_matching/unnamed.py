@@ -1,0 +1,223 @@
+"""Graphs with no names of their own: how they get names, and how they match another graph."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._base.errors import refusal
+from .._base.messages import Message, listing, quote
+from .._base.types import Ints
+from .._graph.lags import lagged_nodes, variables_of
+from .._graph.model import Graph
+from .._graph.nodes import Nodes
+from .by_name import (
+    Alignment,
+    by_name,
+    moved,
+    positions,
+    respell,
+    respelling_note,
+    suggestions,
+)
+
+_NUMBERED = re.compile(r"([xX]?)(0|[1-9][0-9]{0,8})")
+# Where each family of default names starts: ours at x0, causal-learn's and Tetrad's at X1.
+_STARTS = {"x": (0,), "X": (1,), "": (0, 1)}
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """Labels that are only a prefix and a number. `start` is set when they run without a gap."""
+
+    prefix: str
+    numbers: Ints
+    start: int | None
+
+
+def numbering(nodes: Nodes) -> Numbering | None:
+    if nodes.labels is None:
+        return Numbering("x", np.arange(nodes.count), 0)
+    first = _NUMBERED.fullmatch(nodes.names[0]) if nodes.count else None
+    if nodes.naming == "given" or first is None:
+        return None
+    prefix, numbers = first[1], []
+    for name in nodes.names:
+        match = _NUMBERED.fullmatch(name)
+        if match is None or match[1] != prefix:
+            return None
+        numbers.append(int(match[2]))
+    low = min(numbers)
+    if low < _STARTS[prefix][0]:
+        return None
+    whole = low in _STARTS[prefix] and max(numbers) - low + 1 == nodes.count
+    return Numbering(prefix, np.array(numbers), low if whole else None)
+
+
+def name_nodes(graph: Graph, given: Nodes) -> Graph:
+    """Apply `nodes=`: name an unnamed graph, or declare the node set of an edge list."""
+    own = graph._nodes
+    if own.naming == "lagged":
+        variables = len(variables_of(own.names) or ())
+        if given.count == variables:
+            given = lagged_nodes(given.names, own.count // variables, "given")
+        elif given.count != own.count:
+            raise refusal("error.nodes_length", given=given.count, count=variables)
+        return moved(graph, given, None)
+
+    numbered = numbering(own)
+    respelled = {} if own.naming == "bare" else respell(own.names, given)
+    if numbered and numbered.start is not None and own.complete:
+        respelled = {}  # X1 is a position, and is never folded to a given x1
+    names = [respelled.get(name, name) for name in own.names] if own.naming != "bare" else []
+    strangers = [name for name in names if name not in given.index]
+    notes = respelling_note(respelled)
+    if own.naming != "bare" and not strangers:
+        index = positions(names, given)
+        if own.complete and own.count < given.count:
+            present = set(names)
+            added = listing([name for name in given.names if name not in present])
+            notes.append(Message("warning.nodes_added", names=added))
+    elif numbered and own.complete and numbered.start is not None:
+        if given.count != own.count:
+            raise refusal("error.nodes_length", given=given.count, count=own.count)
+        index, notes = numbered.numbers - numbered.start, []
+    elif own.complete or set(variables_of(own.names) or [""]) <= given.index.keys():
+        return graph
+    elif numbered and numbering(replace(given, naming="written")) is None:
+        index, notes = _place_listed(own, numbered, given)
+    else:
+        near = suggestions(strangers, given.names)
+        raise refusal("error.not_in_nodes", names=listing(strangers), near=near)
+    return replace(moved(graph, given, index), _notes=(*graph._notes, *notes))
+
+
+def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, list[str]]:
+    """Place an edge list's numbered nodes among the given ones."""
+    numbers = numbered.numbers
+    starts = [
+        start
+        for start in _STARTS[numbered.prefix]
+        if start <= numbers.min() and numbers.max() < given.count + start
+    ]
+    if not starts:
+        highest = quote(own.names[int(numbers.argmax())])
+        raise refusal("error.number_past_nodes", name=highest, count=given.count)
+    index = numbers - starts[0]
+    if len(starts) == 1:
+        return index, []
+    return index, [
+        Message("warning.from_zero", a=quote(own.names[0]), b=quote(given.names[index[0]]))
+    ]
+
+
+def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
+    """Match two graphs' nodes: by position where they have no names, and otherwise by name."""
+    # Bare nodes are numbered in order, so equal names mean equal positions too.
+    if left.same_names(right):
+        return Alignment(left if left.complete else right)
+    notes: list[str] = []
+    if left.count and right.count:
+        a, b = numbering(left), numbering(right)
+        if a and b and _is_whole(left, a) and _is_whole(right, b):
+            right = _both_unnamed(left, a, right, b, sides, notes)
+        elif a and b and _is_comparable(left, a, right, b):
+            if right.complete:
+                left = _translate(left, a, right, b, sides[0], notes)
+            else:
+                right = _translate(right, b, left, a, sides[1], notes)
+        elif a and a.start is not None and (left.complete or not b):
+            left = _borrow_names(left, a, right, sides, notes)
+        elif b and b.start is not None:
+            right = _borrow_names(right, b, left, (sides[1], sides[0]), notes)
+    alignment = by_name(left, right, sides)
+    return replace(alignment, notes=(*notes, *alignment.notes))
+
+
+def _is_whole(nodes: Nodes, numbered: Numbering) -> bool:
+    return nodes.complete and numbered.start is not None
+
+
+def _is_comparable(left: Nodes, a: Numbering, right: Nodes, b: Numbering) -> bool:
+    """Whether numbered labels, one side of them an edge list's, can be matched by their numbers."""
+    for nodes, numbered, other, others in ((left, a, right, b), (right, b, left, a)):
+        if nodes.complete and numbered.start is None:
+            return False
+        # x1…xn are somebody's own names: ours would start at x0.
+        own_names = numbered.prefix == "x" and numbered.numbers.min() > 0
+        if own_names and (not other.complete or numbered.numbers.max() >= other.count):
+            return others.prefix == "x" and other.naming != "bare"
+    return True
+
+
+def _renamed(nodes: Nodes, names: Sequence[str]) -> Nodes:
+    return replace(nodes, labels=tuple(names), naming="written")
+
+
+def _both_unnamed(
+    left: Nodes, a: Numbering, right: Nodes, b: Numbering, sides: tuple[str, str], notes: list[str]
+) -> Nodes:
+    """The right graph's nodes under the left graph's names."""
+    if left.count != right.count:
+        if a.prefix == b.prefix and "bare" not in (left.naming, right.naming):
+            return right
+        raise refusal(
+            "error.sizes_differ", a=sides[0], b=sides[1], a_count=left.count, b_count=right.count
+        )
+    for side, own, other in ((sides[0], a, right), (sides[1], b, left)):
+        if other.naming == "bare" and (np.diff(own.numbers) < 0).any():
+            notes.append(Message("warning.out_of_order", side=side))
+    if (a.prefix, a.start) == (b.prefix, b.start):
+        return right
+    shifted = a.start != b.start and any((n.prefix, n.start) == ("", 1) for n in (a, b))
+    first = {"a": quote(f"{a.prefix}{a.start}"), "b": quote(f"{b.prefix}{b.start}")}
+    notes.append(Message("warning.shifted" if shifted else "note.by_position", **first))
+    numbers = b.numbers - (b.start or 0) + (a.start or 0)
+    return _renamed(right, [f"{a.prefix}{number}" for number in numbers.tolist()])
+
+
+def _translate(
+    listed: Nodes, own: Numbering, other: Nodes, theirs: Numbering, side: str, notes: list[str]
+) -> Nodes:
+    """An edge list's numbered nodes, under the other graph's kind of numbered names."""
+    if own.prefix == theirs.prefix:
+        return listed
+
+    def start(nodes: Nodes, numbered: Numbering, against: Numbering) -> int:
+        if nodes.complete or numbered.prefix:
+            return (numbered.start or 0) if nodes.complete else _STARTS[numbered.prefix][0]
+        # Plain integers count from 0, unless they reach the last of X1…Xn.
+        reaches_last = numbered.numbers.max() >= against.numbers.max()
+        return int(against.prefix == "X" and numbered.numbers.min() > 0 and reaches_last)
+
+    shift = start(other, theirs, own) - start(listed, own, theirs)
+    names = [f"{theirs.prefix}{number + shift}" for number in own.numbers.tolist()]
+    certain = "X" not in (own.prefix, theirs.prefix) or (
+        other.complete and (own.prefix == "X" or own.numbers.min() == 0)
+    )
+    key = "note.by_number" if certain else "warning.by_number"
+    notes.append(Message(key, side=side, a=quote(listed.names[0]), b=quote(names[0])))
+    return _renamed(listed, names)
+
+
+def _borrow_names(
+    unnamed: Nodes, own: Numbering, named: Nodes, sides: tuple[str, str], notes: list[str]
+) -> Nodes:
+    """An unnamed graph's nodes under a named graph's names, unless the names themselves match."""
+    shared = sum(name in named.index for name in unnamed.names)
+    if unnamed.naming == "bare":
+        if shared == named.count and (shared == unnamed.count or not named.complete):
+            return unnamed
+    elif shared or len(respell(unnamed.names, named)) == min(unnamed.count, named.count):
+        return unnamed
+    if not named.complete:
+        raise refusal("error.ask_for_nodes", a=sides[0], b=sides[1])
+    if named.count != unnamed.count:
+        raise refusal(
+            "error.sizes_differ", a=sides[0], b=sides[1], a_count=unnamed.count, b_count=named.count
+        )
+    names = [named.names[i] for i in (own.numbers - (own.start or 0)).tolist()]
+    first = {"old": quote(unnamed.names[0]), "new": quote(names[0])}
+    notes.append(Message("warning.borrowed", a=sides[0], b=sides[1], **first))
+    return replace(unnamed, labels=tuple(names), naming="given")

@@ -1,0 +1,157 @@
+"""Two graphs on the same nodes, at one level: what scores and scenes are computed from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from .._base.messages import Message, at
+from .._base.types import Array, Ints
+from .._graph.levels import EXACT, Level
+from .._graph.model import Graph
+from .._matching.by_name import moved
+from .._matching.unnamed import align
+from .diff import STATUSES, Diff, as_written
+
+T = TypeVar("T")
+
+
+class Sides(NamedTuple, Generic[T]):
+    """Something that each graph of a pair has."""
+
+    reference: T
+    estimate: T
+
+
+@dataclass(frozen=True, eq=False)
+class NamedGraph:
+    """A graph that is ready to be paired, with what titles call it and what messages do."""
+
+    graph: Graph
+    title: str
+    place: str
+    # The graph at its level, for one that meets so many others that this should be done once.
+    at_level: Graph | None = None
+
+    @classmethod
+    def of(
+        cls, graph: Graph, level: Level, title: str, place: str, *, reused: bool = False
+    ) -> NamedGraph:
+        graph = level.on_nodes(graph)
+        at_level = level.on_edges(graph) if reused and not level.keeps_edges else None
+        return cls(graph, title, place, at_level)
+
+
+@dataclass(frozen=True, eq=False)
+class AlignedPair:
+    """`graphs` are what is compared, and `given` the same before the level changed their edges."""
+
+    graphs: Sides[Graph]
+    given: Sides[Graph]
+    level: Level
+    titles: Sides[str]
+    places: Sides[str]
+    matching_notes: tuple[str, ...]
+    # The nodes that only that side has.
+    one_sided: Sides[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, reference: NamedGraph, estimate: NamedGraph, level: Level) -> AlignedPair:
+        """Match two graphs' nodes, and bring them to the level."""
+        places = Sides(reference.place, estimate.place)
+        match = align(reference.graph._nodes, estimate.graph._nodes, places)
+        given, graphs = [], []
+        for side, index in ((reference, match.left), (estimate, match.right)):
+            given.append(moved(side.graph, match.nodes, index))
+            known = side.at_level and moved(side.at_level, match.nodes, index)
+            graphs.append(known or level.on_edges(given[-1]))
+        return cls(
+            graphs=Sides(*graphs),
+            given=Sides(*given),
+            level=level,
+            titles=Sides(reference.title, estimate.title),
+            places=places,
+            matching_notes=match.notes,
+            one_sided=Sides(match.only_left, match.only_right),
+        )
+
+    def at(self, level: Level) -> AlignedPair:
+        """The pair on the same nodes, with its edges at another level."""
+        if level is self.level:
+            return self
+        return replace(self, level=level, graphs=Sides(*map(level.on_edges, self.given)))
+
+    @property
+    def reference(self) -> Graph:
+        return self.graphs.reference
+
+    @property
+    def estimate(self) -> Graph:
+        return self.graphs.estimate
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return self.reference.nodes
+
+    @property
+    def index(self) -> dict[str, int]:  # of each node, by name
+        return self.reference._nodes.index
+
+    @property
+    def size(self) -> int:
+        return self.reference._nodes.count
+
+    @cached_property
+    def diff(self) -> Diff:
+        return Diff.between(self.reference._edges, self.estimate._edges)
+
+    @cached_property
+    def weights(self) -> Sides[Array]:
+        """Each side's weight on each pair of the diff."""
+        return Sides(*(self.diff.weights(graph._edges) for graph in self.graphs))
+
+    @cached_property
+    def sign_clashes(self) -> Ints:
+        """The pair of each edge that both graphs have, with weights of opposite signs."""
+        reference, estimate = self.reference._edges, self.estimate._edges
+        return estimate.select(estimate.opposite_signs(reference)).pair
+
+    def table(self, rows: Ints | slice = slice(None)) -> dict[str, Array]:
+        """The columns of Comparison.edges, for some or all pairs of the diff."""
+        diff, names = self.diff, np.array(self.nodes, dtype=object)
+        source, target, (reference, estimate) = as_written(
+            diff.pairs[rows], [diff.reference[rows], diff.estimate[rows]]
+        )
+        return {
+            "source": names[source],
+            "target": names[target],
+            "reference": reference,
+            "estimate": estimate,
+            "status": np.array(STATUSES, dtype=object)[diff.status[rows]],
+            "reference_weight": self.weights.reference[rows].copy(),
+            "estimate_weight": self.weights.estimate[rows].copy(),
+        }
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """All that was assumed: in reading each graph, in matching them, and about direction."""
+        sides = zip(self.places, self.graphs, strict=True)
+        own = [at(place, note) for place, graph in sides for note in graph._notes]
+        return (*own, *self.matching_notes, *self.direction_notes)
+
+    @cached_property
+    def direction_notes(self) -> tuple[str, ...]:
+        """A note if most shared edges are reversed, and a matrix's direction was only assumed."""
+        sides = zip(self.places, self.given, strict=True)
+        doubted = [place for place, graph in sides if graph._direction_assumed]
+        if not doubted:
+            return ()
+        diff = self.at(EXACT).diff
+        flipped, shared = diff.count("reversed"), diff.count("adjacency_tp")
+        if 2 * flipped <= shared:
+            return ()
+        who = doubted[0] if len(doubted) == 1 else Message("side.either")
+        return (Message("note.transposed", count=flipped, shared=shared, who=who),)
