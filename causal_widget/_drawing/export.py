@@ -12,8 +12,9 @@ from .._base.spreadsheet import protect, to_csv
 from .._layout.layout import Layout
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
+from .arranging import lay_out
 from .figure import to_svg
-from .picture import VIEWS, Picture, View, lay_out
+from .picture import VIEWS, Picture, View
 from .report import to_html
 from .scene import Page, scene_of
 

@@ -10,7 +10,8 @@ from .._layout.labels import box
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
 from . import summary
-from .picture import DrawnEdge, Picture, lay_out
+from .arranging import lay_out
+from .picture import DrawnEdge, Picture
 from .types import Scene, SceneEdge, SceneNode
 
 

@@ -43,7 +43,8 @@ def box(name: str) -> Box:
     width = text_width(name[:100])
     lines = [name]
     if width > _WRAP_AT * 1.2 or len(name) > 100 or not name.isprintable():
-        lines = _wrap(re.sub(r"[\x00-\x1f\x7f]", " ", name[:400]))
+        bounded = name if len(name) <= 400 else name[:300] + name[-100:]
+        lines = _wrap(re.sub(r"[\x00-\x1f\x7f]", " ", bounded))
         width = max(map(text_width, lines))
     return Box(tuple(lines), max(40, round(width) + 14), 10 + LINE_HEIGHT * len(lines))
 
@@ -56,5 +57,9 @@ def _wrap(name: str) -> list[str]:
                 lines.append("")
             lines[-1] += piece
     if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 :] = [lines[_MOST_LINES - 1] + "…"]
+        # Long names mostly differ at the end, so it is the middle that goes.
+        ending = "".join(lines[-2:])
+        while text_width(ending) > _WRAP_AT:
+            ending = ending[1:]
+        lines[_MOST_LINES - 1 :] = ["…" + ending]
     return lines

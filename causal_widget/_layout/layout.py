@@ -33,6 +33,8 @@ class Layout:
     settled: frozenset[str] = frozenset()
     # Whether a node has moved since the routes were last checked against the boxes.
     disturbed: bool = False
+    # The width + i·height, in pixels, of the view that a fresh layout is shaped for.
+    frame: complex = placement.FRAME
 
     def with_dragged(self, name: str, centre: complex) -> Layout:
         if name not in self.centres:
@@ -60,6 +62,11 @@ class Layout:
         a, b, number = lane
         return curves.loop(self.centres[a], size(a), number) if a == b else self.routes[lane]
 
+    def zoom(self, names: Sequence[str]) -> float:
+        """How large these nodes come out, when they are fitted to the frame."""
+        centres = np.array([self.centres[name] for name in names])
+        return placement.zoom(centres, np.array(list(map(size, names))), self.frame)
+
     def _moved(self, centres: Mapping[str, complex]) -> Layout:
         """With these nodes elsewhere, and without the routes that led to their old places."""
         routes = {
@@ -76,7 +83,7 @@ class Layout:
         if sum(name not in self.centres for name in names) <= 0.75 * len(names):
             return self._with_room(names, sizes, links, self.settled.intersection(names))
         proper = [link for link in links if link[0] != link[1]]
-        fresh = dict(zip(names, placement.place(sizes, proper).tolist(), strict=True))
+        fresh = dict(zip(names, placement.place(sizes, proper, self.frame).tolist(), strict=True))
         pinned = {name: self.dragged[name] for name in names if name in self.dragged}
         layout = replace(self, centres={**self.centres, **fresh, **pinned}, routes={})
         return layout._with_room(names, sizes, links, frozenset(pinned))

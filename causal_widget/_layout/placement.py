@@ -15,14 +15,14 @@ _POINTS_PER_INCH = 72
 _MOST_EDGES = 450
 _MOST_CROSSED_LAYERS = 900
 # The shape of one side of the panel.
-_FRAME = 600 + 600j
+FRAME = 600 + 600j
 
 # Source, target, and how firmly it should point down: 2 in the reference, 1 in the estimate,
 # and 0 when it has no direction.
 Link = tuple[int, int, int]
 
 
-def place(sizes: Array, links: Sequence[Link]) -> Array:
+def place(sizes: Array, links: Sequence[Link], frame: complex) -> Array:
     """Each node's centre."""
     if not len(sizes):
         return sizes
@@ -33,7 +33,9 @@ def place(sizes: Array, links: Sequence[Link]) -> Array:
         *(_fold(centres, sizes, columns) for columns in (2, 3, 5, 8, 12)),
     ):
         # Plain layers read best, so another shape has to be clearly larger on screen.
-        if _zoom(shaped, sizes) > max(1.15 * _zoom(centres, sizes), _zoom(best, sizes)):
+        if zoom(shaped, sizes, frame) > max(
+            1.15 * zoom(centres, sizes, frame), zoom(best, sizes, frame)
+        ):
             best = shaped
     # Many edges need wider lanes between the nodes, or they merge into bundles.
     spread: Array = np.round(best * np.clip((len(links) / 120) ** 0.4, 1, 1.8))
@@ -101,9 +103,9 @@ def _extent(centres: Array, sizes: Array) -> complex:
     return complex(high.real.max() - low.real.min(), high.imag.max() - low.imag.min())
 
 
-def _zoom(centres: Array, sizes: Array) -> float:
+def zoom(centres: Array, sizes: Array, frame: complex) -> float:
     extent = _extent(centres, sizes)
-    return min(_FRAME.real / extent.real, _FRAME.imag / extent.imag, 0.85)
+    return min(frame.real / extent.real, frame.imag / extent.imag, 0.85)
 
 
 def _stagger(centres: Array, sizes: Array, scale: float) -> Array:
@@ -130,7 +132,7 @@ def _stagger(centres: Array, sizes: Array, scale: float) -> Array:
 def _fold(centres: Array, sizes: Array, columns: int) -> Array:
     """Cut a very long picture into columns that stand side by side."""
     extent = _extent(centres, sizes)
-    if extent.imag < 2 * _FRAME.imag:
+    if extent.imag < 2 * FRAME.imag:
         return centres
     height = extent.imag / columns
     column = np.floor(centres.imag / height)

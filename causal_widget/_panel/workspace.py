@@ -11,7 +11,8 @@ from .._base.errors import GraphError, refusal
 from .._base.messages import Message, quote
 from .._base.progress import progress
 from .._drawing import window
-from .._drawing.picture import Picture, View, lay_out
+from .._drawing.arranging import lay_out
+from .._drawing.picture import Picture, View
 from .._graph.levels import LEVELS
 from .._graph.model import Graph
 from .._layout.layout import Layout
