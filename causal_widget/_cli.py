@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-import unicodedata
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ._api.sources import ReadingOptions, stem
+from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, refusal
 from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
@@ -149,17 +149,13 @@ def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
 
 def _print_table(rows: Sequence[Sequence[str]], numbers_from: int | None = None) -> None:
     cells = [list(map(_printable, row)) for row in rows]
-    widths = [max(map(_columns, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         padded = []
         for i, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            space = " " * (width - _columns(cell))
+            space = " " * (width - columns(cell))
             padded.append(space + cell if numbers_from and i >= numbers_from else cell + space)
         print("  ".join(padded).rstrip())
-
-
-def _columns(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text if c > "\x7f")
 
 
 def _printable(text: str) -> str:

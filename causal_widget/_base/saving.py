@@ -18,14 +18,14 @@ def extension(path: str | os.PathLike[str], accepted: Collection[str]) -> str:
     return suffix
 
 
-def write_whole(path: str | os.PathLike[str], content: str) -> None:
-    """Write UTF-8 beside the target, then move it into place in one step."""
+def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write bytes or UTF-8 beside the target, then move it into place in one step."""
     target = Path(path).expanduser().resolve()
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        data = content.encode("utf-8")
+        data = content.encode("utf-8") if isinstance(content, str) else content
     except UnicodeEncodeError as error:
-        raise refusal("error.not_unicode", text=ascii(content[error.start])) from None
+        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
     try:
         with draft.open("xb") as file:
             file.write(data)

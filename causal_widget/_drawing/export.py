@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from .._base.errors import check_option
@@ -12,11 +12,10 @@ from .._base.spreadsheet import protect, to_csv
 from .._layout.layout import Layout
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from .arranging import lay_out
 from .figure import to_svg
 from .picture import VIEWS, Picture, View
 from .report import to_html
-from .scene import Page, scene_of
+from .scene import Page
 
 EXTENSIONS = (".svg", ".html", ".csv", ".json")
 JSON_FORMAT_VERSION = 1
@@ -30,30 +29,22 @@ def picture(
     return Picture(card, View(view, bool(highlight), lang))
 
 
-def save(
-    path: str | os.PathLike[str],
-    current: Picture,
-    layout: Layout | None = None,
-    offered: Iterable[Picture] | None = None,
-) -> None:
-    write_whole(path, content(extension(path, EXTENSIONS), current, layout, offered))
+def save(path: str | os.PathLike[str], current: Picture, offered: Sequence[Picture] = ()) -> None:
+    write_whole(path, content(extension(path, EXTENSIONS), current, Layout(), offered))
 
 
 def content(
     suffix: str,
     current: Picture,
-    layout: Layout | None = None,
-    offered: Iterable[Picture] | None = None,
+    layout: Layout,
+    offered: Sequence[Picture] = (),
+    remarks: Sequence[str] = (),
 ) -> str:
-    """`offered`, which include `current`, are what a report's picker offers."""
+    """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
     if suffix == ".svg":
         return to_svg(Page.laid_out(current, layout)) + "\n"
     if suffix == ".html":
-        # One layout, so that nodes stay put when the report's picker changes.
-        layout = lay_out(current, layout or Layout())
-        first = Page(current, scene_of(current, layout))
-        pages = (first if p is current else Page.laid_out(p, layout) for p in offered or [current])
-        return to_html(pages, first)
+        return to_html(current, layout, offered or [current], remarks)
     table = {name: column.tolist() for name, column in current.pair.table().items()}
     if suffix == ".json":
         return _json(current.card, table)

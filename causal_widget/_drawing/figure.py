@@ -3,9 +3,10 @@
 import re
 
 from .._base.messages import say
+from .._graph.levels import EXACT
 from .._layout.labels import FONTS, text_width
 from . import summary
-from .markup import Drawing, escaped, number, tag, text
+from .markup import Markup, escaped, number, tag, text
 from .palette import STYLES
 from .picture import Picture
 from .scene import Page
@@ -17,13 +18,13 @@ _MARGIN = 14.0
 _LEAST_WIDTH = 640.0
 
 
-def drawings(scene: Scene, *, highlight: bool) -> list[Drawing]:
+def _drawings(scene: Scene, *, highlight: bool) -> list[Markup]:
     if scene["view"] == "matrix":
         return [draw_matrix(scene, highlight=highlight)]
     return draw_graphs(scene, highlight=highlight)
 
 
-def standalone(drawing: Drawing) -> str:
+def standalone(drawing: Markup) -> str:
     """One drawing as an SVG element of its own, for a web page."""
     box = " ".join(map(number, (drawing.left, drawing.top, drawing.width, drawing.height)))
     size = {"width": drawing.width, "height": drawing.height}
@@ -32,7 +33,7 @@ def standalone(drawing: Drawing) -> str:
 
 def to_svg(page: Page) -> str:
     (picture, scene), lang = page, page.picture.view.lang
-    drawn = drawings(scene, highlight=picture.view.highlight)
+    drawn = _drawings(scene, highlight=picture.view.highlight)
     # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
     scale = min(1.0, 1400 / (len(drawn) * drawn[0].width))
     column = max(drawn[0].width * scale, _LEAST_WIDTH / len(drawn))
@@ -56,10 +57,11 @@ def to_svg(page: Page) -> str:
     legend = summary.legend(picture.card, lang)
     y = _legend(picture, legend, parts, top + height + 22, width)
     scores = " · ".join(summary.headline(picture.card, lang))
-    if level := legend["level"]:
-        scores += f" · {say('ui.level', lang)}: {level}"
+    if picture.pair.level is not EXACT:
+        scores += f" · {say('ui.level', lang)}: {say(f'level.{picture.pair.level.name}', lang)}"
     parts.append(text(scores, _MARGIN, y, font_size=14, font_weight="bold"))
-    for caption in scene["captions"]:
+    key = scene["key"] if picture.view.highlight else scene["plainKey"]
+    for caption in filter(None, [key, *scene["captions"]]):
         for line in _wrapped(caption, width - 2 * _MARGIN, 12):
             y += 17
             parts.append(text(line, _MARGIN, y, font_size=12))

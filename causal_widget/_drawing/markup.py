@@ -7,7 +7,7 @@ from .._graph.writers import NOT_IN_XML
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Markup:
     """SVG elements, and the rectangle that they fill."""
 
     markup: str

@@ -18,7 +18,10 @@ VIEWS = ("side_by_side", "overlay", "matrix")
 
 @dataclass(frozen=True)
 class View:
-    """What the viewer has chosen. `window` lists the nodes shown of a large graph."""
+    """What the viewer has chosen. `window` lists the nodes shown of a large graph.
+
+    `whole` asks for all the nodes, or for a window. By default the size decides.
+    """
 
     view: str = "side_by_side"
     highlight: bool = True
@@ -27,6 +30,7 @@ class View:
     focus: str | None = None
     weights: bool = False
     window: tuple[str, ...] | None = None
+    whole: bool | None = None
 
 
 class DrawnEdge(NamedTuple):
@@ -53,11 +57,15 @@ class Picture:
 
     @property
     def most_pairs(self) -> int:
-        return window.MOST_MATRIX_PAIRS if self.view.view == "matrix" else window.MOST_PAIRS
+        if self.view.view == "matrix":
+            return window.MOST_MATRIX_PAIRS
+        return window.MOST_PAIRS_ON_REQUEST if self.view.whole else window.MOST_PAIRS
 
     @property
     def is_windowed(self) -> bool:
-        return window.is_large(self.pair, self.most_pairs)
+        if self.view.whole is None or self.view.view == "matrix":
+            return window.is_large(self.pair, self.most_pairs)
+        return not self.view.whole
 
     @property
     def focus(self) -> int | None:

@@ -1,16 +1,22 @@
 """The HTML report: one file, with inline SVG and a script of our own, that needs no network."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from .._base.messages import catalogue, say
-from . import summary
-from .figure import drawings, standalone
+from .._base.messages import say, translate
+from .._base.progress import progress
+from .._layout.layout import Layout
+from . import frame, summary, window
+from .arranging import lay_out
+from .figure import standalone
 from .markup import escaped, tag
-from .palette import STYLES
+from .opening import readable_part, readable_whole
+from .picture import Picture
 from .scene import Page
-from .types import Report, ReportPage
+from .svg_graph import draw_graphs
+from .types import Drawing, Report, ReportPage
 
 STATIC = Path(__file__).parent.parent / "static"
 
@@ -36,25 +42,39 @@ _PAGE = """<!doctype html>
 """
 
 
-def ui_strings(lang: str) -> dict[str, str]:
-    """The strings that the browser needs, by their names in the catalogue's [ui] section."""
-    return {key[3:]: texts[lang] for key, texts in catalogue().items() if key.startswith("ui.")}
+def to_html(
+    current: Picture, layout: Layout, offered: Sequence[Picture], remarks: Sequence[str] = ()
+) -> str:
+    """A report with a page for each offered picture, which opens on `current` as it is.
 
-
-def to_html(pages: Iterable[Page], current: Page) -> str:
-    """A report of these pages, which opens on `current`."""
-    view, contents, templates, start = current.picture.view, [], [], 0
-    for i, page in enumerate(pages):
-        start = i if page is current else start
-        contents.append(_content(page))
-        svgs = "".join(map(standalone, drawings(page.scene, highlight=True)))
-        templates.append(tag("template", svgs, id=f"cw-page-{i}"))
+    A filter or a focus is not drawn into the pages, so that the reader can undo it.
+    """
+    view, start = current.view, offered.index(current)
+    titles = [current.pair.titles.reference, *(p.pair.titles.estimate for p in offered)]
+    names = [translate(summary.threshold_in(title)[0], view.lang) for title in titles]
+    short = frame.labels(names)
+    own = _pages(current, layout, as_it_is=view.whole is not None)
+    # One layout, so that nodes stay put when the report's picker changes.
+    shared = Layout() if own[0].picture.is_windowed else lay_out(own[0].picture, layout)
+    contents, templates = [], []
+    for i, picture in enumerate(progress(offered, "report")):
+        pages = own if i == start else _pages(picture, shared, as_it_is=False)
+        drawings = [frame.drawing(page, short) for page in pages]
+        contents.append(_content(picture, short[names[i + 1]], drawings))
+        for j, drawing in enumerate(drawings if view.view != "matrix" else []):
+            svgs = "".join(map(standalone, draw_graphs(drawing["scene"], highlight=True)))
+            templates.append(tag("template", svgs, id=f"cw-page-{i}-{j}"))
+            drawing["scene"]["canvases"] = []  # they are in the figures
     data: Report = {
-        "strings": ui_strings(view.lang),
-        "styles": STYLES,
-        "highlight": view.highlight,
-        "start": start,
+        "chrome": frame.chrome(view.lang),
+        "reference": short[names[0]],
         "pages": contents,
+        "notes": summary.notes(remarks, view.lang),
+        "start": start,
+        "whole": bool(view.whole),
+        "highlight": view.highlight,
+        "only": view.only,
+        "focus": view.focus,
     }
     return _PAGE.format(
         lang=view.lang,
@@ -67,18 +87,33 @@ def to_html(pages: Iterable[Page], current: Page) -> str:
     )
 
 
-def _content(page: Page) -> ReportPage:
-    card, lang, scene = page.picture.card, page.picture.view.lang, page.scene
+def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> list[Page]:
+    """The whole graph; or a readable part of it, and then the whole if that can be drawn."""
+    picture = replace(picture, view=replace(picture.view, only=None, focus=None))
+    if picture.view.view == "matrix":
+        return [Page.laid_out(picture)]
+    whole = replace(picture, view=replace(picture.view, whole=True))
+    if as_it_is and not picture.view.whole:
+        part, layout = Page.laid_out(picture, layout), Layout()
+    elif readable := readable_whole(picture, layout):
+        return [Page.laid_out(whole, readable)]
+    else:
+        part = Page.laid_out(*readable_part(picture, Layout().frame))
+    is_asked_for = as_it_is and picture.view.whole
+    if window.is_large(picture.pair, window.MOST_PAIRS) and not is_asked_for:
+        return [part]
+    return [part, Page.laid_out(whole, layout)]
+
+
+def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPage:
+    card, lang = picture.card, picture.view.lang
     if card.is_quick():
         card.compute_costly()
     rows = summary.differing_rows(card.pair)
     cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
     return {
-        "view": scene["view"],
-        "titles": scene["titles"],
-        "captions": scene["captions"],
-        "pairs": scene["pairs"],
-        "legend": summary.legend(card, lang),
+        "label": label,
+        "drawings": drawings,
         "notes": summary.notes(card.pair.notes, lang),
         "sheet": summary.score_sheet(card, lang),
         "differences": summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._base.abbreviation import shortened
 from .._base.messages import say
 from .._graph import marks
 from .._layout.labels import box
@@ -13,6 +14,8 @@ from . import summary
 from .arranging import lay_out
 from .picture import DrawnEdge, Picture
 from .types import Scene, SceneEdge, SceneNode
+
+_HEADING_COLUMNS = 24
 
 
 class Page(NamedTuple):
@@ -37,6 +40,8 @@ def scene_of(picture: Picture, layout: Layout) -> Scene:
         "titles": _titles(picture),
         "pairs": {str(row["row"]): row for row in rows},
         "captions": _captions(picture),
+        "key": _key(picture, "key"),
+        "plainKey": _key(picture, "plain_key"),
     }
 
 
@@ -50,6 +55,7 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
             hidden += np.bincount(every, minlength=pair.size)
             hidden -= np.bincount(shown, minlength=pair.size)
     sides = list(zip(pair.titles, map(set, pair.one_sided), strict=True))
+    short = shortened((pair.nodes[i] for i in picture.shown_nodes), _HEADING_COLUMNS)
     nodes: list[SceneNode] = []
     for i in sorted(picture.shown_nodes):
         name = pair.nodes[i]
@@ -65,6 +71,7 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
                 "y": centre.imag,
                 "w": room.width,
                 "h": room.height,
+                "short": short[name],
                 "oneSided": bool(owners),
                 "more": bool(more),
                 "dim": focus is not None and i not in lit,
@@ -87,6 +94,8 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
         "mark": marks.TEXT[edge.kind],
         "status": status,
         "side": "both" if together and edge.shared else "reference" if is_reference else "estimate",
+        "count": "tp" if edge.shared else "fn" if is_reference else "fp",
+        "plain": f"plain_{edge.side}" if together and not edge.shared else "plain",
         "faint": together and is_reference and status in ("reversed", "changed"),
         "label": f"± {label}".strip() if edge.clash else label,
         "dim": picture.focus is not None and view.focus not in (edge.source, edge.target),
@@ -97,26 +106,35 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
 def _titles(picture: Picture) -> list[str]:
     pair, view = picture.pair, picture.view
     if view.view != "side_by_side":
-        key = "scene.over" if view.view == "overlay" else "scene.matrix"
-        return [say(key, view.lang, **pair.titles._asdict())]
+        return [say("scene.over", view.lang, **pair.titles._asdict())]
     sides = zip(pair.titles, pair.graphs, strict=True)
     return [summary.title(name, graph, view.lang) for name, graph in sides]
 
 
+def _key(picture: Picture, kind: str) -> str:
+    view = picture.view
+    if view.view == "side_by_side":
+        return ""
+    return say(f"scene.{view.view}_{kind}", view.lang, **picture.pair.titles._asdict())
+
+
+def how_much_is_shown(picture: Picture, key: str) -> str:
+    """The counts in the words of that entry, or nothing if all is shown."""
+    pair, nodes, pairs = picture.pair, len(picture.shown_nodes), len(picture.drawn_rows)
+    if pairs == len(picture.wanted_rows) and nodes == pair.size:
+        return ""
+    whole = {"all_nodes": pair.size, "all_pairs": len(pair.diff.pairs)}
+    return say(key, picture.view.lang, nodes=nodes, pairs=pairs, **whole)
+
+
 def _captions(picture: Picture) -> list[str]:
     """Plain words about whatever is left out or dimmed."""
-    pair, view, captions = picture.pair, picture.view, []
-    nodes, pairs = len(picture.shown_nodes), len(picture.drawn_rows)
-    if pairs < len(picture.wanted_rows) or nodes < pair.size:
-        whole = {"all_nodes": pair.size, "all_pairs": len(pair.diff.pairs)}
-        captions.append(say("scene.partial", view.lang, nodes=nodes, pairs=pairs, **whole))
+    view, captions = picture.view, [how_much_is_shown(picture, "scene.partial")]
     if view.only:
-        section = "label" if view.only in ("tp", "fp", "fn") else "status"
-        key = "scene.differences" if view.only == "shd" else f"{section}.{view.only}"
-        captions.append(say("scene.only", view.lang, what=say(key, view.lang)))
+        captions.append(say("ui.only", view.lang, what=summary.filter_label(view.only, view.lang)))
     if view.focus:
-        captions.append(say("scene.focus", view.lang, name=view.focus))
-    return captions
+        captions.append(say("ui.focus", view.lang, name=view.focus))
+    return [caption for caption in captions if caption]
 
 
 def _short(weight: float) -> str:

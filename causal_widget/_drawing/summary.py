@@ -1,19 +1,21 @@
 """A comparison in words and figures: the legend, the rows of differences and the score sheet."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 
-from .._base.messages import is_warning, say, translate
+from .._base.messages import Message, is_warning, say, translate
 from .._base.types import Flags, Ints
-from .._graph.levels import EXACT
+from .._graph.levels import Level
 from .._graph.model import Graph
-from .._scores.diff import STATUSES
+from .._scores.diff import PER_PAIR, STATUSES
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES, Score
 from .._scores.scorecard import Scorecard
 from .types import Legend, Note, PairRow, ScoreEntry, Sheet
+from .window import FILTERS
 
 _SIGNIFICANCE = 0.05
 _ON_TOP = ("headline", "parts", "confusion")
@@ -32,14 +34,17 @@ def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
 
 def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     """What each graph has on each of these pairs."""
-    table, none = pair.table(rows), say("scene.no_edge", lang)
+    table, none = pair.table(rows), say("ui.nothing", lang)
     labels = {status: say(f"status.{status}", lang) for status in STATUSES}
     flags = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
 
     def text(a: str, mark: str, b: str, weight: float) -> str:
         return f"{a} {mark} {b}" + f" ({weight:.3g})" * (weight == weight) if mark else none
 
-    columns = zip(rows.tolist(), flags, *(c.tolist() for c in table.values()), strict=True)
+    masks = pair.diff.reference[rows], pair.diff.estimate[rows]
+    under = zip(*(PER_PAIR[only](*masks).tolist() for only in FILTERS), strict=True)
+    filters = [list(compress(FILTERS, each)) for each in under]
+    columns = zip(rows.tolist(), filters, flags, *(c.tolist() for c in table.values()), strict=True)
     return [
         {
             "row": row,
@@ -47,14 +52,42 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
             "sides": (text(a, left, b, left_weight), text(a, right, b, right_weight)),
             "status": status,
             "label": labels[status] + (f" · {say('scene.opposite_signs', lang)}" if flag else ""),
+            "filters": kept,
         }
-        for row, flag, a, b, left, right, status, left_weight, right_weight in columns
+        for row, kept, flag, a, b, left, right, status, left_weight, right_weight in columns
     ]
 
 
+def size(graph: Graph, lang: str) -> str:
+    key = "scene.size_one_edge" if len(graph._edges) == 1 else "scene.size"
+    return say(key, lang, nodes=graph._nodes.count, edges=len(graph._edges))
+
+
 def title(name: str, graph: Graph, lang: str) -> str:
-    key = "scene.title_one_edge" if len(graph._edges) == 1 else "scene.title"
-    return say(key, lang, name=name, nodes=graph._nodes.count, edges=len(graph._edges))
+    return f"{translate(name, lang)} · {size(graph, lang)}"
+
+
+def with_threshold(name: str, threshold: float) -> str:
+    """The title of a graph that has been thinned."""
+    return Message("scene.threshold", name=name, threshold=f"{threshold:g}")
+
+
+def threshold_in(title: str) -> tuple[str, str]:
+    """The name in a title, and its threshold if it has one."""
+    if isinstance(title, Message) and "threshold" in title.values:
+        return title.values["name"], title.values["threshold"]
+    return title, ""
+
+
+def basis(level: Level, thresholds: Iterable[str], lang: str) -> str:
+    """What numbers hold for: their level, and the thresholds that are not blank."""
+    above = [say("scene.above", lang, threshold=t) for t in dict.fromkeys(thresholds) if t]
+    return " · ".join([say(f"level.{level.name}", lang), *above])
+
+
+def filter_label(only: str, lang: str) -> str:
+    section = "label" if only in ("tp", "fp", "fn") else "status"
+    return say("scene.differences" if only == "shd" else f"{section}.{only}", lang)
 
 
 def legend(card: Scorecard, lang: str) -> Legend:
@@ -67,13 +100,14 @@ def legend(card: Scorecard, lang: str) -> Legend:
             {
                 "status": status,
                 "label": say(f"status.{status}", lang),
+                "short": say(f"term.{status}", lang),
                 "hint": say(f"status_hint.{status}", lang, **names),
                 "count": show(card.value(status)),
             }
             for status in STATUSES
         ],
         "signs": f"{say('scene.opposite_signs', lang)} {clashes:,}" if clashes else "",
-        "level": "" if pair.level is EXACT else say(f"level.{pair.level.name}", lang),
+        "basis": basis(pair.level, (threshold_in(title)[1] for title in pair.titles), lang),
         "shd": show(card.value("shd")),
     }
 
@@ -104,6 +138,7 @@ def score_sheet(card: Scorecard, lang: str) -> Sheet:
     names = card.pair.titles._asdict()
     return {
         "heading": say("scene.heading", lang, **names),
+        "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
         "truth": say("scene.truth", lang, **names),
         "verdict": _verdict(card, lang),
         "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
@@ -122,7 +157,7 @@ def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
     value = card.value(score.name) if card.is_ready(score) else None
     return {
         "label": say(f"label.{score.name}", lang),
-        "meaning": say(f"meaning.{score.name}", lang),
+        "meaning": translate(card.meaning(score.name), lang),
         "better": say(f"better.{score.better}", lang),
         "value": None if value is None else figure(value, lang),
         "working": "" if value is None else card.explain(score.name, lang),

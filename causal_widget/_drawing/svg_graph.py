@@ -4,14 +4,14 @@ import numpy as np
 
 from .._layout import curves
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
-from .markup import Drawing, escaped, number, tag, text
+from .markup import Markup, escaped, number, tag, text
 from .palette import STYLES
 from .types import Scene, SceneEdge, SceneNode, Style
 
 _ARROW, _CIRCLE = 10.0, 4.0
 
 
-def draw_graphs(scene: Scene, *, highlight: bool) -> list[Drawing]:
+def draw_graphs(scene: Scene, *, highlight: bool) -> list[Markup]:
     """A drawing for each canvas, all with the same rectangle."""
     nodes = {node["name"]: node for node in scene["nodes"]}
     boxes = "".join(map(_node, scene["nodes"]))
@@ -24,7 +24,7 @@ def draw_graphs(scene: Scene, *, highlight: bool) -> list[Drawing]:
     every = np.array(points)
     left, top = float(every.real.min()) - 12, float(every.imag.min()) - 12
     width, height = float(every.real.max()) + 12 - left, float(every.imag.max()) + 12 - top
-    return [Drawing(markup, left, top, width, height) for markup in markups]
+    return [Markup(markup, left, top, width, height) for markup in markups]
 
 
 def stroke(style: Style) -> dict[str, object]:
@@ -71,7 +71,7 @@ def _edge(
     edge: SceneEdge, nodes: dict[str, SceneNode], highlight: bool
 ) -> tuple[str, str, list[complex]]:
     """The edge's markup, its label's, and points that outline it."""
-    style = STYLES[edge["status"] if highlight else "plain"]
+    style = STYLES[edge["status"] if highlight else edge["plain"]]
     a, b = nodes[edge["source"]], nodes[edge["target"]]
     controls = [complex(x, y) for x, y in edge["controls"]]
     start, end = curves.ends((_centre(a), _centre(b)), (_size(a), _size(b)), controls)
@@ -84,13 +84,13 @@ def _edge(
         else f"L{_point(line_end)}"
     )
     outline = [point for s, c, e in pieces for point in (s, (s + 2 * c + e) / 4)]
-    opacity = 0.1 if edge["dim"] else 0.4 if edge["faint"] else None
+    opacity = 0.1 if edge["dim"] else 0.4 if edge["faint"] and highlight else None
+    data = {"data_row": edge["row"], "data_status": edge["status"], "data_count": edge["count"]}
     markup = tag(
         "g",
         tag("path", d=path, fill="none", **stroke(style)) + head + tail,
         class_="edge",
-        data_row=edge["row"],
-        data_status=edge["status"],
+        **data,
         opacity=opacity,
     )
     label = ""
@@ -107,7 +107,7 @@ def _edge(
         words = text(
             edge["label"], middle.real, middle.imag + 4, text_anchor="middle", font_size=12
         )
-        label = tag("g", back + words, class_="weight")
+        label = tag("g", back + words, class_="weight", **data)
     return markup, label, outline
 
 

@@ -1,19 +1,18 @@
 """A scene as an adjacency matrix coloured by status."""
 
 from .._layout.labels import text_width
-from .markup import Drawing, escaped, tag, text
+from .markup import Markup, escaped, tag, text
 from .palette import STYLES
 from .types import Scene, SceneEdge
 
 _FONT = 13
-_LONGEST_LABEL = 26
 
 
-def draw_matrix(scene: Scene, *, highlight: bool) -> Drawing:
+def draw_matrix(scene: Scene, *, highlight: bool) -> Markup:
     names = [node["name"] for node in scene["nodes"]]
     cell = 34 if len(names) <= 14 else 24 if len(names) <= 24 else 17
     side = cell * len(names)
-    labels = [n if len(n) <= _LONGEST_LABEL else n[: _LONGEST_LABEL - 1] + "…" for n in names]
+    labels = [node["short"] for node in scene["nodes"]]
     margin = max((text_width(label, _FONT) for label in labels), default=0) + 12
     upright = margin - 12 > cell - 2
     parts = []
@@ -26,7 +25,7 @@ def draw_matrix(scene: Scene, *, highlight: bool) -> Drawing:
             column = text(label, middle, -8, text_anchor="middle")
         title = tag("title", escaped(node["name"]))
         opacity = 0.3 if node["dim"] else None
-        parts.append(tag("g", title + row + column, class_="node", data_node=i, opacity=opacity))
+        parts.append(tag("g", title + row + column, class_="node", opacity=opacity))
     lines = "".join(f"M0 {cell * i}H{side}M{cell * i} 0V{side}" for i in range(len(names) + 1))
     parts.append(tag("path", d=lines, stroke="#888888", stroke_opacity=0.3, class_="grid"))
 
@@ -38,7 +37,7 @@ def draw_matrix(scene: Scene, *, highlight: bool) -> Drawing:
             cells.setdefault(place, edge)
     parts += [_cell(edge, row, column, cell, highlight) for (row, column), edge in cells.items()]
     top = margin if upright else 26.0
-    return Drawing(
+    return Markup(
         tag("g", "".join(parts), font_size=_FONT), -margin, -top, margin + side + 2, top + side + 2
     )
 
@@ -54,7 +53,7 @@ def _cell(edge: SceneEdge, row: int, column: int, size: int, highlight: bool) ->
         height=size - 4,
         rx=2,
         fill=style["light"],
-        fill_opacity=1 if filled else 0,
+        fill_opacity=0 if not filled else 0.4 if not highlight and edge["count"] == "fp" else 1,
         stroke=style["light"],
         stroke_width=1.5,
     )

@@ -24,6 +24,8 @@ class SceneNode(TypedDict):
     y: float
     w: int
     h: int
+    # Its heading in a matrix.
+    short: str
     oneSided: bool
     more: bool
     dim: bool
@@ -36,6 +38,10 @@ class SceneEdge(TypedDict):
     mark: str
     status: Status
     side: Literal["reference", "estimate", "both"]
+    # Which count of the confusion matrix it is in.
+    count: Literal["tp", "fp", "fn"]
+    # Its style while differences are not highlighted.
+    plain: str
     label: str
     faint: bool
     dim: bool
@@ -50,6 +56,8 @@ class PairRow(TypedDict):
     sides: tuple[str, str]
     status: Status
     label: str
+    # The filters under which it is drawn.
+    filters: list[str]
 
 
 class Scene(TypedDict):
@@ -59,11 +67,15 @@ class Scene(TypedDict):
     titles: list[str]
     pairs: dict[str, PairRow]
     captions: list[str]
+    # How to read a view that holds both graphs, with the differences highlighted and without.
+    key: str
+    plainKey: str
 
 
 class LegendEntry(TypedDict):
     status: Status
     label: str
+    short: str
     hint: str
     count: str
 
@@ -72,7 +84,8 @@ class Legend(TypedDict):
     names: tuple[str, str]
     entries: list[LegendEntry]
     signs: str
-    level: str
+    # The level and any threshold that the numbers hold for.
+    basis: str
     shd: str
 
 
@@ -101,6 +114,7 @@ class Sheet(TypedDict):
     """All that the dialog shows. `quick` says that the costly scores may be computed unasked."""
 
     heading: str
+    basis: str
     truth: str
     verdict: str
     scores: dict[str, ScoreEntry]
@@ -108,12 +122,34 @@ class Sheet(TypedDict):
     quick: bool
 
 
-class ReportPage(TypedDict):
-    view: str
-    titles: list[str]
-    captions: list[str]
-    pairs: dict[str, PairRow]
+class Heading(TypedDict):
+    name: str
+    detail: str
+
+
+class Drawing(TypedDict):
+    """What the frame shows of one picture. `partial` says how much of it is left out."""
+
+    scene: Scene
+    headings: list[Heading]
     legend: Legend
+    partial: str
+
+
+class Chrome(TypedDict):
+    """What depends only on the language."""
+
+    lang: str
+    strings: dict[str, str]
+    filters: dict[str, str]
+    styles: dict[str, Style]
+
+
+class ReportPage(TypedDict):
+    """One estimate. A second drawing is the whole of a graph that opens on a part."""
+
+    label: str
+    drawings: list[Drawing]
     notes: list[Note]
     sheet: Sheet
     differences: list[PairRow]
@@ -121,8 +157,14 @@ class ReportPage(TypedDict):
 
 
 class Report(TypedDict):
-    strings: dict[str, str]
-    styles: dict[str, Style]
-    highlight: bool
-    start: int
+    """`start`, `whole`, `highlight`, `only` and `focus` are how it opens."""
+
+    chrome: Chrome
+    reference: str
     pages: list[ReportPage]
+    notes: list[Note]
+    start: int
+    whole: bool
+    highlight: bool
+    only: str | None
+    focus: str | None

@@ -11,6 +11,9 @@ from .._scores.pair import AlignedPair
 MOST_NODES = 300
 MOST_PAIRS = 900
 MOST_MATRIX_PAIRS = 5000
+# What is drawn for someone who asks for the whole graph, and so is ready to wait.
+MOST_NODES_ON_REQUEST = 1000
+MOST_PAIRS_ON_REQUEST = 2500
 _OPENING_NODES = 36
 _NEIGHBOURS_AT_OPENING = 8
 _NEIGHBOURS_PER_CLICK = 24
@@ -30,7 +33,7 @@ def wanted_pairs(diff: Diff, only: str | None) -> Flags:
     return wanted
 
 
-def opening(pair: AlignedPair, only: str | None) -> list[int]:
+def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> list[int]:
     """The nodes with the most changes, or the most edges of the kind asked for, and neighbours."""
     diff = pair.diff
     (low, high), wanted = diff.ends, wanted_pairs(diff, only or "shd")
@@ -38,8 +41,8 @@ def opening(pair: AlignedPair, only: str | None) -> list[int]:
         wanted = wanted_pairs(diff, None)
     load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=pair.size)
     nodes: dict[int, None] = {}
-    for node in np.argsort(-load, kind="stable")[:_OPENING_NODES].tolist():
-        if len(nodes) >= _OPENING_NODES:
+    for node in np.argsort(-load, kind="stable")[:most].tolist():
+        if len(nodes) >= most:
             break
         nodes |= dict.fromkeys([node, *_neighbours(diff, node, wanted)[:_NEIGHBOURS_AT_OPENING]])
     return list(nodes)

@@ -139,6 +139,14 @@ class Edges:
     def select(self, keep: Flags) -> Edges:
         return Edges(self.keys[keep], None if self.weights is None else self.weights[keep])
 
+    def without(self, other: Edges) -> Edges:
+        """The edges that `other` lacks."""
+        return self.select(~np.isin(self.keys, other.keys))
+
+    def joined(self, other: Edges) -> Edges:
+        """The edges of either, without weights."""
+        return Edges(np.union1d(self.keys, other.keys))
+
     def on_pairs(self, pairs: Ints) -> tuple[Edges, Ints]:
         """The edges on these sorted pairs, and for each the position of its pair."""
         start, stop = (np.searchsorted(self.keys, (pairs + i) << 4) for i in (0, 1))

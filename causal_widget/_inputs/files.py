@@ -50,13 +50,13 @@ def read_content(source: Any, format: str | None = None, name: str | None = None
         is_path = isinstance(source, os.PathLike) or (
             isinstance(source, str) and not _is_text(source)
         )
-    content = _read_path(source) if is_path else _read_open(source)
+    content = read_path(source) if is_path else _read_open(source)
     with errors_at(name if is_path or not isinstance(source, str) else None):
         check_limit("bytes", len(content))
         return _parse(content, FORMATS[format] if format else None)
 
 
-def _read_path(source: str | os.PathLike[str]) -> bytes:
+def read_path(source: str | os.PathLike[str]) -> bytes:
     try:
         path = Path(source).expanduser()
         if not path.is_dir():

@@ -12,6 +12,9 @@ LIMITS = {
     "cells": 100_000_000,
     "sheet_rows": 1_048_576,
     "nesting": 100,
+    # What all of a saved panel may claim without listing it: unnamed nodes, and edits' histories.
+    "saved_nodes": 20_000_000,
+    "saved_edges": 100_000_000,
 }
 
 

@@ -1,16 +1,22 @@
-"""Changing one edge of a graph at a time."""
+"""Changing one pair's edges at a time."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
-from .._base.errors import check_option, refusal
+from .._base.errors import refusal
 from .._base.messages import listing, quote
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.model import Graph
+from .._matching.by_name import respell
+from .entries import History
 
-TOOLS = ("add", "reverse", "delete")
+Change = Literal["add", "set", "reverse", "delete"]
+
+_MOST_STEPS = 500
+_MOST_REMEMBERED_EDGES = 5_000_000
 
 
 def editable_copy(graph: Graph) -> Graph:
@@ -18,30 +24,40 @@ def editable_copy(graph: Graph) -> Graph:
     return Graph(replace(graph._nodes, complete=True), Edges(graph._edges.keys))
 
 
-def edited(graph: Graph, tool: str, source: str, target: str, mark: str = "-->") -> Graph:
-    """Add source --> target, or reverse or delete the edge between them.
+def after_step(history: History, before: Graph) -> History:
+    """The history once `before` has been changed. The oldest steps make way."""
+    room = min(_MOST_STEPS, max(1, _MOST_REMEMBERED_EDGES // max(1, len(before._edges))))
+    return History(history.original, (*history.past, before)[-room:])
 
-    Where a pair has several edges, `mark` says which. Otherwise it is the one that is there.
-    """
-    check_option("tool", tool, TOOLS)
+
+def edge_named(graph: Graph, source: str, target: str, mark: str) -> Edges:
+    """One edge, whose ends may be typed in any case, width or spacing."""
+    ends = [respell([name], graph._nodes).get(name, name) for name in (source, target)]
     index = graph._nodes.index
-    if unknown := [name for name in (source, target) if name not in index]:
+    if unknown := [name for name in ends if name not in index]:
         raise refusal("error.no_such_nodes", names=listing(unknown), nodes=listing(graph.nodes))
-    edges = graph._edges
-    named = Edges.build([index[source]], [index[target]], [marks.KIND[mark]])
-    on_pair = edges.pair == named.pair[0]
-    if tool == "add":
+    return Edges.build([index[ends[0]]], [index[ends[1]]], [marks.KIND[mark]])
+
+
+def edited(graph: Graph, change: Change, source: str, target: str, mark: str) -> Graph:
+    """Add an edge, set the only edge of a pair, or reverse or delete an edge.
+
+    To reverse or delete on a pair that has several edges, `mark` says which.
+    """
+    edges, named = graph._edges, edge_named(graph, source, target, mark)
+    old = edges.on_pairs(named.pair)[0]
+    if change == "add" and mark == "-->":
         # An arrow orients an undecided edge, and makes a two-cycle with an opposite arrow.
-        drop = on_pair & ~np.isin(edges.kind, (marks.FORWARD, marks.BACKWARD, marks.BIDIRECTED))
-        new = named.keys
-    else:
-        exact = edges.keys == named.keys[0]
-        drop, new = exact if exact.any() else on_pair, named.keys[:0]
-        if not drop.any():
-            raise refusal("error.no_edge", a=quote(source), b=quote(target))
-        if tool == "reverse":
-            old = edges.select(drop)
-            new = old.with_kinds(marks.MIRROR[old.kind]).keys
-            if np.array_equal(new, old.keys):
-                raise refusal("error.no_direction", a=quote(source), b=quote(target))
-    return replace(graph, _edges=Edges(np.union1d(edges.keys[~drop], new)))
+        old = old.select(~np.isin(old.kind, (marks.FORWARD, marks.BACKWARD, marks.BIDIRECTED)))
+    if change in ("add", "set"):
+        return replace(graph, _edges=edges.without(old).joined(named))
+    if not len(old):
+        raise refusal("error.no_edge", a=quote(source), b=quote(target))
+    if not len(named.without(old)):
+        old = named
+    if change == "delete":
+        return replace(graph, _edges=edges.without(old))
+    mirrored = old.with_kinds(marks.MIRROR[old.kind])
+    if not len(mirrored.without(old)):
+        raise refusal("error.no_direction", a=quote(source), b=quote(target))
+    return replace(graph, _edges=edges.without(old).joined(mirrored))

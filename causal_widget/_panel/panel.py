@@ -1,11 +1,13 @@
-"""The public ComparePanel: it keeps the traits, the widgets and the workspace in step."""
+"""The public ComparePanel: it holds the state, and keeps the traits and the widgets in step."""
 
 from __future__ import annotations
 
 import os
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -14,20 +16,22 @@ import traitlets
 
 from .._api.comparison import Comparison
 from .._api.sources import PerGraph, ReadingOptions
-from .._base.errors import check_option, warn
-from .._base.messages import LANGUAGES
+from .._base.errors import warn
+from .._base.saving import extension, write_whole
 from .._base.types import Json
-from .._drawing import export
 from .._drawing.figure import to_svg
-from .._drawing.picture import Picture
 from .._drawing.scene import Page
 from .._graph.model import Graph
-from .actions import ACTIONS
-from .choices import COMPUTED_FROM, Choices
-from .state import browser_state, describe
-from .store import GraphStore, name_arguments
-from .widgets import Controls, models_in
-from .workspace import Workspace
+from . import actions, starting
+from .arguments import name_arguments
+from .controls import Controls, models_in
+from .entries import from_code
+from .saved.autosave import Autosave
+from .screen.notices import describe
+from .screen.render import render
+from .settling import settled
+from .state import Alert, State
+from .traits import MIRRORED, PanelTraits
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,17 +48,22 @@ def _locked(
     return locked
 
 
-class ComparePanel(Choices, ipywidgets.VBox):
+class ComparePanel(PanelTraits, ipywidgets.VBox):
     """Two graphs side by side, with their differences coloured and their scores a click away.
 
     Args:
-        graphs: Graphs, or one mapping of name to graph, or none: files can be added in the panel.
+        graphs: Graphs, one mapping of name to graph, or the path of a saved panel; or none,
+            since files can be added in the panel.
         reference: The name of the graph on the left. By default, the first.
         estimate: The name of the graph on the right. By default, the next.
         nodes: As in `compare`.
         convention: As in `compare`; a mapping is by the graphs' names.
         mutual: As in `compare`; a mapping is by the graphs' names.
         lang: "en" or "ja". By default it follows the browser.
+        level: As in `compare`. By default "exact", or what was saved.
+        view: "side_by_side", "overlay" or "matrix". By default the first, or what was saved.
+        autosave: A .cwpanel file that is written after each change, and restored from when the
+            cell runs again. The graphs and options that are given here win over saved ones.
 
     The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold` and `lang` can be
     set and observed. `comparison` is what is on screen, or None, and can be observed.
@@ -80,30 +89,33 @@ class ComparePanel(Choices, ipywidgets.VBox):
         convention: PerGraph = None,
         mutual: PerGraph = None,
         lang: str | None = None,
+        level: str | None = None,
+        view: str | None = None,
+        autosave: str | os.PathLike[str] | None = None,
     ) -> None:
-        # Bad input is refused before any widget exists.
-        sources = name_arguments(graphs)
-        store = GraphStore(ReadingOptions.checked(nodes, convention, mutual, list(sources) or None))
-        first = reference or next((name for name in sources if name != estimate), None)
-        for name, source in sources.items():
-            store.add(name, source, is_reference=name == first)
-        if lang is not None:
-            check_option("lang", lang, LANGUAGES)
-        self._space = Workspace(self, store)
-        # Jupyter may handle the browser's messages on a thread beside the running cell.
-        self._lock = threading.RLock()
-        self.reference, self.estimate, self.lang = reference, estimate, lang
-        self._space.fill_pickers()
-        if card := self._space.card():
+        # Bad input is refused before any widget exists, and before any file is written.
+        opened = starting.saved_panel_among(graphs)
+        sources = {} if opened else name_arguments(graphs)
+        options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None)
+        entries = starting.read_arguments(sources, options, reference, estimate)
+        self._autosave = None if autosave is None else Autosave(autosave)
+        autosaved = self._autosave.restore() if self._autosave else None
+        chosen = {"level": level, "view": view, "lang": lang}
+        state = starting.first_state(
+            entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
+        )
+        self._context = actions.Context(options)
+        is_from_code = {state.reference, state.estimate} <= entries.keys()
+        if is_from_code and not autosaved and (card := self._context.results.card(state)):
             warn(card.pair.matching_notes)
 
+        # Jupyter may handle the browser's messages on a thread beside the running cell.
+        self._lock = threading.RLock()
         self._controls = controls = Controls(self._act)
-        self._shown: tuple[object, ...] | None = None
-        self._picture: Picture | None = None
-        self._refresh()
+        self._commit(state)
         super().__init__(controls.children, _dom_classes=["cw-panel"])
         traitlets.link((self, "highlight"), (controls.switch, "value"))
-        self.observe(self._on_choice, COMPUTED_FROM)
+        self.observe(self._on_trait, MIRRORED)
         controls.bridge.on_msg(self._on_message)
 
     @property
@@ -115,7 +127,7 @@ class ComparePanel(Choices, ipywidgets.VBox):
         <Graph: 3 nodes, 2 edges>
         >>> panel.close()
         """
-        return MappingProxyType(self._space.store.graphs)
+        return MappingProxyType(self._state.graphs)
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
@@ -127,17 +139,47 @@ class ComparePanel(Choices, ipywidgets.VBox):
         ('mine', 1)
         >>> panel.close()
         """
-        space = self._space
-        space.store.add(name, graph, is_reference=self.reference in (None, name))
-        space.histories.pop(name, None)
-        space.error = self._shown = None
-        with self.hold_trait_notifications():
-            space.fill_pickers()
-        self._refresh()
+        state = self._current()
+        is_reference = state.reference in (None, name)
+        added = from_code(name, graph, self._context.options, is_reference=is_reference)
+        self._commit(actions.graphs.put(replace(state, alerts=()), added))
+
+    @_locked
+    def remove(self, name: str) -> None:
+        """Take a graph out of the pickers. If it was on screen, another takes its place.
+
+        >>> panel = ComparePanel({"truth": "a -> b", "old": "b -> a", "new": "a -> b"})
+        >>> panel.remove("old")
+        >>> list(panel.graphs), panel.estimate
+        (['truth', 'new'], 'new')
+        >>> panel.close()
+        """
+        self._commit(actions.graphs.without(self._current(), name))
+
+    @property
+    @_locked
+    def positions(self) -> dict[str, tuple[float, float]]:
+        """Where each drawn node is, dragged or not: in pixels at full size, with y downward.
+
+        >>> panel = ComparePanel("rain -> wet", "rain -> wet")
+        >>> panel.positions["rain"][1] < panel.positions["wet"][1]
+        True
+        >>> panel.close()
+        """
+        if self.comparison is None:
+            return {}
+        state, results = self._state, self._context.results
+        if state.view == "matrix":  # which has no layout of its own
+            state = settled(replace(state, view="side_by_side"), results)
+        picture, centres = results.shown(state), state.shown_layout.centres
+        names = (picture.pair.nodes[i] for i in sorted(picture.shown_nodes))
+        return {name: (centres[name].real, centres[name].imag) for name in names}
 
     @_locked
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write what is on screen as .svg, .html (with every estimate), .csv or .json.
+        """Write the whole panel (.cwpanel), or what is on screen (.svg, .html, .csv or .json).
+
+        A report has every estimate.
 
         >>> import os, tempfile
         >>> panel = ComparePanel("a -> b", "b -> a")
@@ -147,8 +189,13 @@ class ComparePanel(Choices, ipywidgets.VBox):
         ['figure.svg']
         >>> panel.close()
         """
-        picture = self._space.shown()
-        export.save(path, picture, self._space.layout, self._space.report_pages(picture))
+        suffix, state = extension(path, actions.saving.EXTENSIONS), self._state
+        content = actions.saving.content(state, self._context, suffix)
+        write_whole(path, content)
+        if isinstance(content, bytes):
+            if self._autosave and self._autosave.path == Path(path).expanduser().resolve():
+                self._autosave.note_written(content)
+            self._commit(self._current().as_saved())
 
     def close(self) -> None:
         """Remove the panel from the notebook, and free its widgets and its views.
@@ -165,57 +212,71 @@ class ComparePanel(Choices, ipywidgets.VBox):
             model.close()
 
     def _graph_names(self) -> Collection[str]:
-        return self._space.store.graphs
+        return self._state.graphs
 
-    def _on_choice(self, change: Any) -> None:
-        self._space.error = None
-        self._refresh()
+    def _current(self) -> State:
+        """The state, with any trait that has been set and not yet been heard."""
+        state = self._state
+        chosen = {name: getattr(self, name) for name in MIRRORED}
+        if all(value == getattr(state, name) for name, value in chosen.items()):
+            return state
+        state = state.with_pair(chosen.pop("reference"), chosen.pop("estimate"))
+        only_colours = chosen["highlight"] != state.highlight
+        return replace(state, **chosen, alerts=state.alerts if only_colours else ())
+
+    @_locked
+    def _on_trait(self, change: Any) -> None:
+        if (state := self._current()) is not self._state:
+            self._commit(state)
 
     def _on_message(self, _: Any, content: Json, buffers: Sequence[memoryview]) -> None:
         arguments = dict(content)
-        request = arguments.pop("request", None)
         if buffers:
-            arguments["data"] = buffers[0]
-        self._act(arguments.pop("action", ""), request=request, **arguments)
+            arguments["data"] = bytes(buffers[0])
+        self._act(arguments.pop("action", ""), **arguments)
 
     @_locked
     def _act(self, action: str, /, request: str | None = None, **arguments: Any) -> None:
         """Carry out what was done in the browser. Errors go to the panel: no cell is listening."""
-        if action != "greet":
-            self._space.error = None
-        self._shown = answer = None
         try:
-            with self.hold_trait_notifications():
-                answer = ACTIONS[action](self._space, **arguments)
-            self._refresh()
+            result = actions.carry_out(action, self._current(), self._context, arguments)
+            if isinstance(result, actions.Download):
+                if self._controls:
+                    file = {"request": request, "name": result.name}
+                    self._controls.bridge.send(file, [result.content])
+                result = result.state
+            self._commit(result, request)
         except (Exception, KeyboardInterrupt) as error:
-            self._space.error, self._shown = describe(error), None
-            self._refresh()
-        if request is not None and self._controls:
-            files = [] if answer is None else [answer.encode("utf-8", "replace")]
-            self._controls.bridge.send({"request": request}, files)
+            text = describe(error)
+            others = tuple(alert for alert in self._state.alerts if alert.text != text)
+            self._commit(
+                replace(self._state, alerts=(*others, Alert(text, is_error=True))), request
+            )
 
-    @_locked
-    def _refresh(self) -> None:
-        chosen = tuple(getattr(self, name) for name in COMPUTED_FROM)
-        if chosen == self._shown:
-            return
-        self._shown, space = chosen, self._space
-        state, self._picture = browser_state(space)
+    def _commit(self, state: State, answered: str | None = None) -> None:
+        """Make this the state: settle it, save it, show it, and then tell the observers."""
+        results = self._context.results
+        before = self.comparison._card if self.comparison else None
+        state = settled(state, results, before)
+        if self._controls and self._autosave and self._autosave.write(state):
+            state = state.as_saved()
+        self._state, screen = state, render(state, results, self._autosave)
         if self._controls:
-            names = list(space.store.graphs)
-            self._controls.show(names, chosen[:2], space.lang, ready=self._picture is not None)
-            self._controls.send(state)
-        card = self._picture.card if self._picture else None
-        if card is not (self.comparison._card if self.comparison else None):
-            self.set_trait("comparison", card and Comparison(card))
+            self._controls.show(state, screen, answered)
+        card = results.card(state) if screen["drawing"] else None
+        with self.hold_trait_notifications():
+            for name in MIRRORED:
+                setattr(self, name, getattr(state, name))
+            if card is not before:
+                self.set_trait("comparison", card and Comparison(card))
 
     @_locked
     def _repr_mimebundle_(self, /, **kwargs: Any) -> Json:
         # The figure is what GitHub and nbviewer show, since they run no widgets.
         bundle: Json = super()._repr_mimebundle_(**kwargs) or {"text/plain": repr(self)}
-        if self._picture:
-            bundle["image/svg+xml"] = to_svg(Page.laid_out(self._space.shown(), self._space.layout))
+        if self.comparison:
+            picture = actions.saving.on_screen(self._state, self._context)
+            bundle["image/svg+xml"] = to_svg(Page.laid_out(picture, self._state.shown_layout))
         return bundle
 
     def __repr__(self) -> str:

@@ -1,98 +1,162 @@
-"""All that the browser is told, in parts that are sent only when they change."""
+"""All that the user has chosen, as one plain value. Actions return a new one; nothing edits it."""
 
-import json
+from __future__ import annotations
 
-from .._base.errors import GraphError
-from .._base.messages import Message, say, translate
-from .._drawing import report, summary
-from .._drawing.figure import drawings, standalone
-from .._drawing.palette import STYLES
-from .._drawing.picture import Picture
-from .._drawing.scene import scene_of
-from .._scores.registry import SCORES
-from . import tabs
-from .workspace import Same, Workspace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
 
-PARTS = ("chrome", "drawing", "sheet", "status", "tab")
+from .._graph.model import Graph
+from .._layout.layout import Layout
+from .entries import Entry
 
-
-def describe(error: BaseException) -> str:
-    """A sentence for the panel about anything that went wrong."""
-    if isinstance(error, GraphError):
-        message: str = error.args[0]
-        return message
-    if isinstance(error, KeyboardInterrupt):
-        return Message("error.interrupted")
-    return Message("error.unexpected", kind=type(error).__name__, reason=str(error)[:300])
+Tool = Literal["differences", "adjust", "edit", "graphs", "save"]
+Section = Literal["files", "leaderboard", "distances", "stability"]
+EditMode = Literal["add", "reverse", "delete"]
+Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
+Filter = Literal["same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd"]
 
 
-def browser_state(space: Workspace) -> tuple[dict[str, str], Picture | None]:
-    """Each part as JSON, and the picture that they show. A failure becomes a visible error."""
-    lang, errors = space.lang, [space.error]
-    try:
-        picture = space.picture()
-        drawing, sheet = _comparison(space, picture) if picture else ("null", "null")
-    except (Exception, KeyboardInterrupt) as error:
-        # The last picture must not stay on screen under the new names.
-        picture, drawing, sheet = None, "null", "null"
-        errors.append(describe(error))
-    offered = tabs.available(space, has_picture=picture is not None)
-    if picture is None and not any(errors):
-        space.tab = "files"
-    name, data = space.tab if space.tab in offered else None, None
-    try:
-        data = tabs.TABS[name](space) if name else None
-    except (Exception, KeyboardInterrupt) as error:
-        name, space.tab = None, None
-        errors.append(describe(error))
-    chrome = {
-        "lang": lang,
-        "followsBrowser": space.choices.lang is None,
-        "strings": report.ui_strings(lang),
-        "styles": STYLES,
-    }
-    status = {
-        "reference": space.choices.reference,
-        "estimate": space.choices.estimate,
-        "only": space.look.only,
-        "focus": space.look.focus,
-        "errors": [translate(error, lang) for error in dict.fromkeys(errors) if error],
-        "tabs": [[tab, say(f"ui.tab_{tab}", lang)] for tab in offered],
-    }
-    tab = {"name": name, "data": data} if name else None
-    return dict(
-        zip(PARTS, (_dump(chrome), drawing, sheet, _dump(status), _dump(tab)), strict=True)
-    ), picture
+@dataclass(frozen=True, eq=False)
+class Discarded:
+    """A graph that was removed or replaced, for as long as that can be undone."""
+
+    name: str
+    entry: Entry
+    position: int
+    was_replaced: bool
+    sides: tuple[str, ...]
 
 
-def _comparison(space: Workspace, picture: Picture) -> tuple[str, str]:
-    card, pair, lang = picture.card, picture.pair, picture.view.lang
+@dataclass(frozen=True, eq=False)
+class Alert:
+    """What came of an action. It stays until the user does something else."""
 
-    def drawing() -> str:
-        scene = scene_of(picture, space.layout)
-        is_matrix = picture.view.view == "matrix"
-        return _dump(
-            {
-                "scene": scene,
-                "matrix": standalone(drawings(scene, highlight=True)[0]) if is_matrix else "",
-                "windowed": picture.is_windowed,
-                "fits": space.fits,
-                "legend": summary.legend(card, lang),
-                "notes": summary.notes(pair.notes, lang),
-            }
+    text: str
+    is_error: bool = False
+    # The graph whose settings may mend it, or that may take the place of the one it `duplicates`.
+    graph: str | None = None
+    duplicates: str | None = None
+    discarded: Discarded | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+
+    # What is compared.
+    reference: str | None = None
+    estimate: str | None = None
+    level: str = "exact"
+    # `threshold` thins every graph but the reference, which has one only if a swap brought it.
+    threshold: float = 0.0
+    reference_threshold: float = 0.0
+
+    # How it is drawn.
+    view: str = "side_by_side"
+    highlight: bool = True
+    weights: bool = False
+    lang: str | None = None
+    only: Filter | None = None
+    focus: str | None = None
+    # A pair of nodes, or the start of an edge that is being added.
+    selection: tuple[str, ...] = ()
+    layout: Layout = field(default_factory=Layout)
+
+    # A graph that is too crowded to read shows a window, unless the whole is asked for.
+    # `crowded` and `window` are None until they have been worked out for this pair.
+    crowded: bool | None = None
+    wants_whole: bool = False
+    window: tuple[str, ...] | None = None
+    window_layout: Layout = field(default_factory=Layout)
+
+    # The tools.
+    tool: Tool | None = None
+    section: Section = "files"
+    inspected: str | None = None
+    page: int = 0
+    sort_by: str = "shd"
+    descending: bool = False
+    query: str = ""
+    edit_mode: EditMode = "add"
+    mark: Mark = "-->"
+
+    # These belong to one sitting, and are not saved.
+    browser_lang: str = "en"
+    alerts: tuple[Alert, ...] = ()
+
+    @cached_property
+    def graphs(self) -> dict[str, Graph]:
+        return {name: e.reading.graph for name, e in self.entries.items() if e.reading}
+
+    @property
+    def language(self) -> str:
+        return self.lang or self.browser_lang
+
+    @property
+    def shows_whole(self) -> bool:
+        return self.wants_whole or not self.crowded
+
+    @property
+    def shown_layout(self) -> Layout:
+        return self.layout if self.shows_whole else self.window_layout
+
+    @property
+    def is_editing(self) -> bool:
+        """Whether clicks in the picture change the estimate."""
+        return self.tool == "edit" and self.entries.get(self.estimate or "", _NONE).origin == "edit"
+
+    @property
+    def has_unsaved_work(self) -> bool:
+        return any(entry.unsaved for entry in self.entries.values())
+
+    def is_weighted(self, name: str | None) -> bool:
+        return name in self.graphs and self.graphs[name]._edges.weights is not None
+
+    def threshold_of(self, name: str | None) -> float:
+        """The threshold that a graph has in the tables: 0 if it has no weights."""
+        threshold = self.reference_threshold if name == self.reference else self.threshold
+        return threshold if self.is_weighted(name) else 0.0
+
+    def with_shown_layout(self, layout: Layout) -> State:
+        if layout is self.shown_layout:
+            return self
+        return (
+            replace(self, layout=layout)
+            if self.shows_whole
+            else replace(self, window_layout=layout)
         )
 
-    def sheet() -> str:
-        return _dump(summary.score_sheet(card, lang))
+    def with_entries(self, entries: Mapping[str, Entry]) -> State:
+        """With these added, or in the place of those of the same names."""
+        return replace(self, entries={**self.entries, **entries})
 
-    return (
-        space.remembered("drawing", (Same(picture), Same(space.layout), space.fits), drawing),
-        space.remembered(
-            "sheet", (Same(card), lang, tuple(map(card.is_ready, SCORES.values()))), sheet
-        ),
-    )
+    def with_alert(self, alert: Alert) -> State:
+        return replace(self, alerts=(*self.alerts, alert))
+
+    def with_pickers_filled(self) -> State:
+        """With a graph for each picker that has none, while there are graphs to spare."""
+        free = (name for name in self.graphs if name not in (self.reference, self.estimate))
+        reference = self.reference if self.reference in self.graphs else next(free, None)
+        estimate = self.estimate if self.estimate in self.graphs else next(free, None)
+        return self.with_pair(reference, estimate)
+
+    def with_pair(self, reference: str | None, estimate: str | None) -> State:
+        state = replace(self, reference=reference, estimate=estimate)
+        if reference != self.reference:
+            state = replace(state, reference_threshold=0.0)
+        return (
+            state if {reference, estimate} == {self.reference, self.estimate} else state.reopened()
+        )
+
+    def reopened(self) -> State:
+        """For other graphs than before, whose differences lie elsewhere."""
+        return replace(self, crowded=None, window=None)
+
+    def as_saved(self) -> State:
+        entries = self.entries.items()
+        return self.with_entries({n: replace(e, unsaved=False) for n, e in entries if e.unsaved})
 
 
-def _dump(data: object) -> str:
-    # As text, because ipywidgets walks every item of a nested trait on each update.
-    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+_NONE = Entry("code")

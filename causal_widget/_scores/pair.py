@@ -10,6 +10,7 @@ import numpy as np
 
 from .._base.messages import Message, at
 from .._base.types import Array, Ints
+from .._graph.edges import pair_key
 from .._graph.levels import EXACT, Level
 from .._graph.model import Graph
 from .._matching.by_name import moved
@@ -118,6 +119,12 @@ class AlignedPair:
         """The pair of each edge that both graphs have, with weights of opposite signs."""
         reference, estimate = self.reference._edges, self.estimate._edges
         return estimate.select(estimate.opposite_signs(reference)).pair
+
+    def row_of(self, a: str, b: str) -> int | None:
+        """The row of the diff for two nodes, if either graph joins them."""
+        ends = np.sort([self.index[a], self.index[b]])
+        rows = np.flatnonzero(self.diff.pairs == pair_key(ends[:1], ends[1:]))
+        return int(rows[0]) if len(rows) else None
 
     def table(self, rows: Ints | slice = slice(None)) -> dict[str, Array]:
         """The columns of Comparison.edges, for some or all pairs of the diff."""

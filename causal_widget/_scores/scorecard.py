@@ -1,6 +1,6 @@
 """The scores of one pair, each worked out once."""
 
-from .._base.messages import Message, say, translate
+from .._base.messages import Message, catalogue, say, translate
 from .diff import PER_PAIR
 from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
@@ -38,6 +38,12 @@ class Scorecard:
             if score.costly:
                 self.outcome(score.name)
 
+    def meaning(self, name: str) -> Message:
+        """What a score counts at this pair's level."""
+        undirected = f"undirected_meaning.{name}"
+        applies = not self.pair.level.directed and undirected in catalogue()
+        return Message(undirected if applies else f"meaning.{name}")
+
     def explain(self, name: str, lang: str) -> str:
         score, outcome, label = SCORES[name], self.outcome(name), say(f"label.{name}", lang)
         if outcome.value != outcome.value:
@@ -48,7 +54,7 @@ class Scorecard:
             numbers = {term: show(self.value(term)) for term in score.terms}
             steps = [score.formula.format_map(symbols), score.formula.format_map(numbers)]
             return " = ".join([label, *steps, value])
-        detail = translate(outcome.detail or Message(f"meaning.{name}"), lang)
+        detail = translate(outcome.detail or self.meaning(name), lang)
         return say("working.plain", lang, label=label, value=value, detail=detail)
 
     def _work_out(self, name: str) -> Outcome:

@@ -16,6 +16,7 @@ export interface SceneNode {
   y: number;
   w: number;
   h: number;
+  short: string;
   oneSided: boolean;
   more: boolean;
   dim: boolean;
@@ -28,6 +29,8 @@ export interface SceneEdge {
   mark: string;
   status: "same" | "added" | "removed" | "reversed" | "changed";
   side: "reference" | "estimate" | "both";
+  count: "tp" | "fp" | "fn";
+  plain: string;
   label: string;
   faint: boolean;
   dim: boolean;
@@ -40,6 +43,7 @@ export interface PairRow {
   sides: [string, string];
   status: "same" | "added" | "removed" | "reversed" | "changed";
   label: string;
+  filters: string[];
 }
 
 export interface Scene {
@@ -49,11 +53,14 @@ export interface Scene {
   titles: string[];
   pairs: Record<string, PairRow>;
   captions: string[];
+  key: string;
+  plainKey: string;
 }
 
 export interface LegendEntry {
   status: "same" | "added" | "removed" | "reversed" | "changed";
   label: string;
+  short: string;
   hint: string;
   count: string;
 }
@@ -62,7 +69,7 @@ export interface Legend {
   names: [string, string];
   entries: LegendEntry[];
   signs: string;
-  level: string;
+  basis: string;
   shd: string;
 }
 
@@ -87,6 +94,7 @@ export interface ScoreGroup {
 
 export interface Sheet {
   heading: string;
+  basis: string;
   truth: string;
   verdict: string;
   scores: Record<string, ScoreEntry>;
@@ -94,12 +102,28 @@ export interface Sheet {
   quick: boolean;
 }
 
-export interface ReportPage {
-  view: string;
-  titles: string[];
-  captions: string[];
-  pairs: Record<string, PairRow>;
+export interface Heading {
+  name: string;
+  detail: string;
+}
+
+export interface Drawing {
+  scene: Scene;
+  headings: Heading[];
   legend: Legend;
+  partial: string;
+}
+
+export interface Chrome {
+  lang: string;
+  strings: Record<string, string>;
+  filters: Record<string, string>;
+  styles: Record<string, Style>;
+}
+
+export interface ReportPage {
+  label: string;
+  drawings: Drawing[];
   notes: Note[];
   sheet: Sheet;
   differences: PairRow[];
@@ -107,9 +131,255 @@ export interface ReportPage {
 }
 
 export interface Report {
-  strings: Record<string, string>;
-  styles: Record<string, Style>;
-  highlight: boolean;
-  start: number;
+  chrome: Chrome;
+  reference: string;
   pages: ReportPage[];
+  notes: Note[];
+  start: number;
+  whole: boolean;
+  highlight: boolean;
+  only: string | null;
+  focus: string | null;
 }
+
+export interface Fix {
+  label: string;
+  action: Action;
+}
+
+export interface Notice {
+  text: string;
+  severity: "error" | "warning" | "info" | "note";
+  fixes: Fix[];
+}
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+export interface Pager {
+  page: number;
+  pages: number;
+  label: string;
+}
+
+export interface Status {
+  picked: [number, number];
+  followsBrowser: boolean;
+  only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | null;
+  focus: string | null;
+  selection: string[];
+  extent: "whole" | "part" | null;
+  editing: "add" | "reverse" | "delete" | null;
+  notices: Notice[];
+  tools: ("differences" | "adjust" | "edit" | "graphs" | "save")[];
+  unsaved: boolean;
+  mostBytes: number;
+}
+
+export interface DifferencesTool {
+  tool: "differences";
+  query: string;
+  matches: string[];
+  caption: string;
+  rows: PairRow[];
+  pager: Pager;
+}
+
+export interface CurvePoint {
+  threshold: number;
+  edges: number;
+  shd: number;
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
+}
+
+export interface Thresholds {
+  value: number;
+  step: number;
+  end: number;
+  points: CurvePoint[];
+  bestShd: number;
+  bestF1: number | null;
+  labels: Record<string, string>;
+  caption: string;
+}
+
+export interface AdjustTool {
+  tool: "adjust";
+  views: Option[];
+  view: string;
+  levels: Option[];
+  level: string;
+  weights: boolean | null;
+  thresholds: Thresholds | null;
+  notices: Notice[];
+  headline: string[];
+}
+
+export interface EditTool {
+  tool: "edit";
+  editing: boolean;
+  refusal: Notice | null;
+  mode: "add" | "reverse" | "delete";
+  mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--";
+  marks: ("-->" | "---" | "<->" | "o->" | "o-o" | "o--")[];
+  canUndo: boolean;
+  canRedo: boolean;
+  canReset: boolean;
+  cycle: string;
+  headline: string[];
+}
+
+export interface Setting {
+  chosen: string | null;
+  options: Option[];
+}
+
+export interface GraphDetails {
+  convention: Setting | null;
+  mutual: Setting | null;
+  shape: Setting | null;
+  names: string[] | null;
+  nodeCount: number;
+  lenders: string[];
+  formats: string[];
+  notes: string[];
+}
+
+export interface GraphLabel {
+  name: string;
+  short: string;
+  side: "reference" | "estimate" | null;
+  notices: Notice[];
+}
+
+export interface FileRow {
+  graph: GraphLabel;
+  size: string;
+  details: GraphDetails | null;
+}
+
+export interface Files {
+  section: "files";
+  rows: FileRow[];
+  pager: Pager;
+}
+
+export interface Column {
+  name: string;
+  label: string;
+  descending: boolean;
+}
+
+export interface LeaderboardRow {
+  graph: GraphLabel;
+  cells: string[];
+}
+
+export interface Leaderboard {
+  section: "leaderboard";
+  caption: string;
+  columns: Column[];
+  sortBy: string;
+  descending: boolean;
+  rows: LeaderboardRow[];
+  baseline: string;
+  pager: Pager;
+}
+
+export interface Distances {
+  section: "distances";
+  caption: string;
+  graphs: GraphLabel[];
+  rows: ((number | null)[])[];
+}
+
+export interface StabilityRow {
+  ends: [string, string];
+  marks: string[];
+  count: number;
+  stable: boolean;
+}
+
+export interface Stability {
+  section: "stability";
+  caption: string;
+  graphs: GraphLabel[];
+  leftOut: GraphLabel[];
+  rows: StabilityRow[];
+  pager: Pager;
+}
+
+export interface GraphsTool {
+  tool: "graphs";
+  sections: ("files" | "leaderboard" | "distances" | "stability")[];
+  content: Files | Leaderboard | Distances | Stability;
+}
+
+export interface SaveTool {
+  tool: "save";
+  autosave: string;
+  graphs: Option[];
+  formats: string[];
+}
+
+export interface Screen {
+  chrome: Chrome;
+  drawing: Drawing | null;
+  sheet: Sheet | null;
+  status: Status;
+  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | null;
+}
+
+export type Action =
+  | { action: "greet"; language: string }
+  | { action: "ping" }
+  | { action: "dismiss" }
+  | { action: "pick"; side: "reference" | "estimate"; name: string }
+  | { action: "swap" }
+  | { action: "show_pair"; reference: string; estimate: string }
+  | { action: "set_view"; view: string }
+  | { action: "set_level"; level: string }
+  | { action: "set_language"; lang: string }
+  | { action: "set_threshold"; threshold: number }
+  | { action: "restore_reference" }
+  | { action: "show_weights"; shown: boolean }
+  | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | null }
+  | { action: "focus"; name: string | null }
+  | { action: "select"; ends: [string, string] | null }
+  | { action: "show_all" }
+  | { action: "show_whole"; whole: boolean }
+  | { action: "find"; query: string; choose?: boolean }
+  | { action: "move"; name: string; x: number; y: number }
+  | { action: "relayout"; width: number; height: number }
+  | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | null }
+  | { action: "open_section"; section: "files" | "leaderboard" | "distances" | "stability" }
+  | { action: "turn_page"; page: number }
+  | { action: "sort"; column: string; descending: boolean }
+  | { action: "compute_costly"; attempt?: number }
+  | { action: "start_editing" }
+  | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
+  | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
+  | { action: "undo" }
+  | { action: "redo" }
+  | { action: "reset" }
+  | { action: "tap_node"; name: string | null; editable: boolean }
+  | { action: "tap_edge"; source: string; target: string; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--"; editable: boolean }
+  | { action: "tap_cell"; row: string; column: string }
+  | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null }
+  | { action: "remove"; name: string }
+  | { action: "take_over"; name: string; new: string }
+  | { action: "restore"; name: string }
+  | { action: "rename"; name: string; to: string }
+  | { action: "inspect"; name: string | null }
+  | { action: "set_convention"; name: string; convention: string | null }
+  | { action: "set_mutual"; name: string; mutual: string | null }
+  | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }
+  | { action: "name_nodes"; name: string; text: string }
+  | { action: "borrow_names"; name: string; lender: string }
+  | { action: "forget_error"; name: string }
+  | { action: "download"; suffix: string }
+  | { action: "download_graph"; name: string; suffix: string };

@@ -120,18 +120,74 @@ class Panel:
         return self.root.get_by_role("button", name=name, exact=True)
 
     def pick(self, name, side="Estimate"):
-        self.root.get_by_role("combobox", name=side, exact=True).select_option(value=name)
+        self.root.get_by_role("combobox", name=side, exact=True).select_option(label=name)
 
-    def open_tab(self, name):
-        tab = self.root.locator(".cw-tabs").get_by_role("button", name=name, exact=True)
-        if tab.get_attribute("aria-expanded") != "true":
+    def settle(self):
+        """Wait until the kernel has answered all that it was asked."""
+        eventually(lambda: self.root.get_attribute("aria-busy"), "false")
+
+    def open_tool(self, name, section=None):
+        tab = self.root.get_by_role("tab", name=name, exact=True)
+        self.settle()
+        if tab.get_attribute("aria-selected") != "true":
             tab.click()
-        body = self.root.get_by_role("region", name=name, exact=True)
+        body = self.root.get_by_role("tabpanel", name=name, exact=True)
         body.wait_for()
+        if section:
+            self.choose(section, name)
         return body
 
-    def choose(self, label, tab="Explore"):
-        self.open_tab(tab).get_by_role("radio", name=label, exact=True).click()
+    def choose(self, label, tool="Adjust"):
+        self.open_tool(tool).get_by_role("radio", name=label, exact=True).click()
+        self.settle()
+
+    def settings(self, name):
+        """The unfolded row of a graph in the list."""
+        self.open_tool("Graphs")
+        handle = self.button(f"Settings of {name}")
+        if handle.get_attribute("aria-expanded") != "true":
+            handle.click()
+        self.settle()
+        return handle.locator("..")
+
+    def upload(self, files, button="Add graph files"):
+        """`files` maps each name to its text or bytes."""
+        listed = [
+            {
+                "name": name,
+                "mimeType": "text/plain",
+                "buffer": c.encode() if isinstance(c, str) else c,
+            }
+            for name, c in files.items()
+        ]
+        if button == "Add graph files":
+            self.open_tool("Graphs")
+        with self.page.expect_file_chooser() as chooser:
+            self.button(button).click()
+        chooser.value.set_files(listed)
+        self.page.wait_for_timeout(100)
+        self.settle()
+
+    def download(self, control):
+        """The name and the bytes of the file that a click on `control` gives."""
+        with self.page.expect_download() as download:
+            control.click()
+        return download.value.suggested_filename, download.value.path().read_bytes()
+
+    def notices(self, severity):
+        return self.root.locator(f".cw-notices .cw-{severity}")
+
+    def name_height(self):
+        """In pixels on screen."""
+        return self.cy("cy.zoom() * parseFloat(cy.nodes()[0].style('font-size'))")
+
+    def in_sight(self, side=0):
+        """The nodes whose centres are inside the view."""
+        box = self.view(side).bounding_box()
+        places = {name: node["onScreen"] for name, node in self.nodes(side).items()}
+        return {
+            n for n, p in places.items() if 0 < p["x"] < box["width"] and 0 < p["y"] < box["height"]
+        }
 
     def titles(self):
         return self.root.locator(".cw-title > :first-child").all_text_contents()
@@ -139,7 +195,7 @@ class Panel:
     def legend(self):
         """The counts, by status, and the SHD."""
         script = """(root) => Object.fromEntries([...root.querySelectorAll('.cw-legend button')]
-            .map((b) => [b.dataset.key, +b.lastChild.textContent.replace(/,/g, '')]))"""
+            .map((b) => [b.dataset.count, +b.lastChild.textContent.replace(/,/g, '')]))"""
         return self.root.evaluate(script)
 
     def wait_for_shd(self, shd):

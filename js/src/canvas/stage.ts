@@ -1,205 +1,219 @@
 // The two views, kept in step with each other and with the scene.
 import type { Core, EventObject } from "cytoscape";
 import { pairKey } from "../common/differences";
-import { h, refill } from "../common/dom";
 import type { Tooltip } from "../common/tooltip";
-import type { Say, Styles } from "../common/types";
-import { listenForZoom, zoomButtons } from "../common/zoom";
-import type { Drawing } from "../state";
+import type { Action, Drawing, EditTool, Scene, Status } from "../common/types";
+import { listenForZoom } from "../common/zoom";
 import { instanceIn, takeOver } from "./cytoscape";
 import { Elements } from "./elements";
-import { stylesheet } from "./style";
+import { listenForSketch } from "./sketch";
+import { boostAt, type Look, stylesheet } from "./style";
 import { Viewport } from "./viewport";
 
-export interface TappedEdge {
-  source: string;
-  target: string;
-  mark: string;
-  side: string;
-}
-
-export interface StageEvents {
-  moved(name: string, x: number, y: number): void;
-  /** A node, or the background. `editable` says that the view holds the estimate. */
-  tappedNode(name: string | null, editable: boolean): void;
-  tappedEdge(edge: TappedEdge): void;
+export interface StageState {
+  drawing: Drawing | null;
+  status: Status;
+  look: Look;
+  /** The mark that a drag between two nodes draws, if it does. */
+  sketching: EditTool["mark"] | null;
+  /** How to work a view with the keyboard. */
+  help: string;
 }
 
 const PATIENCE_MS = 10_000;
+// The zoom below which names count as unreadable: in a window, and in a whole graph.
+const [LEAST_IN_PART, LEAST_IN_WHOLE] = [0.62, 0.42];
 
 export class Stage {
-  readonly viewport: Viewport;
+  readonly viewport = new Viewport(
+    () => this.instances(),
+    (zoom) => this.zoomed(zoom),
+  );
+  /** Whether ipycytoscape has had time to make its views, and has not. */
+  isMissing = false;
   private readonly sides: HTMLElement[];
-  private readonly titles: HTMLElement[];
   private readonly views: (Elements | null)[] = [null, null];
-  private readonly matrix = h("div", { class: "cw-matrix cw-figure", tabindex: 0, role: "img" });
-  private readonly message = h("p", { class: "cw-error", role: "alert", hidden: true });
-  private drawing: Drawing | null = null;
-  private say: Say = (key) => key;
-  private look: Parameters<typeof stylesheet> | null = null;
-  private chosen: string[] = [];
+  private readonly cancellers: (() => boolean)[] = [];
+  private state: StageState | null = null;
+  private boost = 1;
+  private styledAs = "";
+  private restyling = 0;
 
   constructor(
-    private readonly element: HTMLElement,
+    element: HTMLElement,
     private readonly tooltip: Tooltip,
-    private readonly events: StageEvents,
+    private readonly send: (action: Action) => void,
+    changed: () => void,
     private readonly signal: AbortSignal,
   ) {
     this.sides = [...element.querySelectorAll<HTMLElement>(".cw-side")];
-    this.titles = this.sides.map((side) => side.appendChild(h("div", { class: "cw-title" })));
-    this.viewport = new Viewport(element, () => this.instances());
-    this.sides[0]?.append(this.matrix, this.message);
-    this.watchMatrix();
-
     const arrivals = new MutationObserver(() => this.attach());
     for (const side of this.sides) arrivals.observe(side, { childList: true, subtree: true });
-    let width = element.clientWidth;
     const sizes = new ResizeObserver(() => {
-      // Fitting changes the height, which must not happen inside this callback.
-      if (width !== element.clientWidth) requestAnimationFrame(() => this.viewport.resized());
-      width = element.clientWidth;
+      this.viewport.resized();
+      this.seek();
     });
-    sizes.observe(element);
-    const patience = setInterval(() => this.attach(element.clientWidth > 0), PATIENCE_MS);
+    for (const side of this.sides) sizes.observe(side);
+    const patience = setInterval(() => {
+      this.attach();
+      const isMissing = element.clientWidth > 0 && this.instances().length < this.sides.length;
+      if (isMissing === this.isMissing) return;
+      this.isMissing = isMissing;
+      changed();
+    }, PATIENCE_MS);
     signal.addEventListener("abort", () => {
       arrivals.disconnect();
       sizes.disconnect();
       clearInterval(patience);
-      for (const added of [...this.titles, this.matrix, this.message]) added.remove();
+      clearTimeout(this.restyling);
     });
   }
 
-  restyle(styles: Styles, dark: boolean, highlight: boolean): void {
-    if (JSON.stringify([styles, dark, highlight]) === JSON.stringify(this.look)) return;
-    this.look = [styles, dark, highlight];
-    for (const cy of this.instances()) cy.style(stylesheet(...this.look));
-  }
-
-  show(drawing: Drawing | null, say: Say): void {
-    const old = this.drawing;
-    if (drawing === old && say === this.say) return;
-    [this.drawing, this.say] = [drawing, say];
-    this.tooltip.hide();
-    const scene = drawing?.scene ?? null;
-    this.element.dataset.view = scene?.view ?? "none";
-    this.titles.forEach((title, i) => {
-      const text = scene?.titles[i] ?? "";
-      const zooms = scene?.view !== "matrix" && i + 1 === scene?.titles.length;
-      refill(title, h("span", { title: text }, text), zooms && zoomButtons(this.viewport, say));
+  show(state: StageState): void {
+    const old = this.state;
+    this.state = state;
+    this.restyle();
+    const mustFit = isAnotherPicture(old?.drawing?.scene, state.drawing?.scene);
+    if (!this.attach() && state.drawing !== old?.drawing) this.draw(mustFit);
+    const chosen = (of: StageState | null) =>
+      JSON.stringify([of?.status.selection, of?.status.focus]);
+    if (chosen(old) !== chosen(state) || state.drawing !== old?.drawing) this.markSelection();
+    if (chosen(old) !== chosen(state) || mustFit) this.seek();
+    this.views.forEach((view, side) => {
+      view?.cy.autoungrabify(state.sketching !== null && this.holdsEstimate(side));
     });
-    if (drawing?.matrix !== old?.matrix) this.showMatrix(drawing?.matrix ?? "");
-    this.matrix.setAttribute("aria-label", scene?.titles[0] ?? "");
-    const names = new Set(old?.scene.nodes.map((node) => node.name));
-    const kept = scene?.nodes.filter((node) => names.has(node.name)).length ?? 0;
-    const isNew = old?.scene.view !== scene?.view || old?.fits !== drawing?.fits;
-    this.attach();
-    this.draw(isNew || 2 * kept < (scene?.nodes.length ?? 0));
   }
 
-  /** Mark one node, or two with the edges between them, on both sides. */
-  choose(names: string[]): void {
-    this.chosen = names;
-    const [a, b] = names;
-    for (const cy of this.instances()) {
-      cy.$(".chosen").removeClass("chosen");
-      for (const name of names) cy.getElementById(name).addClass("chosen");
-      if (a === undefined || b === undefined) continue;
-      const between = cy.getElementById(a).connectedEdges();
-      const key = pairKey(a, b);
-      between.filter((e) => pairKey(e.data("source"), e.data("target")) === key).addClass("chosen");
-    }
-    const row = a !== undefined && b !== undefined ? this.pair(a, b)?.row : undefined;
-    for (const cell of this.matrix.querySelectorAll("[data-row]")) {
-      cell.classList.toggle("chosen", cell.getAttribute("data-row") === String(row));
-    }
+  /** Give up a drag that is drawing an edge, and say whether there was one. */
+  cancelSketch(): boolean {
+    return this.cancellers.map((cancel) => cancel()).includes(true);
   }
 
   private instances(): Core[] {
     return this.views.flatMap((view) => (view && !view.cy.destroyed() ? [view.cy] : []));
   }
 
-  private pair(a: string, b: string) {
-    const pairs = Object.values(this.drawing?.scene.pairs ?? {});
-    return pairs.find(({ ends: [x, y] }) => (x === a && y === b) || (x === b && y === a));
+  private holdsEstimate(side: number): boolean {
+    return side === 1 || this.state?.drawing?.scene.view === "overlay";
+  }
+
+  private zoomed(zoom: number): void {
+    this.boost = boostAt(zoom);
+    // Restyling a large graph is slow, so it waits until the zoom has come to rest.
+    clearTimeout(this.restyling);
+    this.restyling = setTimeout(() => this.restyle(), 150);
+  }
+
+  private restyle(): void {
+    const wanted = JSON.stringify([this.state?.look, this.boost]);
+    if (!this.state || wanted === this.styledAs) return;
+    this.styledAs = wanted;
+    for (const cy of this.instances()) cy.style(stylesheet(this.state.look, this.boost));
   }
 
   private draw(mustFit: boolean): void {
-    const scene = this.drawing?.scene ?? null;
+    const scene = this.state?.drawing?.scene ?? null;
+    this.tooltip.hide();
     this.viewport.show(scene, mustFit);
+    this.restyle();
     this.views.forEach((view, i) => {
       view?.show(scene, i);
-      const label = `${scene?.titles[i] ?? ""}. ${this.say("canvas")}`;
+      const label = `${scene?.titles[i] ?? ""}. ${this.state?.help}`;
       view?.cy.container()?.setAttribute("aria-label", label);
     });
-    this.choose(this.chosen);
+  }
+
+  /** Mark one node, or two with the edges between them, on both sides. */
+  private markSelection(): void {
+    const names = this.state?.status.selection ?? [];
+    for (const cy of this.instances()) {
+      cy.$(".chosen").removeClass("chosen");
+      for (const name of names) cy.getElementById(name).addClass("chosen");
+      cy.$(".chosen")
+        .connectedEdges()
+        .filter((e) => pairKey([e.data("source"), e.data("target")]) === pairKey(names))
+        .addClass("chosen");
+    }
+  }
+
+  private seek(): void {
+    if (!this.state?.drawing) return;
+    const { drawing, status } = this.state;
+    const least = drawing.partial ? LEAST_IN_PART : LEAST_IN_WHOLE;
+    if (status.selection.length === 2) this.viewport.seek(status.selection, [], least);
+    else if (status.focus !== null) {
+      const lit = drawing.scene.nodes.filter(({ dim }) => !dim).map(({ name }) => name);
+      this.viewport.seek([status.focus], lit, least);
+    }
   }
 
   /** Take over the instances that have appeared, or have been made anew. */
-  private attach(complain = false): void {
+  private attach(): boolean {
     let found = false;
     this.sides.forEach((side, i) => {
       const cy = instanceIn(side);
-      if (!cy || cy === this.views[i]?.cy || !this.look) return;
+      if (!cy || cy === this.views[i]?.cy || !this.state) return;
       found = true;
       this.views[i] = new Elements(cy);
       takeOver(cy, this.signal);
-      cy.style(stylesheet(...this.look));
       this.viewport.follow(cy);
       this.listen(cy, i);
     });
-    if (found) this.draw(true);
-    if (found || complain) {
-      this.message.hidden = !complain || this.instances().length === this.sides.length;
-      if (!this.message.hidden) this.message.textContent = this.say("no_view");
+    if (found && this.state) {
+      this.styledAs = "";
+      this.draw(true);
+      this.markSelection();
+      this.seek();
+      this.show(this.state);
     }
+    return found;
   }
 
   private listen(cy: Core, side: number): void {
     const view = cy.container();
     if (!view) return;
-    const editable = () => side === 1 || this.drawing?.scene.view === "overlay";
+    const { send, tooltip } = this;
     view.setAttribute("role", "img");
     listenForZoom(view, this.viewport, this.signal);
-    view.addEventListener("pointerleave", () => this.tooltip.hide(), { signal: this.signal });
+    this.cancellers[side] = listenForSketch(cy, (source, target) => {
+      send({ action: "edit", change: "add", source, target, mark: this.state?.sketching ?? "-->" });
+    });
     cy.on("drag", "node", ({ target }: EventObject) => {
       this.viewport.hold();
       this.views[1 - side]?.cy.getElementById(target.id()).position({ ...target.position() });
     });
     cy.on("dragfree", "node", ({ target }: EventObject) => {
-      this.events.moved(target.id(), target.position("x"), target.position("y"));
+      send({ action: "move", name: target.id(), ...target.position() });
     });
-    cy.on("tap", ({ target }: EventObject) => {
-      if (target !== cy && target.isEdge()) this.events.tappedEdge(target.data());
-      else this.events.tappedNode(target === cy ? null : target.id(), editable());
+    cy.on("tap", ({ target: tapped }: EventObject) => {
+      const editable = this.holdsEstimate(side);
+      if (tapped !== cy && tapped.isEdge()) {
+        const { source, target, mark, side } = tapped.data();
+        send({ action: "tap_edge", source, target, mark, editable: side !== "reference" });
+      } else if (tapped !== cy) send({ action: "tap_node", name: tapped.id(), editable });
+      else if (this.state?.status.focus !== null || this.state.status.selection.length > 0) {
+        send({ action: "tap_node", name: null, editable });
+      }
     });
     cy.on("mouseover", "edge", ({ target, originalEvent }: EventObject) => {
-      const pair = this.pair(target.data("source"), target.data("target"));
-      this.tooltip.showPair(originalEvent, pair, this.drawing?.legend.names ?? []);
+      const drawing = this.state?.drawing;
+      const key = pairKey([target.data("source"), target.data("target")]);
+      const pair = Object.values(drawing?.scene.pairs ?? {}).find((p) => pairKey(p.ends) === key);
+      tooltip.showPair(originalEvent, pair, drawing?.legend.names ?? []);
     });
     cy.on("mouseover", "node", ({ target, originalEvent }: EventObject) => {
-      const node = this.drawing?.scene.nodes.find(({ name }) => name === target.id());
-      if (node) this.tooltip.show(originalEvent, node.name, node.hints);
+      const node = this.state?.drawing?.scene.nodes.find(({ name }) => name === target.id());
+      if (node) tooltip.show(originalEvent, node.name, node.hints);
     });
-    cy.on("mouseout grab viewport", () => this.tooltip.hide());
+    cy.on("mouseout grab tapstart viewport", () => tooltip.hide());
   }
+}
 
-  /** It shrinks to fit while its names stay legible, and scrolls after that. */
-  private showMatrix(markup: string): void {
-    this.matrix.innerHTML = markup;
-    const figure = this.matrix.querySelector("svg");
-    if (figure) figure.style.minWidth = `${0.68 * Number(figure.getAttribute("width"))}px`;
-  }
-
-  private watchMatrix(): void {
-    const { matrix, events } = this;
-    this.tooltip.watch(matrix, (row) => [
-      this.drawing?.scene.pairs[row],
-      this.drawing?.legend.names ?? [],
-    ]);
-    matrix.addEventListener("click", ({ target }) => {
-      const index = (target as Element).closest("[data-node]")?.getAttribute("data-node");
-      const node = index ? this.drawing?.scene.nodes[Number(index)] : undefined;
-      events.tappedNode(node?.name ?? null, false);
-    });
-  }
+/** Whether the view has changed, or most nodes have come, gone or moved. */
+function isAnotherPicture(old: Scene | undefined, scene: Scene | undefined): boolean {
+  if (old === scene) return false;
+  if (!old || !scene || old.view !== scene.view) return true;
+  const places = new Set(old.nodes.map(({ name, x, y }) => `${x} ${y} ${name}`));
+  const kept = scene.nodes.filter(({ name, x, y }) => places.has(`${x} ${y} ${name}`)).length;
+  return 2 * kept < Math.max(scene.nodes.length, old.nodes.length);
 }

@@ -3,11 +3,22 @@ import type { Styles } from "../common/types";
 
 const FONTS = "Helvetica, Arial, Noto Sans CJK JP, Hiragino Sans, Yu Gothic, sans-serif";
 
+export interface Look {
+  styles: Styles;
+  dark: boolean;
+  highlight: boolean;
+}
+
+/** How much wider differences are drawn at a zoom, so that they stay bold. It goes in steps. */
+export function boostAt(zoom: number): number {
+  return zoom > 0.5 ? 1 : 1.5 ** Math.ceil(Math.log(0.55 / zoom) / Math.log(1.5));
+}
+
 /**
  * Cytoscape spends time on every property of every element, so a rule sets one only where it
  * differs from the default. Selectors use data: compound class selectors silently match nothing.
  */
-export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): Stylesheet[] {
+export function stylesheet({ styles, dark, highlight }: Look, boost: number): Stylesheet[] {
   const [text, page, fill, border] = dark
     ? ["#eeeeee", "#111111", "#2b2b2b", "#999999"]
     : ["#111111", "#ffffff", "#f5f5f5", "#555555"];
@@ -50,7 +61,7 @@ export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): S
       "text-background-opacity": 0.9,
       "text-background-padding": 1,
     },
-    "edge[?faint]": { opacity: 0.4 },
+    "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
     "edge[?dim]": { opacity: 0.1 },
     ":active": { "overlay-opacity": 0.08 },
   };
@@ -62,14 +73,16 @@ export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): S
     };
   }
   for (const [status, style] of Object.entries(styles)) {
-    if (highlight === (status === "plain")) continue;
+    if (highlight === status.startsWith("plain")) continue;
     const colour = dark ? style.dark : style.light;
-    const selector = highlight ? `edge[status = "${status}"]` : "edge[status]";
+    const selector = `edge[${highlight ? "status" : "plain"} = "${status}"]`;
+    const scale = highlight && status !== "same" ? boost : Math.sqrt(boost);
+    const dash = style.dash.map((length) => length * scale);
     rules[selector] = {
-      width: style.width,
+      width: style.width * scale,
       "line-color": colour,
       "target-arrow-color": colour,
-      ...(style.dash.length ? { "line-style": "dashed", "line-dash-pattern": style.dash } : {}),
+      ...(style.dash.length ? { "line-style": "dashed", "line-dash-pattern": dash } : {}),
     };
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
@@ -77,7 +90,7 @@ export function stylesheet(styles: Styles, dark: boolean, highlight: boolean): S
     opacity: 1,
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,
-    "underlay-padding": 6,
+    "underlay-padding": 6 * boost,
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }

@@ -1,4 +1,4 @@
-// The pan and zoom that both sides share, and the size of the stage.
+// The pan and zoom that both sides share.
 import type { Core } from "cytoscape";
 import type { Scene } from "../common/types";
 import type { Zoomable } from "../common/zoom";
@@ -10,15 +10,12 @@ interface Bounds {
   y2: number;
 }
 
-const [LEAST_HEIGHT, MOST_HEIGHT] = [260, 640];
-const MOST_FITTED_ZOOM = 1.15;
-const PADDING = 14;
-// Room for the curves that another estimate may bring, so that nodes need not move then.
-const SPARE_WIDTH = 30;
-// Below this zoom names are hard to read, so a narrow panel puts one side under the other.
-const [LEGIBLE_ZOOM, NARROW_PANEL] = [0.55, 760];
+const PADDING = 10;
+// Room for the curves that another estimate may bring, so that nodes need not move then. It is
+// given up where it would make the names small.
+const [SPARE_WIDTH, COMFORTABLE_ZOOM] = [30, 0.8];
 
-function boundsOf(scene: Scene, spare: number): Bounds {
+export function boundsOf(scene: Pick<Scene, "nodes" | "canvases">, spare = 0): Bounds {
   const box = { x1: Infinity, y1: Infinity, x2: -Infinity, y2: -Infinity };
   const cover = (x: number, y: number, w = 0, h = 0) => {
     box.x1 = Math.min(box.x1, x - w);
@@ -40,11 +37,12 @@ function boundsOf(scene: Scene, spare: number): Bounds {
 export class Viewport implements Zoomable {
   private scene: Scene | null = null;
   private movedByUser = false;
+  private held = false;
   private locked = false;
 
   constructor(
-    private readonly stage: HTMLElement,
     private readonly instances: () => Core[],
+    private readonly zoomed: (zoom: number) => void,
   ) {}
 
   follow(cy: Core): void {
@@ -58,40 +56,39 @@ export class Viewport implements Zoomable {
   /** The view stays as it is, unless it is asked to fit, or was fitted and no longer does. */
   show(scene: Scene | null, mustFit: boolean): void {
     this.scene = scene?.view === "matrix" ? null : scene;
-    if (mustFit || (!this.movedByUser && !this.showsAll())) this.fit();
+    const isFree = !this.movedByUser && !this.held;
+    if (mustFit || (isFree && this.scene && !this.shows(boundsOf(this.scene)))) this.fit();
   }
 
-  /** Leave the view alone from now on, as after a drag. */
+  /** Leave the view alone until its size changes, as after a drag. */
   hold(): void {
-    this.movedByUser = true;
+    this.held = true;
   }
 
+  /** What was fitted is fitted again, and otherwise what was in the middle stays there. */
   resized(): void {
-    if (!this.movedByUser) this.fit();
-    else for (const cy of this.instances()) cy.resize();
+    const [cy] = this.instances();
+    if (!cy || !this.movedByUser) {
+      this.fit();
+      return;
+    }
+    const middle = cy.extent();
+    for (const each of this.instances()) each.resize();
+    this.centre(middle, cy.zoom());
   }
 
   fit(): void {
-    const [first] = this.instances();
-    const panelWidth = this.stage.clientWidth;
-    this.movedByUser = false;
-    if (!this.scene || !first || panelWidth === 0) return; // hidden: `resized` comes later
-    const box = boundsOf(this.scene, SPARE_WIDTH);
-    const [w, h] = [box.x2 - box.x1, box.y2 - box.y1];
-    const across = (width: number) => Math.min(MOST_FITTED_ZOOM, (width - 2 * PADDING) / w);
-    const isCramped = panelWidth < NARROW_PANEL && across(panelWidth / 2) < LEGIBLE_ZOOM;
-    this.stage.toggleAttribute("data-stacked", isCramped);
-    const width = first.container()?.clientWidth ?? 0;
-    if (width <= 2 * PADDING) return;
-    const most = Math.max(LEAST_HEIGHT, Math.min(MOST_HEIGHT, innerHeight - 280));
-    const height = Math.round(
-      Math.max(LEAST_HEIGHT, Math.min(most, h * across(width) + 2 * PADDING)),
-    );
-    this.stage.style.setProperty("--cw-height", `${height}px`);
+    this.movedByUser = this.held = false;
+    if (!this.scene || !this.size().width) return; // hidden: `resized` comes later
     for (const cy of this.instances()) cy.resize();
-    const zoom = Math.min(across(width), (height - 2 * PADDING) / h);
-    const centred = (room: number, low: number, high: number) => (room - zoom * (low + high)) / 2;
-    this.set(zoom, { x: centred(width, box.x1, box.x2), y: centred(height, box.y1, box.y2) });
+    const [tight, roomy] = [boundsOf(this.scene), boundsOf(this.scene, SPARE_WIDTH)];
+    const zoom = Math.max(this.zoomFor(roomy), Math.min(COMFORTABLE_ZOOM, this.zoomFor(tight)));
+    this.centre(tight, Math.min(zoom, document.fullscreenElement ? 2 : 1.15));
+  }
+
+  size(): { width: number; height: number } {
+    const view = this.instances()[0]?.container();
+    return { width: view?.clientWidth ?? 0, height: view?.clientHeight ?? 0 };
   }
 
   zoomBy(factor: number, about?: { x: number; y: number }): void {
@@ -104,23 +101,39 @@ export class Viewport implements Zoomable {
     this.instances()[0]?.panBy({ x, y });
   }
 
-  /** Bring a node into sight, at a size that can be read. */
-  seek(name: string): void {
+  /**
+   * Bring these nodes into sight, and those `near` them as far as names stay legible. Nothing
+   * moves if they are in sight at a zoom of at least `least`.
+   */
+  seek(names: string[], near: string[], least: number): void {
     const [cy] = this.instances();
-    const node = cy?.getElementById(name);
-    if (!cy || !node?.length) return;
-    const { x, y } = node.renderedPosition();
-    const inSight = x > 0 && y > 0 && x < cy.width() && y < cy.height();
-    if (inSight && cy.zoom() >= 0.4) return;
-    cy.zoom(Math.max(cy.zoom(), 0.7));
-    cy.center(node);
+    const box = (wanted: string[]) => {
+      const nodes = this.scene?.nodes.filter(({ name }) => wanted.includes(name)) ?? [];
+      return nodes.length ? boundsOf({ nodes, canvases: [] }, 10) : null;
+    };
+    const [needed, wider] = [box(names), box([...names, ...near])];
+    if (!cy || !needed || !wider || !this.size().width) return;
+    const target = this.zoomFor(wider) >= least ? wider : needed;
+    if (this.shows(target, 10) && cy.zoom() >= Math.min(least, this.zoomFor(target))) return;
+    this.movedByUser = true;
+    this.centre(target, Math.min(Math.max(cy.zoom(), COMFORTABLE_ZOOM), this.zoomFor(target)));
   }
 
-  private showsAll(): boolean {
-    const extent = this.instances()[0]?.extent();
-    if (!this.scene || !extent) return true;
-    const { x1, y1, x2, y2 } = boundsOf(this.scene, 0);
-    return x1 >= extent.x1 && y1 >= extent.y1 && x2 <= extent.x2 && y2 <= extent.y2;
+  private zoomFor({ x1, y1, x2, y2 }: Bounds): number {
+    const { width, height } = this.size();
+    const zoom = Math.min((width - 2 * PADDING) / (x2 - x1), (height - 2 * PADDING) / (y2 - y1));
+    return Math.max(0.01, zoom);
+  }
+
+  private centre({ x1, y1, x2, y2 }: Bounds, zoom: number): void {
+    const { width, height } = this.size();
+    this.set(zoom, { x: (width - zoom * (x1 + x2)) / 2, y: (height - zoom * (y1 + y2)) / 2 });
+  }
+
+  private shows({ x1, y1, x2, y2 }: Bounds, slack = 0): boolean {
+    const seen = this.instances()[0]?.extent();
+    if (!seen) return true;
+    return x1 + slack >= seen.x1 && y1 >= seen.y1 && x2 - slack <= seen.x2 && y2 <= seen.y2;
   }
 
   private set(zoom: number, pan: { x: number; y: number }): void {
@@ -128,5 +141,6 @@ export class Viewport implements Zoomable {
     const { x, y } = pan;
     for (const cy of this.instances()) cy.viewport({ zoom, pan: { x, y } });
     this.locked = false;
+    this.zoomed(zoom);
   }
 }

@@ -1,30 +1,38 @@
-import { choiceRow, h, table } from "./dom";
+import { choiceRow, heading, hint, table } from "./controls";
 import { swatch } from "./legend";
-import type { PairRow, Say, Styles } from "./types";
+import { h, type View } from "./page";
+import type { Drawing, PairRow, Say, Styles } from "./types";
+
+export type Ends = [string, string];
+
+/** Names a node pair from either end, and across comparisons. */
+export function pairKey([a = "", b]: string[]): string {
+  return JSON.stringify(b === undefined || a < b ? [a, b] : [b, a]);
+}
 
 export interface TableOptions {
   say: Say;
   styles: Styles;
-  names: string[];
-  selected: string | null;
-  select: (pair: PairRow | null) => void;
-}
-
-/** Names a node pair from either end, and across comparisons. */
-export function pairKey(a: string, b: string): string {
-  return JSON.stringify(a < b ? [a, b] : [b, a]);
+  drawing: Drawing;
+  selection: string[];
+  select: (ends: Ends | null) => void;
+  page?: number;
 }
 
 /** The text equivalent of the picture. */
-export function differencesTable(pairs: PairRow[], options: TableOptions): HTMLElement {
-  const { say, styles, names, selected, select } = options;
-  if (pairs.length === 0) return h("p", { class: "cw-hint" }, say("no_rows"));
-  const rows = pairs.map((pair) => {
-    const key = pairKey(...pair.ends);
-    const chosen = key === selected;
-    const status = [swatch(pair.status, styles[pair.status]), pair.label];
-    const cells = pair.sides.map((side) => h("td", {}, side));
-    return choiceRow(key, chosen, () => select(chosen ? null : pair), status, cells);
+export function differencesTable(rows: PairRow[], options: TableOptions): View {
+  const { say, styles, drawing, selection, select, page } = options;
+  if (rows.length === 0) return hint(say("no_rows"));
+  const short = (status: string) => drawing.legend.entries.find((e) => e.status === status)?.short;
+  const body = rows.map(({ ends, sides, status, label }) => {
+    const chosen = pairKey(ends) === pairKey(selection);
+    const remark = label.split(" · ")[1];
+    const kind = [swatch(status, styles[status]), short(status), remark && h("small", {}, remark)];
+    const cells = sides.map((side) =>
+      h("td", { class: side === say("nothing") && "cw-soft" }, side),
+    );
+    return choiceRow(pairKey(ends), chosen, () => select(chosen ? null : ends), kind, cells);
   });
-  return table(say("tab_differences"), [say("status"), ...names], rows);
+  const head = [say("status"), ...drawing.legend.names].map((text) => heading({}, text));
+  return table(say("tool_differences"), { key: page, class: "cw-differences" }, head, body);
 }

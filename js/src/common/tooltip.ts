@@ -1,13 +1,28 @@
-import { h } from "./dom";
-import type { PairRow } from "./types";
+import { h, update } from "./page";
+import type { Drawing, PairRow } from "./types";
 
 /** A popover, because `position: fixed` alone lands in the wrong place in JupyterLab. */
 export class Tooltip {
-  readonly element = h("div", { class: "cw-tooltip", role: "tooltip", popover: "manual" });
+  private readonly element = document.createElement("div");
+
+  /** It follows the pointer over any edge or cell in `root` that gives its row of the scene. */
+  constructor(root: HTMLElement, drawing: () => Drawing | null, signal?: AbortSignal) {
+    Object.assign(this.element, { className: "cw-tooltip", role: "tooltip", popover: "manual" });
+    root.append(this.element);
+    const follow = (event: PointerEvent) => {
+      const target = event.target as Element;
+      const row = target.closest("[data-row]")?.getAttribute("data-row");
+      if (row) this.showPair(event, drawing()?.scene.pairs[row], drawing()?.legend.names ?? []);
+      else if (target.tagName !== "CANVAS") this.hide();
+    };
+    root.addEventListener("pointermove", follow, { signal });
+    root.addEventListener("pointerleave", () => this.hide(), { signal });
+    signal?.addEventListener("abort", () => this.element.remove());
+  }
 
   show(at: { clientX: number; clientY: number }, heading: string, lines: string[]): void {
     if (!this.element.isConnected) return;
-    this.element.replaceChildren(h("b", {}, heading), ...lines.map((line) => h("div", {}, line)));
+    update(this.element, [h("b", {}, heading), ...lines.map((line) => h("div", {}, line))]);
     this.element.togglePopover(true);
     const { width, height } = this.element.getBoundingClientRect();
     const below = at.clientY + 16 + height < innerHeight;
@@ -22,15 +37,5 @@ export class Tooltip {
 
   hide(): void {
     if (this.element.isConnected) this.element.togglePopover(false);
-  }
-
-  /** Follow the pointer over the edges or cells of an inline SVG. */
-  watch(area: HTMLElement, look: (row: string) => [PairRow | undefined, string[]]): void {
-    area.addEventListener("pointermove", (event) => {
-      const row = (event.target as Element).closest("[data-row]")?.getAttribute("data-row");
-      if (row) this.showPair(event, ...look(row));
-      else this.hide();
-    });
-    area.addEventListener("pointerleave", () => this.hide());
   }
 }

@@ -1,7 +1,12 @@
-import type { Style } from "../generated";
+import type { Chrome, Style } from "../generated";
 
 export type * from "../generated";
 
-/** A string of the catalogue's [ui] section. */
-export type Say = (key: string) => string;
+/** A string of the catalogue's [ui] section, with its blanks filled. */
+export type Say = (key: string, values?: Record<string, string | number>) => string;
 export type Styles = Record<string, Style>;
+
+export function sayIn({ strings }: Chrome): Say {
+  return (key, values = {}) =>
+    (strings[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}

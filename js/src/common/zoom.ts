@@ -1,6 +1,3 @@
-import { button, h } from "./dom";
-import type { Say } from "./types";
-
 /** A picture that can be moved. Points are in pixels from the corner of one of its views. */
 export interface Zoomable {
   fit(): void;
@@ -8,19 +5,7 @@ export interface Zoomable {
   panBy(x: number, y: number): void;
 }
 
-const STEP = 1.3;
-
-export function zoomButtons(target: Zoomable, say: Say): HTMLElement {
-  const zoom = (key: string, factor: number, sign: string) =>
-    button(key, () => target.zoomBy(factor), { title: say(key), "aria-label": say(key) }, sign);
-  return h(
-    "span",
-    { class: "cw-zoom" },
-    zoom("zoom_out", 1 / STEP, "−"),
-    zoom("zoom_in", STEP, "+"),
-    button("fit", () => target.fit(), {}, say("fit")),
-  );
-}
+export const ZOOM_STEP = 1.3;
 
 /** Zoom on Ctrl + wheel or a pinch, and leave the plain wheel to scroll the page. */
 export function listenForZoom(view: HTMLElement, target: Zoomable, signal?: AbortSignal): void {
@@ -37,9 +22,9 @@ export function listenForZoom(view: HTMLElement, target: Zoomable, signal?: Abor
     ArrowRight: () => target.panBy(-40, 0),
     ArrowUp: () => target.panBy(0, 40),
     ArrowDown: () => target.panBy(0, -40),
-    "+": () => target.zoomBy(STEP),
-    "=": () => target.zoomBy(STEP),
-    "-": () => target.zoomBy(1 / STEP),
+    "+": () => target.zoomBy(ZOOM_STEP),
+    "=": () => target.zoomBy(ZOOM_STEP),
+    "-": () => target.zoomBy(1 / ZOOM_STEP),
     "0": () => target.fit(),
   };
   const onKey = (event: KeyboardEvent) => {
@@ -48,6 +33,13 @@ export function listenForZoom(view: HTMLElement, target: Zoomable, signal?: Abor
     action?.();
   };
   view.tabIndex = 0;
+  focusOnClick(view, signal);
   view.addEventListener("wheel", onWheel, { capture: true, passive: false, signal });
   view.addEventListener("keydown", onKey, { signal });
+}
+
+/** The focus that a click gives. Cytoscape and the notebook both take it away as the click starts. */
+function focusOnClick(view: HTMLElement, signal?: AbortSignal): void {
+  const take = () => setTimeout(() => view.focus({ preventScroll: true }));
+  for (const type of ["pointerdown", "pointerup"]) view.addEventListener(type, take, { signal });
 }

@@ -1,0 +1,67 @@
+"""Shortening long names so that they can still be told apart."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+
+_WORDS = re.compile(r"[0-9.]+(?:e-?[0-9]+)?|[A-Za-z]+|.", re.DOTALL)
+_LEAST_START = 5
+
+
+def columns(text: str) -> int:
+    """How wide a text is, with a Japanese character counting twice."""
+    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text if c > "\x7f")
+
+
+def shortened(names: Iterable[str], most: int) -> dict[str, str]:
+    """For each name a distinct text of about `most` columns, which keeps the part that differs."""
+    short = dict.fromkeys(names, "")
+    alike = defaultdict(list)
+    for name in short:
+        alike[_start(name, most - 1)].append(name)
+    for group in alike.values():
+        parts = _differing_parts(group) if len(group) > 1 else [""]
+        for name, part in zip(group, parts, strict=True):
+            short[name] = name if columns(name) <= most else _around(name, part, most)
+    taken = {name for name, text in short.items() if name == text}
+    for number, (name, text) in enumerate(short.items(), 1):
+        while name != short[name] and short[name] in taken:
+            short[name] = text = f"{text} #{number}"
+        taken.add(text)
+    return short
+
+
+def _differing_parts(names: list[str]) -> list[str]:
+    """Each name's words that not all of the names have at that place, from either end."""
+    split = [_WORDS.findall(name) for name in names]
+    if len(set(map(len, split))) == 1:
+        differs = [len(set(words)) > 1 for words in zip(*split, strict=True)]
+    else:
+        shared = [len(set(words)) == 1 for words in zip(*split, strict=False)]
+        differs = [False] * [*shared, False].index(False)
+    parts = []
+    for words in split:
+        kept = [i for i in range(len(words)) if i >= len(differs) or differs[i]]
+        # A number means little without the word before it, as in alpha=0.01.
+        if kept and len(kept) < 3:
+            kept = sorted({*range(max(0, kept[0] - 2), kept[0]), *kept})
+        text = "".join(("" if i - 1 in kept else "…") + words[i] for i in kept)
+        parts.append(text + "…" * (bool(kept) and kept[-1] < len(words) - 1))
+    return parts
+
+
+def _around(name: str, part: str, most: int) -> str:
+    # Where nothing is known to differ, the end is the likeliest to matter.
+    room = most - _LEAST_START if part else most // 2
+    part = part or name
+    if columns(part) > room:
+        part = "…" + _start(part[::-1], room - 1)[::-1]
+    return _start(name, most - columns(part)) + part
+
+
+def _start(text: str, most: int) -> str:
+    text = text[:most]
+    while columns(text) > most:
+        text = text[:-1]
+    return text

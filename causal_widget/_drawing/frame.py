@@ -1,0 +1,50 @@
+"""What the frame around a picture shows, in the panel and in a report alike."""
+
+from collections.abc import Iterable, Mapping
+
+from .._base.abbreviation import shortened
+from .._base.messages import catalogue, say, translate
+from . import summary
+from .palette import STYLES
+from .scene import Page, how_much_is_shown
+from .types import Chrome, Drawing, Heading
+from .window import FILTERS
+
+# What fits in a picker, and over one side while a tool is open.
+_LABEL_COLUMNS = 24
+
+
+def labels(names: Iterable[str]) -> dict[str, str]:
+    """The graphs' names where there is little room."""
+    return shortened(names, _LABEL_COLUMNS)
+
+
+def chrome(lang: str) -> Chrome:
+    texts = catalogue().items()
+    return {
+        "lang": lang,
+        "strings": {key[3:]: text[lang] for key, text in texts if key.startswith("ui.")},
+        "filters": {only: summary.filter_label(only, lang) for only in FILTERS},
+        "styles": STYLES,
+    }
+
+
+def drawing(page: Page, short: Mapping[str, str]) -> Drawing:
+    picture, lang = page.picture, page.picture.view.lang
+    headings: list[Heading] = []
+    for title, graph in zip(picture.pair.titles, picture.pair.graphs, strict=True):
+        name, threshold = summary.threshold_in(title)
+        details = [say("scene.above", lang, threshold=threshold)] if threshold else []
+        detail = " · ".join([*details, summary.size(graph, lang)])
+        name = translate(name, lang)
+        headings.append({"name": short.get(name, name), "detail": detail})
+    if picture.view.view != "side_by_side":
+        reference, estimate = (heading["name"] for heading in headings)
+        both = say("scene.over", lang, reference=reference, estimate=estimate)
+        headings = [{"name": both, "detail": ""}]
+    return {
+        "scene": page.scene,
+        "headings": headings,
+        "legend": summary.legend(picture.card, lang),
+        "partial": how_much_is_shown(picture, "scene.partial_short"),
+    }

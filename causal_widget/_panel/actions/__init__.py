@@ -1,0 +1,6 @@
+"""What the browser can ask for. Each function takes a state, and returns the next."""
+
+from . import edits, graphs, looking, saving
+from .registry import ACTIONS, Context, Download, carry_out
+
+__all__ = ["ACTIONS", "Context", "Download", "carry_out", "edits", "graphs", "looking", "saving"]

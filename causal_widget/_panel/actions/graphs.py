@@ -1,0 +1,224 @@
+"""Adding, replacing, renaming, removing and rereading the panel's graphs."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePath
+
+from ..._base.errors import GraphError, check_option, errors_at, refusal
+from ..._base.messages import Message, at
+from ..._base.notes import graph_called
+from ..._inputs.limits import check_limit
+from .. import entries
+from ..arguments import check_name, unused_name
+from ..entries import Entry, Settings, Shape
+from ..results import card_against_reference
+from ..saved import decoding
+from ..saved.merging import opened_over
+from ..screen.paging import ROWS_PER_PAGE
+from ..state import Alert, Discarded, State
+from .registry import Context, action, quiet_action
+
+_SIDES = ("reference", "estimate")
+
+
+def _entry(state: State, name: str) -> Entry:
+    check_option("graph", name, state.entries)
+    return state.entries[name]
+
+
+def put(state: State, added: dict[str, Entry]) -> State:
+    """With these graphs added or replaced, and on screen if a picker was empty."""
+    state = state.with_entries(added)
+    if not added.keys().isdisjoint((state.reference, state.estimate)):
+        state = state.reopened()
+    return state.with_pickers_filled()
+
+
+def without(state: State, name: str) -> State:
+    """Another graph takes its place in a picker."""
+    _entry(state, name)
+    rest = {other: entry for other, entry in state.entries.items() if other != name}
+    inspected = None if state.inspected == name else state.inspected
+    alerts = tuple(alert for alert in state.alerts if name not in (alert.graph, alert.duplicates))
+    state = replace(state, entries=rest, inspected=inspected, alerts=alerts).with_pickers_filled()
+    return state if state.reference else state.with_pair(state.estimate, None)
+
+
+def _discarding(state: State, name: str, *, replaced: bool) -> Alert:
+    sides = tuple(side for side in _SIDES if getattr(state, side) == name)
+    old = Discarded(name, state.entries[name], list(state.entries).index(name), replaced, sides)
+    text = Message("alert.replaced" if replaced else "alert.removed", name=graph_called(name))
+    return Alert(text, discarded=old)
+
+
+@quiet_action
+def upload(
+    state: State,
+    context: Context,
+    key: str,
+    file: str,
+    last: bool,
+    replaces: str | None = None,
+    data: bytes = b"",
+) -> State:
+    """A piece of a file. Jupyter drops the connection on a large message."""
+    content = context.arriving.pop(key, bytearray())
+    content += data
+    with errors_at(file):
+        check_limit("bytes", len(content))
+        if not last:
+            context.arriving[key] = content
+            return state
+        if decoding.is_saved_panel(file, content):
+            return opened_over(decoding.decoded(content), state)
+    name = replaces or PurePath(file).stem.strip() or file
+    is_reference = state.reference in (None, replaces)
+    settings = Settings(
+        context.options.nodes, *context.options.pick(name, is_reference=is_reference)
+    )
+    entry = entries.from_upload(file, bytes(content), settings)
+    if replaces in state.graphs and entry.reading:
+        return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
+    # A file that could not be read gives way to its mended version, and a graph never does.
+    failed = state.entries.get(name) and name not in state.graphs
+    free = name if failed and entry.reading else unused_name(name, state.entries)
+    if failed and replaces:
+        free = name
+    state = _shown_if_it_fits(state.with_entries({free: entry}), free)
+    if free != name and name in state.graphs and entry.reading:
+        text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
+        state = state.with_alert(Alert(text, graph=free, duplicates=name))
+    return state
+
+
+def _shown_if_it_fits(state: State, name: str) -> State:
+    """A graph that cannot be compared is flagged, and what is on screen stays."""
+    if name not in state.graphs:
+        return state
+    if state.reference is None or state.estimate is None:
+        filled = state.with_pickers_filled()
+        if filled.reference != name:
+            return filled
+        return filled.with_alert(Alert(Message("alert.took_reference", name=graph_called(name))))
+    try:
+        card_against_reference(state, name)
+    except GraphError as error:
+        text = at(Message("alert.left_out", name=graph_called(name)), error.args[0])
+        return state.with_alert(Alert(text, is_error=True, graph=name))
+    return state.with_pair(state.reference, name)
+
+
+@quiet_action
+def remove(state: State, context: Context, name: str) -> State:
+    rest = without(state, name)
+    if name not in state.graphs:
+        return rest
+    return rest.with_alert(_discarding(state, name, replaced=False))
+
+
+@action
+def take_over(state: State, context: Context, name: str, new: str) -> State:
+    """The graph `new` takes the name and the place of an older one."""
+    entry, alert = _entry(state, new), _discarding(state, name, replaced=True)
+    shown = [name if side == new else side for side in (state.reference, state.estimate)]
+    if shown[0] == shown[1]:
+        shown[1] = None
+    return put(without(state, new).with_pair(*shown), {name: entry}).with_alert(alert)
+
+
+@quiet_action
+def restore(state: State, context: Context, name: str) -> State:
+    """Undo the removal or replacement of a graph."""
+    alert = next(a for a in reversed(state.alerts) if a.discarded and a.discarded.name == name)
+    assert alert.discarded is not None
+    old, listed = alert.discarded, list(state.entries.items())
+    state = replace(state, alerts=tuple(other for other in state.alerts if other is not alert))
+    if old.was_replaced and name in state.entries:
+        # The replacement is someone's work too, so it stays under another name.
+        return put(state, {name: old.entry, unused_name(name, state.entries): state.entries[name]})
+    name = unused_name(name, state.entries)
+    listed.insert(old.position, (name, old.entry))
+    state = replace(state, entries=dict(listed))
+    if "reference" in old.sides:
+        state = state.with_pair(name, state.estimate or state.reference)
+    if "estimate" in old.sides:
+        state = state.with_pair(state.reference, name)
+    return state.with_pickers_filled()
+
+
+@action
+def rename(state: State, context: Context, name: str, to: str) -> State:
+    entry, to = _entry(state, name), to.strip()
+    if to == name:
+        return state
+    check_name(to, state.entries)
+
+    def new(old: str | None) -> str | None:
+        return to if old == name else old
+
+    renamed = replace(entry, unsaved=True)
+    listed = [(to, renamed) if old == name else (old, e) for old, e in state.entries.items()]
+    return replace(
+        state,
+        entries=dict(listed),
+        reference=new(state.reference),
+        estimate=new(state.estimate),
+        inspected=new(state.inspected),
+    )
+
+
+@quiet_action
+def inspect(state: State, context: Context, name: str | None) -> State:
+    """Unfold a graph's settings in the list of graphs."""
+    page = list(state.entries).index(name) // ROWS_PER_PAGE if name else state.page
+    return replace(state, tool="graphs", section="files", inspected=name, page=page)
+
+
+def _reread(state: State, name: str, settings: Settings) -> State:
+    was_read = name in state.graphs
+    state = put(state, {name: entries.reread(state.entries[name], name, settings)})
+    is_shown = name in (state.reference, state.estimate)
+    return state if was_read or is_shown else _shown_if_it_fits(state, name)
+
+
+@action
+def set_convention(state: State, context: Context, name: str, convention: str | None) -> State:
+    return _reread(state, name, replace(_entry(state, name).settings, convention=convention))
+
+
+@action
+def set_mutual(state: State, context: Context, name: str, mutual: str | None) -> State:
+    return _reread(state, name, replace(_entry(state, name).settings, mutual=mutual))
+
+
+@action
+def set_shape(state: State, context: Context, name: str, shape: Shape) -> State:
+    return _reread(state, name, replace(_entry(state, name).settings, shape=shape))
+
+
+@action
+def name_nodes(state: State, context: Context, name: str, text: str) -> State:
+    """Names on a line each, or on one line with commas or tabs. None brings the file's own back."""
+    parts = text.strip().splitlines()
+    if len(parts) == 1:
+        parts = re.split("[,\t、，]", parts[0])
+    names = tuple(part.strip() for part in parts if part.strip())
+    return _reread(state, name, replace(_entry(state, name).settings, names=names or None))
+
+
+@action
+def borrow_names(state: State, context: Context, name: str, lender: str) -> State:
+    nodes = entries.nodes_of(_entry(state, lender))
+    if nodes is None:
+        raise refusal("error.no_graphs")
+    state = _reread(state, name, replace(_entry(state, name).settings, names=nodes.names))
+    if nodes.complete or state.entries[name].error:
+        return state
+    text = Message("alert.borrowed_order", name=graph_called(name), lender=graph_called(lender))
+    return state.with_alert(Alert(text, graph=name))
+
+
+@quiet_action
+def forget_error(state: State, context: Context, name: str) -> State:
+    """A graph that could not be read again stays as it was."""
+    return state.with_entries({name: replace(_entry(state, name), error=None)})

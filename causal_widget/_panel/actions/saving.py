@@ -1,0 +1,75 @@
+"""The files that a panel gives: figures, reports, tables, single graphs and the panel itself."""
+
+import re
+from dataclasses import replace
+
+from ..._base.abbreviation import shortened
+from ..._base.errors import GraphError, check_option
+from ..._base.messages import Message, at
+from ..._base.notes import graph_called
+from ..._drawing import export
+from ..._drawing.picture import Picture
+from ..._graph.writers import WRITERS
+from ..results import card_against_reference
+from ..saved import encoding
+from ..saved.format import EXTENSION
+from ..state import State
+from .registry import Context, Download, quiet_action
+
+EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
+_NAME_COLUMNS = 50
+
+
+def on_screen(state: State, context: Context) -> Picture:
+    picture = context.results.shown(state)
+    return replace(picture, view=replace(picture.view, highlight=state.highlight))
+
+
+def content(state: State, context: Context, suffix: str) -> str | bytes:
+    if suffix == EXTENSION:
+        return encoding.encoded(state)
+    current = on_screen(state, context)
+    offered, remarks = _report_pages(state, current) if suffix == ".html" else ([], [])
+    return export.content(suffix, current, state.shown_layout, offered, remarks)
+
+
+def _report_pages(state: State, current: Picture) -> tuple[list[Picture], list[str]]:
+    """A picture for each estimate, and a remark on each that has none."""
+    view = replace(current.view, window=None, whole=None)
+    pictures: list[Picture] = []
+    remarks: list[str] = []
+    for name in state.graphs:
+        try:
+            if name == state.estimate:
+                pictures.append(current)
+            elif name != state.reference:
+                pictures.append(Picture(card_against_reference(state, name), view))
+        except GraphError as error:
+            why = at(Message("alert.left_out", name=graph_called(name)), error.args[0])
+            remarks.append(Message("warning.verbatim", text=why))
+    return pictures, remarks
+
+
+def _file_name(state: State, *names: str | None) -> str:
+    short = shortened(state.entries, _NAME_COLUMNS)
+    return re.sub(r"[^\w.=-]+", "_", "_vs_".join(short[name] for name in names if name)) or "panel"
+
+
+def _as_bytes(text: str | bytes) -> bytes:
+    return text.encode("utf-8", "replace") if isinstance(text, str) else text
+
+
+@quiet_action
+def download(state: State, context: Context, suffix: str) -> Download:
+    check_option("format", suffix, EXTENSIONS)
+    name = _file_name(state, state.reference, state.estimate) + suffix
+    data = _as_bytes(content(state, context, suffix))
+    return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
+
+
+@quiet_action
+def download_graph(state: State, context: Context, name: str, suffix: str) -> Download:
+    check_option("format", suffix, WRITERS)
+    graph = state.graphs[name]
+    text = WRITERS[suffix](graph.nodes, graph._edges)
+    return Download(state, _file_name(state, name) + suffix, _as_bytes(text))

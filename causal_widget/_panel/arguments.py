@@ -1,0 +1,48 @@
+"""The names that the pickers give to graphs."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
+
+from .._api.sources import stem
+from .._base.errors import refusal
+from .._graph.model import Graph
+from .._inputs.files import is_content
+from .._inputs.libraries import is_result, split_groups
+
+
+def check_name(name: object, taken: Container[str] = ()) -> None:
+    if not isinstance(name, str) or not name.strip() or name in taken:
+        raise refusal("error.graph_name", name=repr(name))
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def name_arguments(graphs: Sequence[Any]) -> dict[str, Any]:
+    """The panel's positional arguments, by the names that the pickers show."""
+    if len(graphs) == 1 and not is_result(graphs[0]):
+        only = graphs[0]
+        if isinstance(only, Mapping):
+            names = [str(name) for name in only]
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise refusal("error.graph_name", name=repr(twice[0]))
+            return dict(zip(names, only.values(), strict=True))
+        if isinstance(only, list | tuple) and only and all(map(_is_whole_graph, only)):
+            graphs = only
+    named: dict[str, Any] = {}
+    for source in graphs:
+        role = "estimate" if named else "reference"
+        for name, graph in (split_groups(source) or {stem(source) or role: source}).items():
+            named[unused_name(name, named)] = graph
+    return named
+
+
+def _is_whole_graph(item: Any) -> bool:
+    """Whether a list's item is a graph, and so no edge or matrix row."""
+    is_matrix = len(getattr(item, "shape", ())) == 2
+    return isinstance(item, Graph) or is_content(item) or is_result(item) or is_matrix

@@ -1,0 +1,127 @@
+"""The widgets that a panel is made of. Their number never changes."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import anywidget
+import ipywidgets as w
+from ipycytoscape import CytoscapeWidget
+from traitlets import Dict, Int, Unicode, observe
+
+from .._base.messages import say
+from .._drawing import frame
+from .._drawing.report import STATIC
+from .screen.types import Screen
+from .state import State
+
+
+class Bridge(anywidget.AnyWidget):
+    """Carries js/ to the browser, where it fills the views and draws everything around them."""
+
+    _esm = (STATIC / "panel.js").read_text("utf-8")
+    _css = (STATIC / "panel.css").read_text("utf-8")
+
+    # The parts of a Screen, as JSON: ipywidgets walks every item of a nested trait on each update.
+    chrome = Unicode("null").tag(sync=True)
+    drawing = Unicode("null").tag(sync=True)
+    sheet = Unicode("null").tag(sync=True)
+    status = Unicode("null").tag(sync=True)
+    tool = Unicode("null").tag(sync=True)
+    # Goes up with every update, which also names the last request that has been dealt with.
+    serial = Int(0).tag(sync=True)
+    answered = Unicode().tag(sync=True)
+    # The browser listens to these widgets' own models, and so needs no kernel to follow them.
+    model_ids = Dict().tag(sync=True)
+
+
+class _View(CytoscapeWidget):
+    @observe("graph")
+    def _close_replaced_graph(self, change: Any) -> None:
+        # CytoscapeWidget makes a second Graph model as it starts, and forgets the first.
+        if isinstance(change["old"], w.Widget):
+            change["old"].close()
+
+
+class Controls:
+    """`act` is called with the name and the arguments of an action."""
+
+    def __init__(self, act: Callable[..., None]) -> None:
+        # One Layout model serves them all; sizes come from the style sheet.
+        shared = {"layout": w.Layout()}
+        self._showing = False
+        self.pickers = {
+            side: w.Dropdown(_dom_classes=["cw-picker"], **shared)
+            for side in ("reference", "estimate")
+        }
+        self.swap = w.Button(description="⇄", _dom_classes=["cw-swap"], **shared)
+        self.switch = w.Checkbox(True, indent=False, _dom_classes=["cw-switch"], **shared)
+        self.score = w.Button(button_style="primary", _dom_classes=["cw-score"], **shared)
+        # The views stay empty here: a model for each node and edge is what makes stock use slow.
+        views = [
+            _View(
+                cytoscape_layout={"name": "preset", "fit": False},
+                cytoscape_style=[],
+                user_zooming_enabled=False,
+                tooltip_source="",
+                **shared,
+            )
+            for _ in range(2)
+        ]
+        followed = self.pickers | {"switch": self.switch}
+        self.bridge = Bridge(model_ids={k: v.model_id for k, v in followed.items()}, **shared)
+        self._sent: dict[str, object] = {}
+        left, right = self.pickers.values()
+        row = [left, self.swap, right, self.switch, self.score]
+        sides = [w.Box([view], _dom_classes=["cw-side"], **shared) for view in views]
+        self.children = (
+            w.Box(row, _dom_classes=["cw-controls"], **shared),
+            w.Box(sides, _dom_classes=["cw-stage"], **shared),
+            self.bridge,
+        )
+
+        def picked(change: Any) -> None:
+            if not self._showing and change["new"] is not None:
+                side = "reference" if change["owner"] is left else "estimate"
+                act("pick", side=side, name=change["new"])
+
+        for picker in (left, right):
+            picker.observe(picked, "value")
+        self.swap.on_click(lambda _: act("swap"))
+
+    def show(self, state: State, screen: Screen, answered: str | None) -> None:
+        lang = state.language
+        options = tuple((label, name) for name, label in frame.labels(state.graphs).items())
+        self._showing = True
+        try:
+            for side, picker in self.pickers.items():
+                with picker.hold_sync():
+                    if picker.options != options:
+                        picker.options = options
+                    picker.value, picker.description = getattr(state, side), say(f"ui.{side}", lang)
+        finally:
+            self._showing = False
+        with self.swap.hold_sync():
+            self.swap.tooltip, self.swap.disabled = say("ui.swap", lang), state.estimate is None
+        self.switch.description = say("ui.highlight", lang)
+        with self.score.hold_sync():
+            self.score.description, self.score.disabled = say("ui.score", lang), not screen["sheet"]
+        with self.bridge.hold_sync():  # whatever has changed, in one message
+            for part, data in screen.items():
+                if data is not self._sent.get(part):
+                    setattr(
+                        self.bridge, part, json.dumps(data, separators=(",", ":"), allow_nan=False)
+                    )
+            self._sent = dict(screen)
+            self.bridge.answered = answered or self.bridge.answered
+            self.bridge.serial += 1
+
+
+def models_in(widget: Any) -> Iterator[Any]:
+    """The widgets that this one refers to, at any depth: children, layouts, styles and graphs."""
+    for name in widget.keys:
+        value = getattr(widget, name)
+        for item in value if isinstance(value, tuple) else [value]:
+            if isinstance(item, w.Widget):
+                yield item
+                yield from models_in(item)

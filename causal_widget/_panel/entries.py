@@ -1,0 +1,150 @@
+"""One of the panel's graphs, with what is needed to read it again in another way."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from .._api.reading import check_reading_options, read
+from .._api.sources import ReadingOptions, named_sources
+from .._base.errors import GraphError, errors_at, refusal, warn
+from .._base.messages import Message
+from .._base.notes import graph_called
+from .._graph.model import Graph
+from .._graph.nodes import Nodes
+from .._inputs.conventions import Reading
+from .._inputs.files import read_content
+from .._inputs.raw import Raw, RawStack
+from .._matching.unnamed import name_nodes, numbering
+from .arguments import check_name
+
+Origin = Literal["code", "upload", "edit"]
+Shape = Literal["matrix", "edgelist"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a source is read. `names` were typed in the panel, and take the place of `nodes`."""
+
+    nodes: Nodes | None = None
+    convention: str | None = None
+    mutual: str | None = None
+    shape: Shape | None = None
+    names: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """An edited copy as it was made, and what Undo and Redo lead to, the nearest last."""
+
+    original: Graph
+    past: tuple[Graph, ...] = ()
+    future: tuple[Graph, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """An upload that could not be read has an `error`, and no `reading`."""
+
+    origin: Origin
+    raw: Raw | None = None
+    settings: Settings = Settings()
+    reading: Reading | None = None
+    error: str | None = None
+    history: History | None = None
+    # The file itself, kept only where it could be a matrix or an edge list.
+    content: bytes | None = None
+    # Whether its settings were changed in the panel.
+    adjusted: bool = False
+    # Whether it holds work that no file has yet.
+    unsaved: bool = False
+
+
+def from_code(
+    name: str, source: Any, options: ReadingOptions, *, is_reference: bool
+) -> dict[str, Entry]:
+    """The entry for a source, or one for each group of a multi-group model."""
+    check_name(name)
+    entries = {}
+    for each, graph in named_sources({name: source}).items():
+        found = options.read(graph, each, graph_called(each), is_reference=is_reference)
+        warn(found.warnings)
+        settings = Settings(options.nodes, *options.pick(each, is_reference=is_reference))
+        entries[str(each)] = Entry("code", found.raw, settings, found.reading)
+    return entries
+
+
+def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
+    entry = Entry("upload", settings=settings)
+    try:
+        entry = replace(entry, raw=read_content(content, name=file), unsaved=True)
+        return _read(entry, file)
+    except GraphError as error:
+        is_ambiguous = cause_of(error.args[0]) == "error.matrix_or_edges"
+        return replace(entry, error=error.args[0], content=content if is_ambiguous else None)
+
+
+def from_edits(graph: Graph, history: History) -> Entry:
+    return Entry("edit", graph, reading=Reading(graph), history=history, unsaved=True)
+
+
+def reread(entry: Entry, name: str, settings: Settings) -> Entry:
+    """The entry read in another way. If that fails, it keeps the graph it had, with the error."""
+    check_reading_options(settings.convention, settings.mutual)
+    changed = replace(entry, settings=settings, error=None, adjusted=True, unsaved=True)
+    try:
+        if entry.content is not None:
+            with errors_at(graph_called(name)):
+                changed = replace(changed, raw=read_content(entry.content, settings.shape))
+        changed = _read(changed, graph_called(name))
+    except GraphError as error:
+        # One that has never been read may need a second setting, so it keeps the first.
+        return replace(entry if entry.reading else changed, error=error.args[0])
+    if entry.history and changed.reading:  # an edited copy goes on from its new names
+        graph, past = changed.reading.graph, entry.history.past
+        before = (entry.reading.graph,) if entry.reading else ()
+        return from_edits(graph, History(entry.history.original, (*past, *before)))
+    return changed
+
+
+def _read(entry: Entry, place: str) -> Entry:
+    settings = entry.settings
+    if entry.raw is None:
+        raise GraphError(entry.error or Message("error.empty"))
+    with errors_at(place):
+        nodes = None if settings.names else settings.nodes
+        reading = read(entry.raw, nodes, settings.convention, settings.mutual)
+        if settings.names:
+            reading = replace(reading, graph=_named(reading.graph, settings.names))
+    return replace(entry, reading=reading)
+
+
+def _named(graph: Graph, names: tuple[str, ...]) -> Graph:
+    given, own = Nodes.of(names, "given"), graph._nodes
+    if is_unnamed(own):
+        return name_nodes(graph, given)
+    if given.count != own.count:
+        raise refusal("error.nodes_length", given=given.count, count=own.count)
+    return replace(graph, _nodes=replace(given, complete=own.complete))
+
+
+def is_unnamed(nodes: Nodes) -> bool:
+    """Whether the nodes have only positions, so that names go to them by their numbers."""
+    if nodes.naming == "lagged":
+        return True
+    numbered = numbering(nodes)
+    return nodes.complete and numbered is not None and numbered.start is not None
+
+
+def nodes_of(entry: Entry) -> Nodes | None:
+    """The nodes as they are now, or as the file has them if it has not been read."""
+    if entry.reading:
+        return entry.reading.graph._nodes
+    if entry.raw is None or isinstance(entry.raw, RawStack):
+        return None
+    return entry.raw._nodes if isinstance(entry.raw, Graph) else entry.raw.nodes
+
+
+def cause_of(message: str) -> str:
+    """The catalogue entry that says what is wrong, whatever place is put in front of it."""
+    if not isinstance(message, Message):
+        return ""
+    return cause_of(message.values["what"]) if "place" in message.values else message.key

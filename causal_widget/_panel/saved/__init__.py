@@ -1,0 +1,1 @@
+"""Saved panels: the format, writing and reading it, and saving after each change."""

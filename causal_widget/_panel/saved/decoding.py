@@ -1,0 +1,224 @@
+"""A saved panel as a state. The file is untrusted: its shape, sizes and references are checked."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from ..._api.reading import check_reading_options
+from ..._base.errors import check_option, errors_at, refusal
+from ..._base.messages import LANGUAGES, Message, catalogue
+from ..._base.notes import graph_called
+from ..._base.types import Array, Ints
+from ..._drawing.picture import VIEWS
+from ..._graph import marks
+from ..._graph.edges import Edges, pair_key, pair_nodes
+from ..._graph.levels import LEVELS
+from ..._graph.model import Graph
+from ..._graph.nodes import Nodes
+from ..._inputs.conventions import Reading
+from ..._inputs.files import read_path
+from ..._inputs.limits import check_limit
+from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
+from ..._layout.layout import Layout
+from ..arguments import check_name
+from ..entries import Entry, History, Settings
+from ..state import State
+from . import format as saved
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_DEEPEST_NOTE = 8
+
+
+def is_saved_panel(name: str, content: bytes | bytearray = b"") -> bool:
+    start = content[:200].removeprefix(_BYTE_ORDER_MARK).lstrip()
+    by_content = start.startswith(b"{") and f'"{saved.NAME}"'.encode() in start
+    return by_content or name.lower().endswith(saved.EXTENSION)
+
+
+def load(path: str | os.PathLike[str]) -> State:
+    content = read_path(path)
+    with errors_at(Path(path).name):
+        return decoded(content)
+
+
+def decoded(content: bytes | bytearray) -> State:
+    check_limit("bytes", len(content))
+    content = content.removeprefix(_BYTE_ORDER_MARK)
+    try:
+        header = msgspec.json.decode(content, type=saved.Header)
+        if header.format != saved.NAME:
+            raise refusal("error.not_a_panel")
+        if header.format_version > saved.VERSION:
+            raise refusal("error.newer_panel", found=header.format_version, known=saved.VERSION)
+        _require(header.format_version == saved.VERSION, "format_version")
+        panel = msgspec.json.decode(content, type=saved.Panel)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        if saved.NAME.encode() not in content[:1000]:
+            raise refusal("error.not_a_panel") from None
+        raise refusal("error.damaged_panel", reason=str(error)[:200]) from None
+    return _state(panel)
+
+
+def _require(condition: object, what: str) -> None:
+    if not condition:
+        raise refusal("error.damaged_panel", reason=Message("reason.inconsistent", what=what))
+
+
+def _state(panel: saved.Panel) -> State:
+    reader = _Reader()
+    entries: dict[str, Entry] = {}
+    for each in panel.graphs:
+        check_name(each.name, entries)
+        with errors_at(graph_called(each.name)):
+            entries[each.name] = reader.entry(each)
+    state = State(
+        entries=entries,
+        layout=_layout(panel.layout),
+        window_layout=_layout(panel.window_layout),
+        **msgspec.structs.asdict(panel.choices),
+    )
+    check_option("level", state.level, LEVELS)
+    check_option("view", state.view, VIEWS)
+    check_option("lang", state.language, LANGUAGES)
+    _require({state.reference, state.estimate} <= {None, *state.graphs}, "choices")
+    return state
+
+
+class _Reader:
+    """It adds up what a few bytes can claim, so that the whole file keeps to one file's limits."""
+
+    def __init__(self) -> None:
+        self._claimed: Counter[str] = Counter()
+
+    def _claim(self, what: str, count: int) -> None:
+        self._claimed[what] += count
+        check_limit(what, self._claimed[what])
+
+    def entry(self, entry: saved.Entry) -> Entry:
+        check_reading_options(entry.convention, entry.mutual)
+        check_reading_options(entry.used_convention, None)
+        _require(entry.graph or entry.error, "graph")
+        _require((entry.origin == "edit") == bool(entry.history and entry.graph), "history")
+        graph = self._graph(entry.graph) if entry.graph else None
+        settings = Settings(
+            nodes=self._nodes(entry.nodes) if entry.nodes else None,
+            convention=entry.convention,
+            mutual=entry.mutual,
+            shape=entry.shape,
+            names=tuple(entry.names) if entry.names else None,
+        )
+        return Entry(
+            origin=entry.origin,
+            raw=self._source(entry.source) if entry.source else graph,
+            settings=settings,
+            reading=Reading(graph, entry.used_convention, entry.used_mutual) if graph else None,
+            error=_note(entry.error) if entry.error else None,
+            history=self._history(entry.history, graph) if entry.history and graph else None,
+            content=entry.content,
+            adjusted=entry.adjusted,
+        )
+
+    def _nodes(self, nodes: saved.Nodes) -> Nodes:
+        check_limit("nodes", nodes.count)
+        if nodes.labels is None:
+            _require(nodes.naming == "bare", "labels")
+            self._claim("saved_nodes", nodes.count)
+            return Nodes(nodes.count, None, nodes.naming, nodes.complete)
+        _require(len(nodes.labels) == nodes.count, "labels")
+        return replace(Nodes.of(nodes.labels, nodes.naming), complete=nodes.complete)
+
+    def _graph(self, graph: saved.Graph) -> Graph:
+        nodes = self._nodes(graph.nodes)
+        edges = Edges.build(*_columns(graph.edges, nodes.count))
+        return Graph(nodes, edges, tuple(map(_note, graph.notes)), graph.direction_assumed)
+
+    def _source(self, source: saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList) -> Raw:
+        if isinstance(source, saved.Graph):
+            return self._graph(source)
+        notes = tuple(map(_note, source.notes))
+        if isinstance(source, saved.Stack):
+            self._claim("cells", source.depth * source.size**2)
+            _require(len(source.cells) == len(source.values), "values")
+            array = np.zeros(source.depth * source.size**2)
+            array[_positions(source.cells, len(array))] = _numbers(source.values)
+            return RawStack(array.reshape(source.depth, source.size, source.size), notes)
+        nodes = self._nodes(source.nodes)
+        if isinstance(source, saved.EdgeList):
+            return RawEdges(nodes, *_columns(source.edges, nodes.count), source.marked, notes)
+        _require(len(source.rows) == len(source.columns) == len(source.values), "values")
+        rows, columns = (_positions(each, nodes.count) for each in (source.rows, source.columns))
+        values = _numbers(source.values)
+        _require(values.all() and len(np.unique(pair_key(rows, columns))) == len(rows), "values")
+        return RawMatrix(nodes, rows, columns, values, notes)
+
+    def _history(self, history: saved.History, now: Graph) -> History:
+        def versions(steps: Sequence[saved.Step]) -> tuple[Graph, ...]:
+            graphs = [now]
+            for step in steps:
+                last = graphs[-1]
+                self._claim("saved_edges", len(last._edges) + len(step.added.mark))
+                nodes = self._nodes(step.nodes) if step.nodes else last._nodes
+                removed = Edges.build(*_columns(step.removed, last._nodes.count))
+                added = Edges.build(*_columns(step.added, nodes.count))
+                edges = last._edges.without(removed).joined(added)
+                _require((pair_nodes(edges.pair)[1] < nodes.count).all(), "history")
+                graphs.append(Graph(nodes, edges))
+            return tuple(graphs[:0:-1])
+
+        (original,) = versions([history.original])
+        return History(original, versions(history.past), versions(history.future))
+
+
+def _columns(edges: saved.Edges, nodes: int) -> tuple[Ints, Ints, Ints, Array | None]:
+    count = len(edges.mark)
+    _require(len(edges.source) == len(edges.target) == count, "edges")
+    _require(edges.weight is None or len(edges.weight) == count, "weight")
+    kinds = np.fromiter(map(marks.KIND.__getitem__, edges.mark), np.int64, count)
+    weights = None if edges.weight is None else _numbers(edges.weight)
+    return _positions(edges.source, nodes), _positions(edges.target, nodes), kinds, weights
+
+
+def _positions(listed: list[int], count: int) -> Ints:
+    check_limit("edges", len(listed))
+    positions = np.array(listed, dtype=np.int64)
+    _require((positions < count).all(), "positions")
+    return positions
+
+
+def _numbers(values: list[float | None]) -> Array:
+    return np.array(values, dtype=np.float64)
+
+
+def _note(note: saved.Note, depth: int = 0) -> str:
+    """A note that today's catalogue cannot word is shown as it was written."""
+    _require(depth <= _DEEPEST_NOTE, "notes")
+    values = {
+        name: _note(value, depth + 1) if isinstance(value, saved.Note) else value
+        for name, value in note.values.items()
+    }
+    try:
+        catalogue()[note.key or ""]["en"].format_map(values)
+        return Message(note.key or "", **values)
+    except (KeyError, ValueError):
+        return Message("warning.verbatim" if note.warning else "note.verbatim", text=note.text)
+
+
+def _layout(layout: saved.Layout) -> Layout:
+    centres = {name: complex(*point) for name, point in layout.centres.items()}
+    routes = {
+        (*route.ends, route.lane): tuple(complex(*point) for point in route.controls)
+        for route in layout.routes
+    }
+    return Layout(
+        centres=centres,
+        dragged={name: complex(*point) for name, point in layout.dragged.items()},
+        routes=routes,
+        settled=frozenset(layout.settled),
+        disturbed=layout.disturbed,
+        frame=complex(*layout.frame),
+    )

@@ -1,0 +1,188 @@
+"""A state as the bytes of a saved panel."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from numbers import Integral, Real
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import msgspec
+import numpy as np
+
+from ..._base.errors import refusal
+from ..._base.messages import Message, is_warning
+from ..._base.types import Array, Ints
+from ..._graph import marks
+from ..._graph.edges import Edges
+from ..._graph.model import Graph
+from ..._graph.nodes import Nodes
+from ..._inputs.limits import check_limit
+from ..._inputs.raw import Raw, RawMatrix, RawStack
+from ..._layout.layout import Layout
+from ..entries import Entry
+from ..state import State
+from . import format as saved
+
+# Autosave writes after every change, and most changes leave the graphs as they are.
+_ENCODED: WeakKeyDictionary[Entry, tuple[str, msgspec.Raw]] = WeakKeyDictionary()
+
+
+def as_json(value: object) -> bytes:
+    # NumPy's strings and numbers can come in through the traits.
+    return msgspec.json.encode(value, enc_hook=lambda x: str(x) if isinstance(x, str) else float(x))
+
+
+def encoded(state: State, writer: str = "") -> bytes:
+    choices = {name: getattr(state, name) for name in saved.Choices.__struct_fields__}
+    try:
+        graphs: list[Any] = [_cached(name, entry) for name, entry in state.entries.items()]
+        panel = saved.Panel(
+            format=saved.NAME,
+            format_version=saved.VERSION,
+            writer=writer,
+            choices=saved.Choices(**choices),
+            graphs=graphs,
+            layout=_layout(state.layout),
+            window_layout=_layout(state.window_layout),
+        )
+        content = as_json(panel) + b"\n"
+    except UnicodeEncodeError as error:
+        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
+    check_limit("bytes", len(content))  # or it could not be opened again
+    return content
+
+
+def _cached(name: str, entry: Entry) -> msgspec.Raw:
+    if entry not in _ENCODED or _ENCODED[entry][0] != name:
+        _ENCODED[entry] = name, msgspec.Raw(as_json(_entry(name, entry)))
+    return _ENCODED[entry][1]
+
+
+def _entry(name: str, entry: Entry) -> saved.Entry:
+    reading, settings, raw = entry.reading, entry.settings, entry.raw
+    used_mutual: Any = reading and reading.mutual
+    return saved.Entry(
+        name=name,
+        origin=entry.origin,
+        graph=_graph(reading.graph) if reading else None,
+        source=None if raw is None or (reading and raw is reading.graph) else source(raw),
+        content=entry.content,
+        error=_note(entry.error) if entry.error else None,
+        nodes=_nodes(settings.nodes) if settings.nodes else None,
+        convention=settings.convention,
+        mutual=settings.mutual,
+        shape=settings.shape,
+        names=list(settings.names) if settings.names else None,
+        used_convention=reading.convention if reading else None,
+        used_mutual=used_mutual,
+        adjusted=entry.adjusted,
+        history=_history(entry),
+    )
+
+
+def source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList:
+    if isinstance(raw, Graph):
+        return _graph(raw)
+    notes = list(map(_note, raw.notes))
+    if isinstance(raw, RawStack):
+        cells, (depth, size, _) = np.flatnonzero(raw.array), raw.array.shape
+        values = _numbers(raw.array.ravel()[cells])
+        return saved.Stack(depth=depth, size=size, cells=cells.tolist(), values=values, notes=notes)
+    nodes = _nodes(raw.nodes)
+    if isinstance(raw, RawMatrix):
+        rows, columns, values = raw.rows.tolist(), raw.columns.tolist(), _numbers(raw.values)
+        return saved.Matrix(nodes=nodes, rows=rows, columns=columns, values=values, notes=notes)
+    edges = _listed(raw.source, raw.target, raw.kinds, raw.weights)
+    return saved.EdgeList(nodes=nodes, edges=edges, marked=raw.marked, notes=notes)
+
+
+def _graph(graph: Graph) -> saved.Graph:
+    return saved.Graph(
+        nodes=_nodes(graph._nodes),
+        edges=_edges(graph._edges),
+        notes=list(map(_note, graph._notes)),
+        direction_assumed=graph._direction_assumed,
+    )
+
+
+def _nodes(nodes: Nodes) -> saved.Nodes:
+    labels = None if nodes.labels is None else list(nodes.labels)
+    return saved.Nodes(
+        count=nodes.count, labels=labels, naming=nodes.naming, complete=nodes.complete
+    )
+
+
+def _edges(edges: Edges) -> saved.Edges:
+    return _listed(*edges.written(), edges.weights)
+
+
+def _listed(source: Ints, target: Ints, kinds: Ints, weights: Array | None) -> saved.Edges:
+    return saved.Edges(
+        source=source.tolist(),
+        mark=np.array(marks.TEXT, dtype=object)[kinds].tolist(),
+        target=target.tolist(),
+        weight=None if weights is None else _numbers(weights),
+    )
+
+
+def _numbers(values: Array) -> list[float | None]:
+    """msgspec writes NaN as null."""
+    return list(values.astype(np.float64).tolist())
+
+
+def _history(entry: Entry) -> saved.History | None:
+    if entry.history is None or entry.reading is None:
+        return None
+    now = entry.reading.graph
+
+    def steps(versions: Iterable[Graph]) -> list[saved.Step]:
+        return [
+            saved.Step(
+                removed=_edges(a._edges.without(b._edges)),
+                added=_edges(b._edges.without(a._edges)),
+                nodes=None if a._nodes.same_names(b._nodes) else _nodes(b._nodes),
+            )
+            for a, b in pairwise([now, *versions])
+        ]
+
+    return saved.History(
+        original=steps([entry.history.original])[0],
+        past=steps(reversed(entry.history.past)),
+        future=steps(reversed(entry.history.future)),
+    )
+
+
+def _note(text: str) -> saved.Note:
+    if not isinstance(text, Message):
+        return saved.Note(text=str(text))
+    values = {name: _value(value) for name, value in text.values.items()}
+    return saved.Note(text=str(text), warning=is_warning(text), key=text.key, values=values)
+
+
+def _value(value: object) -> saved.Note | str | int | float:
+    if isinstance(value, Message):
+        return _note(value)
+    if isinstance(value, Integral):
+        return int(value)
+    return float(value) if isinstance(value, Real) and np.isfinite(float(value)) else str(value)
+
+
+def _layout(layout: Layout) -> saved.Layout:
+    def points(centres: Mapping[str, complex]) -> dict[str, saved.Point]:
+        return {name: _point(centre) for name, centre in centres.items()}
+
+    return saved.Layout(
+        centres=points(layout.centres),
+        dragged=points(layout.dragged),
+        routes=[
+            saved.Route(ends=(a, b), lane=lane, controls=list(map(_point, controls)))
+            for (a, b, lane), controls in layout.routes.items()
+        ],
+        settled=sorted(layout.settled),
+        disturbed=layout.disturbed,
+        frame=_point(layout.frame),
+    )
+
+
+def _point(point: complex) -> saved.Point:
+    return float(point.real), float(point.imag)

@@ -1,0 +1,182 @@
+"""The layout of a .cwpanel file. It is a stored format: a change needs a new VERSION.
+
+Nothing here may refer to the classes that the panel works with, which are free to change.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+EXTENSION = ".cwpanel"
+NAME = "causal_widget.panel"
+VERSION = 1
+
+Count = Annotated[int, Meta(ge=0, le=2**31)]
+Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
+Point = tuple[Coordinate, Coordinate]
+Threshold = Annotated[float, Meta(ge=0)]
+Extent = Annotated[float, Meta(ge=100, le=10_000)]
+Mark = Literal["---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o"]
+
+
+class Header(msgspec.Struct):
+    """What every version starts with."""
+
+    format: str
+    format_version: int
+
+
+class Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Note(Record):
+    """`text` is English. `key` and `values` let it be shown in another language."""
+
+    text: str
+    warning: bool = False
+    key: str | None = None
+    values: dict[str, Note | str | int | float] = {}
+
+
+class Nodes(Record):
+    count: Count
+    labels: list[str] | None
+    naming: Literal["bare", "lagged", "written", "given"]
+    complete: bool
+
+
+class Edges(Record):
+    """Nodes go by their positions, and an edge without a weight has null."""
+
+    source: list[Count]
+    mark: list[Mark]
+    target: list[Count]
+    weight: list[float | None] | None = None
+
+
+class Graph(Record, tag="graph"):
+    nodes: Nodes
+    edges: Edges
+    notes: list[Note] = []
+    direction_assumed: bool = False
+
+
+class Matrix(Record, tag="matrix"):
+    """A matrix's cells that are not zero, before any convention. NaN is null."""
+
+    nodes: Nodes
+    rows: list[Count]
+    columns: list[Count]
+    values: list[float | None]
+    notes: list[Note] = []
+
+
+class Stack(Record, tag="stack"):
+    """The same for a stack of square matrices, with each cell's position counted through all."""
+
+    depth: Annotated[int, Meta(ge=1)]
+    size: Annotated[int, Meta(ge=1)]
+    cells: list[Count]
+    values: list[float | None]
+    notes: list[Note] = []
+
+
+class EdgeList(Record, tag="edge_list"):
+    nodes: Nodes
+    edges: Edges
+    marked: bool
+    notes: list[Note] = []
+
+
+class Step(Record):
+    """A version of an edited copy, by how it differs from the one listed before it."""
+
+    removed: Edges
+    added: Edges
+    nodes: Nodes | None = None
+
+
+class History(Record):
+    """`past` and `future` start from the present graph, and lead away from it."""
+
+    original: Step
+    past: list[Step]
+    future: list[Step]
+
+
+class Entry(Record):
+    """`graph` is what was on screen, and `source` what it can be read again from."""
+
+    name: str
+    origin: Literal["code", "upload", "edit"]
+    graph: Graph | None = None
+    source: Graph | Matrix | Stack | EdgeList | None = None
+    content: bytes | None = None
+    error: Note | None = None
+    nodes: Nodes | None = None
+    convention: str | None = None
+    mutual: str | None = None
+    shape: Literal["matrix", "edgelist"] | None = None
+    names: list[str] | None = None
+    used_convention: str | None = None
+    used_mutual: Literal["undirected", "cycle", "mixed"] | None = None
+    adjusted: bool = False
+    history: History | None = None
+
+
+class Route(Record):
+    ends: tuple[str, str]
+    lane: Annotated[int, Meta(ge=0, le=100)]
+    controls: Annotated[list[Point], Meta(max_length=2000)]
+
+
+class Layout(Record):
+    centres: dict[str, Point]
+    dragged: dict[str, Point]
+    routes: list[Route]
+    settled: list[str]
+    disturbed: bool
+    frame: tuple[Extent, Extent]
+
+
+class Choices(Record):
+    reference: str | None
+    estimate: str | None
+    level: str
+    threshold: Threshold
+    reference_threshold: Threshold
+    view: str
+    highlight: bool
+    weights: bool
+    lang: str | None
+    only: Literal["same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd"] | None
+    focus: str | None
+    selection: Annotated[tuple[str, ...], Meta(max_length=2)]
+    crowded: bool | None
+    wants_whole: bool
+    window: Annotated[tuple[str, ...], Meta(max_length=300)] | None
+    tool: Literal["differences", "adjust", "edit", "graphs", "save"] | None
+    section: Literal["files", "leaderboard", "distances", "stability"]
+    inspected: str | None
+    page: Count
+    sort_by: str
+    descending: bool
+    query: str
+    edit_mode: Literal["add", "reverse", "delete"]
+    mark: Literal["-->", "---", "<->", "o->", "o-o", "o--"]
+
+
+class Panel(Record):
+    """`writer` tells one live panel's autosaves from another's."""
+
+    format: str
+    format_version: int
+    writer: str
+    choices: Choices
+    graphs: list[Entry]
+    layout: Layout
+    window_layout: Layout

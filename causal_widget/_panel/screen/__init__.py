@@ -1,0 +1,1 @@
+"""What the browser is told. Everything here only reads the state."""

@@ -1,0 +1,57 @@
+"""The settings of one graph in the list."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from ..._base.messages import is_warning, say
+from ..._graph.marks import CONVENTIONS
+from ..._inputs.conventions import MUTUALS
+from ..._inputs.raw import RawMatrix, RawStack
+from ..entries import Shape, is_unnamed, nodes_of
+from ..state import State
+from .notices import setting_label, worded
+from .tools import GRAPH_FORMATS
+from .types import GraphDetails, Option, Setting
+
+_MOST_NAMES = 2000
+
+
+def details(state: State, name: str) -> GraphDetails:
+    entry, lang = state.entries[name], state.language
+    reading, settings, nodes = entry.reading, entry.settings, nodes_of(entry)
+
+    def setting(kind: str, values: Iterable[str], chosen: str | None, used: str | None) -> Setting:
+        automatic = say("ui.automatic", lang)
+        if chosen is None and used:
+            automatic += f": {setting_label(kind, used, lang)}"
+        listed: list[Option] = [{"value": v, "label": setting_label(kind, v, lang)} for v in values]
+        return {"chosen": chosen, "options": [{"value": "", "label": automatic}, *listed]}
+
+    convention = mutual = shape = names = None
+    if isinstance(entry.raw, RawMatrix | RawStack):
+        used = reading.convention if reading else None
+        convention = setting("convention", CONVENTIONS, settings.convention, used)
+    if reading and reading.mutual:
+        mutual = setting("mutual", MUTUALS, settings.mutual, reading.mutual)
+    if entry.content is not None:
+        shape = setting("shape", get_args(Shape), settings.shape, None)
+        del shape["options"][: settings.shape is not None]
+    if nodes is not None:
+        is_listed = nodes.count <= _MOST_NAMES and not is_unnamed(nodes)
+        names = list(nodes.names) if is_listed else []
+    notes = reading.graph._notes if reading else ()
+    return {
+        "convention": convention,
+        "mutual": mutual,
+        "shape": shape,
+        "names": names,
+        "nodeCount": nodes.count if nodes else 0,
+        "lenders": [
+            other
+            for other, graph in state.graphs.items()
+            if other != name and nodes and graph._nodes.count == nodes.count
+            if not is_unnamed(graph._nodes)
+        ],
+        "formats": GRAPH_FORMATS if reading else [],
+        "notes": [worded(note, lang) for note in notes if not is_warning(note)],
+    }

@@ -1,0 +1,166 @@
+"""Errors, warnings and notes in the panel's own words, each with the controls that mend it."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from ..._base.errors import GraphError
+from ..._base.messages import Message, at, catalogue, is_warning, say, translate
+from ..._base.notes import graph_called
+from ..._scores.pair import AlignedPair
+from ..entries import cause_of, is_unnamed
+from ..results import Standing
+from ..state import Alert, State
+from .types import Action, Fix, Notice
+
+_MOST_NOTES = 30
+
+# For each cause, the settings that mend it in one click.
+_ONE_CLICK: dict[str, list[tuple[str, str]]] = {
+    "warning.mutual_cycle": [("mutual", "undirected"), ("mutual", "cycle")],
+    "warning.gadjid": [("convention", "gadjid"), ("convention", "row_to_column")],
+    "error.stack": [("convention", "varlingam")],
+    "error.matrix_or_edges": [("shape", "matrix"), ("shape", "edgelist")],
+}
+_CONTROLS = ("node_names", "convention", "replace")
+
+
+def call(action: str, /, **arguments: Any) -> Action:
+    return Action({"action": action, **arguments})
+
+
+def describe(error: BaseException) -> str:
+    """A sentence for the panel about anything that went wrong."""
+    if isinstance(error, GraphError):
+        message: str = error.args[0]
+        return message
+    if isinstance(error, KeyboardInterrupt):
+        return Message("error.interrupted")
+    return Message("error.unexpected", kind=type(error).__name__, reason=str(error)[:300])
+
+
+def worded(text: str, lang: str) -> str:
+    """Where the library's message names an argument, the panel's names a control."""
+    return translate(_for_the_panel(text), lang)
+
+
+def _for_the_panel(text: Any) -> Any:
+    if not isinstance(text, Message) or text.key not in catalogue():
+        return text
+    key = f"in_panel.{text.key}" if f"in_panel.{text.key}" in catalogue() else text.key
+    return Message(key, **{name: _for_the_panel(value) for name, value in text.values.items()})
+
+
+def _fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
+    return {"label": say(label, state.language, **values), "action": action}
+
+
+def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False) -> Notice:
+    """A notice about any of these graphs."""
+    severity: Literal["error", "warning", "note"] = "warning" if is_warning(text) else "note"
+    severity = "error" if is_error else severity
+    fixes = [] if severity == "note" else list(_fixes(state, cause_of(text), graphs))
+    return {"text": worded(text, state.language), "severity": severity, "fixes": fixes}
+
+
+def _fixes(state: State, cause: str, graphs: list[str]) -> Iterator[Fix]:
+    if cause == "note.transposed":
+        yield from _flips(state, graphs)
+        return
+    # Names are given to the graph that has none, or else to the last: the estimate.
+    unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n]._nodes)]
+    name = (unnamed or graphs)[-1]
+    for setting, value in _ONE_CLICK.get(cause, []):
+        action = call(f"set_{setting}", name=name, **{setting: value})
+        yield _fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
+    # The button is the control that the message names.
+    english = catalogue().get(f"in_panel.{cause}", {}).get("en", "")
+    named = [control for control in _CONTROLS if say(f"ui.{control}", "en") in english]
+    if cause not in _ONE_CLICK:
+        control = Message(f"ui.{[*named, 'replace'][0]}")
+        yield _fix(state, "fix.open", call("inspect", name=name), control=control)
+
+
+def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
+    for name in reversed(graphs):
+        reading = state.entries[name].reading
+        if reading and reading.graph._direction_assumed and reading.convention:
+            is_backwards = reading.convention in ("column_to_row", "lingam")
+            other = "row_to_column" if is_backwards else "column_to_row"
+            flip = call("set_convention", name=name, convention=other)
+            yield _fix(state, "fix.transpose", flip, name=graph_called(name))
+            keep = call("set_convention", name=name, convention=reading.convention)
+            if not any(state.graphs[n]._direction_assumed for n in graphs if n != name):
+                yield _fix(state, "fix.keep", keep)
+
+
+def setting_label(setting: str, value: str, lang: str) -> str:
+    return value if setting == "convention" else say(f"ui.{value}", lang)
+
+
+def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]:
+    """What belongs on a graph's row in any table."""
+    entry, pair = state.entries[name], [*filter(None, [state.reference]), name]
+    notices = [_entry_error(state, name)] if entry.error else []
+    own = entry.reading.graph._notes if entry.reading else ()
+    notices += [_about(state, note, [name]) for note in own if is_warning(note)]
+    if standing:
+        notices += [_about(state, warning, pair) for warning in standing.warnings]
+        if standing.error:
+            text = at(Message("alert.left_out", name=graph_called(name)), standing.error)
+            notices.append(_about(state, text, pair) | {"severity": "warning"})
+            notices[-1]["fixes"] = [*_fixes(state, cause_of(text), pair), _removal(state, name)]
+    return notices
+
+
+def _removal(state: State, name: str) -> Fix:
+    return _fix(state, "ui.remove", call("remove", name=name))
+
+
+def _entry_error(state: State, name: str) -> Notice:
+    notice = _about(state, state.entries[name].error or "", [name], is_error=True)
+    forget = _fix(state, "ui.dismiss", call("forget_error", name=name))
+    notice["fixes"].append(forget if name in state.graphs else _removal(state, name))
+    return notice
+
+
+def _of_alert(state: State, alert: Alert) -> Notice:
+    graphs = [name for name in (state.reference, alert.graph) if name in state.entries and name]
+    fixes = []
+    if alert.discarded:
+        fixes.append(_fix(state, "ui.undo", call("restore", name=alert.discarded.name)))
+    elif alert.duplicates in state.graphs and alert.graph in state.graphs:
+        action = call("take_over", name=alert.duplicates, new=alert.graph)
+        fixes.append(_fix(state, "fix.take_over", action, name=graph_called(alert.duplicates)))
+    elif alert.graph in state.entries:
+        fixes += _fixes(state, cause_of(alert.text), graphs)
+    elif cause_of(alert.text) == "error.edit_level":
+        fixes.append(to_exact(state))
+    fixes.append(_fix(state, "ui.dismiss", call("dismiss")))
+    text = worded(alert.text, state.language)
+    return {"text": text, "severity": "error" if alert.is_error else "info", "fixes": fixes}
+
+
+def to_exact(state: State) -> Fix:
+    return _fix(state, "fix.exact", call("set_level", level="exact"))
+
+
+def on_screen(
+    state: State, pair: AlignedPair | None, failures: list[str], saving_problem: str | None
+) -> list[Notice]:
+    """All that the frame shows. `failures` are what went wrong in drawing this very state."""
+    chosen = [name for name in (state.reference, state.estimate) if name is not None]
+    notices = [_of_alert(state, alert) for alert in reversed(state.alerts)]
+    for failure in failures:
+        notice = _about(state, failure, chosen or [""], is_error=True)
+        is_mendable = f"in_panel.{cause_of(failure)}" in catalogue() and chosen
+        notices.append(notice if is_mendable else notice | {"fixes": []})
+    notices += [_entry_error(state, name) for name, entry in state.entries.items() if entry.error]
+    if saving_problem:
+        text = worded(saving_problem, state.language)
+        notices.append({"text": text, "severity": "warning", "fixes": []})
+    if pair:
+        for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
+            notes = graph._notes[:_MOST_NOTES]
+            notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
+        notices += [_about(state, n, chosen) for n in (*pair.matching_notes, *pair.direction_notes)]
+    return notices

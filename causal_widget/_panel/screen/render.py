@@ -1,0 +1,95 @@
+"""The whole screen, from a state."""
+
+from typing import Literal
+
+from ..._drawing import frame, summary, window
+from ..._drawing.picture import Picture
+from ..._drawing.scene import Page, scene_of
+from ..._drawing.types import Drawing, Sheet
+from ..._inputs.limits import LIMITS
+from ..._scores.registry import SCORES
+from ..results import Results, Same
+from ..saved.autosave import Autosave
+from ..state import State, Tool
+from . import notices, tools
+from .graphs_tool import graphs_tool
+from .types import Screen, Status, ToolData
+
+
+def render(state: State, results: Results, autosave: Autosave | None = None) -> Screen:
+    """A failure becomes a visible error. A part that is unchanged is the very same object."""
+    failures: list[str] = []
+    picture = drawing = sheet = tool = None
+    try:
+        if picture := results.picture(state):
+            drawing, sheet = _drawing(state, results, picture), _sheet(results, picture)
+    except (Exception, KeyboardInterrupt) as error:
+        # The last picture must not stay on screen under the new names.
+        picture = drawing = sheet = None
+        failures.append(notices.describe(error))
+    offered: list[Tool] = ["differences", "adjust", "edit", "graphs", "save"]
+    if picture is None:
+        offered = ["adjust", "graphs", "save"] if state.entries else ["adjust", "graphs"]
+    try:
+        if state.tool in offered:
+            tool = _tool(state, results, picture, autosave)
+    except (Exception, KeyboardInterrupt) as error:
+        failures.append(notices.describe(error))
+    names, lang = list(state.graphs), state.language
+    reference, estimate = (
+        -1 if n is None else names.index(n) for n in (state.reference, state.estimate)
+    )
+    problem = autosave.problem if autosave else None
+    status: Status = {
+        "picked": (reference, estimate),
+        "followsBrowser": state.lang is None,
+        "only": state.only,
+        "focus": state.focus,
+        "selection": list(state.selection),
+        "extent": _other_extent(state, picture),
+        "editing": state.edit_mode if state.is_editing else None,
+        "notices": notices.on_screen(state, picture.pair if picture else None, failures, problem),
+        "tools": offered,
+        "unsaved": state.has_unsaved_work,
+        "mostBytes": LIMITS["bytes"],
+    }
+    chrome = results.remembered("chrome", lang, lambda: frame.chrome(lang))
+    return {"chrome": chrome, "drawing": drawing, "sheet": sheet, "status": status, "tool": tool}
+
+
+def _drawing(state: State, results: Results, picture: Picture) -> Drawing:
+    layout, names = state.shown_layout, tuple(state.graphs)
+    return results.remembered(
+        "drawing",
+        (Same(picture), Same(layout), names),
+        lambda: frame.drawing(Page(picture, scene_of(picture, layout)), frame.labels(names)),
+    )
+
+
+def _sheet(results: Results, picture: Picture) -> Sheet:
+    card, lang = picture.card, picture.view.lang
+    key = Same(card), lang, tuple(map(card.is_ready, SCORES.values()))
+    return results.remembered("sheet", key, lambda: summary.score_sheet(card, lang))
+
+
+def _other_extent(state: State, picture: Picture | None) -> Literal["whole", "part"] | None:
+    if picture is None or state.view == "matrix" or not state.crowded:
+        return None
+    if state.wants_whole:
+        return "part"
+    return "whole" if picture.pair.size <= window.MOST_NODES_ON_REQUEST else None
+
+
+def _tool(
+    state: State, results: Results, picture: Picture | None, autosave: Autosave | None
+) -> ToolData:
+    if state.tool == "adjust":
+        return tools.adjust(state, results, picture)
+    if state.tool == "graphs":
+        return graphs_tool(state, results)
+    if state.tool == "save":
+        return tools.save(state, autosave)
+    assert picture is not None
+    if state.tool == "edit":
+        return tools.edit(state, picture)
+    return tools.differences(state, results, picture)

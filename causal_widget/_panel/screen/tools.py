@@ -1,0 +1,109 @@
+"""The data behind the tools that are about the pair on screen. Only the open one is computed."""
+
+from typing import get_args
+
+from ..._base.messages import Message, quote, say
+from ..._base.notes import graph_called
+from ..._drawing import summary
+from ..._drawing.picture import VIEWS, Picture
+from ..._graph.cpdag import find_cycle
+from ..._graph.levels import EXACT, LEVELS
+from ..results import Results
+from ..saved.autosave import Autosave
+from ..state import Mark, State
+from .notices import call, to_exact
+from .paging import page_of
+from .thresholds import thresholds
+from .types import AdjustTool, DifferencesTool, EditTool, Notice, SaveTool
+
+GRAPH_FORMATS = [".csv", ".txt", ".dot", ".graphml"]
+_MOST_MATCHES = 6
+
+
+def differences(state: State, results: Results, picture: Picture) -> DifferencesTool:
+    pair, lang, rows = picture.pair, state.language, results.listed_rows(state)
+    shown, pager = page_of(len(rows), state.page)
+    parts = [summary.filter_label(state.only, lang)] if state.only else []
+    if state.query.strip():
+        parts.append(say("scene.rows_matching", lang, query=quote(state.query.strip())))
+    elif state.focus is not None:
+        parts.append(say("scene.rows_at", lang, name=state.focus))
+    return {
+        "tool": "differences",
+        "query": state.query,
+        "matches": [pair.nodes[i] for i in results.matching_nodes(state)[:_MOST_MATCHES]],
+        "caption": " · ".join([say("scene.rows", lang, count=len(rows)), *parts]),
+        "rows": summary.pair_rows(pair, rows[shown], lang),
+        "pager": pager,
+    }
+
+
+def adjust(state: State, results: Results, picture: Picture | None) -> AdjustTool:
+    lang = state.language
+    has_weights = state.is_weighted(state.reference) or state.is_weighted(state.estimate)
+    has_slider = picture is not None and state.is_weighted(state.estimate)
+    notices = []
+    if threshold := state.threshold_of(state.reference):
+        text = Message(
+            "scene.thinned", name=graph_called(state.reference), threshold=f"{threshold:g}"
+        )
+        notices.append(_undoable(text, lang, "restore_reference"))
+    if state.threshold and not has_slider:
+        text = Message("scene.threshold_elsewhere", threshold=f"{state.threshold:g}")
+        notices.append(_undoable(text, lang, "set_threshold", threshold=0))
+    return {
+        "tool": "adjust",
+        "views": [{"value": view, "label": say(f"view.{view}", lang)} for view in VIEWS],
+        "view": state.view,
+        "levels": [{"value": level, "label": say(f"level.{level}", lang)} for level in LEVELS],
+        "level": state.level,
+        "weights": state.weights if has_weights else None,
+        "thresholds": thresholds(state, results) if has_slider else None,
+        "notices": notices,
+        "headline": summary.headline(picture.card, lang) if picture else [],
+    }
+
+
+def _undoable(text: Message, lang: str, action: str, **arguments: float) -> Notice:
+    return {
+        "text": say(text.key, lang, **text.values),
+        "severity": "info",
+        "fixes": [{"label": say("fix.no_threshold", lang), "action": call(action, **arguments)}],
+    }
+
+
+def edit(state: State, picture: Picture) -> EditTool:
+    pair, lang, name = picture.pair, state.language, str(state.estimate)
+    history = state.entries[name].history
+    cycle = history and find_cycle(pair.given.estimate._edges, pair.nodes)
+    refusal: Notice = {
+        "text": say("error.edit_level", lang, level=Message(f"level.{state.level}")),
+        "severity": "warning",
+        "fixes": [to_exact(state)],
+    }
+    return {
+        "tool": "edit",
+        "editing": history is not None,
+        "refusal": None if pair.level is EXACT else refusal,
+        "mode": state.edit_mode,
+        "mark": state.mark,
+        "marks": list(get_args(Mark)),
+        "canUndo": bool(history and history.past),
+        "canRedo": bool(history and history.future),
+        "canReset": bool(history and history.original != state.graphs[name]),
+        "cycle": say("scene.cycle", lang, cycle=cycle) if cycle else "",
+        "headline": summary.headline(picture.card, lang),
+    }
+
+
+def save(state: State, autosave: Autosave | None) -> SaveTool:
+    where = ""
+    if autosave and not autosave.problem:
+        where = say("scene.autosaved", state.language, file=quote(autosave.path.name))
+    names = dict.fromkeys([*filter(None, [state.estimate, state.reference]), *state.graphs])
+    return {
+        "tool": "save",
+        "autosave": where,
+        "graphs": [{"value": name, "label": name} for name in names],
+        "formats": GRAPH_FORMATS,
+    }

@@ -1,0 +1,220 @@
+"""The panel's messages to the browser. js/src/generated.ts is generated from these."""
+
+from typing import Any, Literal, NewType, TypedDict
+
+from ..._drawing.types import Chrome, Drawing, PairRow, Sheet
+from ..state import EditMode, Filter, Mark, Section, Tool
+
+# One of the actions, with its arguments, as the browser sends it.
+Action = NewType("Action", dict[str, Any])
+
+
+class Fix(TypedDict):
+    label: str
+    action: Action
+
+
+class Notice(TypedDict):
+    """Notes fold into a count. The others stay in sight."""
+
+    text: str
+    severity: Literal["error", "warning", "info", "note"]
+    fixes: list[Fix]
+
+
+class Option(TypedDict):
+    value: str
+    label: str
+
+
+class Pager(TypedDict):
+    page: int
+    pages: int
+    label: str
+
+
+class Status(TypedDict):
+    """`picked` is where the graphs on screen stand in the pickers, or -1."""
+
+    picked: tuple[int, int]
+    followsBrowser: bool
+    only: Filter | None
+    focus: str | None
+    selection: list[str]
+    # What the button for the extent leads to, if there is one.
+    extent: Literal["whole", "part"] | None
+    editing: EditMode | None
+    notices: list[Notice]
+    tools: list[Tool]
+    unsaved: bool
+    mostBytes: int
+
+
+class DifferencesTool(TypedDict):
+    tool: Literal["differences"]
+    query: str
+    matches: list[str]
+    caption: str
+    rows: list[PairRow]
+    pager: Pager
+
+
+class CurvePoint(TypedDict):
+    threshold: float
+    edges: int
+    shd: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Thresholds(TypedDict):
+    """`bestShd` and `bestF1` are positions among the points."""
+
+    value: float
+    step: float
+    end: float
+    points: list[CurvePoint]
+    bestShd: int
+    bestF1: int | None
+    labels: dict[str, str]
+    caption: str
+
+
+class AdjustTool(TypedDict):
+    tool: Literal["adjust"]
+    views: list[Option]
+    view: str
+    levels: list[Option]
+    level: str
+    # None where neither graph has weights.
+    weights: bool | None
+    thresholds: Thresholds | None
+    # Thresholds that the slider does not show, each with a way to undo it.
+    notices: list[Notice]
+    headline: list[str]
+
+
+class EditTool(TypedDict):
+    tool: Literal["edit"]
+    editing: bool
+    refusal: Notice | None
+    mode: EditMode
+    mark: Mark
+    marks: list[Mark]
+    canUndo: bool
+    canRedo: bool
+    canReset: bool
+    cycle: str
+    headline: list[str]
+
+
+class Setting(TypedDict):
+    """`chosen` is None while the reader decides, and `options` then starts with what it did."""
+
+    chosen: str | None
+    options: list[Option]
+
+
+class GraphDetails(TypedDict):
+    convention: Setting | None
+    mutual: Setting | None
+    shape: Setting | None
+    # None where the nodes are not known, and empty where they have no names.
+    names: list[str] | None
+    nodeCount: int
+    lenders: list[str]
+    formats: list[str]
+    notes: list[str]
+
+
+class GraphLabel(TypedDict):
+    name: str
+    short: str
+    side: Literal["reference", "estimate"] | None
+    notices: list[Notice]
+
+
+class FileRow(TypedDict):
+    graph: GraphLabel
+    size: str
+    details: GraphDetails | None
+
+
+class Files(TypedDict):
+    section: Literal["files"]
+    rows: list[FileRow]
+    pager: Pager
+
+
+class Column(TypedDict):
+    name: str
+    label: str
+    descending: bool
+
+
+class LeaderboardRow(TypedDict):
+    graph: GraphLabel
+    cells: list[str]
+
+
+class Leaderboard(TypedDict):
+    section: Literal["leaderboard"]
+    caption: str
+    columns: list[Column]
+    sortBy: str
+    descending: bool
+    rows: list[LeaderboardRow]
+    baseline: str
+    pager: Pager
+
+
+class Distances(TypedDict):
+    section: Literal["distances"]
+    caption: str
+    graphs: list[GraphLabel]
+    rows: list[list[int | None]]
+
+
+class StabilityRow(TypedDict):
+    ends: tuple[str, str]
+    marks: list[str]
+    count: int
+    stable: bool
+
+
+class Stability(TypedDict):
+    section: Literal["stability"]
+    caption: str
+    graphs: list[GraphLabel]
+    leftOut: list[GraphLabel]
+    rows: list[StabilityRow]
+    pager: Pager
+
+
+class GraphsTool(TypedDict):
+    tool: Literal["graphs"]
+    sections: list[Section]
+    content: Files | Leaderboard | Distances | Stability
+
+
+class SaveTool(TypedDict):
+    """`autosave` says where the panel is being saved, if it is."""
+
+    tool: Literal["save"]
+    autosave: str
+    graphs: list[Option]
+    formats: list[str]
+
+
+ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool
+
+
+class Screen(TypedDict):
+    """Each part travels as a trait of its own, and so only when it has changed."""
+
+    chrome: Chrome
+    drawing: Drawing | None
+    sheet: Sheet | None
+    status: Status
+    tool: ToolData | None

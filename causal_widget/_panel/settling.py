@@ -1,0 +1,72 @@
+"""After any change: drop what no longer applies, choose what to show, and lay it out."""
+
+from dataclasses import replace
+
+from .._base.errors import GraphError
+from .._drawing import summary, window
+from .._drawing.arranging import lay_out
+from .._drawing.opening import readable_part, readable_whole
+from .._drawing.picture import Picture
+from .._scores.scorecard import Scorecard
+from .results import Results
+from .state import State
+
+
+def settled(state: State, results: Results, before: Scorecard | None = None) -> State:
+    """The state as it can be shown. `before` is the comparison that was on screen, if any."""
+    try:
+        card = results.card(state)
+    except GraphError:  # the screen says why
+        return state
+    if card is None:
+        return state if state.tool in ("adjust", "save") else replace(state, tool="graphs")
+    if state.focus is not None and state.focus not in card.pair.index:
+        state = replace(state, focus=None)
+    if state.selection and not _still_applies(state, card, is_new=before not in (None, card)):
+        state = replace(state, selection=())
+    if state.view != "matrix":
+        state = _with_extent_decided(state, results.shown(state))
+    picture = results.shown(state)
+    if picture.is_windowed:
+        state = _with_window(state, picture)
+    return state.with_shown_layout(lay_out(results.shown(state), state.shown_layout))
+
+
+def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
+    pair = card.pair
+    if not all(name in pair.index for name in state.selection):
+        return False
+    if len(state.selection) == 1:
+        return state.is_editing and state.edit_mode == "add"
+    row = pair.row_of(*state.selection)
+    if state.only:
+        return row is not None and bool(window.wanted_pairs(pair.diff, state.only)[row])
+    return not is_new or (row is not None and row in summary.differing_rows(pair))
+
+
+def _with_extent_decided(state: State, picture: Picture) -> State:
+    if state.wants_whole and picture.pair.size > window.MOST_NODES_ON_REQUEST:
+        state = replace(state, wants_whole=False)
+    if state.crowded or (
+        state.crowded is False and not window.is_large(picture.pair, window.MOST_PAIRS)
+    ):
+        return state
+    layout = readable_whole(picture, state.layout)
+    return replace(state, crowded=layout is None, layout=layout or state.layout)
+
+
+def _with_window(state: State, picture: Picture) -> State:
+    """The window stays put while the threshold or level changes, and holds what is chosen."""
+    pair = picture.pair
+    if not any(name in pair.index for name in state.window or ()) and state.view != "matrix":
+        picture, layout = readable_part(picture, state.window_layout.frame)
+        if set(picture.view.window or ()) != state.window_layout.centres.keys():
+            state = replace(state, window_layout=layout)
+    nodes = picture.shown_nodes
+    if picture.focus is not None and picture.focus not in nodes:
+        nodes = window.expanded(pair, nodes, picture.focus)
+    chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
+    if not set(chosen) <= set(nodes):
+        others = [node for node in nodes if node not in chosen]
+        nodes = [*others, *dict.fromkeys(chosen)][-window.MOST_NODES :]
+    return replace(state, window=tuple(pair.nodes[i] for i in nodes))

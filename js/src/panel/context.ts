@@ -1,0 +1,47 @@
+// What every part of the panel is a function of.
+import type { Stage } from "../canvas/stage";
+import type { Action, Say, Screen } from "../common/types";
+import type { Kernel } from "./kernel";
+
+/** What matters only to this one view of the panel, and so never goes to the kernel. */
+export interface Local {
+  dialogOpen: boolean;
+  showsWorking: boolean;
+  computing: boolean;
+  attempts: number;
+  notesOpen: boolean;
+  /** The point of the threshold plot under the pointer. */
+  hovered: number | null;
+  uploading: string | null;
+  uploadErrors: string[];
+  /** How long the kernel has been keeping us waiting. */
+  waited: "no" | "briefly" | "long";
+}
+
+export const INITIAL: Local = {
+  dialogOpen: false,
+  showsWorking: false,
+  computing: false,
+  attempts: 0,
+  notesOpen: false,
+  hovered: null,
+  uploading: null,
+  uploadErrors: [],
+  waited: "no",
+};
+
+export interface Context {
+  root: HTMLElement;
+  /** Unique to this view of the panel. */
+  id: string;
+  screen: Screen;
+  local: Local;
+  say: Say;
+  highlight: boolean;
+  /** Whether a picker names a graph that is not yet on screen. */
+  isStale: boolean;
+  kernel: Kernel;
+  stage: Stage;
+  send(action: Action): void;
+  change(local: Partial<Local>): void;
+}

@@ -1,0 +1,132 @@
+// The line to causal_widget/_panel: what it has sent, and what it has yet to answer.
+import type { Action, Screen } from "../common/types";
+
+/** The part of a widget model that is used here. */
+export interface Model {
+  get(name: string): unknown;
+  on(event: string, callback: (...args: never[]) => void): void;
+  off(event: string, callback: (...args: never[]) => void): void;
+  send(content: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+  comm_live?: boolean;
+  widget_manager: {
+    get_model(id: string): Promise<Model>;
+    kernel?: { status: string } | null;
+  };
+}
+
+export interface SavedFile {
+  name: string;
+  content: DataView<ArrayBuffer>;
+}
+
+interface Request {
+  id: string;
+  file?: SavedFile;
+  resolve(file: SavedFile | undefined): void;
+}
+
+const PARTS = ["chrome", "drawing", "sheet", "status", "tool"] as const satisfies (keyof Screen)[];
+const POLL_MS = 1000;
+
+export class Kernel {
+  screen = {} as Screen;
+  /** False once the kernel has gone, and in a notebook that was saved with its widgets. */
+  isLive = true;
+  private readonly texts: Record<string, unknown> = {};
+  private requests: Request[] = [];
+  private readonly latest = new Map<string, Action | null>();
+
+  /** `witness` is an ordinary widget's model, since anywidget's does not tell of the kernel. */
+  constructor(
+    private readonly model: Model,
+    private readonly witness: Model,
+    private readonly changed: () => void,
+    signal: AbortSignal,
+  ) {
+    const receive = (
+      about: { request: string; name: string },
+      [content]: SavedFile["content"][],
+    ) => {
+      const request = this.requests.find(({ id }) => id === about.request);
+      if (request && content) request.file = { name: about.name, content };
+    };
+    listen(model, "msg:custom", signal, receive);
+    listen(model, "change:serial", signal, () => {
+      this.read();
+      const answered = this.requests.findIndex(({ id }) => id === model.get("answered"));
+      this.settle(answered + 1);
+    });
+    const check = () => {
+      if (this.isLive === this.hasKernel()) return;
+      this.isLive = !this.isLive;
+      this.settle(this.requests.length);
+    };
+    listen(witness, "comm_live_update", signal, check);
+    const poll = setInterval(check, POLL_MS);
+    signal.addEventListener("abort", () => clearInterval(poll));
+    this.isLive = this.hasKernel();
+    this.read();
+  }
+
+  get isBusy(): boolean {
+    return this.requests.length > 0 || this.latest.size > 0;
+  }
+
+  /** Resolves once the kernel has dealt with it, with the file that it sends back, if any. */
+  send = (action: Action, data?: ArrayBuffer): Promise<SavedFile | undefined> => {
+    if (!this.isLive) return Promise.resolve(undefined);
+    return new Promise((resolve) => {
+      const id = Math.random().toString(36).slice(2);
+      this.requests.push({ id, resolve });
+      this.model.send({ ...action, request: id }, undefined, data && [data]);
+      this.changed();
+    });
+  };
+
+  /** For sliders and typing: one message at a time is under way, and the last value wins. */
+  async sendLatest(action: Action): Promise<void> {
+    const kind = action.action;
+    const isUnderWay = this.latest.has(kind);
+    this.latest.set(kind, action);
+    if (isUnderWay) return;
+    for (let next: Action | null | undefined = action; next; next = this.latest.get(kind)) {
+      this.latest.set(kind, null);
+      await this.send(next);
+    }
+    this.latest.delete(kind);
+    this.changed();
+  }
+
+  private hasKernel(): boolean {
+    const { comm_live, widget_manager } = this.witness;
+    const { kernel } = widget_manager;
+    return comm_live !== false && kernel !== null && kernel?.status !== "dead";
+  }
+
+  /** The kernel answers in order, so the earliest requests are done with. */
+  private settle(count: number): void {
+    for (const { resolve, file } of this.requests.splice(0, count)) resolve(file);
+    this.changed();
+  }
+
+  /** Parse the parts that have changed. The others stay the very same objects. */
+  private read(): void {
+    for (const part of PARTS) {
+      const text = this.model.get(part);
+      if (text === this.texts[part]) continue;
+      this.screen = { ...this.screen, [part]: JSON.parse(String(text)) };
+      this.texts[part] = text;
+    }
+  }
+}
+
+export function listen(
+  model: Model,
+  event: string,
+  signal: AbortSignal,
+  callback: (...args: never[]) => void,
+): void {
+  if (signal.aborted) return;
+  model.on(event, callback);
+  signal.addEventListener("abort", () => model.off(event, callback));
+}

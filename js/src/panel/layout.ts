@@ -1,0 +1,154 @@
+// All that the panel draws around its ipywidgets, as a function of the context.
+import { button } from "../common/controls";
+import { dialog } from "../common/dialog";
+import { caption, cover, tabs, toolPane, zoomButtons } from "../common/frame";
+import { type Filter, legend } from "../common/legend";
+import { matrix } from "../common/matrix";
+import { folded, inSight } from "../common/notices";
+import { type Child, h, type View } from "../common/page";
+import type { Drawing, Notice } from "../common/types";
+import { adjustTool } from "../tools/adjust";
+import { differencesTool } from "../tools/differences";
+import { editTool } from "../tools/edit";
+import { graphsTool } from "../tools/graphs";
+import { saveTool } from "../tools/save";
+import type { Context } from "./context";
+import { download, filesChosen } from "./files";
+
+export function layout(context: Context): Child[] {
+  const { screen, local, say, kernel, send, isStale } = context;
+  const { drawing, status, chrome, tool } = screen;
+  const isolate = ifLive(context, (only: Filter | null) => send({ action: "isolate", only }));
+  const work =
+    local.uploading === null ? say("waiting") : say("uploading", { name: local.uploading });
+  const onchange = ({ target }: Event) => filesChosen(context, target as HTMLInputElement);
+  return [
+    drawing ? pictures(context, drawing) : emptyStage(context),
+    isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
+    local.waited !== "no" && !isStale && h("span", { class: "cw-busy", role: "status" }, work),
+    drawing && legend(drawing, status.only, isolate, chrome.styles, say),
+    inSight(allNotices(context), ifLive(context, send), say),
+    footer(context),
+    tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
+    scoreDialog(context),
+    h("input", {
+      type: "file",
+      multiple: true,
+      hidden: true,
+      "aria-label": say("upload"),
+      onchange,
+    }),
+  ];
+}
+
+function ifLive<T>({ kernel }: Context, control: T): T | null {
+  return kernel.isLive ? control : null;
+}
+
+function waitingWords({ local, say }: Context): string {
+  return say(local.waited === "long" ? "waiting_long" : "waiting");
+}
+
+function pictures(context: Context, drawing: Drawing): View {
+  const { root, screen, say, send, stage, highlight } = context;
+  const isMatrix = drawing.scene.view === "matrix";
+  const cells =
+    isMatrix &&
+    matrix(drawing.scene, {
+      ...screen.status,
+      styles: screen.chrome.styles,
+      tapName: (name) => send({ action: "tap_node", name, editable: false }),
+      tapCell: ([row, column]) => send({ action: "tap_cell", row, column }),
+    });
+  return cover(drawing, highlight, zoomButtons(root, isMatrix ? null : stage.viewport, say), cells);
+}
+
+function emptyStage({ screen, say }: Context): View {
+  const [reference, estimate] = screen.status.picked;
+  const words = reference < 0 ? say("empty") : estimate < 0 ? say("one_more") : say("no_picture");
+  return h("div", { class: "cw-empty" }, words);
+}
+
+function allNotices({ screen, local, kernel, stage, say, isStale }: Context): Notice[] {
+  const own = (text: string, severity: Notice["severity"]) => ({ text, severity, fixes: [] });
+  const isMissing = stage.isMissing && screen.drawing?.scene.view !== "matrix";
+  return [
+    ...(kernel.isLive ? [] : [own(say("no_kernel"), "warning")]),
+    ...(local.waited === "long" && !isStale ? [own(say("waiting_long"), "info")] : []),
+    ...(isMissing ? [own(say("no_view"), "error")] : []),
+    ...local.uploadErrors.map((text) => own(text, "error")),
+    ...screen.status.notices,
+  ];
+}
+
+function footer(context: Context): View {
+  const { screen, local, say, kernel, send, change } = context;
+  const { drawing, status, chrome, tool } = screen;
+  const narrowing = {
+    ...status,
+    showAll: ifLive(context, () => send({ action: "show_all" })),
+    showWhole: ifLive(context, (whole: boolean) => send({ action: "show_whole", whole })),
+  };
+  const save = () => void download(kernel, { action: "download", suffix: ".cwpanel" });
+  const open = (name: (typeof status.tools)[number] | null) =>
+    send({ action: "open_tool", tool: name });
+  return h(
+    "div",
+    { class: "cw-footer" },
+    h(
+      "div",
+      {},
+      folded(status.notices, local.notesOpen, () => change({ notesOpen: !local.notesOpen }), say),
+      drawing && caption(drawing, chrome, narrowing, say),
+      status.unsaved &&
+        h(
+          "span",
+          { class: "cw-unsaved", role: "status" },
+          say("unsaved"),
+          button(say("save_panel"), ifLive(context, save)),
+        ),
+    ),
+    tabs(status.tools, tool?.tool ?? null, ifLive(context, open), say),
+  );
+}
+
+function toolContent(context: Context): Child[] {
+  const { tool, drawing } = context.screen;
+  switch (tool?.tool) {
+    case "differences":
+      return drawing ? differencesTool(context, tool, drawing) : [];
+    case "adjust":
+      return adjustTool(context, tool);
+    case "edit":
+      return editTool(context, tool);
+    case "graphs":
+      return graphsTool(context, tool);
+    case "save":
+      return saveTool(context, tool);
+    case undefined:
+      return [];
+  }
+}
+
+export async function computeCostly({ kernel, local, change }: Context): Promise<void> {
+  change({ computing: true });
+  await kernel.send({ action: "compute_costly", attempt: local.attempts });
+  const isDone = Object.values(kernel.screen.sheet?.scores ?? {}).every((s) => s.value !== null);
+  change({ computing: false, attempts: isDone ? 0 : local.attempts + 1 });
+}
+
+function scoreDialog(context: Context): View {
+  const { screen, local, say, kernel, send, change, isStale } = context;
+  const missing = !kernel.isLive ? "needs_kernel" : local.computing ? "computing" : "not_computed";
+  const errors = screen.status.notices.filter(({ severity }) => severity === "error");
+  return dialog(local.dialogOpen && !isStale ? screen.sheet : null, {
+    say,
+    showsWorking: local.showsWorking,
+    showWorking: (showsWorking) => change({ showsWorking }),
+    close: () => change({ dialogOpen: false }),
+    isolate: ifLive(context, (only: Filter) => send({ action: "isolate", only })),
+    missing: say(missing),
+    compute: local.computing ? null : ifLive(context, () => void computeCostly(context)),
+    errors: local.attempts > 0 ? errors.map(({ text }) => text) : [],
+  });
+}

@@ -1,0 +1,182 @@
+// One view of a panel: it gathers the context, and draws again whenever that changes.
+import { Stage } from "../canvas/stage";
+import { boundsOf } from "../canvas/viewport";
+import { watchWidth } from "../common/frame";
+import { applyPalette } from "../common/legend";
+import { update } from "../common/page";
+import { Tooltip } from "../common/tooltip";
+import { type Sheet, sayIn } from "../common/types";
+import { type Context, INITIAL, type Local } from "./context";
+import { upload } from "./files";
+import { Kernel, listen, type Model } from "./kernel";
+import { keepKeys } from "./keys";
+import { computeCostly, layout } from "./layout";
+import { isDark, watchTheme } from "./theme";
+
+const WAITS = { briefly: 300, long: 6000 } as const;
+// The frame's height, and what JupyterLab's own bars and the frame's take from a window's.
+const [LEAST_HEIGHT, MOST_HEIGHT, HOST_BARS, OWN_BARS] = [500, 820, 150, 150];
+
+/** The panel's other widgets are made separately, and may come later than this one. */
+async function surroundings(el: HTMLElement, signal: AbortSignal) {
+  for (let wait = 4; !signal.aborted; wait = Math.min(1.2 * wait, 250)) {
+    const root = el.closest<HTMLElement>(".cw-panel");
+    const stage = root?.querySelector<HTMLElement>(".cw-stage");
+    const isThere = root?.querySelector(".cw-score") && root.querySelectorAll(".cw-side")[1];
+    if (root && stage && isThere) return { root, stage };
+    await new Promise((resolve) => setTimeout(resolve, wait));
+  }
+  return null;
+}
+
+export async function mount(model: Model, el: HTMLElement, signal: AbortSignal): Promise<void> {
+  const ids = model.get("model_ids") as Record<string, string>;
+  const widget = (name: string) => model.widget_manager.get_model(ids[name] ?? "");
+  const toggle = await widget("switch");
+  const pickers = [await widget("reference"), await widget("estimate")];
+  const found = await surroundings(el, signal);
+  if (!found) return;
+  const { root } = found;
+  root.tabIndex = -1;
+
+  const id = `cw-${Math.random()}`;
+  let local = INITIAL;
+  const change = (changes: Partial<Local>) => {
+    local = { ...local, ...changes };
+    draw();
+  };
+  const kernel: Kernel = new Kernel(model, toggle, () => draw(), signal);
+  const tooltip = new Tooltip(root, () => kernel.screen.drawing, signal);
+  const stage: Stage = new Stage(found.stage, tooltip, kernel.send, () => draw(), signal);
+  const current = (): Context => {
+    const { screen, isLive, send } = kernel;
+    const differs = (picker: Model, i: number) =>
+      (picker.get("index") ?? -1) !== screen.status.picked[i];
+    const [say, highlight] = [sayIn(screen.chrome), Boolean(toggle.get("value"))];
+    const isStale = isLive && pickers.some(differs);
+    return { root, id, screen, local, say, highlight, isStale, kernel, stage, send, change };
+  };
+
+  const timeWait = waitTimer((waited) => change({ waited }));
+  const size = frameSizer(root);
+  let askedFor: Sheet | null = null;
+  function draw(): void {
+    if (signal.aborted) return;
+    if (timeWait(kernel.isBusy || current().isStale)) local = { ...local, waited: "no" };
+    if (!kernel.screen.sheet) local = { ...local, dialogOpen: false };
+    const context = current();
+    const { drawing, status, chrome, tool, sheet } = context.screen;
+    const look = { styles: chrome.styles, dark: isDark(root), highlight: context.highlight };
+    applyPalette(root, look.styles, look.dark);
+    size(context);
+    mirror(context);
+    update(el, layout(context), kernel.isBusy);
+    const sketching = tool?.tool === "edit" && status.editing === "add" && kernel.isLive;
+    stage.show({
+      drawing,
+      status,
+      look,
+      sketching: sketching ? tool.mark : null,
+      help: context.say("canvas"),
+    });
+    // Costly scores that are quick for this pair are fetched as soon as the dialog shows it.
+    const isLacking = Object.values(sheet?.scores ?? {}).some(({ value }) => value === null);
+    if (local.dialogOpen && sheet?.quick && isLacking && sheet !== askedFor && !local.computing) {
+      askedFor = sheet;
+      void computeCostly(context);
+    }
+  }
+
+  watchWidth(root, signal);
+  draw();
+  listen(toggle, "change:value", signal, draw);
+  for (const picker of pickers) listen(picker, "change:index", signal, draw);
+  watchTheme(draw, signal);
+  window.addEventListener("resize", draw, { signal });
+  root.addEventListener("fullscreenchange", draw, { signal });
+  listenToPointer(current, signal);
+  keepKeys(current, signal);
+
+  const { status, chrome } = kernel.screen;
+  if (status.followsBrowser && navigator.language.startsWith("ja") !== (chrome.lang === "ja")) {
+    void kernel.send({ action: "greet", language: navigator.language });
+  }
+}
+
+/** Reports a wait as it grows. The returned function says when one has just ended. */
+function waitTimer(report: (waited: Local["waited"]) => void): (isWaiting: boolean) => boolean {
+  let timers: number[] = [];
+  return (isWaiting) => {
+    if (isWaiting === timers.length > 0) return false;
+    timers.forEach(clearTimeout);
+    const stages = isWaiting ? (["briefly", "long"] as const) : [];
+    timers = stages.map((stage) => setTimeout(() => report(stage), WAITS[stage]));
+    return !isWaiting;
+  };
+}
+
+/** The frame is as high as its tallest picture so far needs and the window allows. No tool changes that. */
+function frameSizer(root: HTMLElement): (context: Context) => void {
+  let wanted = LEAST_HEIGHT;
+  return ({ screen: { drawing } }) => {
+    if (drawing) {
+      const { y1, y2 } = boundsOf({ nodes: drawing.scene.nodes, canvases: [] });
+      const needed =
+        drawing.scene.view === "matrix" ? 100 + 26 * drawing.scene.nodes.length : y2 - y1;
+      wanted = Math.max(wanted, Math.round(needed) + OWN_BARS);
+    }
+    // Inside a frame that grows with its content, the window's height says nothing.
+    const room = (window.top === window ? innerHeight : 768) - HOST_BARS;
+    const height = Math.max(LEAST_HEIGHT, Math.min(wanted, room, MOST_HEIGHT));
+    root.style.setProperty("--cw-height", `${height}px`);
+  };
+}
+
+/** Tell the style sheet and the ipywidgets controls how things stand. */
+function mirror({ root, screen, local, say, highlight, isStale, kernel }: Context): void {
+  const { drawing, status, chrome, tool } = screen;
+  root.lang = chrome.lang;
+  root.dataset.view = drawing?.scene.view ?? "none";
+  const flags = {
+    plain: !highlight,
+    tool: tool !== null,
+    stale: isStale,
+    waiting: local.waited !== "no",
+    dead: !kernel.isLive,
+  };
+  for (const [name, on] of Object.entries(flags)) root.toggleAttribute(`data-${name}`, on);
+  root.setAttribute("aria-busy", String(isStale || kernel.isBusy || local.uploading !== null));
+  root.querySelectorAll<HTMLSelectElement>(".cw-picker select").forEach((select, i) => {
+    select.disabled = !kernel.isLive;
+    // A choice that the kernel never heard must not stay over the old picture.
+    if (!kernel.isLive) select.selectedIndex = status.picked[i] ?? -1;
+    select.title = drawing?.legend.names[i] ?? "";
+  });
+  const control = (name: string) =>
+    root.querySelector<HTMLButtonElement>(`.cw-${name}`) as HTMLButtonElement;
+  control("swap").setAttribute("aria-label", say("swap"));
+  control("swap").disabled = !kernel.isLive || status.picked[1] < 0;
+  control("score").disabled = isStale || !screen.sheet;
+}
+
+function listenToPointer(current: () => Context, signal: AbortSignal): void {
+  const { root, send, change } = current();
+  const onClick = (event: Event) => {
+    const target = event.target as Element;
+    // The dialog opens from here, so that it never waits for the kernel.
+    if (target.closest(".cw-score")) change({ dialogOpen: true });
+    if (target.closest(".cw-swap")) send({ action: "ping" });
+    if (current().local.notesOpen && !target.closest(".cw-notes")) change({ notesOpen: false });
+  };
+  const onDrag = (event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    root.toggleAttribute("data-dropping", event.type === "dragover");
+    if (event.type === "drop") void upload(current(), [...event.dataTransfer.files]);
+  };
+  root.addEventListener("click", onClick, { signal });
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    root.addEventListener(type, onDrag, { signal });
+  }
+}

@@ -1,0 +1,46 @@
+import { button, checkbox, choiceBar, field, line } from "../common/controls";
+import { notice } from "../common/notices";
+import { type Child, h } from "../common/page";
+import type { AdjustTool } from "../common/types";
+import type { Context } from "../panel/context";
+import { scrolling } from "./parts";
+import { threshold } from "./threshold";
+
+const LANGUAGES = [
+  { value: "en", label: "English" },
+  { value: "ja", label: "日本語" },
+];
+
+export function adjustTool(context: Context, data: AdjustTool): Child[] {
+  const { screen, say, send, stage } = context;
+  const bar = (
+    key: string,
+    options: AdjustTool["views"],
+    chosen: string,
+    choose: (value: string) => void,
+  ) => field(say(key), choiceBar(say(key), options, chosen, choose));
+  const relayout = async () => {
+    await context.kernel.send({ action: "relayout", ...stage.viewport.size() });
+    stage.viewport.fit();
+  };
+  const hasLayout = screen.drawing !== null && data.view !== "matrix";
+  const showWeights = (shown: boolean) => send({ action: "show_weights", shown });
+  return [
+    scrolling(
+      bar("view", data.views, data.view, (view) => send({ action: "set_view", view })),
+      bar("level", data.levels, data.level, (level) => send({ action: "set_level", level })),
+      data.thresholds && threshold(context, data.thresholds, data.headline),
+      h("div", {}, ...data.notices.map((each) => notice(each, send))),
+      field(
+        say("layout"),
+        line(
+          button(say("relayout"), hasLayout ? relayout : null),
+          data.weights !== null && checkbox(say("weights"), data.weights, showWeights),
+        ),
+      ),
+      bar("language", LANGUAGES, screen.chrome.lang, (lang) =>
+        send({ action: "set_language", lang }),
+      ),
+    ),
+  ];
+}

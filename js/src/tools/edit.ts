@@ -1,0 +1,68 @@
+import { button, choiceBar, field, form, hint, line } from "../common/controls";
+import { notice } from "../common/notices";
+import { type Child, h } from "../common/page";
+import type { EditTool } from "../common/types";
+import type { Context } from "../panel/context";
+import { headline, scrolling } from "./parts";
+
+const MODES = ["add", "reverse", "delete"] as const;
+
+export function editTool(context: Context, data: EditTool): Child[] {
+  const { screen, say, send } = context;
+  const { mode, mark } = data;
+  if (data.refusal) return [scrolling(notice(data.refusal, send))];
+  if (!data.editing) {
+    const start = () => send({ action: "start_editing" });
+    const primary = { class: "cw-button cw-primary" };
+    return [scrolling(h("p", {}, say("edit_intro")), button(say("start_editing"), start, primary))];
+  }
+  const step = (action: "undo" | "redo" | "reset", isPossible: boolean) =>
+    button(say(action), isPossible ? () => send({ action }) : null);
+  const [name, other] = screen.status.selection;
+  const isHalfMade = name !== undefined && other === undefined;
+  const isMatrix = screen.drawing?.scene.view === "matrix";
+  const help = isHalfMade
+    ? say("half_made", { name })
+    : say(isMatrix ? "matrix_hint" : `${mode}_hint`);
+  const modes = MODES.map((value) => ({ value, label: say(value) }));
+  const marks = data.marks.map((value) => ({ value, label: value }));
+  return [
+    scrolling(
+      headline(data.headline),
+      field(
+        say("tool"),
+        choiceBar(say("tool"), modes, mode, (mode) => send({ action: "choose_edit", mode, mark })),
+      ),
+      mode === "add" &&
+        field(
+          say("mark"),
+          choiceBar(say("mark"), marks, mark, (mark) =>
+            send({ action: "choose_edit", mode, mark }),
+          ),
+        ),
+      hint(help),
+      line(step("undo", data.canUndo), step("redo", data.canRedo), step("reset", data.canReset)),
+      h("h3", {}, say("by_name")),
+      byName(context, data),
+      data.cycle && notice({ text: data.cycle, severity: "warning", fixes: [] }, null, true),
+    ),
+  ];
+}
+
+/** The same edits, for the keyboard. */
+function byName({ screen, say, send, id }: Context, { mode, mark }: EditTool): Child {
+  const end = (name: "from" | "to") => {
+    const labels = { "aria-label": say(name), placeholder: say(name) };
+    return h("input", { type: "text", name, list: id, required: true, ...labels });
+  };
+  const nodes = screen.drawing?.scene.nodes ?? [];
+  return form(
+    (typed) =>
+      send({ action: "edit", change: mode, source: typed("from"), target: typed("to"), mark }),
+    { class: "cw-line cw-edit-form" },
+    end("from"),
+    end("to"),
+    h("button", { class: "cw-button" }, say(mode)),
+    h("datalist", { id }, ...nodes.map(({ name }) => h("option", { value: name }))),
+  );
+}

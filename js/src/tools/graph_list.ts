@@ -1,0 +1,134 @@
+// The list of graphs: adding them, and each one's settings.
+import {
+  button,
+  field,
+  form,
+  hint,
+  line,
+  menu,
+  onceFor,
+  plainButton,
+  scrollWithin,
+} from "../common/controls";
+import { notice } from "../common/notices";
+import { type Child, h, type View } from "../common/page";
+import type { Action, FileRow, Files, GraphDetails, Setting } from "../common/types";
+import type { Context } from "../panel/context";
+import { chooseFiles, download } from "../panel/files";
+import { pager, scrolling } from "./parts";
+
+export function graphList(context: Context, data: Files): Child[] {
+  const { say } = context;
+  const style = data.rows.length < 2 ? "cw-button cw-primary" : "cw-button";
+  return [
+    scrolling(
+      h(
+        "div",
+        { class: "cw-drop" },
+        button(say("upload"), () => chooseFiles(context), { class: style }),
+        hint(say("upload_hint")),
+      ),
+      h("ul", { class: "cw-files" }, ...data.rows.map((row) => item(context, row))),
+    ),
+    pager(context, data.pager),
+  ];
+}
+
+function item(context: Context, { graph, size, details }: FileRow): View {
+  const { say, send } = context;
+  const { name, side, notices } = graph;
+  const isOpen = details !== null;
+  const ref = (row: HTMLElement) => onceFor(row, isOpen, () => isOpen && scrollWithin(row));
+  return h(
+    "li",
+    { key: name, ref },
+    plainButton(
+      () => send({ action: "inspect", name: isOpen ? null : name }),
+      { class: "cw-file", "aria-expanded": isOpen, "aria-label": say("settings", { name }) },
+      h("b", {}, name),
+      side && h("span", { class: "cw-tag" }, say(side)),
+      h("span", { class: "cw-hint" }, size || say("unreadable")),
+    ),
+    h("div", {}, ...notices.map((each) => notice(each, send))),
+    details && settings(context, name, details),
+  );
+}
+
+function settings(context: Context, name: string, details: GraphDetails): View {
+  const { say, send, kernel } = context;
+  const setting = (key: string, own: Setting | null, action: (value: string | null) => Action) =>
+    own &&
+    field(
+      say(key),
+      menu(say(key), own.options, own.chosen ?? "", (value) => send(action(value || null))),
+    );
+  /** A menu that does something at once, and then shows its prompt again. */
+  const command = (prompt: string, values: string[], act: (value: string) => void) => {
+    const options = [
+      { value: "", label: prompt },
+      ...values.map((value) => ({ value, label: value })),
+    ];
+    return values.length > 0 && menu(prompt, options, "", act);
+  };
+  const names = details.names?.join("\n");
+  return h(
+    "div",
+    { class: "cw-settings" },
+    field(
+      say("name"),
+      form(
+        (typed) => send({ action: "rename", name, to: typed("to") }),
+        { class: "cw-line" },
+        h("input", {
+          type: "text",
+          name: "to",
+          defaultValue: name,
+          required: true,
+          "aria-label": say("name"),
+        }),
+        h("button", { class: "cw-button" }, say("rename")),
+      ),
+    ),
+    setting("shape", details.shape, (shape) => ({
+      action: "set_shape",
+      name,
+      shape: shape === "matrix" ? "matrix" : "edgelist",
+    })),
+    setting("convention", details.convention, (convention) => ({
+      action: "set_convention",
+      name,
+      convention,
+    })),
+    setting("mutual", details.mutual, (mutual) => ({ action: "set_mutual", name, mutual })),
+    names !== undefined &&
+      field(
+        say("node_names"),
+        form(
+          (typed) => send({ action: "name_nodes", name, text: typed("names") }),
+          {},
+          h("textarea", {
+            key: names,
+            name: "names",
+            rows: 3,
+            defaultValue: names,
+            placeholder: say("node_names_hint", { count: details.nodeCount }),
+            "aria-label": say("node_names"),
+          }),
+          line(
+            h("button", { class: "cw-button" }, say("apply")),
+            command(say("borrow"), details.lenders, (lender) =>
+              send({ action: "borrow_names", name, lender }),
+            ),
+          ),
+        ),
+      ),
+    h("div", {}, ...details.notes.map((note) => hint(note))),
+    line(
+      button(say("replace"), () => chooseFiles(context, name)),
+      button(say("remove"), () => send({ action: "remove", name })),
+      command(say("save_as"), details.formats, (suffix) => {
+        void download(kernel, { action: "download_graph", name, suffix });
+      }),
+    ),
+  );
+}

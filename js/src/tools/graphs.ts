@@ -1,0 +1,32 @@
+// The tool for all the panel's graphs. Each section is one way to look at them.
+import { choiceBar } from "../common/controls";
+import { type Child, h } from "../common/page";
+import type { GraphsTool } from "../common/types";
+import type { Context } from "../panel/context";
+import { graphList } from "./graph_list";
+import { distances, leaderboard, stability } from "./graph_tables";
+
+export function graphsTool(context: Context, { sections, content }: GraphsTool): Child[] {
+  const { say, send } = context;
+  const options = sections.map((value) => ({ value, label: say(`section_${value}`) }));
+  const bar = choiceBar(say("tool_graphs"), options, content.section, (section) =>
+    send({ action: "open_section", section }),
+  );
+  return [
+    sections.length > 1 && h("header", { class: "cw-sections" }, bar),
+    h("div", { key: content.section, class: "cw-section" }, ...section(context, content)),
+  ];
+}
+
+function section(context: Context, content: GraphsTool["content"]): Child[] {
+  switch (content.section) {
+    case "files":
+      return graphList(context, content);
+    case "leaderboard":
+      return leaderboard(context, content);
+    case "distances":
+      return distances(context, content);
+    case "stability":
+      return stability(context, content);
+  }
+}

@@ -1,0 +1,25 @@
+// What several tools show.
+import { button } from "../common/controls";
+import { type Child, h, type View } from "../common/page";
+import type { Pager } from "../common/types";
+import type { Context } from "../panel/context";
+
+export function pager({ say, send }: Context, { page, pages, label }: Pager): Child {
+  const step = (key: string, to: number) =>
+    button(say(key), to < 0 || to >= pages ? null : () => send({ action: "turn_page", page: to }));
+  const steps = [step("previous", page - 1), h("span", {}, label), step("next", page + 1)];
+  return pages > 1 && h("div", { class: "cw-pager" }, ...steps);
+}
+
+/** Each of `scores` is a label, a space and a value. */
+export function headline(scores: string[]): View {
+  const cards = scores.map((score) => {
+    const [label, ...value] = score.split(" ");
+    return h("span", {}, `${label} `, h("b", {}, `${value.join(" ")} `));
+  });
+  return h("div", { class: "cw-headline", "aria-live": "polite" }, ...cards);
+}
+
+export function scrolling(...children: Child[]): View {
+  return h("div", { class: "cw-scrolls" }, ...children);
+}
