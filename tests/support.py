@@ -59,3 +59,10 @@ def random_graph(rng, names, marks=MARKS, weighted=False):
 def random_dag(rng, size, density=0.3):
     order = rng.permutation(size)
     return np.triu(rng.random((size, size)) < density, 1)[np.ix_(order, order)].astype(np.int8)
+
+
+def large_pair(size):
+    rng = np.random.default_rng(0)
+    ends = np.unique(np.sort(rng.integers(size, size=(2 * size, 2))), axis=0)
+    edges = [(a, b) for a, b in ends.tolist() if a != b]
+    return [cw.as_graph(part, nodes=range(size)) for part in (edges, edges[::2], edges[1::3])]

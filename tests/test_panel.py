@@ -10,24 +10,8 @@ from traitlets import TraitError
 
 import causal_widget as cw
 
-from .support import random_dag, triples, written
-
-
-@pytest.fixture
-def make():
-    panels = []
-
-    def panel(*graphs, **options):
-        panels.append(cw.ComparePanel(*graphs, **options))
-        return panels[-1]
-
-    yield panel
-    for each in panels:
-        each.close()
-
-
-def sent(panel, part):
-    return json.loads(getattr(panel._controls.bridge, part))
+from .panels import errors, sent
+from .support import large_pair, random_dag, triples, written
 
 
 def test_traits_set_the_comparison_and_can_be_observed(make):
@@ -99,15 +83,15 @@ def test_graphs_that_cannot_be_compared_show_an_error_and_no_stale_picture(make)
     panel = make({"A": "a -> b", "B": "b -> a", "C": "x -> y"})
     panel.estimate = "C"
     assert (panel.comparison, sent(panel, "drawing")) == (None, None)
-    assert "No node name is shared" in sent(panel, "status")["errors"][0]
+    assert "No node name is shared" in errors(panel)[0]
     panel.estimate = "B"
-    assert (panel.comparison.shd, sent(panel, "status")["errors"]) == (1, [])
+    assert (panel.comparison.shd, errors(panel)) == (1, [])
 
 
 def test_an_upload_on_unrelated_nodes_leaves_the_comparison_on_screen(make):
     panel = make(cw.examples.sachs())
     panel._act("upload", key="1", file="other.txt", last=True, data=b"p -> q")
-    assert "No node name is shared" in sent(panel, "status")["errors"][0]
+    assert "No node name is shared" in errors(panel)[0]
     assert (panel.estimate, panel.comparison.shd) == ("PC", 25)
 
 
@@ -125,10 +109,10 @@ def test_edits_change_only_the_copy(make, edit, edges):
     original = cw.as_graph("a -> b --- c o-> d")
     panel = make({"A": original, "B": original})
     panel._act("start_editing")
-    panel._act("edit", **dict(zip(("tool", "source", "target"), edit, strict=True)))
+    panel._act("edit", **dict(zip(("change", "source", "target"), edit, strict=True)))
     assert triples(panel.graphs["B (edited)"]) == written(edges)
     assert panel.graphs["B"] == original
-    assert bool(sent(panel, "status")["errors"]) == (panel.graphs["B (edited)"] == original)
+    assert bool(errors(panel)) == (panel.graphs["B (edited)"] == original)
 
 
 def test_switching_makes_no_models_and_close_frees_them_all():
@@ -144,20 +128,13 @@ def test_switching_makes_no_models_and_close_frees_them_all():
 
 
 def test_a_costly_score_that_runs_too_long_is_given_up(make, monkeypatch):
-    monkeypatch.setattr("causal_widget._panel.actions.COSTLY_SECONDS", 0)
+    monkeypatch.setattr("causal_widget._panel.actions.looking.COSTLY_SECONDS", 0)
     chain = [(i, i + 1) for i in range(400)]
     panel = make(chain, chain)
     panel._act("compute_costly")
-    assert 'scores("sid")' in sent(panel, "status")["errors"][0]
+    assert 'scores("sid")' in errors(panel)[0]
     assert sent(panel, "sheet")["scores"]["shd_cpdag"]["value"] == "0"
     assert panel.comparison.scores("sid") == {"sid": 0}
-
-
-def large_pair(size):
-    rng = np.random.default_rng(0)
-    ends = np.unique(np.sort(rng.integers(size, size=(2 * size, 2))), axis=0)
-    edges = [(a, b) for a, b in ends.tolist() if a != b]
-    return [cw.as_graph(part, nodes=range(size)) for part in (edges, edges[::2], edges[1::3])]
 
 
 def test_messages_per_update_do_not_grow_with_the_graph(make, monkeypatch):
@@ -197,3 +174,98 @@ def test_a_dense_graph_is_cut_to_a_bounded_picture_that_says_so(make):
     assert 0 < len(scene["pairs"]) <= 900
     assert "of 150 nodes" in scene["captions"][0]
     assert panel.comparison.shd == cw.compare(a, b).shd
+
+
+def test_level_and_view_can_be_given_and_are_checked(make):
+    panel = make(cw.examples.six_nodes(), level="cpdag", view="overlay")
+    assert (panel.level, panel.view, panel.comparison.shd) == ("cpdag", "overlay", 7)
+    for option in ("level", "view"):
+        with pytest.raises(cw.GraphError, match=f"Unknown {option}"):
+            make(cw.examples.six_nodes(), **{option: "other"})
+
+
+def test_remove_refills_the_pickers_and_refuses_an_unknown_name(make):
+    panel = make({"A": "a -> b", "B": "b -> a", "C": "a -> b"})
+    with pytest.raises(cw.GraphError, match="Unknown graph 'D'"):
+        panel.remove("D")
+    panel.remove("A")
+    assert (panel.reference, panel.estimate, panel.comparison.shd) == ("C", "B", 1)
+    panel.remove("C")
+    assert (panel.reference, panel.estimate, panel.comparison) == ("B", None, None)
+    panel.remove("B")
+    assert (dict(panel.graphs), panel.reference, panel.positions) == ({}, None, {})
+
+
+def test_positions_are_where_the_nodes_are_drawn_in_any_view(make):
+    panel = make(cw.examples.six_nodes(), view="matrix")
+    hidden = panel.positions
+    panel.view = "side_by_side"
+    panel._act("move", name="x3", x=-400.04, y=12)
+    drawn = {n["name"]: (n["x"], n["y"]) for n in sent(panel, "drawing")["scene"]["nodes"]}
+    assert panel.positions == drawn == hidden | {"x3": (-400, 12)}
+
+
+def test_traits_keep_their_meaning_beside_the_pickers(make):
+    panel = make(cw.examples.sachs())
+    panel.estimate = "truth"  # only a picker swaps
+    assert (panel.reference, panel.comparison.shd) == ("truth", 0)
+    panel.observe(lambda change: setattr(panel, "threshold", 0.3), "estimate")
+    panel._act("pick", side="estimate", name="DirectLiNGAM")
+    assert (panel.threshold, panel.comparison.shd) == (0.3, 16)
+    panel._controls.swap.click()
+    assert (panel.reference, panel.threshold, panel.comparison.shd) == ("DirectLiNGAM", 0.3, 16)
+    panel.reference = "NOTEARS"  # the trait thins the estimate, and never the reference
+    assert panel.comparison.reference == panel.graphs["NOTEARS"]
+    with panel.hold_trait_notifications():
+        panel.level = "skeleton"
+        panel.add("mine", "raf -> mek")
+    assert set(panel.comparison.reference.edges["mark"]) == {"---"}
+
+
+def test_a_swap_of_two_weighted_graphs_changes_no_edge(make):
+    panel = make(cw.examples.sachs(), reference="NOTEARS", estimate="DirectLiNGAM")
+    panel.threshold = 0.6
+    before = panel.comparison
+    for expected in ((before.estimate, before.reference), (before.reference, before.estimate)):
+        panel._act("swap")
+        assert (panel.comparison.reference, panel.comparison.estimate) == expected
+    assert panel.threshold == 0.6
+
+
+def test_a_message_of_the_wrong_shape_is_an_error_and_changes_nothing(make):
+    panel = make(cw.examples.six_nodes())
+    before = sent(panel, "drawing")
+    for action, arguments in (("isolate", {"only": "all"}), ("move", {"name": 1}), ("quit", {})):
+        panel._act("dismiss")
+        panel._act(action, request="7", **arguments)
+        assert len(errors(panel)) == 1
+        assert (sent(panel, "drawing"), panel._controls.bridge.answered) == (before, "7")
+
+
+@pytest.mark.parametrize("size", [50, 120, 300])
+def test_a_crowded_graph_opens_on_differences_whose_names_can_be_read(make, size):
+    panel = make(*large_pair(size)[:2])
+    scene = sent(panel, "drawing")["scene"]
+    xs, ys = np.array([(n["x"], n["y"]) for n in scene["nodes"]]).T
+    assert 15 * min(440 / (np.ptp(xs) + 45), 470 / (np.ptp(ys) + 28)) >= 10
+    assert sum(pair["status"] != "same" for pair in scene["pairs"].values()) >= 6
+    part = panel.positions
+    panel._act("show_whole", whole=True)
+    assert len(panel.positions) == size
+    panel._act("show_whole", whole=False)
+    assert panel.positions == part
+
+
+def test_the_best_thresholds_are_those_of_the_whole_curve(make):
+    rng = np.random.default_rng(0)
+    truth = random_dag(rng, 40, 0.1)
+    estimate = truth * rng.random((40, 40)) + np.triu(rng.random((40, 40)), 1) * (truth == 0) / 3
+    panel = make(truth, estimate)
+    panel._act("open_tool", tool="adjust")
+    plot, curve = sent(panel, "tool")["thresholds"], cw.threshold_curve(truth, estimate)
+    assert len(plot["points"]) < 160 < len(curve)
+    assert plot["points"][plot["bestShd"]]["shd"] == curve["shd"].min()
+    assert plot["points"][plot["bestF1"]]["f1"] == curve["f1"].max()
+    for point in plot["points"]:  # each is rounded, and must still keep the same edges
+        kept = cw.as_graph(estimate, threshold=point["threshold"])
+        assert (len(kept.edges), cw.compare(truth, kept).shd) == (point["edges"], point["shd"])

@@ -26,7 +26,9 @@ SIGNATURES = {
     "edge_table": f"(graphs, *, {SHARED}, level='exact')",
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0)",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact')",
-    "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None)",
+    "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
+    "level=None, view=None, autosave=None)",
+    "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
     "ComparePanel.save": "(self, path)",
     "ComparePanel.close": "(self)",
@@ -58,7 +60,8 @@ def test_the_public_names_are_these():
         "edges estimate explain f1 notes precision recall reference save scores shd to_svg"
     )
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
-        "add comparison estimate graphs highlight lang level reference save threshold view"
+        "add comparison estimate graphs highlight lang level positions reference remove save "
+        "threshold view"
     )
     assert public(SCORES) == (
         "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "

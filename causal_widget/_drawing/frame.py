@@ -42,9 +42,12 @@ def drawing(page: Page, short: Mapping[str, str]) -> Drawing:
         reference, estimate = (heading["name"] for heading in headings)
         both = say("scene.over", lang, reference=reference, estimate=estimate)
         headings = [{"name": both, "detail": ""}]
+    some_nodes = len(picture.shown_nodes) < picture.pair.size
     return {
         "scene": page.scene,
         "headings": headings,
         "legend": summary.legend(picture.card, lang),
-        "partial": how_much_is_shown(picture, "scene.partial_short"),
+        "partial": how_much_is_shown(
+            picture, "scene.some_nodes" if some_nodes else "scene.some_pairs"
+        ),
     }

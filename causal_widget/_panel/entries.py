@@ -91,13 +91,14 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     check_reading_options(settings.convention, settings.mutual)
     changed = replace(entry, settings=settings, error=None, adjusted=True, unsaved=True)
     try:
-        if entry.content is not None:
+        if entry.content is not None and settings.shape != entry.settings.shape:
+            changed = replace(changed, raw=None, reading=None)
             with errors_at(graph_called(name)):
                 changed = replace(changed, raw=read_content(entry.content, settings.shape))
         changed = _read(changed, graph_called(name))
     except GraphError as error:
-        # One that has never been read may need a second setting, so it keeps the first.
-        return replace(entry if entry.reading else changed, error=error.args[0])
+        # One that has not been read in this shape may need a second setting, so it keeps the first.
+        return replace(entry if changed.reading else changed, error=error.args[0])
     if entry.history and changed.reading:  # an edited copy goes on from its new names
         graph, past = changed.reading.graph, entry.history.past
         before = (entry.reading.graph,) if entry.reading else ()

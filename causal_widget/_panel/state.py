@@ -140,6 +140,8 @@ class State:
         free = (name for name in self.graphs if name not in (self.reference, self.estimate))
         reference = self.reference if self.reference in self.graphs else next(free, None)
         estimate = self.estimate if self.estimate in self.graphs else next(free, None)
+        if reference is None and self.reference is not None:  # the last graph stays on the left
+            reference, estimate = estimate, None
         return self.with_pair(reference, estimate)
 
     def with_pair(self, reference: str | None, estimate: str | None) -> State:

@@ -374,7 +374,7 @@ export type Action =
   | { action: "take_over"; name: string; new: string }
   | { action: "restore"; name: string }
   | { action: "rename"; name: string; to: string }
-  | { action: "inspect"; name: string | null }
+  | { action: "inspect"; name: string | null; control?: string }
   | { action: "set_convention"; name: string; convention: string | null }
   | { action: "set_mutual"; name: string; mutual: string | null }
   | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from .driver import Panel
+from .driver import Panel, eventually
 from .hosts import Host, chromium
 
 IMPORTS = "import causal_widget as cw, numpy as np, ipywidgets as w"
@@ -50,5 +50,19 @@ def show(notebook):
     def panel(arguments, *, setup="", drawn=True, **options):
         session = notebook(f"{setup}\npanel = cw.ComparePanel({arguments})\npanel", **options)
         return Panel(session, drawn=drawn)
+
+    return panel
+
+
+@pytest.fixture
+def laptop(show):
+    """The same, on a 1366×768 screen with the file browser open, scrolled to the panel."""
+
+    def panel(arguments, **options):
+        shown = show(arguments, width=1366, height=768, **options)
+        shown.page.evaluate("jupyterapp.shell.expandLeft()")
+        eventually(lambda: shown.root.bounding_box()["width"] < 940, True)
+        shown.root.evaluate("(root) => root.scrollIntoView()")
+        return shown
 
     return panel

@@ -174,6 +174,14 @@ class Panel:
             control.click()
         return download.value.suggested_filename, download.value.path().read_bytes()
 
+    def notes(self):
+        """The text of the routine notes, unfolded."""
+        self.root.locator(".cw-notes > button").click()
+        return self.root.get_by_role("note").inner_text()
+
+    def caption(self):
+        return self.root.locator(".cw-caption").inner_text()
+
     def notices(self, severity):
         return self.root.locator(f".cw-notices .cw-{severity}")
 

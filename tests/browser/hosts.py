@@ -167,6 +167,10 @@ class Session:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
+    def restart_kernel(self):
+        self.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel() }}")
+        self.wait_for_kernel()
+
     def run_cell(self, index):
         self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
         self.command("notebook:run-cell")

@@ -139,7 +139,7 @@ def test_every_mark_is_drawn_as_the_field_draws_it(show):
     node = panel.nodes()[long]
     assert node["label"].replace("\n", "") == long
     assert node["textWidth"] < node["w"]
-    assert "two-cycle" in panel.root.get_by_role("note").inner_text()
+    assert "two-cycle" in panel.notes()
 
 
 def test_python_drives_a_displayed_panel_and_errors_leave_it_usable(show):
@@ -182,11 +182,13 @@ def test_users_text_stays_text(show):
     panel.page.mouse.move(*panel.edge_point(a, b, 0), steps=3)
     eventually(lambda: f"{a}: {a} --> {b}" in panel.root.get_by_role("tooltip").inner_text(), True)
     panel.click_node(a)
-    for tab in ("Differences", "Distances", "Edges by graph", "Files"):
-        assert a in panel.open_tab(tab).inner_text()
+    assert a in panel.open_tool("Differences").inner_text()
+    for section in ("List", "Leaderboard", "Distances", "Edges by graph"):
+        assert a in panel.open_tool("Graphs", section).inner_text()
+    assert a in panel.settings(a).get_by_label("Node names").input_value()
     panel.choose("matrix")
     eventually(
-        lambda: set(HOSTILE) <= set(panel.root.locator("svg text").all_text_contents()), True
+        lambda: set(HOSTILE) <= set(panel.root.locator(".cw-rows span").all_text_contents()), True
     )
     panel.button("Score").click()
     assert panel.dialog.locator("h2").inner_text() == f"{b} against {a}"

@@ -35,10 +35,10 @@ def test_levels_and_views_change_picture_and_scores_together(show):
     eventually(lambda: panel.arcs(0), both)
     assert (panel.view(1).is_visible(), panel.crossings(0)) == (False, [])
     panel.choose("matrix")
-    cells = panel.root.locator(".cw-matrix .cell")
+    cells = panel.root.locator(".cw-matrix .cw-cell")
     eventually(cells.count, 10)
-    added = panel.root.locator('.cw-matrix [data-status="added"] rect').first
-    assert added.evaluate("(cell) => getComputedStyle(cell).fill") == "rgb(0, 158, 115)"
+    added = panel.root.locator('.cw-matrix [data-status="added"]').first
+    assert added.evaluate("(cell) => getComputedStyle(cell).backgroundColor") == "rgb(0, 158, 115)"
     added.hover()
     assert "estimate: x0 --> x4" in panel.root.get_by_role("tooltip").inner_text()
     panel.choose("side by side")
@@ -62,13 +62,14 @@ def test_numbers_and_rows_lead_to_their_edges(show):
         eventually(lambda: (panel.arcs(0), panel.arcs(1)), arcs)
     panel.button("Show all").click()
     eventually(lambda: len(panel.arcs(0)), 6)
-    panel.open_tab("Explore").get_by_label("Differences only").click()
+    panel.open_tool("Differences").get_by_label("Differences only").click()
     eventually(lambda: (panel.arcs(0), panel.arcs(1)), (missed, false))
     assert panel.legend()["shd"] == 6
 
-    table = panel.open_tab("Differences")
+    table = panel.open_tool("Differences")
     assert table.locator("tbody tr").count() == 6
     table.get_by_role("row").filter(has_text="x1 --> x5").get_by_role("button").press("Enter")
+    panel.settle()
     chosen = [[(e["source"], e["target"]) for e in panel.edges(s) if e["chosen"]] for s in (0, 1)]
     assert chosen == [[("x1", "x5")], [("x5", "x1")]]
 
@@ -81,7 +82,7 @@ def test_search_and_clicks_focus_on_a_node_and_its_neighbours(show):
 
     panel.click_node("x3")
     eventually(lit, {"x1", "x2", "x3"})
-    panel.open_tab("Explore").get_by_role("searchbox").click()
+    panel.open_tool("Differences").get_by_role("searchbox").click()
     panel.page.keyboard.type("Ｘ0")
     panel.page.keyboard.press("Enter")
     eventually(lit, {"x0", "x4", "x5"})
@@ -95,7 +96,7 @@ def test_the_threshold_moves_picture_and_scores_but_no_node(show):
     before = panel.positions()["jnk"]
     panel.drag(panel.node_point("jnk"), (70, 0))
     dragged = panel.positions()
-    tab = panel.open_tab("Threshold")
+    tab = panel.open_tool("Adjust")
     assert tab.locator(".cw-series").count() == 4
     box = tab.get_by_role("slider").bounding_box()
     panel.page.mouse.move(box["x"] + 6, box["y"] + box["height"] / 2)
@@ -112,22 +113,22 @@ def test_the_threshold_moves_picture_and_scores_but_no_node(show):
     for name, position in panel.positions(1).items():
         assert abs(complex(*position) - complex(*dragged[name])) < 0.1
     assert panel.crossings(0) == panel.crossings(1) == []
-    panel.open_tab("Explore").get_by_role("button", name="Lay out afresh").click()
+    panel.open_tool("Adjust").get_by_role("button", name="Lay out afresh").click()
     eventually(lambda: panel.positions()["jnk"] not in (dragged["jnk"], before), True)
 
 
 def test_weights_can_be_shown_and_opposite_signs_are_flagged(show):
     panel = show("[('a', 'b', 0.5), ('b', 'c', 2)], [('a', 'b', -0.25), ('b', 'c', 3)]")
     assert sorted(edge["label"] for edge in panel.edges(1)) == ["", "±"]
-    assert "opposite signs" in panel.open_tab("Differences").inner_text()
-    panel.open_tab("Explore").get_by_label("Show weights").click()
+    assert "opposite signs" in panel.open_tool("Differences").inner_text()
+    panel.open_tool("Adjust").get_by_label("Show weights").click()
     eventually(lambda: sorted(edge["label"] for edge in panel.edges(1)), ["3.00", "± -0.25"])
 
 
 def test_editing_with_mouse_and_keyboard_moves_the_scores(show):
     panel = show(SIX)
     nodes, original = list(panel.nodes()), panel.arcs(1)
-    tab = panel.open_tab("Edit")
+    tab = panel.open_tool("Edit")
     panel.button("Edit a copy of the estimate").click()
     tab.get_by_role("radio", name="Add").wait_for()
     panel.click_node("x1", 1)
@@ -159,24 +160,23 @@ def test_editing_with_mouse_and_keyboard_moves_the_scores(show):
 
 def test_the_three_views_of_many_graphs(show):
     panel = show(SACHS)
-    board = panel.open_tab("Leaderboard")
+    board = panel.open_tool("Graphs", "Leaderboard")
     names = board.locator("tbody td:first-child").all_text_contents
     assert names() == ["NOTEARS", "PC", "FCI", "DirectLiNGAM", "GES"]
     board.get_by_role("button", name="Recall").click()
     eventually(lambda: names()[:2], ["DirectLiNGAM", "GES"])
     board.get_by_role("cell", name="37", exact=True).click()
     panel.wait_for_shd(37)
-    panel.open_tab("Distances").get_by_role("button", name="FCI / PC: SHD 15").click()
+    panel.open_tool("Graphs", "Distances").get_by_role("button", name="FCI / PC: SHD 15").click()
     eventually(lambda: [title.split()[0] for title in panel.titles()], ["FCI", "PC"])
     assert panel.legend()["shd"] == 15
-    table = panel.open_tab("Edges by graph")
-    assert table.locator(".cw-stable td").all_text_contents() == [
+    table = panel.open_tool("Graphs", "Edges by graph")
+    assert table.locator("[data-stable] td").all_text_contents() == [
         "plc · pip2",
-        "6 / 6",
-        *["-->"] * 6,
+        "6/6",
+        *["→"] * 6,
     ]
-    panel.button("Next").click()
-    table.get_by_text("13–24 / 50").wait_for()
+    assert table.locator("tbody tr").count() == 50
 
 
 def test_the_language_follows_the_browser_until_it_is_chosen(show):
@@ -186,19 +186,30 @@ def test_the_language_follows_the_browser_until_it_is_chosen(show):
     assert "混同行列" in panel.dialog.inner_text()
     panel.page.keyboard.press("Escape")
     assert "差分を強調" in panel.root.inner_text()
-    assert "として読みました" in panel.root.get_by_role("note").inner_text()
-    panel.choose("English", "探索")
+    assert "として読みました" in panel.notes()
+    panel.choose("English", "調整")
     panel.button("Score").wait_for()
 
 
 def test_every_control_has_a_name_and_takes_the_focus(show):
     panel = show(f"{SACHS}, estimate='DirectLiNGAM'")
     for name in panel.root.locator(".cw-tabs button").all_text_contents():
-        panel.open_tab(name)
+        panel.open_tool(name)
         if name == "Edit":
             panel.button("Edit a copy of the estimate").press("Enter")
             panel.button("Undo").wait_for()
-        roles = ("button", "combobox", "checkbox", "radio", "slider", "textbox", "searchbox")
+        if name == "Graphs":
+            panel.settings("PC")
+        roles = (
+            "button",
+            "combobox",
+            "checkbox",
+            "radio",
+            "slider",
+            "textbox",
+            "searchbox",
+            "tab ",
+        )
         lines = [line.strip(" -'") for line in panel.root.aria_snapshot().splitlines()]
         controls = [line for line in lines if line.startswith((*roles, "spinbutton"))]
         assert len(controls) > 20
@@ -213,10 +224,10 @@ def test_a_large_graph_opens_on_its_changes_and_everything_can_be_reached(show):
     panel = show("a, a + [('g2500', f'g{i}') for i in range(2600, 2606)]", setup=setup)
     assert {"g2500", "g2603"} <= panel.nodes().keys()
     assert len(panel.nodes()) < 60
-    assert "of 5,007 nodes" in panel.root.get_by_role("status").inner_text()
+    assert "of 5,007 nodes" in panel.caption()
     assert (panel.legend()["same"], panel.legend()["shd"]) == (10_000, 6)
     before = panel.positions()
-    search = panel.open_tab("Explore").get_by_role("searchbox")
+    search = panel.open_tool("Differences").get_by_role("searchbox")
     search.press_sequentially("g4000")
     search.press("Enter")
     eventually(lambda: {"g4000", "g4007"} <= panel.nodes().keys(), True)

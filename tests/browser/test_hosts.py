@@ -55,7 +55,7 @@ def test_the_last_of_many_fast_choices_wins_and_a_reload_brings_the_panel_back(n
     picker = panel.root.get_by_role("combobox", name="Estimate")
     for key in ["ArrowDown"] * 4 + ["ArrowUp"] * 3 + ["ArrowDown"] * 2:
         picker.press(key)
-    panel.open_tab("Explore")  # answered only after all the choices
+    panel.open_tool("Adjust")  # answered only after all the choices
     assert (picker.input_value(), panel.legend()["shd"]) == ("DirectLiNGAM", 36)
     assert len(panel.arcs(1)) == 47
     if kind != "voila":

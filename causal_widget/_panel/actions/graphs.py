@@ -40,8 +40,7 @@ def without(state: State, name: str) -> State:
     rest = {other: entry for other, entry in state.entries.items() if other != name}
     inspected = None if state.inspected == name else state.inspected
     alerts = tuple(alert for alert in state.alerts if name not in (alert.graph, alert.duplicates))
-    state = replace(state, entries=rest, inspected=inspected, alerts=alerts).with_pickers_filled()
-    return state if state.reference else state.with_pair(state.estimate, None)
+    return replace(state, entries=rest, inspected=inspected, alerts=alerts).with_pickers_filled()
 
 
 def _discarding(state: State, name: str, *, replaced: bool) -> Alert:
@@ -168,8 +167,8 @@ def rename(state: State, context: Context, name: str, to: str) -> State:
 
 
 @quiet_action
-def inspect(state: State, context: Context, name: str | None) -> State:
-    """Unfold a graph's settings in the list of graphs."""
+def inspect(state: State, context: Context, name: str | None, control: str = "") -> State:
+    """Unfold a graph's settings in the list of graphs. The browser then goes to `control`."""
     page = list(state.entries).index(name) // ROWS_PER_PAGE if name else state.page
     return replace(state, tool="graphs", section="files", inspected=name, page=page)
 

@@ -76,8 +76,9 @@ def _fixes(state: State, cause: str, graphs: list[str]) -> Iterator[Fix]:
     english = catalogue().get(f"in_panel.{cause}", {}).get("en", "")
     named = [control for control in _CONTROLS if say(f"ui.{control}", "en") in english]
     if cause not in _ONE_CLICK:
-        control = Message(f"ui.{[*named, 'replace'][0]}")
-        yield _fix(state, "fix.open", call("inspect", name=name), control=control)
+        control = [*named, "replace"][0]
+        action = call("inspect", name=name, control=control)
+        yield _fix(state, "fix.open", action, control=Message(f"ui.{control}"))
 
 
 def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:

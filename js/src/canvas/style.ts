@@ -32,7 +32,7 @@ export function stylesheet({ styles, dark, highlight }: Look, boost: number): St
       height: "data(h)",
       "background-color": fill,
       "border-color": border,
-      "border-width": 1,
+      "border-width": Math.sqrt(boost),
       "font-size": 15,
       "min-zoomed-font-size": 4,
       "text-valign": "center",

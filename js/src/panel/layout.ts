@@ -1,5 +1,5 @@
 // All that the panel draws around its ipywidgets, as a function of the context.
-import { button } from "../common/controls";
+import { button, plainButton } from "../common/controls";
 import { dialog } from "../common/dialog";
 import { caption, cover, tabs, toolPane, zoomButtons } from "../common/frame";
 import { type Filter, legend } from "../common/legend";
@@ -13,7 +13,8 @@ import { editTool } from "../tools/edit";
 import { graphsTool } from "../tools/graphs";
 import { saveTool } from "../tools/save";
 import type { Context } from "./context";
-import { download, filesChosen } from "./files";
+import { chooseFiles, download, filesChosen } from "./files";
+import { mend } from "./mending";
 
 export function layout(context: Context): Child[] {
   const { screen, local, say, kernel, send, isStale } = context;
@@ -27,7 +28,7 @@ export function layout(context: Context): Child[] {
     isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
     local.waited !== "no" && !isStale && h("span", { class: "cw-busy", role: "status" }, work),
     drawing && legend(drawing, status.only, isolate, chrome.styles, say),
-    inSight(allNotices(context), ifLive(context, send), say),
+    inSight(allNotices(context), ifLive(context, mend(context)), say),
     footer(context),
     tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
     scoreDialog(context),
@@ -63,10 +64,12 @@ function pictures(context: Context, drawing: Drawing): View {
   return cover(drawing, highlight, zoomButtons(root, isMatrix ? null : stage.viewport, say), cells);
 }
 
-function emptyStage({ screen, say }: Context): View {
+function emptyStage(context: Context): View {
+  const { screen, say } = context;
   const [reference, estimate] = screen.status.picked;
-  const words = reference < 0 ? say("empty") : estimate < 0 ? say("one_more") : say("no_picture");
-  return h("div", { class: "cw-empty" }, words);
+  if (reference >= 0 && estimate >= 0) return h("div", { class: "cw-empty" }, say("no_picture"));
+  const choose = ifLive(context, () => chooseFiles(context));
+  return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? "empty" : "one_more"));
 }
 
 function allNotices({ screen, local, kernel, stage, say, isStale }: Context): Notice[] {

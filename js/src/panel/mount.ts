@@ -15,7 +15,8 @@ import { isDark, watchTheme } from "./theme";
 
 const WAITS = { briefly: 300, long: 6000 } as const;
 // The frame's height, and what JupyterLab's own bars and the frame's take from a window's.
-const [LEAST_HEIGHT, MOST_HEIGHT, HOST_BARS, OWN_BARS] = [500, 820, 150, 150];
+const [LEAST_HEIGHT, ROOMY_HEIGHT, MOST_HEIGHT] = [520, 620, 820];
+const [HOST_BARS, OWN_BARS] = [150, 170];
 
 /** The panel's other widgets are made separately, and may come later than this one. */
 async function surroundings(el: HTMLElement, signal: AbortSignal) {
@@ -118,7 +119,10 @@ function waitTimer(report: (waited: Local["waited"]) => void): (isWaiting: boole
 /** The frame is as high as its tallest picture so far needs and the window allows. No tool changes that. */
 function frameSizer(root: HTMLElement): (context: Context) => void {
   let wanted = LEAST_HEIGHT;
-  return ({ screen: { drawing } }) => {
+  return ({ screen: { drawing, status } }) => {
+    if (status.notices.some(({ severity }) => severity !== "note")) {
+      wanted = Math.max(wanted, ROOMY_HEIGHT);
+    }
     if (drawing) {
       const { y1, y2 } = boundsOf({ nodes: drawing.scene.nodes, canvases: [] });
       const needed =

@@ -15,6 +15,7 @@ import { type Child, h, type View } from "../common/page";
 import type { Action, FileRow, Files, GraphDetails, Setting } from "../common/types";
 import type { Context } from "../panel/context";
 import { chooseFiles, download } from "../panel/files";
+import { mend } from "../panel/mending";
 import { pager, scrolling } from "./parts";
 
 export function graphList(context: Context, data: Files): Child[] {
@@ -49,7 +50,7 @@ function item(context: Context, { graph, size, details }: FileRow): View {
       side && h("span", { class: "cw-tag" }, say(side)),
       h("span", { class: "cw-hint" }, size || say("unreadable")),
     ),
-    h("div", {}, ...notices.map((each) => notice(each, send))),
+    h("div", {}, ...notices.map((each) => notice(each, mend(context)))),
     details && settings(context, name, details),
   );
 }

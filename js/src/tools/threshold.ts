@@ -7,7 +7,7 @@ import { headline } from "./parts";
 
 const [WIDTH, LEFT, RIGHT] = [296, 30, 288];
 // The top and the bottom of each of the two panes.
-const PANES = { shd: [18, 76], rates: [100, 168] } as const;
+const PANES = { shd: [18, 96], rates: [122, 218] } as const;
 const RATES = ["precision", "recall", "f1"] as const;
 
 const rate = (value: number | null) => value?.toFixed(3) ?? "–";
