@@ -1,8 +1,8 @@
 """Laying a picture out: what the layout is told about its nodes and edges."""
 
 from .._graph import marks
+from .._layout.layers import Link
 from .._layout.layout import Layout
-from .._layout.placement import Link
 from . import window
 from .picture import Picture
 

@@ -5,6 +5,7 @@ Béziers joined midway between control points. Points are complex numbers.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from .._base.types import Array
 
 
-def leave(centre: complex, size: complex, towards: Any) -> Any:
+def leave(centre: Any, size: Any, towards: Any) -> Any:
     """Where the line from a box's centre to a point, or to each of many, crosses its outline."""
     way = towards - centre
     x, y = abs(way.real) / size.real, abs(way.imag) / size.imag
@@ -40,13 +41,29 @@ def trace(start: complex, controls: Sequence[complex], end: complex, step: float
     if not controls:
         count = min(int(abs(end - start) / step), 4000) + 1
         return start + (end - start) / count * np.arange(count + 1)
-    a, c, b = np.array(pieces(start, controls, end)).T
-    counts = (2 * np.maximum(abs(c - a), abs(b - c)) / step).astype(int)
-    counts = np.minimum(counts, 4000) + 2
-    piece = np.repeat(np.arange(len(counts)), counts)
-    t = (np.arange(len(piece)) - (counts.cumsum() - counts)[piece]) / (counts - 1)[piece]
-    points: Array = (1 - t) ** 2 * a[piece] + 2 * t * (1 - t) * c[piece] + t**2 * b[piece]
-    return points
+    parts = []
+    for a, c, b in pieces(start, controls, end):
+        count = min(int(2 * max(abs(c - a), abs(b - c)) / step), 4000)
+        parts.append(np.dot((a, c, b), _bezier(count // 4 * 4 + 5)))
+    return np.concatenate(parts)
+
+
+@lru_cache(128)
+def _bezier(samples: int) -> Array:
+    t = np.linspace(0, 1, samples)
+    return np.array([(1 - t) ** 2, 2 * t * (1 - t), t**2], dtype=complex)
+
+
+@lru_cache(512)
+def basis(count: int, samples: int) -> Array:
+    """The weights of the start, `count` control points and the end, at each sample of a curve."""
+    unit = np.eye(count + 2)
+    joints = np.vstack([unit[0], (unit[1:-2] + unit[2:-1]) / 2, unit[-1]])
+    where = np.linspace(0, count, samples)
+    piece = np.minimum(where.astype(int), count - 1)
+    t = (where - piece)[:, None]
+    rows = (1 - t) ** 2 * joints[piece] + 2 * t * (1 - t) * unit[piece + 1]
+    return np.ascontiguousarray((rows + t**2 * joints[piece + 1]).T, dtype=np.float32)
 
 
 def loop(centre: complex, size: complex, lane: int) -> list[complex]:

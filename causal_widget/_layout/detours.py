@@ -7,7 +7,7 @@ import numpy as np
 from .._base.types import Array
 from .obstacles import MARGIN, Obstacles
 
-_NEAREST_CORNERS = 16
+_NEAREST_CORNERS = 14
 _LONGEST_STEP = 300
 _LOOK_AHEAD = 4
 # Costs in pixels: of one more turn, and of a corner for each edge that already passes it.
@@ -26,7 +26,7 @@ class Detours:
         corners = corners[obstacles.owner[obstacles.cells(corners.real, corners.imag)] == 0]
         self.points = points = np.concatenate([centres, corners])
         self.places: list[complex] = points.tolist()
-        self.visits = [0] * len(points)
+        self.visits, self.tolls = [0] * len(points), [0] * len(points)
         self.steps: list[dict[int, float]] = [{} for _ in points]
         nearest = min(_NEAREST_CORNERS, len(corners))
         if not nearest:
@@ -36,7 +36,9 @@ class Detours:
         source = np.repeat(np.arange(len(points)), nearest)
         target = np.argpartition(apart, nearest - 1, axis=1)[:, :nearest].ravel() + len(centres)
         near = abs(points[source] - points[target]) < _LONGEST_STEP
-        self._link(source[near], target[near])
+        # Most steps are found from both ends.
+        low, high = np.minimum(source, target)[near], np.maximum(source, target)[near]
+        self._link(*np.divmod(np.unique(low * len(points) + high), len(points)))
 
     def _link(self, source: Array, target: Array) -> None:
         """Add the steps, from waypoints to corners, that meet no box."""
@@ -48,8 +50,8 @@ class Detours:
         for a, b, length in zip(source.tolist(), target.tolist(), lengths.tolist(), strict=True):
             self.steps[a][b] = self.steps[b][a] = length
 
-    def route(self, a: int, b: int) -> tuple[list[complex], Array] | None:
-        """Control points from node a to node b, and points along their curve."""
+    def route(self, a: int, b: int) -> list[complex] | None:
+        """Control points from node a to node b."""
         path = self._search(a, b)
         if path is None:  # the ends lie in clusters that no short step joins
             corners = np.arange(len(self.obstacles.centres), len(self.points))
@@ -62,31 +64,32 @@ class Detours:
         turns = self._straightened(path)
         polyline = [self.places[turn] for turn in turns]
         spreads = [2 + 3 * (self.visits[turn] % 4) for turn in turns]
-        for waypoint in path:
-            self.visits[waypoint] += 1
+        for corner in path[1:-1]:
+            self.visits[corner] += 1
+            self.tolls[corner] = _CROWDING * min(self.visits[corner], 3)
         for radius, outwards in ((30, spreads), (14, spreads), (8, [0] * len(turns))):
             controls = _rounded(polyline, radius, outwards)
-            traced = self.obstacles.trace(a, b, controls)
-            if self.obstacles.is_clear(a, b, traced):
-                return controls, traced
+            if not self.obstacles.touches(a, b, self.obstacles.trace(a, b, controls)):
+                return controls
         # A doubled control point is a sharp corner, so this follows the path exactly.
-        controls = [self.places[waypoint] for waypoint in path[1:-1] for _ in range(2)]
-        return controls, self.obstacles.trace(a, b, controls)
+        return [self.places[waypoint] for waypoint in path[1:-1] for _ in range(2)]
 
     def _search(self, a: int, b: int) -> list[int] | None:
         """A* from one centre to another, through corners only."""
-        places, visits, goal = self.places, self.visits, self.places[b]
+        places, tolls, goal = self.places, self.tolls, self.places[b]
         corners_from = len(self.obstacles.centres)
         came_from: dict[int, int] = {}
+        cheapest = [np.inf] * len(places)
         frontier = [(0.0, 0.0, a, a)]
         while frontier and b not in came_from:
             _, cost, here, before = heappop(frontier)
             if here in came_from:
                 continue
-            came_from[here] = before
+            came_from[here], cheapest[here] = before, 0
             for there, length in self.steps[here].items():
-                if there not in came_from and (there >= corners_from or there == b):
-                    so_far = cost + length + _CROWDING * min(visits[there], 3) * (there != b)
+                so_far = cost + length + tolls[there]
+                if so_far < cheapest[there] and (there >= corners_from or there == b):
+                    cheapest[there] = so_far
                     guess = so_far + _HASTE * abs(places[there] - goal)
                     heappush(frontier, (guess, so_far, there, here))
         if b not in came_from:

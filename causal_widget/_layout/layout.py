@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from .._base.types import Array
-from . import curves, placement
+from . import curves, framing, placement
+from .judging import Edge
 from .labels import box
+from .layers import Link
 from .obstacles import Obstacles
-from .placement import Link
 from .routing import Router
 
 # Two names in order, and which of the edges between them.
 Lane = tuple[str, str, int]
+_Routes = dict[Lane, tuple[complex, ...]]
 
 _LOOP_ROOM = 56
+# How many of the routes that other estimates or filters show are taken into account.
+_MOST_HIDDEN = 40
 
 
 @dataclass(frozen=True)
@@ -51,9 +55,16 @@ class Layout:
         layout = self
         if window:
             layout = replace(self, centres={n: self.centres[n] for n in names if n in self.centres})
-        if not all(name in layout.centres and name in layout.settled for name in names):
-            layout = replace(layout._placed(names, links), disturbed=True)
-        layout = layout._routed(names, [lane for lane in lanes if lane[0] != lane[1]])
+        if all(name in layout.centres and name in layout.settled for name in names):
+            layout, _ = layout._routed(names, lanes, {})
+        else:
+            options = [
+                replace(placed, disturbed=True)._routed(names, lanes, guides)
+                for placed, guides in layout._placed(names, links)
+            ]
+            # A smaller picture has to be calmer to make up for it.
+            options.sort(key=lambda option: option[1] and option[1] / option[0].zoom(names))
+            layout, _ = options[0]
         layout = replace(layout, settled=frozenset(names), disturbed=False)
         return self if layout == self else layout
 
@@ -63,9 +74,18 @@ class Layout:
         return curves.loop(self.centres[a], size(a), number) if a == b else self.routes[lane]
 
     def zoom(self, names: Sequence[str]) -> float:
-        """How large these nodes come out, when they are fitted to the frame."""
+        """How large these nodes and the routes between them come out, fitted to the frame."""
+        if not names:
+            return 1.0
         centres = np.array([self.centres[name] for name in names])
-        return placement.zoom(centres, np.array(list(map(size, names))), self.frame)
+        points, shown = [*framing.corners(centres, np.array(list(map(size, names))))], set(names)
+        for (a, b, _), controls in self.routes.items():
+            if controls and a in shown and b in shown:
+                start, end = curves.ends(
+                    (self.centres[a], self.centres[b]), (size(a), size(b)), controls
+                )
+                points += curves.trace(start, controls, end, 12).tolist()
+        return framing.zoom(complex(np.ptp(np.real(points)), np.ptp(np.imag(points))), self.frame)
 
     def _moved(self, centres: Mapping[str, complex]) -> Layout:
         """With these nodes elsewhere, and without the routes that led to their old places."""
@@ -76,17 +96,27 @@ class Layout:
         }
         return replace(self, centres={**self.centres, **centres}, routes=routes, disturbed=True)
 
-    def _placed(self, names: Sequence[str], links: Sequence[Link]) -> Layout:
+    def _placed(
+        self, names: Sequence[str], links: Sequence[Link]
+    ) -> Iterator[tuple[Layout, _Routes]]:
+        """Layouts with a place for each node, and the routes that their placements suggest."""
         sizes = np.array([size(name) for name in names], dtype=complex)
         for a in {a for a, b, _ in links if a == b}:
             sizes[a] += _LOOP_ROOM
         if sum(name not in self.centres for name in names) <= 0.75 * len(names):
-            return self._with_room(names, sizes, links, self.settled.intersection(names))
+            yield self._with_room(names, sizes, links, self.settled.intersection(names)), {}
+            return
         proper = [link for link in links if link[0] != link[1]]
-        fresh = dict(zip(names, placement.place(sizes, proper, self.frame).tolist(), strict=True))
         pinned = {name: self.dragged[name] for name in names if name in self.dragged}
-        layout = replace(self, centres={**self.centres, **fresh, **pinned}, routes={})
-        return layout._with_room(names, sizes, links, frozenset(pinned))
+        for centres, ways in placement.placements(sizes, proper, self.frame):
+            fresh = dict(zip(names, centres.tolist(), strict=True))
+            layout = replace(self, centres={**self.centres, **fresh, **pinned}, routes={})
+            layout, guides = layout._with_room(names, sizes, links, frozenset(pinned)), _Routes()
+            for (a, b), way in ways.items():
+                if all(layout.centres[names[end]] == centres[end] for end in (a, b)):
+                    low, high = sorted((names[a], names[b]))
+                    guides[low, high, 0] = tuple(way if low == names[a] else way[::-1])
+            yield layout, guides
 
     def _with_room(
         self, names: Sequence[str], sizes: Array, links: Sequence[Link], fixed: frozenset[str]
@@ -107,34 +137,43 @@ class Layout:
             placed.append(i)
         return self._moved({names[i]: centres[names[i]] for i in rest})
 
-    def _routed(self, names: Sequence[str], lanes: Sequence[Lane]) -> Layout:
+    def _routed(
+        self, names: Sequence[str], lanes: Sequence[Lane], guides: _Routes
+    ) -> tuple[Layout, float]:
+        """With a route for each lane, and what the router holds against the new ones."""
+        proper = [lane for lane in lanes if lane[0] != lane[1]]
         routes = dict(self.routes)
         if self.disturbed:
-            routes = {lane: routes[lane] for lane in lanes if lane in routes}
-        if not lanes or (not self.disturbed and all(lane in routes for lane in lanes)):
-            return replace(self, routes=routes)
+            routes = {lane: routes[lane] for lane in proper if lane in routes}
+        if not proper or (not self.disturbed and all(lane in routes for lane in proper)):
+            return replace(self, routes=routes), 0.0
         index = {name: i for i, name in enumerate(names)}
-        obstacles = Obstacles(
-            np.array([self.centres[name] for name in names]), np.array(list(map(size, names)))
-        )
-        for lane in lanes:
-            if lane in routes:
-                a, b = index[lane[0]], index[lane[1]]
-                points = obstacles.trace(a, b, list(routes[lane]))
-                if self.disturbed and not obstacles.is_clear(a, b, points):
-                    del routes[lane]
+        centres = np.array([self.centres[name] for name in names])
+        obstacles = Obstacles(centres, np.array(list(map(size, names))))
+        hidden = sorted(lane for lane in routes.keys() - proper if index.keys() >= set(lane[:2]))
+        edges = {
+            lane: Edge(number, index[lane[0]], index[lane[1]], is_first=not lane[2])
+            for number, lane in enumerate([*lanes, *hidden[:_MOST_HIDDEN]])
+        }
+        kept: dict[Edge, Array] = {}
+        for lane, edge in edges.items():
+            if lane in routes or edge.a == edge.b:
+                points = obstacles.trace(edge.a, edge.b, self.controls(lane))
+                if self.disturbed and obstacles.touches(edge.a, edge.b, points):
+                    routes.pop(lane, None)
                 else:
-                    obstacles.occupy(points)
-        router = Router(obstacles)
+                    kept[edge] = points
+        drawn = np.concatenate([centres, *kept.values(), *guides.values()])
+        bounds = framing.bounds(centres, obstacles.sizes, drawn, self.frame)
+        router = Router(obstacles, bounds, len(lanes))
+        for (number, a, b, _), points in kept.items():
+            add = router.traffic.add if number < len(lanes) else router.traffic.add_hidden
+            add(number, a, b, points)
         # Short edges have the least choice, so they go first.
-        missing = [lane for lane in lanes if lane not in routes]
+        missing = [lane for lane in proper if lane not in routes]
         missing.sort(key=lambda lane: (lane[2], abs(self.centres[lane[0]] - self.centres[lane[1]])))
-        for lane in missing:
-            a, b = index[lane[0]], index[lane[1]]
-            controls, points = router.route(a, b, may_be_straight=not lane[2])
-            routes[lane] = tuple(controls)
-            obstacles.occupy(points)
-        return replace(self, routes=routes)
+        found, cost = router.routes({edges[lane]: guides.get(lane, ()) for lane in missing})
+        return replace(self, routes=routes | dict(zip(missing, found, strict=True))), cost
 
 
 def size(name: str) -> complex:

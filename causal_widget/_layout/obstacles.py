@@ -1,5 +1,6 @@
-"""A raster of the node boxes and of the edges drawn so far, to test curves against quickly."""
+"""A raster of the node boxes, to test curves against quickly."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from .._base.types import Array, Flags
 from . import curves
 
-MARGIN = 9
+MARGIN = 8
+_TOUCHING = 4
 _CELL = 4.0
 _MOST_CELLS_ACROSS = 2000
 _PADDING = 300
@@ -30,24 +32,17 @@ class Obstacles:
             area = owner[round(a.real) : round(b.real), round(a.imag) : round(b.imag)]
             area[:] = np.where(area == 0, node, _SHARED)
         self.owner = owner.ravel()
-
-        # Outside lies what a view fitted to the nodes has no room for.
-        spare = max(30.0, (0.6 * filled.imag - filled.real) / 2)
-        x, y = (max(1, int((_PADDING - room) / self.cell)) for room in (spare, 10))
-        outside = np.ones(self.shape, dtype=bool)
-        outside[x:-x, y:-y] = False
-        self.outside = outside.ravel()
-
-        self._traffic = np.zeros(len(self.owner), dtype=bool)
-        self._around = np.add.outer([-self.shape[1], 0, self.shape[1]], [-1, 0, 1]).ravel()
+        self._last_trace: dict[tuple[complex, ...], Array] = {}
 
     def cells(self, x: Array, y: Array) -> Array:
-        column = ((x - self.origin.real) / self.cell).astype(np.int32)
-        row = ((y - self.origin.imag) / self.cell).astype(np.int32)
-        for index, size in zip((column, row), self.shape, strict=True):
-            np.minimum(np.maximum(index, 1, out=index), size - 2, out=index)
-        cells: Array = column * self.shape[1] + row
-        return cells
+        """A point somewhat beyond the raster gets another cell of the padding."""
+        rows, scale = self.shape[1], 1 / self.cell
+        cells: Array = ((x - self.origin.real) * scale).astype(np.int32)
+        cells *= rows
+        cells += ((y - self.origin.imag) * scale).astype(np.int32)
+        return np.minimum(
+            np.maximum(cells, rows + 1, out=cells), len(self.owner) - rows - 2, out=cells
+        )
 
     def blocked(self, a: Any, b: Any, cells: Array) -> Flags:
         """Which cells belong to a box other than those of nodes a and b."""
@@ -55,25 +50,31 @@ class Obstacles:
         blocked: Flags = (owner != 0) & (owner != a + 1) & (owner != b + 1)
         return blocked
 
-    def trace(self, a: int, b: int, controls: list[complex]) -> Array:
-        """Points along the curve from node a to node b."""
+    def ends(self, a: int, b: int, controls: Sequence[complex]) -> tuple[complex, complex]:
+        """Where the curve leaves node a and reaches node b."""
         centres = complex(self.centres[a]), complex(self.centres[b])
-        start, end = curves.ends(
-            centres, (complex(self.sizes[a]), complex(self.sizes[b])), controls
-        )
-        return curves.trace(start, controls, end, self.cell)
+        return curves.ends(centres, (complex(self.sizes[a]), complex(self.sizes[b])), controls)
+
+    def trace(self, a: int, b: int, controls: Sequence[complex]) -> Array:
+        """Points along the curve from node a to node b."""
+        # A curve is mostly checked and then drawn, one right after the other.
+        if (key := (a, b, *controls)) not in self._last_trace:
+            start, end = self.ends(a, b, controls)
+            self._last_trace = {key: curves.trace(start, controls, end, self.cell)}
+        return self._last_trace[key]
 
     def is_clear(self, a: int, b: int, points: Array) -> bool:
         return not self.blocked(a, b, self.cells(points.real, points.imag)).any()
 
-    def occupy(self, points: Array) -> None:
-        self._traffic[self.cells(points.real, points.imag)[:, None] + self._around] = True
-
-    def overlap(self, cells: Array) -> Any:
-        """Roughly the length that runs along other edges. A crossing is too short to count much."""
-        busy = self._traffic.take(cells)
-        along = busy[..., :-6] & busy[..., 3:-3] & busy[..., 6:]
-        return self.cell * (along.sum(axis=-1) + 0.12 * busy.sum(axis=-1))
+    def touches(self, a: int, b: int, points: Array) -> bool:
+        """Whether the points come up to a box other than those of a and b. Margins do not count."""
+        points = points[self.blocked(a, b, self.cells(points.real, points.imag))]
+        if not len(points):
+            return False
+        apart, reach = points[:, None] - self.centres, self.sizes / 2 + _TOUCHING * (1 + 1j)
+        near = (abs(apart.real) < reach.real) & (abs(apart.imag) < reach.imag)
+        near[:, [a, b]] = False
+        return bool(near.any())
 
     def in_sight(self, a: Any, b: Any, start: Array, end: Array) -> Flags:
         """For each segment, whether it keeps out of every box but those of a and b."""

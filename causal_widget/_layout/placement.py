@@ -1,45 +1,50 @@
-"""Where nodes go: Graphviz dot's layers, reshaped when they come out too wide or too tall.
+"""Where nodes go: Graphviz dot's layers, squeezed or untangled to fit the frame.
 
 Points are complex numbers, x + iy, and a size is width + i·height.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from .._base.types import Array
+from . import framing, layers, shapes
+from .fans import fanned
+from .layers import GAP, Link
+from .squeezing import Slots
+from .untangling import untangled
 
-GAP = 32
-_POINTS_PER_INCH = 72
-# dot's time grows with the edges, and with the layers that they cross.
-_MOST_EDGES = 450
-_MOST_CROSSED_LAYERS = 900
 # The shape of one side of the panel.
-FRAME = 600 + 600j
+FRAME = 440 + 460j
 
-# Source, target, and how firmly it should point down: 2 in the reference, 1 in the estimate,
-# and 0 when it has no direction.
-Link = tuple[int, int, int]
+# Untangling takes time in proportion to nodes times edges.
+_MOST_UNTANGLED_NODES, _MOST_UNTANGLED_LINKS = 80, 150
+# How many drawings dot makes, each from another order of the nodes and links.
+_STARTS = 4
+# With this many links for each node, straight lines stand no chance against dot's curves.
+_DENSE = 3.2
+# A placement with this many times the other's crossings is not worth routing.
+_HOPELESS = 1.6
 
 
-def place(sizes: Array, links: Sequence[Link], frame: complex) -> Array:
-    """Each node's centre."""
-    if not len(sizes):
-        return sizes
-    centres = _dot(sizes, _layered_links(len(sizes), links))
-    best = centres
-    for shaped in (
-        *(_stagger(centres, sizes, scale) for scale in (0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.12, 0.06)),
-        *(_fold(centres, sizes, columns) for columns in (2, 3, 5, 8, 12)),
-    ):
-        # Plain layers read best, so another shape has to be clearly larger on screen.
-        if zoom(shaped, sizes, frame) > max(
-            1.15 * zoom(centres, sizes, frame), zoom(best, sizes, frame)
-        ):
-            best = shaped
+class Placement(NamedTuple):
+    centres: Array
+    # Control points that some edges should start from, by source and target.
+    guides: Mapping[tuple[int, int], list[complex]]
+
+
+def placements(sizes: Array, links: Sequence[Link], frame: complex) -> list[Placement]:
+    """One placement, or two if only routing their edges can tell which is the calmer."""
+    if len(sizes) < 2:
+        return [Placement(np.zeros_like(sizes), {})]
+    down = layers.downward(len(sizes), links)
+    if len(sizes) <= _MOST_UNTANGLED_NODES and len(links) <= _MOST_UNTANGLED_LINKS:
+        return _fitted(sizes, links, down, frame)
+    centres = layers.dot(sizes, down, range(len(sizes)), edges=False).centres
     # Many edges need wider lanes between the nodes, or they merge into bundles.
-    spread: Array = np.round(best * np.clip((len(links) / 120) ** 0.4, 1, 1.8))
-    return spread
+    spread = np.clip((len(links) / 120) ** 0.4, 1, 1.8)
+    return [Placement(np.round(_reshaped(centres, sizes, frame) * spread), {})]
 
 
 def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> complex:
@@ -54,87 +59,63 @@ def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> c
     return complex(spots[free.argmax()])
 
 
-def _layered_links(count: int, links: Sequence[Link]) -> list[Link]:
-    """An acyclic choice of the links, small enough for dot to be quick."""
-    arcs = np.zeros((count, count), dtype=np.int64)
-    for a, b, firmness in links:
-        arcs[a, b] = (0, 1, count)[firmness]
-    # Take the node with the least claim against it, so a cycle is cut at an estimate's edge.
-    against, position = arcs.sum(axis=0).astype(float), np.zeros(count, dtype=np.int64)
-    for turn in range(count):
-        node = int(against.argmin())
-        position[node], against[node] = turn, np.inf
-        against -= arcs[node]
-    order = position.tolist()
-    firm = sorted(links, key=lambda link: -link[2])[:_MOST_EDGES]
-    down = [(a, b, f) if order[a] < order[b] else (b, a, f) for a, b, f in firm]
-    layer = [0] * count
-    for a, b, _ in sorted(down, key=lambda link: order[link[0]]):
-        layer[b] = max(layer[b], layer[a] + 1)
-    down.sort(key=lambda link: layer[link[1]] - layer[link[0]])
-    crossed = np.cumsum([layer[b] - layer[a] - 1 for a, b, _ in down])
-    return down[: int(np.searchsorted(crossed, _MOST_CROSSED_LAYERS, side="right"))]
+def _fitted(
+    sizes: Array, links: Sequence[Link], down: Sequence[Link], frame: complex
+) -> list[Placement]:
+    """The best of several drawings by dot, squeezed or untangled."""
+    rng, drawings, slots = np.random.default_rng(0), [], []
+    for turn in range(_STARTS):
+        mixed = [down[i] for i in rng.permutation(len(down))] if turn else down
+        order = rng.permutation(len(sizes)).tolist() if turn else range(len(sizes))
+        drawings.append(layers.dot(sizes, mixed, order, edges=True))
+        slots.append(Slots(drawings[-1], sizes, mixed))
+    room = framing.room(sizes, len(links), slots[0].least_extent().imag, frame)
+    fitting = [s for s in slots if framing.holds(room.most, s.least_extent())]
+    layered = min(fitting, key=Slots.crossings) if fitting and len(down) == len(links) else None
+    if layered and len(links) >= _DENSE * len(sizes):
+        return [_squeezed(layered, room)]
+    starts = [shapes.packed(drawing.centres, sizes, links, room.wanted) for drawing in drawings]
+    # An edge that closes a cycle cannot point down, so it is not asked to.
+    backward = {(b, a) for a, b, _ in down}
+    links = [(a, b, firmness * ((a, b) not in backward)) for a, b, firmness in links]
+    centres, crossings = untangled(starts, sizes, links, room.wanted)
+    free = Placement(_apart(centres, sizes), {})
+    if not layered or not crossings or layered.crossings() > _HOPELESS * crossings:
+        return [free]
+    if crossings > _HOPELESS * layered.crossings() + 3:
+        return [_squeezed(layered, room)]
+    return [free, _squeezed(layered, room)]
 
 
-def _dot(sizes: Array, links: Sequence[Link]) -> Array:
-    import pygraphviz
+def _squeezed(slots: Slots, room: framing.Room) -> Placement:
+    least, (wanted, most) = slots.least_extent(), room
+    width = min(max(1.15 * wanted.real, 1.2 * least.real), most.real)
+    height = min(max(wanted.imag, 1.15 * least.imag), most.imag)
+    drawing = slots.squeezed(complex(width, height))
+    ways = zip(slots.links, fanned(drawing, slots.sizes, slots.links), strict=True)
+    return Placement(drawing.centres, {link[:2]: way for link, way in ways})
 
-    # Graphviz gets numbers and sizes only: no user's text reaches it, and it loads no font.
-    inches, gap = sizes / _POINTS_PER_INCH, GAP / _POINTS_PER_INCH
-    effort = "nslimit=2; nslimit1=2; mclimit=0.3;" if len(links) > 100 else ""
-    statements = [
-        f"splines=none; nodesep={gap:.3f}; ranksep={gap * 1.05:.3f}; {effort}",
-        'node [label="", shape=box, fixedsize=true]',
-        *(f"{i} [width={s.real:.3f}, height={s.imag:.3f}]" for i, s in enumerate(inches.tolist())),
-        *(f"{a} -> {b} [weight={max(firmness, 1)}]" for a, b, firmness in links),
-    ]
-    graph = pygraphviz.AGraph(string="digraph {\n" + "\n".join(statements) + "\n}")
-    graph.layout("dot")
-    centres = np.zeros(len(sizes), dtype=complex)
-    for node in graph.nodes_iter():
-        x, y = map(float, node.attr["pos"].split(","))
-        centres[int(node)] = complex(x, -y)
-    centres -= 1j * centres.imag.min()
+
+def _apart(centres: Array, sizes: Array) -> Array:
+    """With any box that the room could not hold moved to the nearest free spot."""
+    centres = centres.copy()
+    for node in range(1, len(centres)):
+        apart, needed = centres[:node] - centres[node], (sizes[:node] + sizes[node]) / 2
+        if ((abs(apart.real) < needed.real + 16) & (abs(apart.imag) < needed.imag + 16)).any():
+            others = np.arange(len(centres)) != node
+            centres[node] = free_spot(centres[node], sizes[node], centres[others], sizes[others])
     return centres
 
 
-def _extent(centres: Array, sizes: Array) -> complex:
-    low, high = centres - sizes / 2, centres + sizes / 2
-    return complex(high.real.max() - low.real.min(), high.imag.max() - low.imag.min())
+def _reshaped(centres: Array, sizes: Array, frame: complex) -> Array:
+    """The layers staggered or folded, if that makes them clearly larger on screen."""
 
+    def zoom(shaped: Array) -> float:
+        return framing.zoom(framing.extent(shaped, sizes), frame)
 
-def zoom(centres: Array, sizes: Array, frame: complex) -> float:
-    extent = _extent(centres, sizes)
-    return min(frame.real / extent.real, frame.imag / extent.imag, 0.85)
-
-
-def _stagger(centres: Array, sizes: Array, scale: float) -> Array:
-    """Narrow the picture, and spread each layer over as many rows as it then needs."""
-    shaped, top = np.zeros_like(centres), 0.0
-    for y in np.unique(centres.imag):
-        layer = np.flatnonzero(centres.imag == y)
-        pitch = sizes.imag[layer].max() + GAP
-        row_ends: list[float] = []
-        for node in layer[np.argsort(centres.real[layer])].tolist():
-            x, half = centres[node].real * scale, sizes[node].real / 2
-            # A node may give way by most of its width before it opens a new row.
-            slack = 0.8 * (half + GAP) / scale**0.5
-            fits = [i for i, end in enumerate(row_ends) if end + GAP + half <= x + slack]
-            row = fits[0] if fits else len(row_ends)
-            if fits:
-                x = max(x, row_ends[row] + GAP + half)
-            row_ends[row : row + 1] = [x + half]
-            shaped[node] = complex(x, top + (row + 0.5) * pitch)
-        top += len(row_ends) * pitch
-    return shaped
-
-
-def _fold(centres: Array, sizes: Array, columns: int) -> Array:
-    """Cut a very long picture into columns that stand side by side."""
-    extent = _extent(centres, sizes)
-    if extent.imag < 2 * FRAME.imag:
-        return centres
-    height = extent.imag / columns
-    column = np.floor(centres.imag / height)
-    folded: Array = centres + column * complex(extent.real + 2 * GAP, -height)
-    return folded
+    scales = (0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.12, 0.06)
+    options = [shapes.staggered(centres, sizes, scale) for scale in scales]
+    if framing.extent(centres, sizes).imag > 2.5 * frame.imag:
+        options += [shapes.folded(centres, sizes, columns) for columns in (2, 3, 5, 8, 12)]
+    best = max(options, key=zoom)
+    return best if zoom(best) > 1.15 * zoom(centres) else centres
