@@ -1,4 +1,4 @@
-"""Look-up in catalogue.toml, which holds every string shown to users in each language."""
+"""Look-up in catalogue/, which holds every string shown to users in each language."""
 
 from __future__ import annotations
 
@@ -17,10 +17,11 @@ Severity = Literal["note", "warning"]
 
 @cache
 def _entries() -> dict[str, dict[str, Any]]:
-    sections = tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
+    files = sorted(Path(__file__).with_name("catalogue").glob("*.toml"))
     return {
         f"{section}.{name}": entry
-        for section, entries in sections.items()
+        for file in files
+        for section, entries in tomllib.loads(file.read_text("utf-8")).items()
         for name, entry in entries.items()
     }
 
