@@ -23,6 +23,8 @@ from benchmarks.graphs import dags
 from causal_widget import ComparePanel
 """
 _OURS = "panel = ComparePanel(dict(zip('ABC', graphs)))\npanel", "panel.estimate = 'C'"
+# What the button "Whole graph" does.
+_WHOLE = _OURS[0].replace("\npanel", "\npanel._act('show_whole', whole=True)\npanel"), _OURS[1]
 _STOCK = (
     """
 def fill(view, matrix):
@@ -45,6 +47,8 @@ _TIME_CELL = f"""async ([cell, edges, arc]) => {{
         const views = [...document.querySelectorAll(".custom-widget")].map((v) => v._cyreg?.cy);
         const full = (cy) => cy && (edges ? cy.edges().length === edges : cy.edges().length);
         const isArc = (e) => `${{number(e.source())}} ${{number(e.target())}}` === arc;
+        const title = document.querySelectorAll(".cw-title b")[1]?.textContent;
+        if (title && title !== "BC"[cell]) return false;
         return views.length === 2 && views.every(full) && (!arc || views[1].edges().some(isArc));
     }};
     {NOTEBOOK}.content.activeCellIndex = cell;
@@ -61,29 +65,29 @@ _TIME_CELL = f"""async ([cell, edges, arc]) => {{
 
 
 def _times(host: Host, browser: Any, cells: tuple[str, str], nodes: int) -> list[float]:
-    """The first paint, and the switch where the whole graph is drawn."""
+    """The first paint, and the switch to another estimate."""
     with host.open(browser, cells, run=False) as session:
         session.python(f"{_SETUP}\ngraphs = dags({nodes}, {2 * nodes}, estimates=2)")
         new = session.value("'%d %d' % next(zip(*(graphs[2] > graphs[1]).nonzero()))")
         session.page.wait_for_timeout(2000)
-        if nodes > 200:
-            return [session.page.evaluate(_TIME_CELL, [0, 0, ""])]
-        first = session.page.evaluate(_TIME_CELL, [0, 2 * nodes, ""])
+        edges, arc = (0, "") if cells is _OURS else (2 * nodes, new)
+        first = session.page.evaluate(_TIME_CELL, [0, edges, ""])
         session.page.wait_for_timeout(2000)
-        return [first, session.page.evaluate(_TIME_CELL, [1, 2 * nodes, new])]
+        return [first, session.page.evaluate(_TIME_CELL, [1, edges, arc])]
 
 
 def rows() -> Iterator[str]:
-    cases = (_OURS, 200), (_STOCK, 200), (_OURS, 5000)
+    cases = (_OURS, 200), (_WHOLE, 200), (_STOCK, 200), (_OURS, 5000)
     # At the default limit on messages per second, the server drops the stock widgets' updates.
     unlimited = ["--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=0"]
     with chromium() as browser, Host("lab", flags=unlimited) as host:
         runs = [[_times(host, browser, *case) for case in cases] for _ in range(RUNS)]
-    ours, stock, large = (
+    ours, whole, stock, large = (
         [statistics.median(times) for times in zip(*case, strict=True)]
         for case in zip(*runs, strict=True)
     )
     peer = "two stock ipycytoscape widgets"
-    yield faster("first paint, 200 nodes, 400 edges", ours[0], peer, stock[0], 5)
-    yield faster("switching the estimate at that size", ours[1], "the same", stock[1], 20)
+    for how, times in (("as the panel opens them", ours), ("all drawn", whole)):
+        yield faster(f"first paint, 200 nodes, 400 edges, {how}", times[0], peer, stock[0], 5)
+        yield faster("switching the estimate there", times[1], "the same", stock[1], 20)
     yield at_most("first paint, 5,000 nodes, 10,000 edges", large[0], "ours at 200", ours[0], 2)

@@ -1,7 +1,7 @@
-"""Photograph the panel in JupyterLab.
+"""Photograph the panel in JupyterLab, on a 1366×768 screen.
 
 python -m scripts.screenshots            the pictures in docs/images
-python -m scripts.screenshots FOLDER     every view, theme, language and width, to look over
+python -m scripts.screenshots FOLDER     every tool in each theme and language, to look over
 """
 
 import sys
@@ -11,55 +11,57 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from causal_widget._base.messages import say
 from tests.browser.driver import Panel
 from tests.browser.hosts import Host, chromium
-from tests.support import DATA, ROOT
+from tests.browser.test_frame import LARGE
+from tests.support import ROOT
 
-ALARM = {"truth": f"{DATA}/results/alarm_truth.csv", "PC": f"{DATA}/results/alarm_pc.txt"}
-GRAPHS = {"sachs": "cw.examples.sachs()", "alarm": repr(ALARM)}
+SACHS = "cw.examples.sachs()"
 
 
 @contextmanager
-def shown(host: Host, browser: Any, graphs: str, width: int) -> Iterator[Panel]:
-    cell = f"import causal_widget as cw\npanel = cw.ComparePanel({graphs})\npanel"
-    with host.open(browser, [cell], width=width, height=1900 if width < 1000 else 1300) as session:
+def shown(host: Host, browser: Any, arguments: str, setup: str = "") -> Iterator[Panel]:
+    cell = f"import causal_widget as cw, numpy as np\n{setup}\npanel = cw.ComparePanel({arguments})"
+    with host.open(browser, [f"{cell}\npanel"], width=1366, height=768) as session:
+        session.page.evaluate("jupyterapp.shell.expandLeft()")
         yield Panel(session)
 
 
 def shoot(panel: Panel, path: Path, theme: str = "Light", **traits: object) -> None:
     panel.session.set_theme(theme)
     panel.session.python("\n".join(f"panel.{name} = {value!r}" for name, value in traits.items()))
+    panel.root.evaluate("(root) => root.scrollIntoView()")
     panel.page.mouse.move(0, 0)
     panel.page.wait_for_timeout(600)
     (panel.dialog if panel.dialog.is_visible() else panel.root).screenshot(path=path)
 
 
 def for_the_docs(host: Host, browser: Any, folder: Path) -> None:
-    with shown(host, browser, GRAPHS["sachs"], 1300) as panel:
+    with shown(host, browser, SACHS) as panel:
         shoot(panel, folder / "panel.png")
         panel.button("Score").click()
         shoot(panel, folder / "dialog.png")
         panel.page.keyboard.press("Escape")
-        panel.open_tab("Leaderboard")
+        panel.open_tool("Graphs", "Leaderboard")
         shoot(panel, folder / "overlay.png", "Dark", view="overlay", estimate="NOTEARS")
-        shoot(panel, folder / "matrix.png", view="matrix", estimate="DirectLiNGAM")
-        panel.open_tab("Threshold")
-        shoot(panel, folder / "matrix.png", threshold=0.1)
-    with shown(host, browser, GRAPHS["sachs"], 700) as panel:
-        shoot(panel, folder / "japanese.png", lang="ja", estimate="FCI")
-    if "alarm" in GRAPHS:
-        with shown(host, browser, GRAPHS["alarm"], 1300) as panel:
-            shoot(panel, folder / "alarm.png")
+        panel.open_tool("Adjust")
+        shoot(panel, folder / "matrix.png", view="matrix", estimate="DirectLiNGAM", threshold=0.1)
+        panel.open_tool("Differences")
+        shoot(panel, folder / "japanese.png", view="side_by_side", lang="ja", estimate="FCI")
+    with shown(host, browser, "graphs", LARGE.format(size=200)) as panel:
+        shoot(panel, folder / "large.png")
 
 
 def for_review(host: Host, browser: Any, folder: Path) -> None:
-    views = ("side_by_side", "overlay", "matrix")
-    for (name, graphs), width in product(GRAPHS.items(), (700, 1300)):
-        with shown(host, browser, graphs, width) as panel:
-            panel.open_tab("Explore")
-            for theme, lang, view in product(("Light", "Dark"), ("en", "ja"), views):
-                path = folder / f"{name}-{width}-{view}-{theme}-{lang}.png"
-                shoot(panel, path, theme, lang=lang, view=view)
+    tools = [(tool, None) for tool in ("differences", "adjust", "edit", "save")]
+    tools += [("graphs", part) for part in ("files", "leaderboard", "distances", "stability")]
+    for lang in ("en", "ja"):
+        with shown(host, browser, f"{SACHS}, estimate='DirectLiNGAM', lang={lang!r}") as panel:
+            for theme, (tool, section) in product(("Dark", "Light"), tools):
+                label = section and say(f"ui.section_{section}", lang)
+                panel.open_tool(say(f"ui.tool_{tool}", lang), label)
+                shoot(panel, folder / f"{lang}-{theme}-{section or tool}.png", theme)
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The panel's list of graphs: nothing is lost, and every message leads to a control that mends it."""
+"""The list of graphs: nothing is lost, and every message leads to a control that mends it."""
 
 import io
 import re
