@@ -4,7 +4,7 @@ BIN := $(abspath $(VENV))/bin
 LINT := $(abspath $(VENV))-lint/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint format js test-lowest benchmark screenshots tools
+.PHONY: demo test lint format js test-lowest benchmark screenshots notebooks tools
 
 demo: $(VENV)/demo.stamp
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(JUPYTER_FLAGS) \
@@ -38,6 +38,9 @@ test-lowest: tools
 
 benchmark: tools
 	$(BIN)/python -m benchmarks
+
+notebooks: tools
+	$(BIN)/python -m scripts.refresh_notebooks
 
 screenshots: tools
 	$(BIN)/python -m scripts.screenshots

@@ -1,11 +1,18 @@
 """Graphs to try things on. Each function returns a dict of name to Graph, the reference first."""
 
+from itertools import combinations
+from numbers import Integral
 from pathlib import Path
 
+import numpy as np
+
 from ._api.reading import as_graph
+from ._base.errors import refusal
 from ._graph.model import Graph
 
-__all__ = ["sachs", "six_nodes"]
+__all__ = ["random_pair", "sachs", "six_nodes"]
+
+_MOST_RANDOM_NODES = 1000
 
 
 def six_nodes() -> dict[str, Graph]:
@@ -36,3 +43,48 @@ def sachs() -> dict[str, Graph]:
     folder = Path(__file__).parent / "_data" / "sachs"
     names = ("truth", "PC", "GES", "FCI", "DirectLiNGAM", "NOTEARS")
     return {name: as_graph(folder / f"{name}.csv", nodes=nodes) for name in names}
+
+
+def random_pair(*, nodes: int = 6, errors: int = 3, seed: int | None = None) -> dict[str, Graph]:
+    """A random DAG, and a DAG whose SHD from it is exactly `errors`: an exercise for each seed.
+
+    The errors take turns at being an added, a removed and a reversed edge, where they can.
+
+    >>> import causal_widget as cw
+    >>> cw.compare(*random_pair(errors=4, seed=2024).values()).shd
+    4
+    """
+    import networkx as nx
+
+    _check_count("nodes", nodes, 2, _MOST_RANDOM_NODES)
+    _check_count("errors", errors, 0, nodes * (nodes - 1) // 2)
+    rng = np.random.default_rng(seed)
+    # A tree, so that every node has an edge, and a few edges more.
+    tree = {(int(rng.integers(child)), child) for child in range(1, nodes)}
+    pairs = list(combinations(range(nodes), 2))
+    rng.shuffle(pairs)
+    edges = [pair for pair in pairs if pair in tree or rng.random() < 0.8 / nodes]
+    reference: nx.DiGraph[int] = nx.DiGraph(edges)
+    estimate = reference.copy()
+    absent, first = [pair for pair in pairs if not reference.has_edge(*pair)], int(rng.integers(3))
+    for kind in (turn % 3 for turn in range(first, first + errors)):
+        if absent and (kind == 0 or not edges):
+            a, b = absent.pop()
+            estimate.add_edge(*((b, a) if nx.has_path(estimate, b, a) else (a, b)))
+            continue
+        a, b = edges.pop()
+        estimate.remove_edge(a, b)
+        if kind != 1 and not nx.has_path(estimate, a, b):
+            estimate.add_edge(b, a)
+    # The names must not tell the causal order.
+    names = [f"x{i}" for i in range(nodes)]
+    name = rng.permutation(names).tolist()
+    return {
+        role: as_graph([(name[a], name[b]) for a, b in graph.edges], nodes=names)
+        for role, graph in (("reference", reference), ("estimate", estimate))
+    }
+
+
+def _check_count(name: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise refusal("error.random_pair", name=name, least=least, most=most, value=repr(value))

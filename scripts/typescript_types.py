@@ -38,7 +38,10 @@ def typescript(hint: Any) -> str:
 def interfaces(module: ModuleType) -> Iterator[str]:
     for name, shape in vars(module).items():
         if is_typeddict(shape) and shape.__module__ == module.__name__:
-            fields = (f"  {key}: {typescript(h)};\n" for key, h in get_type_hints(shape).items())
+            fields = (
+                f"  {key}{'?' * (key in shape.__optional_keys__)}: {typescript(hint)};\n"
+                for key, hint in get_type_hints(shape).items()
+            )
             yield f"export interface {name} {{\n{''.join(fields)}}}\n"
 
 

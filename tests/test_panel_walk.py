@@ -29,7 +29,7 @@ FILES = {
 COUNTS = ["shd", "added", "removed", "reversed", "changed"]
 RATES = ["precision", "recall", "f1"]
 MARKS = ["-->", "---", "<->", "o->", "o-o", "o--"]
-FILTERS = [None, None, "same", *COUNTS, "tp", "fp", "fn"]
+FILTERS = [None, None, "same", *COUNTS, "tp", "fp", "fn", "adjacency_tp", "arrowhead_fn"]
 
 
 def moves(panel, rng):
@@ -53,6 +53,7 @@ def moves(panel, rng):
         "isolate": {"only": pick(FILTERS)},
         "focus": {"name": pick([a, None])},
         "select": {"ends": pick([[a, b], None])},
+        "show_effect": {"cause": a, "effect": b},
         "show_whole": {"whole": yes},
         "find": {"query": pick(["", a, "N1", "?"]), "choose": yes},
         "move": {"name": a, "x": rng.uniform(-200, 500), "y": rng.uniform(-200, 500)},
@@ -74,7 +75,7 @@ def moves(panel, rng):
         "name_nodes": {"name": entry, "text": pick(["e,d,c,b,a", "a,b", ""])},
         "borrow_names": {"name": entry, "lender": graph},
         "download": {"suffix": pick([".svg", ".html", ".csv", ".json", ".cwpanel"])},
-        "download_graph": {"name": pick([*state.graphs] or [None]), "suffix": ".csv"},
+        "download_graph": {"name": graph, "suffix": ".csv"},
         **{name: {} for name in PLAIN},
     }
 
@@ -93,6 +94,7 @@ PLAIN = [
 ]
 # These are reached through the buttons of notices, or belong to one sitting.
 OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet"}
+QUIZ = {"mark_pair", "check", "show_mistake", "restart_quiz"}
 
 
 def buttons(data):
@@ -194,7 +196,7 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
     panel = make(
         {"truth": FILES["arrows.txt"], "weighted": FILES["weights.csv"], "pag": FILES["pag.txt"]}
     )
-    assert set(moves(panel, rng)) | OTHERS == set(ACTIONS)
+    assert set(moves(panel, rng)) | OTHERS | QUIZ == set(ACTIONS)
     for _ in range(STEPS):
         choices, offered = (
             moves(panel, rng),

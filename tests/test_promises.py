@@ -27,7 +27,7 @@ SIGNATURES = {
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0)",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact')",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
-    "level=None, view=None, autosave=None)",
+    "level=None, view=None, autosave=None, quiz=False)",
     "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
     "ComparePanel.save": "(self, path)",
@@ -42,6 +42,7 @@ SIGNATURES = {
     "Comparison.to_svg": "(self, *, view='side_by_side', highlight=True, lang='en')",
     "Comparison.save": "(self, path, *, lang='en')",
     "examples.six_nodes": "()",
+    "examples.random_pair": "(*, nodes=6, errors=3, seed=None)",
     "examples.sachs": "()",
 }
 

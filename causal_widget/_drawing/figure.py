@@ -59,6 +59,8 @@ def to_svg(page: Page) -> str:
     scores = " · ".join(summary.headline(picture.card, lang))
     if picture.pair.level is not EXACT:
         scores += f" · {say('ui.level', lang)}: {say(f'level.{picture.pair.level.name}', lang)}"
+    if picture.view.concealed:
+        scores = say("ui.quiz_hidden", lang)
     parts.append(text(scores, _MARGIN, y, font_size=14, font_weight="bold"))
     key = scene["key"] if picture.view.highlight else scene["plainKey"]
     for caption in filter(None, [key, *scene["captions"]]):

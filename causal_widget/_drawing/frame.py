@@ -11,7 +11,7 @@ from .types import Chrome, Drawing, Heading
 from .window import FILTERS
 
 # What fits in a picker, and over one side while a tool is open.
-_LABEL_COLUMNS = 24
+_LABEL_COLUMNS = 21
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:
@@ -35,18 +35,23 @@ def drawing(page: Page, short: Mapping[str, str]) -> Drawing:
     for title, graph in zip(picture.pair.titles, picture.pair.graphs, strict=True):
         name, threshold = summary.threshold_in(title)
         details = [say("scene.above", lang, threshold=threshold)] if threshold else []
-        detail = " · ".join([*details, summary.size(graph, lang)])
+        detail = " · ".join(
+            details if picture.view.concealed else [*details, summary.size(graph, lang)]
+        )
         name = translate(name, lang)
         headings.append({"name": short.get(name, name), "detail": detail})
     if picture.view.view != "side_by_side":
         reference, estimate = (heading["name"] for heading in headings)
         both = say("scene.over", lang, reference=reference, estimate=estimate)
         headings = [{"name": both, "detail": ""}]
+    legend = summary.legend(picture.card, lang)
+    if picture.view.concealed:
+        legend.update({"entries": [], "signs": "", "shd": ""})
     some_nodes = len(picture.shown_nodes) < picture.pair.size
     return {
         "scene": page.scene,
         "headings": headings,
-        "legend": summary.legend(picture.card, lang),
+        "legend": legend,
         "partial": how_much_is_shown(
             picture, "scene.some_nodes" if some_nodes else "scene.some_pairs"
         ),

@@ -17,6 +17,15 @@ VIEWS = ("side_by_side", "overlay", "matrix")
 
 
 @dataclass(frozen=True)
+class Spotlight:
+    """The nodes, and each side's rows of the diff, that stay bright while the rest is dimmed."""
+
+    nodes: frozenset[int]
+    reference: frozenset[int]
+    estimate: frozenset[int]
+
+
+@dataclass(frozen=True)
 class View:
     """What the viewer has chosen. `window` lists the nodes shown of a large graph.
 
@@ -31,6 +40,10 @@ class View:
     weights: bool = False
     window: tuple[str, ...] | None = None
     whole: bool | None = None
+    spotlight: Spotlight | None = None
+    # For a quiz: the rows that are marked, and whether only a spotlight may tell what differs.
+    marked: frozenset[int] = frozenset()
+    concealed: bool = False
 
 
 class DrawnEdge(NamedTuple):

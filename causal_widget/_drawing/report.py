@@ -15,6 +15,7 @@ from .markup import escaped, tag
 from .opening import readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
+from .sheet import score_sheet
 from .svg_graph import draw_graphs
 from .types import Drawing, Report, ReportPage
 
@@ -115,7 +116,7 @@ def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPag
         "label": label,
         "drawings": drawings,
         "notes": summary.notes(card.pair.notes, lang),
-        "sheet": summary.score_sheet(card, lang),
+        "sheet": score_sheet(card, lang),
         "differences": summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang),
         "cut": cut if len(rows) > _MOST_ROWS else "",
     }

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import say
+from .._base.messages import say, translate
 from .._graph import marks
 from .._layout.labels import box
 from .._layout.layout import Layout
@@ -32,7 +32,7 @@ class Page(NamedTuple):
 def scene_of(picture: Picture, layout: Layout) -> Scene:
     """Nodes, edges and what to say about each pair, on a layout that `lay_out` has made for it."""
     view = picture.view
-    rows = summary.pair_rows(picture.pair, picture.drawn_rows, view.lang)
+    rows = [] if view.concealed else summary.pair_rows(picture.pair, picture.drawn_rows, view.lang)
     return {
         "view": view.view,
         "nodes": _nodes(picture, layout),
@@ -49,6 +49,7 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
     pair, lang, focus = picture.pair, picture.view.lang, picture.focus
     low, high = (end[picture.rows_in_window] for end in pair.diff.ends)
     lit = {focus, *low[high == focus].tolist(), *high[low == focus].tolist()}
+    spotlight = picture.view.spotlight
     hidden = np.zeros(pair.size, dtype=np.int64)
     if picture.is_windowed:
         for every, shown in zip(pair.diff.ends, (low, high), strict=True):
@@ -74,7 +75,9 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
                 "short": short[name],
                 "oneSided": bool(owners),
                 "more": bool(more),
-                "dim": focus is not None and i not in lit,
+                "dim": i not in spotlight.nodes
+                if spotlight
+                else focus is not None and i not in lit,
             }
         )
     return nodes
@@ -85,6 +88,12 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
     together, is_reference = view.view != "side_by_side", edge.side == "reference"
     label = _short(edge.weight) if view.weights and edge.weight == edge.weight else ""
     controls = [] if view.view == "matrix" else layout.controls(edge.lane)
+    dim = picture.focus is not None and view.focus not in (edge.source, edge.target)
+    if light := view.spotlight:
+        sides = ("reference", "estimate") if together and edge.shared else (edge.side,)
+        dim = not any(edge.row in getattr(light, side) for side in sides)
+    if view.concealed and (dim or not view.spotlight):
+        status, edge = "same", edge._replace(shared=True, clash=False)
     if edge.source != edge.lane[0]:
         controls = controls[::-1]
     return {
@@ -98,7 +107,8 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
         "plain": f"plain_{edge.side}" if together and not edge.shared else "plain",
         "faint": together and is_reference and status in ("reversed", "changed"),
         "label": f"± {label}".strip() if edge.clash else label,
-        "dim": picture.focus is not None and view.focus not in (edge.source, edge.target),
+        "marked": edge.row in view.marked,
+        "dim": dim,
         "controls": [(round(point.real), round(point.imag)) for point in controls],
     }
 
@@ -108,6 +118,8 @@ def _titles(picture: Picture) -> list[str]:
     if view.view != "side_by_side":
         return [say("scene.over", view.lang, **pair.titles._asdict())]
     sides = zip(pair.titles, pair.graphs, strict=True)
+    if view.concealed:
+        return [translate(name, view.lang) for name in pair.titles]
     return [summary.title(name, graph, view.lang) for name, graph in sides]
 
 

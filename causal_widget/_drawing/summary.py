@@ -1,4 +1,4 @@
-"""A comparison in words and figures: the legend, the rows of differences and the score sheet."""
+"""A comparison in words and figures: titles, the legend and the rows of differences."""
 
 from collections.abc import Iterable
 from itertools import compress
@@ -12,13 +12,11 @@ from .._graph.model import Graph
 from .._scores.diff import PER_PAIR, STATUSES
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair
-from .._scores.registry import SCORES, Score
+from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from .types import Legend, Note, PairRow, ScoreEntry, Sheet
+from .types import Legend, Note, PairRow
 from .window import FILTERS
 
-_SIGNIFICANCE = 0.05
-_ON_TOP = ("headline", "parts", "confusion")
 _MOST_NOTES = 30
 
 
@@ -86,7 +84,7 @@ def basis(level: Level, thresholds: Iterable[str], lang: str) -> str:
 
 
 def filter_label(only: str, lang: str) -> str:
-    section = "label" if only in ("tp", "fp", "fn") else "status"
+    section = "status" if only in STATUSES else "label" if only in SCORES else "term"
     return say("scene.differences" if only == "shd" else f"{section}.{only}", lang)
 
 
@@ -130,48 +128,3 @@ def headline(card: Scorecard, lang: str) -> list[str]:
         for score in SCORES.values()
         if score.group == "headline"
     ]
-
-
-def score_sheet(card: Scorecard, lang: str) -> Sheet:
-    """All that the dialog shows. A costly score has a value only once it has been computed."""
-    groups = dict.fromkeys(s.group for s in SCORES.values() if s.group not in _ON_TOP)
-    names = card.pair.titles._asdict()
-    return {
-        "heading": say("scene.heading", lang, **names),
-        "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
-        "truth": say("scene.truth", lang, **names),
-        "verdict": _verdict(card, lang),
-        "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
-        "groups": [
-            {
-                "label": say(f"group.{group}", lang),
-                "names": [name for name, score in SCORES.items() if score.group == group],
-            }
-            for group in groups
-        ],
-        "quick": card.is_quick(),
-    }
-
-
-def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
-    value = card.value(score.name) if card.is_ready(score) else None
-    return {
-        "label": say(f"label.{score.name}", lang),
-        "meaning": translate(card.meaning(score.name), lang),
-        "better": say(f"better.{score.better}", lang),
-        "value": None if value is None else figure(value, lang),
-        "working": "" if value is None else card.explain(score.name, lang),
-        "defined": value == value,
-    }
-
-
-def _verdict(card: Scorecard, lang: str) -> str:
-    shd, empty, p = map(card.value, ("shd", "shd_empty", "chance_p"))
-    against_empty = "better" if shd < empty else "worse" if shd > empty else "equal"
-    against_chance = "no_chance" if p != p else "above_chance" if p < _SIGNIFICANCE else "chance"
-    return say(
-        "verdict.sentence",
-        lang,
-        empty=say(f"verdict.{against_empty}", lang, shd=show(shd), empty=show(empty)),
-        chance=say(f"verdict.{against_chance}", lang, p="< 0.001" if p < 0.001 else f"= {p:.3f}"),
-    )

@@ -1,8 +1,27 @@
 """The plain data that every drawing is made from. js/src/generated.ts is generated from it."""
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from .._scores.diff import Status
+
+# What can be shown alone: "shd" is all the differences.
+Filter = Literal[
+    "same",
+    "added",
+    "removed",
+    "reversed",
+    "changed",
+    "tp",
+    "fp",
+    "fn",
+    "shd",
+    "adjacency_tp",
+    "adjacency_fp",
+    "adjacency_fn",
+    "arrowhead_tp",
+    "arrowhead_fp",
+    "arrowhead_fn",
+]
 
 
 class Style(TypedDict):
@@ -44,6 +63,8 @@ class SceneEdge(TypedDict):
     plain: str
     label: str
     faint: bool
+    # Whether a student has marked its pair.
+    marked: bool
     dim: bool
     controls: list[tuple[int, int]]
 
@@ -94,6 +115,30 @@ class Note(TypedDict):
     warning: bool
 
 
+class Plot(TypedDict):
+    """A curve in the unit square, and the heights at which chance's line starts and ends."""
+
+    xLabel: str
+    yLabel: str
+    points: list[tuple[float, float]]
+    chance: tuple[float, float]
+
+
+class EffectEntry(TypedDict):
+    cause: str
+    effect: str
+    reason: str
+
+
+class CountEntry(TypedDict):
+    """A count that formulas use, and that is no score itself."""
+
+    name: Filter
+    label: str
+    meaning: str
+    value: str
+
+
 class ScoreEntry(TypedDict):
     """`value` is None until a costly score has been computed."""
 
@@ -103,10 +148,15 @@ class ScoreEntry(TypedDict):
     value: str | None
     working: str
     defined: bool
+    plot: NotRequired[Plot]
+    # The effects that go wrong, and a word on any that are not listed.
+    effects: NotRequired[list[EffectEntry]]
+    more: NotRequired[str]
 
 
 class ScoreGroup(TypedDict):
     label: str
+    counts: list[CountEntry]
     names: list[str]
 
 

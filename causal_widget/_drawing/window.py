@@ -1,12 +1,14 @@
 """Which part of a comparison is drawn. Scores never depend on it."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 import numpy as np
 
 from .._base.types import Flags, Ints
 from .._scores.diff import PER_PAIR, Diff
 from .._scores.pair import AlignedPair
+from .types import Filter
 
 MOST_NODES = 300
 MOST_PAIRS = 900
@@ -18,8 +20,7 @@ _OPENING_NODES = 36
 _NEIGHBOURS_AT_OPENING = 8
 _NEIGHBOURS_PER_CLICK = 24
 
-# What can be shown alone: "shd" is all the differences.
-FILTERS = ("same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd")
+FILTERS: tuple[str, ...] = get_args(Filter)
 
 
 def is_large(pair: AlignedPair, most_pairs: int) -> bool:

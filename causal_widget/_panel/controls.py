@@ -103,7 +103,9 @@ class Controls:
             self._showing = False
         with self.swap.hold_sync():
             self.swap.tooltip, self.swap.disabled = say("ui.swap", lang), state.estimate is None
-        self.switch.description = say("ui.highlight", lang)
+        with self.switch.hold_sync():
+            self.switch.description = say("ui.highlight", lang)
+            self.switch.disabled = state.is_concealed
         with self.score.hold_sync():
             self.score.description, self.score.disabled = say("ui.score", lang), not screen["sheet"]
         with self.bridge.hold_sync():  # whatever has changed, in one message

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from types import MappingProxyType
@@ -36,6 +36,16 @@ from .traits import MIRRORED, PanelTraits
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+@dataclass(frozen=True)
+class _Figure:
+    svg: str
+
+    def _repr_html_(self) -> str:
+        return self.svg
+
 
 def _locked(
     method: Callable[Concatenate[ComparePanel, P], T],
@@ -64,6 +74,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         view: "side_by_side", "overlay" or "matrix". By default the first, or what was saved.
         autosave: A .cwpanel file that is written after each change, and restored from when the
             cell runs again. The graphs and options that are given here win over saved ones.
+        quiz: Hide the colours, counts and scores, and ask a student to work them out.
 
     The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold` and `lang` can be
     set and observed. `comparison` is what is on screen, or None, and can be observed.
@@ -92,6 +103,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         level: str | None = None,
         view: str | None = None,
         autosave: str | os.PathLike[str] | None = None,
+        quiz: bool = False,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         opened = starting.saved_panel_among(graphs)
@@ -104,6 +116,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state = starting.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
+        state = starting.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = actions.Context(options)
         is_from_code = {state.reference, state.estimate} <= entries.keys()
         if is_from_code and not autosaved and (card := self._context.results.card(state)):
@@ -169,7 +182,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         if self.comparison is None:
             return {}
         state, results = self._state, self._context.results
-        if state.view == "matrix":  # which has no layout of its own
+        if state.drawn_view == "matrix":  # which has no layout of its own
             state = settled(replace(state, view="side_by_side"), results)
         picture, centres = results.shown(state), state.shown_layout.centres
         names = (picture.pair.nodes[i] for i in sorted(picture.shown_nodes))
@@ -270,14 +283,33 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             if card is not before:
                 self.set_trait("comparison", card and Comparison(card))
 
+    # ipywidgets 7 displays itself through this, and IPython then never asks for the bundle.
+    _ipython_display_ = None
+
     @_locked
-    def _repr_mimebundle_(self, /, **kwargs: Any) -> Json:
+    def _repr_mimebundle_(self, /, **kwargs: Any) -> Json | tuple[Json, Json]:
+        bundle: Json = {"text/plain": repr(self)}
         # The figure is what GitHub and nbviewer show, since they run no widgets.
-        bundle: Json = super()._repr_mimebundle_(**kwargs) or {"text/plain": repr(self)}
-        if self.comparison:
-            picture = actions.saving.on_screen(self._state, self._context)
-            bundle["image/svg+xml"] = to_svg(Page.laid_out(picture, self._state.shown_layout))
-        return bundle
+        if figure := self._figure():
+            bundle["image/svg+xml"] = figure
+        if self._controls is None:
+            return bundle
+        bundle[_WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        # In Colab, anywidget's metadata turns on the manager that can load other people's widgets.
+        _, metadata = self._controls.bridge._repr_mimebundle_() or (None, {})
+        return (bundle, metadata) if metadata else bundle
+
+    @_locked
+    def _display_(self) -> object:
+        """What marimo shows, since it runs no ipywidgets."""
+        figure = self._figure()
+        return _Figure(figure) if figure else repr(self)
+
+    def _figure(self) -> str | None:
+        if self.comparison is None:
+            return None
+        picture = actions.saving.on_screen(self._state, self._context)
+        return to_svg(Page.laid_out(picture, self._state.shown_layout))
 
     def __repr__(self) -> str:
         return f"ComparePanel(reference={self.reference!r}, estimate={self.estimate!r})"

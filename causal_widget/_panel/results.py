@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,14 +12,16 @@ from .._base.messages import is_warning
 from .._base.notes import graph_called
 from .._base.types import Ints
 from .._drawing import summary, window
-from .._drawing.picture import Picture, View
+from .._drawing.picture import Picture, Spotlight, View
 from .._graph.levels import LEVELS
 from .._graph.model import Graph
 from .._graph.nodes import fold
+from .._scores.effects import WrongEffect
 from .._scores.many import score_against
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
+from .quiz import mistakes, rows_of
 from .state import State
 
 T = TypeVar("T")
@@ -96,13 +99,18 @@ class Results:
             return None
         # The highlight switch is left out, since the browser colours the edges.
         view = View(
-            view=state.view,
+            view=state.drawn_view,
             lang=state.language,
             only=state.only,
             focus=state.focus,
             weights=state.weights,
             window=state.window,
             whole=state.shows_whole,
+            spotlight=_spotlight(state, card),
+            marked=rows_of(
+                card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
+            ),
+            concealed=state.is_concealed,
         )
         return self.remembered("picture", (Same(card), view), lambda: Picture(card, view))
 
@@ -166,6 +174,27 @@ class Results:
 
         key = Same(picture.card), state.only, state.focus, state.query
         return self.remembered("rows", key, compute)
+
+
+def shown_effect(state: State, card: Scorecard) -> WrongEffect | None:
+    if state.effect is None or not card.is_quick():
+        return None
+    card.outcome("sid")
+    ends = tuple(map(card.pair.index.get, state.effect))
+    return next((w for w in card.wrong_effects() or [] if (w.cause, w.effect) == ends), None)
+
+
+def _spotlight(state: State, card: Scorecard) -> Spotlight | None:
+    if state.quiz and state.quiz.shown:
+        mistake = mistakes(state.quiz, card).get(state.quiz.shown)
+        return mistake.spotlight if mistake else None
+    wrong, names = shown_effect(state, card), card.pair.nodes
+    if wrong is None:
+        return None
+    # The path in the reference, and in the estimate the edges that say what to adjust for.
+    path = rows_of(card.pair, ((names[a], names[b]) for a, b in pairwise(wrong.walk)))
+    into = rows_of(card.pair, ((names[node], names[wrong.cause]) for node in wrong.adjusted))
+    return Spotlight(frozenset([*wrong.walk, *wrong.adjusted]), path, into)
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:

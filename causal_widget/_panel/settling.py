@@ -9,7 +9,7 @@ from .._drawing.opening import readable_part, readable_whole
 from .._drawing.picture import Picture
 from .._scores.scorecard import Scorecard
 from .results import Results
-from .state import State
+from .state import Quiz, State, Tool
 
 
 def settled(state: State, results: Results, before: Scorecard | None = None) -> State:
@@ -17,14 +17,25 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
     try:
         card = results.card(state)
     except GraphError:  # the screen says why
-        return state
+        card = None
+    if before not in (None, card):
+        state = replace(state, effect=None, quiz=state.quiz and Quiz())
     if card is None:
-        return state if state.tool in ("adjust", "save") else replace(state, tool="graphs")
+        is_empty = state.estimate is None or state.reference is None
+        return (
+            replace(state, tool="graphs")
+            if is_empty and state.tool not in ("adjust", "save")
+            else state
+        )
+    if state.is_concealed:
+        # A filter, or a window on the differences, would give them away.
+        tool: Tool | None = "quiz" if state.tool else None
+        state = replace(state, only=None, effect=None, selection=(), wants_whole=True, tool=tool)
     if state.focus is not None and state.focus not in card.pair.index:
         state = replace(state, focus=None)
     if state.selection and not _still_applies(state, card, is_new=before not in (None, card)):
         state = replace(state, selection=())
-    if state.view != "matrix":
+    if state.drawn_view != "matrix":
         state = _with_extent_decided(state, results.shown(state))
     picture = results.shown(state)
     if picture.is_windowed:
@@ -58,7 +69,7 @@ def _with_extent_decided(state: State, picture: Picture) -> State:
 def _with_window(state: State, picture: Picture) -> State:
     """The window stays put while the threshold or level changes, and holds what is chosen."""
     pair = picture.pair
-    if not any(name in pair.index for name in state.window or ()) and state.view != "matrix":
+    if not any(name in pair.index for name in state.window or ()) and state.drawn_view != "matrix":
         picture, layout = readable_part(picture, state.window_layout.frame)
         if set(picture.view.window or ()) != state.window_layout.centres.keys():
             state = replace(state, window_layout=layout)
@@ -66,6 +77,7 @@ def _with_window(state: State, picture: Picture) -> State:
     if picture.focus is not None and picture.focus not in nodes:
         nodes = window.expanded(pair, nodes, picture.focus)
     chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
+    chosen += sorted(picture.view.spotlight.nodes) if picture.view.spotlight else []
     if not set(chosen) <= set(nodes):
         others = [node for node in nodes if node not in chosen]
         nodes = [*others, *dict.fromkeys(chosen)][-window.MOST_NODES :]

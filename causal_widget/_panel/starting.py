@@ -13,7 +13,7 @@ from .._graph.levels import LEVELS
 from .entries import Entry, from_code
 from .saved import decoding
 from .saved.merging import opened_over, under_code
-from .state import State
+from .state import Quiz, State
 
 
 def saved_panel_among(graphs: Sequence[Any]) -> State | None:
@@ -51,3 +51,10 @@ def first_state(
         estimate or (None if state.estimate == reference else state.estimate),
     )
     return replace(state.with_pair(*pair), **given).with_pickers_filled()
+
+
+def with_quiz(state: State, wanted: bool, *, is_opened: bool) -> State:
+    """A saved quiz goes on where it was left. An autosave alone does not make a panel a quiz."""
+    if wanted:
+        return state if state.quiz else replace(state, quiz=Quiz(), tool="quiz")
+    return state if is_opened else replace(state, quiz=None)

@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from .._drawing.types import Filter
 from .._graph.model import Graph
 from .._layout.layout import Layout
 from .entries import Entry
 
-Tool = Literal["differences", "adjust", "edit", "graphs", "save"]
+Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
 Section = Literal["files", "leaderboard", "distances", "stability"]
 EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
-Filter = Literal["same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,21 @@ class Alert:
     discarded: Discarded | None = None
 
 
+Question = Literal["pairs", "shd", "precision", "recall"]
+
+
+@dataclass(frozen=True)
+class Quiz:
+    """`answers` are SHD, precision and recall as typed, once Check has been pressed."""
+
+    marked: tuple[tuple[str, str], ...] = ()
+    answers: tuple[str, str, str] | None = None
+    # The pairs that were marked then, and the mistake whose edges are shown.
+    checked: tuple[tuple[str, str], ...] = ()
+    shown: Question | None = None
+    solved: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     entries: Mapping[str, Entry] = field(default_factory=dict)
@@ -62,7 +77,10 @@ class State:
     focus: str | None = None
     # A pair of nodes, or the start of an edge that is being added.
     selection: tuple[str, ...] = ()
+    # A cause and its effect that SID counts as wrong.
+    effect: tuple[str, str] | None = None
     layout: Layout = field(default_factory=Layout)
+    quiz: Quiz | None = None
 
     # A graph that is too crowded to read shows a window, unless the whole is asked for.
     # `crowded` and `window` are None until they have been worked out for this pair.
@@ -97,6 +115,16 @@ class State:
     @property
     def shows_whole(self) -> bool:
         return self.wants_whole or not self.crowded
+
+    @property
+    def drawn_view(self) -> str:
+        """Both graphs in one view would give a quiz away."""
+        return "side_by_side" if self.is_concealed else self.view
+
+    @property
+    def is_concealed(self) -> bool:
+        """Whether a quiz is hiding the colours, counts and scores."""
+        return self.quiz is not None and not self.quiz.solved
 
     @property
     def shown_layout(self) -> Layout:

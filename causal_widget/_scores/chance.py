@@ -15,7 +15,9 @@ def chance_p(pair: AlignedPair) -> Outcome:
     a, b = proper & (diff.reference != 0), proper & (diff.estimate != 0)
     true, drawn, shared = (int(np.count_nonzero(flags)) for flags in (a, b, a & b))
     detail = Message("working.chance_p", pairs=pairs, true=true, drawn=drawn, shared=shared)
-    return Outcome(_hypergeometric_tail(pairs, true, drawn, shared), detail)
+    terms = f"C({true}, k)·C({pairs - true}, {drawn} − k) / C({pairs}, {drawn})"
+    formula = f"Σ[k={shared}…{min(true, drawn)}] {terms}"
+    return Outcome(_hypergeometric_tail(pairs, true, drawn, shared), detail, (formula,))
 
 
 def _hypergeometric_tail(population: int, marked: int, drawn: int, least: int) -> float:

@@ -4,14 +4,28 @@ import math
 from dataclasses import dataclass
 
 from .._base.messages import Message
+from .._base.types import Array
+
+
+@dataclass(frozen=True)
+class Curve:
+    """What a score is the area under. `chance` is the line that a random ranking follows."""
+
+    x_label: str
+    y_label: str
+    x: Array
+    y: Array
+    chance: tuple[float, float]
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`detail` is the working behind a number, or why there is none."""
+    """`steps` each equal the value, the last in numbers. `detail` explains them, or says why not."""
 
     value: float
     detail: Message | None = None
+    steps: tuple[str, ...] = ()
+    curve: Curve | None = None
 
 
 def undefined(key: str, /, **values: object) -> Outcome:

@@ -8,8 +8,10 @@ from .._base.messages import Message
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key
-from .outcome import Outcome, undefined
+from .outcome import Curve, Outcome, undefined
 from .pair import AlignedPair
+
+_MOST_TERMS = 8
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ def _cells(edges: Edges, *, unordered: bool) -> tuple[Ints, Array]:
 
 def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
     reference, estimate = (graph._edges for graph in pair.graphs)
-    if estimate.weights is None or not len(estimate):
+    if not len(estimate):
+        return undefined("reason.nothing_to_rank")
+    if estimate.weights is None:
         return undefined("reason.unweighted")
     kinds = np.concatenate([reference.kind, estimate.kind])
     if not np.isin(kinds, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED)).all():
@@ -46,7 +50,7 @@ def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
     if np.isnan(weights).any():
         return undefined("reason.partly_weighted")
     if not len(truth):
-        return undefined("reason.no_reference_edges")
+        return undefined("reason.only_loops" if len(reference) else "reason.no_reference_edges")
     total = pair.size * (pair.size - 1) // (2 if unordered else 1)
     levels, level = np.unique(-weights, return_inverse=True)
     hit = np.isin(cells, truth, assume_unique=True)
@@ -54,7 +58,12 @@ def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
     return _Ranking(
         np.append(true, len(truth) - true.sum()).astype(float),
         np.append(false, total - len(truth) - false.sum()).astype(float),
-        Message("working.ranking", cells=total, true=len(truth), weighted=len(cells)),
+        Message(
+            f"working.ranking_{'pairs' if unordered else 'cells'}",
+            cells=total,
+            true=len(truth),
+            weighted=len(cells),
+        ),
     )
 
 
@@ -62,8 +71,18 @@ def auprc(pair: AlignedPair) -> Outcome:
     ranking = _ranking(pair)
     if isinstance(ranking, Outcome):
         return ranking
-    precision = ranking.true.cumsum() / (ranking.true + ranking.false).cumsum()
-    return Outcome(float(ranking.true @ precision / ranking.true.sum()), ranking.detail)
+    found, listed = ranking.true.cumsum(), (ranking.true + ranking.false).cumsum()
+    precision, true = found / listed, int(found[-1])
+    total, gains = float(ranking.true @ precision), np.flatnonzero(ranking.true)
+    numbers = f"{total:.5f}"
+    if len(gains) <= _MOST_TERMS:
+        terms = (f"{ranking.true[i]:.0f}·{found[i]:.0f}/{listed[i]:.0f}" for i in gains)
+        numbers = f"({' + '.join(terms)})"
+    # Each precision holds over the recall that it gains.
+    recall = np.append(0, found / true).repeat(2)[1:-1]
+    curve = Curve("recall", "precision", recall, precision.repeat(2), (precision[-1],) * 2)
+    steps = Message("formula.auprc"), f"{numbers} / {true:,}"
+    return Outcome(total / true, ranking.detail, steps, curve)
 
 
 def auroc(pair: AlignedPair) -> Outcome:
@@ -72,6 +91,12 @@ def auroc(pair: AlignedPair) -> Outcome:
         return ranking
     if not ranking.false.any():
         return undefined("reason.no_false_cells")
-    # A tie counts as half a win.
-    wins = ranking.false @ (ranking.true.cumsum() - ranking.true / 2)
-    return Outcome(float(wins / ranking.true.sum() / ranking.false.sum()), ranking.detail)
+    true, false = int(ranking.true.sum()), int(ranking.false.sum())
+    wins = ranking.false @ (ranking.true.cumsum() - ranking.true)
+    ties = ranking.false @ ranking.true
+    steps = Message("formula.auroc"), f"({wins:,.0f} + {ties:,.0f} / 2) / ({true:,} × {false:,})"
+    x, y = (
+        np.append(0, counts.cumsum() / counts.sum()) for counts in (ranking.false, ranking.true)
+    )
+    curve = Curve("false_positive_rate", "recall", x, y, (0.0, 1.0))
+    return Outcome(float((wins + ties / 2) / true / false), ranking.detail, steps, curve)

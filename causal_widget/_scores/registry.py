@@ -12,11 +12,11 @@ from typing import Any, Literal
 import numpy as np
 
 from .._base.errors import check_option
-from .._base.messages import Message
+from .._base.messages import Message, at
 from .._graph import marks
 from .._graph.levels import CPDAG
 from . import chance, identification, ranking
-from .outcome import Outcome, undefined
+from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
 
 Better = Literal["lower", "higher", "neither"]
@@ -63,17 +63,48 @@ def _true_negatives(pair: AlignedPair) -> Outcome:
     diff, size = pair.diff, pair.size
     if not pair.level.directed:
         total, used = size * (size - 1) // 2, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
-        return Outcome(total - used, Message("working.tn_pairs", total=total, used=used))
+        return Outcome(
+            total - used,
+            Message("working.tn_pairs", total=total, used=used),
+            (f"{total:,} − {used:,}",),
+        )
     if not (marks.are_arcs(diff.reference) and marks.are_arcs(diff.estimate)):
         return undefined("reason.units")
     used = diff.count("tp") + diff.count("fp") + diff.count("fn")
-    return Outcome(size * size - used, Message("working.tn_cells", size=size, used=used))
+    return Outcome(
+        size * size - used,
+        Message("working.tn_cells", size=size, used=used),
+        (f"{size:,} × {size:,} − {used:,}",),
+    )
 
 
 def _shd_cpdag(pair: AlignedPair) -> Outcome:
-    diff = pair.at(CPDAG).diff
-    parts = {name: diff.count(name) for name in ("added", "removed", "reversed", "changed")}
-    return Outcome(diff.count("shd"), Message("working.shd_cpdag", **parts))
+    classes = pair.at(CPDAG)
+    diff, detail = classes.diff, Message("working.shd_cpdag")
+    for side, graph, given in zip(pair.places, classes.graphs, pair.given, strict=True):
+        for note in graph._notes[len(given._notes) :]:
+            detail = at(side, note)
+    parts = (
+        diff.count("added"),
+        diff.count("removed"),
+        diff.count("reversed") + diff.count("changed"),
+    )
+    steps = Message("formula.shd_cpdag"), " + ".join(map(show, parts))
+    return Outcome(diff.count("shd"), detail, steps)
+
+
+def _effects(name: str, pair: AlignedPair) -> Outcome:
+    outcome = identification.distance(name, pair)
+    if math.isnan(outcome.value):
+        if pair.level.keeps_edges or not pair.level.directed:
+            return outcome
+        # The fault may be the level's doing, and not the graph's.
+        return undefined(
+            "reason.at_level", level=Message(f"level.{pair.level.name}"), reason=outcome.detail
+        )
+    right = pair.size * (pair.size - 1) - outcome.value
+    steps = Message("formula.effects"), f"{pair.size:,} × {pair.size - 1:,} − {right:,}"
+    return Outcome(outcome.value, Message(f"working.{name}"), steps)
 
 
 def _sum(
@@ -145,7 +176,7 @@ SCORES = {
                 name,
                 "effects",
                 "lower",
-                computes=partial(identification.distance, name),
+                computes=partial(_effects, name),
                 costly=True,
             )
             for name in ("sid", "parent_aid", "ancestor_aid", "oset_aid")

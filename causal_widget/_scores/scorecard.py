@@ -1,13 +1,19 @@
 """The scores of one pair, each worked out once."""
 
+import math
+
+import numpy as np
+
 from .._base.messages import Message, catalogue, say, translate
 from .diff import PER_PAIR
+from .effects import WrongEffect, wrong_effects
 from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
 from .registry import SCORES, Score
 
 # Up to this size the costly scores take well under a second together.
 _QUICK_NODES, _QUICK_PAIRS = 150, 1500
+_MOST_LISTED = 6
 
 
 class Scorecard:
@@ -16,6 +22,7 @@ class Scorecard:
     def __init__(self, pair: AlignedPair) -> None:
         self.pair = pair
         self._outcomes: dict[str, Outcome] = {}
+        self._wrong_effects: list[WrongEffect] | None = None
 
     def outcome(self, name: str) -> Outcome:
         """A score, or one of the diff's counts."""
@@ -44,18 +51,43 @@ class Scorecard:
         applies = not self.pair.level.directed and undirected in catalogue()
         return Message(undirected if applies else f"meaning.{name}")
 
+    def wrong_effects(self) -> list[WrongEffect] | None:
+        """The effects behind SID, once it is known, and if they are few enough to look for."""
+        if not (self.is_ready(SCORES["sid"]) and self.is_quick()) or math.isnan(self.value("sid")):
+            return None
+        if self._wrong_effects is None:
+            self._wrong_effects = wrong_effects(self.pair)
+        return self._wrong_effects
+
     def explain(self, name: str, lang: str) -> str:
-        score, outcome, label = SCORES[name], self.outcome(name), say(f"label.{name}", lang)
+        """A score, or one of the diff's counts."""
+        outcome = self.outcome(name)
+        label = say(f"label.{name}", lang) if name in SCORES else _symbol(name, lang)
         if outcome.value != outcome.value:
             return say("working.undefined", lang, label=label, reason=outcome.detail)
-        value = show(outcome.value)
-        if score.formula:
+        score, steps = SCORES.get(name), [translate(step, lang) for step in outcome.steps]
+        if score and score.formula:
             symbols = {term: _symbol(term, lang) for term in score.terms}
             numbers = {term: show(self.value(term)) for term in score.terms}
             steps = [score.formula.format_map(symbols), score.formula.format_map(numbers)]
-            return " = ".join([label, *steps, value])
-        detail = translate(outcome.detail or self.meaning(name), lang)
+            return " = ".join([label, *steps, show(outcome.value)])
+        detail = outcome.detail or self.meaning(name)
+        if listed := self._examples(name):
+            detail = Message("working.listed", detail=detail, listed=listed)
+        value = " = ".join([*steps, show(outcome.value)])
         return say("working.plain", lang, label=label, value=value, detail=detail)
+
+    def _examples(self, name: str) -> str:
+        """The first few of the things that a count counts."""
+        names, diff = self.pair.nodes, self.pair.diff
+        if name == "sid":
+            listed = [f"{names[w.cause]} → {names[w.effect]}" for w in self.wrong_effects() or []]
+        elif name in PER_PAIR:
+            rows = np.flatnonzero(PER_PAIR[name](diff.reference, diff.estimate))[: _MOST_LISTED + 1]
+            listed = [f"{names[diff.ends[0][i]]}–{names[diff.ends[1][i]]}" for i in rows]
+        else:
+            return ""
+        return ", ".join(listed[:_MOST_LISTED] + ["…"] * (len(listed) > _MOST_LISTED))
 
     def _work_out(self, name: str) -> Outcome:
         if name in PER_PAIR:
@@ -73,5 +105,5 @@ class Scorecard:
 
 
 def _symbol(term: str, lang: str) -> str:
-    end = term.rpartition("_")[2]
-    return end.upper() if end in ("tp", "fp", "fn", "tn", "shd") else say(f"term.{term}", lang)
+    """No two counts share one."""
+    return term.upper() if term in ("tp", "fp", "fn", "tn", "shd") else say(f"term.{term}", lang)

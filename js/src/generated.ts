@@ -33,6 +33,7 @@ export interface SceneEdge {
   plain: string;
   label: string;
   faint: boolean;
+  marked: boolean;
   dim: boolean;
   controls: [number, number][];
 }
@@ -78,6 +79,26 @@ export interface Note {
   warning: boolean;
 }
 
+export interface Plot {
+  xLabel: string;
+  yLabel: string;
+  points: [number, number][];
+  chance: [number, number];
+}
+
+export interface EffectEntry {
+  cause: string;
+  effect: string;
+  reason: string;
+}
+
+export interface CountEntry {
+  name: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn";
+  label: string;
+  meaning: string;
+  value: string;
+}
+
 export interface ScoreEntry {
   label: string;
   meaning: string;
@@ -85,10 +106,14 @@ export interface ScoreEntry {
   value: string | null;
   working: string;
   defined: boolean;
+  plot?: Plot;
+  effects?: EffectEntry[];
+  more?: string;
 }
 
 export interface ScoreGroup {
   label: string;
+  counts: CountEntry[];
   names: string[];
 }
 
@@ -167,13 +192,15 @@ export interface Pager {
 export interface Status {
   picked: [number, number];
   followsBrowser: boolean;
-  only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | null;
+  only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn" | null;
   focus: string | null;
   selection: string[];
+  spotlit: boolean;
+  concealed: boolean;
   extent: "whole" | "part" | null;
   editing: "add" | "reverse" | "delete" | null;
   notices: Notice[];
-  tools: ("differences" | "adjust" | "edit" | "graphs" | "save")[];
+  tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
   unsaved: boolean;
   mostBytes: number;
 }
@@ -326,12 +353,34 @@ export interface SaveTool {
   formats: string[];
 }
 
+export interface QuizPair {
+  ends: [string, string];
+  marked: boolean;
+}
+
+export interface QuizAnswer {
+  question: "pairs" | "shd" | "precision" | "recall";
+  label: string;
+  typed: string;
+  right: boolean | null;
+  hint: string;
+  hasEdges: boolean;
+}
+
+export interface QuizTool {
+  tool: "quiz";
+  pairs: QuizPair[];
+  answers: QuizAnswer[];
+  shown: "pairs" | "shd" | "precision" | "recall" | null;
+  solved: boolean;
+}
+
 export interface Screen {
   chrome: Chrome;
   drawing: Drawing | null;
   sheet: Sheet | null;
   status: Status;
-  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | null;
+  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
 }
 
 export type Action =
@@ -347,19 +396,24 @@ export type Action =
   | { action: "set_threshold"; threshold: number }
   | { action: "restore_reference" }
   | { action: "show_weights"; shown: boolean }
-  | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | null }
+  | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn" | null }
   | { action: "focus"; name: string | null }
   | { action: "select"; ends: [string, string] | null }
   | { action: "show_all" }
+  | { action: "show_effect"; cause: string; effect: string }
   | { action: "show_whole"; whole: boolean }
   | { action: "find"; query: string; choose?: boolean }
   | { action: "move"; name: string; x: number; y: number }
   | { action: "relayout"; width: number; height: number }
-  | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | null }
+  | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
   | { action: "open_section"; section: "files" | "leaderboard" | "distances" | "stability" }
   | { action: "turn_page"; page: number }
   | { action: "sort"; column: string; descending: boolean }
   | { action: "compute_costly"; attempt?: number }
+  | { action: "mark_pair"; a: string; b: string }
+  | { action: "check"; shd: string; precision: string; recall: string }
+  | { action: "show_mistake"; question: "pairs" | "shd" | "precision" | "recall" | null }
+  | { action: "restart_quiz" }
   | { action: "start_editing" }
   | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }

@@ -143,7 +143,8 @@ class Panel:
 
     def settings(self, name):
         """The unfolded row of a graph in the list."""
-        self.open_tool("Graphs")
+        if self.open_tool("Graphs").get_by_role("radio", name="List").count():
+            self.choose("List", "Graphs")
         handle = self.button(f"Settings of {name}")
         if handle.get_attribute("aria-expanded") != "true":
             handle.click()

@@ -1,6 +1,16 @@
 """What the browser can ask for. Each function takes a state, and returns the next."""
 
-from . import edits, graphs, looking, saving
+from . import edits, graphs, looking, quizzing, saving
 from .registry import ACTIONS, Context, Download, carry_out
 
-__all__ = ["ACTIONS", "Context", "Download", "carry_out", "edits", "graphs", "looking", "saving"]
+__all__ = [
+    "ACTIONS",
+    "Context",
+    "Download",
+    "carry_out",
+    "edits",
+    "graphs",
+    "looking",
+    "quizzing",
+    "saving",
+]

@@ -11,6 +11,7 @@ from ..editing import Change, after_step, edge_named, editable_copy, edited
 from ..entries import History, from_edits
 from ..state import EditMode, Mark, State
 from .looking import focus, select
+from .quizzing import mark_pair
 from .registry import Context, action
 
 
@@ -108,6 +109,8 @@ def tap_node(state: State, context: Context, name: str | None, editable: bool) -
 def tap_edge(
     state: State, context: Context, source: str, target: str, mark: Mark, editable: bool
 ) -> State:
+    if state.is_concealed:
+        return mark_pair(state, context, source, target)
     if not (state.is_editing and editable):
         return select(state, context, (source, target))
     if state.edit_mode == "add":

@@ -169,6 +169,8 @@ def rename(state: State, context: Context, name: str, to: str) -> State:
 @quiet_action
 def inspect(state: State, context: Context, name: str | None, control: str = "") -> State:
     """Unfold a graph's settings in the list of graphs. The browser then goes to `control`."""
+    if name is not None:
+        _entry(state, name)
     page = list(state.entries).index(name) // ROWS_PER_PAGE if name else state.page
     return replace(state, tool="graphs", section="files", inspected=name, page=page)
 

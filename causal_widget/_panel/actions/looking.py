@@ -10,12 +10,13 @@ from ..._base.errors import check_option
 from ..._base.messages import LANGUAGES
 from ..._drawing import window
 from ..._drawing.picture import VIEWS
+from ..._drawing.types import Filter
 from ..._graph.levels import LEVELS
 from ..._layout.layout import Layout
 from ..._scores.identification import time_limit
 from ..results import STANDING_SCORES
 from ..screen.paging import ROWS_PER_PAGE
-from ..state import Filter, Section, State, Tool
+from ..state import Section, State, Tool
 from .registry import Context, action, quiet_action
 
 # The catalogue's ui.compute_hint states this figure.
@@ -109,14 +110,16 @@ def show_weights(state: State, context: Context, shown: bool) -> State:
 
 @action
 def isolate(state: State, context: Context, only: Filter | None) -> State:
-    return replace(state, only=only, window=None, page=0)
+    return replace(state, only=only, effect=None, window=None, page=0)
 
 
 @action
 def focus(state: State, context: Context, name: str | None) -> State:
     """In a window, focusing on a node also brings in more of its neighbours."""
     picture = context.results.shown(state)
-    state = replace(state, focus=name, selection=(), query="", page=0)
+    if state.quiz and state.quiz.shown:
+        state = replace(state, quiz=replace(state.quiz, shown=None))
+    state = replace(state, focus=name, effect=None, selection=(), query="", page=0)
     if name is None or name not in picture.pair.index or not picture.is_windowed:
         return state
     nodes = window.expanded(picture.pair, picture.shown_nodes, picture.pair.index[name])
@@ -129,7 +132,7 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
     pair = context.results.shown(state).pair
     if ends is None or not all(name in pair.index for name in ends):
         return replace(state, selection=())
-    state = replace(state, selection=ends)
+    state = replace(state, selection=ends, effect=None)
     if state.tool != "differences":
         return state
     found = np.flatnonzero(context.results.listed_rows(state) == pair.row_of(*ends))
@@ -140,7 +143,13 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
 def show_all(state: State, context: Context) -> State:
     """Undo the filter, the focus and the search."""
     state = isolate(state, context, None) if state.only else state
-    return replace(state, focus=None, selection=(), query="", page=0)
+    return replace(state, focus=None, effect=None, selection=(), query="", page=0)
+
+
+@action
+def show_effect(state: State, context: Context, cause: str, effect: str) -> State:
+    """Show why one of the effects that SID counts goes wrong."""
+    return replace(show_all(state, context), effect=(cause, effect))
 
 
 @action

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..._base.abbreviation import shortened
-from ..._base.errors import GraphError, check_option
+from ..._base.errors import GraphError, check_option, refusal
 from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
@@ -22,13 +22,17 @@ _NAME_COLUMNS = 50
 
 def on_screen(state: State, context: Context) -> Picture:
     picture = context.results.shown(state)
-    return replace(picture, view=replace(picture.view, highlight=state.highlight))
+    highlight = state.highlight and not state.is_concealed
+    return replace(picture, view=replace(picture.view, highlight=highlight))
 
 
 def content(state: State, context: Context, suffix: str) -> str | bytes:
     if suffix == EXTENSION:
         return encoding.encoded(state)
     current = on_screen(state, context)
+    if suffix == ".html":  # a report is explored freely
+        view = replace(current.view, spotlight=None, marked=frozenset(), concealed=False)
+        current = replace(current, view=view)
     offered, remarks = _report_pages(state, current) if suffix == ".html" else ([], [])
     return export.content(suffix, current, state.shown_layout, offered, remarks)
 
@@ -62,6 +66,8 @@ def _as_bytes(text: str | bytes) -> bytes:
 @quiet_action
 def download(state: State, context: Context, suffix: str) -> Download:
     check_option("format", suffix, EXTENSIONS)
+    if state.is_concealed and suffix != EXTENSION:
+        raise refusal("error.quiz")
     name = _file_name(state, state.reference, state.estimate) + suffix
     data = _as_bytes(content(state, context, suffix))
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
@@ -70,6 +76,7 @@ def download(state: State, context: Context, suffix: str) -> Download:
 @quiet_action
 def download_graph(state: State, context: Context, name: str, suffix: str) -> Download:
     check_option("format", suffix, WRITERS)
+    check_option("graph", name, state.graphs)
     graph = state.graphs[name]
     text = WRITERS[suffix](graph.nodes, graph._edges)
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))

@@ -27,7 +27,7 @@ from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..arguments import check_name
 from ..entries import Entry, History, Settings
-from ..state import State
+from ..state import Quiz, State
 from . import format as saved
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -80,6 +80,7 @@ def _state(panel: saved.Panel) -> State:
         entries=entries,
         layout=_layout(panel.layout),
         window_layout=_layout(panel.window_layout),
+        quiz=Quiz(**msgspec.structs.asdict(panel.quiz)) if panel.quiz else None,
         **msgspec.structs.asdict(panel.choices),
     )
     check_option("level", state.level, LEVELS)

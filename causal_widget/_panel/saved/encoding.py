@@ -44,6 +44,7 @@ def encoded(state: State, writer: str = "") -> bytes:
             graphs=graphs,
             layout=_layout(state.layout),
             window_layout=_layout(state.window_layout),
+            quiz=saved.Quiz(**vars(state.quiz)) if state.quiz else None,
         )
         content = as_json(panel) + b"\n"
     except UnicodeEncodeError as error:

@@ -20,6 +20,23 @@ Point = tuple[Coordinate, Coordinate]
 Threshold = Annotated[float, Meta(ge=0)]
 Extent = Annotated[float, Meta(ge=100, le=10_000)]
 Mark = Literal["---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o"]
+Filter = Literal[
+    "same",
+    "added",
+    "removed",
+    "reversed",
+    "changed",
+    "tp",
+    "fp",
+    "fn",
+    "shd",
+    "adjacency_tp",
+    "adjacency_fp",
+    "adjacency_fn",
+    "arrowhead_tp",
+    "arrowhead_fp",
+    "arrowhead_fn",
+]
 
 
 class Header(msgspec.Struct):
@@ -153,13 +170,13 @@ class Choices(Record):
     highlight: bool
     weights: bool
     lang: str | None
-    only: Literal["same", "added", "removed", "reversed", "changed", "tp", "fp", "fn", "shd"] | None
+    only: Filter | None
     focus: str | None
     selection: Annotated[tuple[str, ...], Meta(max_length=2)]
     crowded: bool | None
     wants_whole: bool
     window: Annotated[tuple[str, ...], Meta(max_length=300)] | None
-    tool: Literal["differences", "adjust", "edit", "graphs", "save"] | None
+    tool: Literal["differences", "adjust", "edit", "graphs", "save", "quiz"] | None
     section: Literal["files", "leaderboard", "distances", "stability"]
     inspected: str | None
     page: Count
@@ -168,6 +185,15 @@ class Choices(Record):
     query: str
     edit_mode: Literal["add", "reverse", "delete"]
     mark: Literal["-->", "---", "<->", "o->", "o-o", "o--"]
+    effect: tuple[str, str] | None = None
+
+
+class Quiz(Record):
+    marked: tuple[tuple[str, str], ...]
+    answers: tuple[str, str, str] | None
+    checked: tuple[tuple[str, str], ...]
+    shown: Literal["pairs", "shd", "precision", "recall"] | None
+    solved: bool
 
 
 class Panel(Record):
@@ -180,3 +206,4 @@ class Panel(Record):
     graphs: list[Entry]
     layout: Layout
     window_layout: Layout
+    quiz: Quiz | None = None

@@ -32,6 +32,7 @@ def under_code(saved: State, given: Mapping[str, Entry]) -> State:
         if old is None or old.reading is None:
             continue
         if not _has_the_same_source(old, entry):
+            state = replace(state, quiz=None, effect=None)  # they were about the old graph
             is_work = old.origin != "code" or old.adjusted
             state = (_set_aside(state, name, old) if is_work else state).reopened()
         elif old.adjusted:

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, translate
 from ..._base.notes import graph_called
-from ..._scores.pair import AlignedPair
+from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, is_unnamed
-from ..results import Standing
+from ..results import Standing, shown_effect
 from ..state import Alert, State
 from .types import Action, Fix, Notice
 
@@ -146,7 +146,7 @@ def to_exact(state: State) -> Fix:
 
 
 def on_screen(
-    state: State, pair: AlignedPair | None, failures: list[str], saving_problem: str | None
+    state: State, card: Scorecard | None, failures: list[str], saving_problem: str | None
 ) -> list[Notice]:
     """All that the frame shows. `failures` are what went wrong in drawing this very state."""
     chosen = [name for name in (state.reference, state.estimate) if name is not None]
@@ -159,9 +159,17 @@ def on_screen(
     if saving_problem:
         text = worded(saving_problem, state.language)
         notices.append({"text": text, "severity": "warning", "fixes": []})
-    if pair:
+    if card and (wrong := shown_effect(state, card)):
+        text, back = translate(wrong.reason(card.pair.nodes), state.language), call("show_all")
+        notices.insert(
+            0, {"text": text, "severity": "info", "fixes": [_fix(state, "ui.show_all", back)]}
+        )
+    if card:
+        pair = card.pair
+        # That many edges are reversed is a count too.
+        about_both = (*pair.matching_notes, *(() if state.is_concealed else pair.direction_notes))
         for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
             notes = graph._notes[:_MOST_NOTES]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
-        notices += [_about(state, n, chosen) for n in (*pair.matching_notes, *pair.direction_notes)]
+        notices += [_about(state, n, chosen) for n in about_both]
     return notices

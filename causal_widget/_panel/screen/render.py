@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from ..._drawing import frame, summary, window
+from ..._drawing import frame, window
 from ..._drawing.picture import Picture
 from ..._drawing.scene import Page, scene_of
+from ..._drawing.sheet import score_sheet
 from ..._drawing.types import Drawing, Sheet
 from ..._inputs.limits import LIMITS
 from ..._scores.registry import SCORES
@@ -13,6 +14,7 @@ from ..saved.autosave import Autosave
 from ..state import State, Tool
 from . import notices, tools
 from .graphs_tool import graphs_tool
+from .quiz_tool import quiz_tool
 from .types import Screen, Status, ToolData
 
 
@@ -22,7 +24,8 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
     picture = drawing = sheet = tool = None
     try:
         if picture := results.picture(state):
-            drawing, sheet = _drawing(state, results, picture), _sheet(results, picture)
+            drawing = _drawing(state, results, picture)
+            sheet = None if state.is_concealed else _sheet(results, picture)
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
         picture = drawing = sheet = None
@@ -30,6 +33,8 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
     offered: list[Tool] = ["differences", "adjust", "edit", "graphs", "save"]
     if picture is None:
         offered = ["adjust", "graphs", "save"] if state.entries else ["adjust", "graphs"]
+    elif state.quiz:
+        offered = ["quiz"] if state.is_concealed else ["quiz", "differences", "adjust", "save"]
     try:
         if state.tool in offered:
             tool = _tool(state, results, picture, autosave)
@@ -46,9 +51,11 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "only": state.only,
         "focus": state.focus,
         "selection": list(state.selection),
+        "spotlit": bool(picture and picture.view.spotlight),
+        "concealed": state.is_concealed,
         "extent": _other_extent(state, picture),
         "editing": state.edit_mode if state.is_editing else None,
-        "notices": notices.on_screen(state, picture.pair if picture else None, failures, problem),
+        "notices": notices.on_screen(state, picture.card if picture else None, failures, problem),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
         "mostBytes": LIMITS["bytes"],
@@ -69,11 +76,11 @@ def _drawing(state: State, results: Results, picture: Picture) -> Drawing:
 def _sheet(results: Results, picture: Picture) -> Sheet:
     card, lang = picture.card, picture.view.lang
     key = Same(card), lang, tuple(map(card.is_ready, SCORES.values()))
-    return results.remembered("sheet", key, lambda: summary.score_sheet(card, lang))
+    return results.remembered("sheet", key, lambda: score_sheet(card, lang))
 
 
 def _other_extent(state: State, picture: Picture | None) -> Literal["whole", "part"] | None:
-    if picture is None or state.view == "matrix" or not state.crowded:
+    if picture is None or state.view == "matrix" or not state.crowded or state.is_concealed:
         return None
     if state.wants_whole:
         return "part"
@@ -90,6 +97,8 @@ def _tool(
     if state.tool == "save":
         return tools.save(state, autosave)
     assert picture is not None
+    if state.tool == "quiz":
+        return quiz_tool(state, picture)
     if state.tool == "edit":
         return tools.edit(state, picture)
     return tools.differences(state, results, picture)

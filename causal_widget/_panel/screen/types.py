@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, NewType, TypedDict
 
-from ..._drawing.types import Chrome, Drawing, PairRow, Sheet
-from ..state import EditMode, Filter, Mark, Section, Tool
+from ..._drawing.types import Chrome, Drawing, Filter, PairRow, Sheet
+from ..state import EditMode, Mark, Question, Section, Tool
 
 # One of the actions, with its arguments, as the browser sends it.
 Action = NewType("Action", dict[str, Any])
@@ -41,6 +41,9 @@ class Status(TypedDict):
     only: Filter | None
     focus: str | None
     selection: list[str]
+    # Whether the picture is dimmed around an effect or a mistake, and whether a quiz hides the rest.
+    spotlit: bool
+    concealed: bool
     # What the button for the extent leads to, if there is one.
     extent: Literal["whole", "part"] | None
     editing: EditMode | None
@@ -207,7 +210,31 @@ class SaveTool(TypedDict):
     formats: list[str]
 
 
-ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool
+class QuizPair(TypedDict):
+    ends: tuple[str, str]
+    marked: bool
+
+
+class QuizAnswer(TypedDict):
+    """`right` is None until Check has been pressed. `hasEdges` says that there are some to show."""
+
+    question: Question
+    label: str
+    typed: str
+    right: bool | None
+    hint: str
+    hasEdges: bool
+
+
+class QuizTool(TypedDict):
+    tool: Literal["quiz"]
+    pairs: list[QuizPair]
+    answers: list[QuizAnswer]
+    shown: Question | None
+    solved: bool
+
+
+ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool
 
 
 class Screen(TypedDict):

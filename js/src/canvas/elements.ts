@@ -67,7 +67,7 @@ export class Elements {
   private showEdges(edges: SceneEdge[], nodes: Map<string, SceneNode>): ElementDefinition[] {
     const wanted = new Map<string, object>();
     for (const edge of edges) {
-      const { source, target, mark, status, side, plain, faint, dim, label } = edge;
+      const { source, target, mark, status, side, plain, faint, marked, dim, label } = edge;
       const [a, b] = [nodes.get(source), nodes.get(target)];
       if (!a || !b) continue;
       const ends = { sourceEnd: ENDS[mark.charAt(0)], targetEnd: ENDS[mark.charAt(2)] };
@@ -79,6 +79,7 @@ export class Elements {
         side,
         plain,
         faint,
+        marked,
         dim,
         ...ends,
         ...curve(edge, a, b),

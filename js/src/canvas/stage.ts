@@ -76,7 +76,11 @@ export class Stage {
     const mustFit = isAnotherPicture(old?.drawing?.scene, state.drawing?.scene);
     if (!this.attach() && state.drawing !== old?.drawing) this.draw(mustFit);
     const chosen = (of: StageState | null) =>
-      JSON.stringify([of?.status.selection, of?.status.focus]);
+      JSON.stringify([
+        of?.status.selection,
+        of?.status.focus,
+        of?.status.spotlit && of.drawing?.scene.nodes,
+      ]);
     if (chosen(old) !== chosen(state) || state.drawing !== old?.drawing) this.markSelection();
     if (chosen(old) !== chosen(state) || mustFit) this.seek();
     this.views.forEach((view, side) => {
@@ -91,6 +95,14 @@ export class Stage {
 
   private instances(): Core[] {
     return this.views.flatMap((view) => (view && !view.cy.destroyed() ? [view.cy] : []));
+  }
+
+  /** Whether a click on the background has something to undo. */
+  private hasChoice(): boolean {
+    const status = this.state?.status;
+    return Boolean(
+      status && (status.focus !== null || status.selection.length > 0 || status.spotlit),
+    );
   }
 
   private holdsEstimate(side: number): boolean {
@@ -141,9 +153,9 @@ export class Stage {
     const { drawing, status } = this.state;
     const least = drawing.partial ? LEAST_IN_PART : LEAST_IN_WHOLE;
     if (status.selection.length === 2) this.viewport.seek(status.selection, [], least);
-    else if (status.focus !== null) {
+    else if (status.focus !== null || status.spotlit) {
       const lit = drawing.scene.nodes.filter(({ dim }) => !dim).map(({ name }) => name);
-      this.viewport.seek([status.focus], lit, least);
+      this.viewport.seek(status.focus === null ? lit : [status.focus], lit, least);
     }
   }
 
@@ -191,7 +203,7 @@ export class Stage {
         const { source, target, mark, side } = tapped.data();
         send({ action: "tap_edge", source, target, mark, editable: side !== "reference" });
       } else if (tapped !== cy) send({ action: "tap_node", name: tapped.id(), editable });
-      else if (this.state?.status.focus !== null || this.state.status.selection.length > 0) {
+      else if (this.hasChoice()) {
         send({ action: "tap_node", name: null, editable });
       }
     });

@@ -6,6 +6,7 @@ const FONTS = "Helvetica, Arial, Noto Sans CJK JP, Hiragino Sans, Yu Gothic, san
 export interface Look {
   styles: Styles;
   dark: boolean;
+  page: string;
   highlight: boolean;
 }
 
@@ -18,10 +19,10 @@ export function boostAt(zoom: number): number {
  * Cytoscape spends time on every property of every element, so a rule sets one only where it
  * differs from the default. Selectors use data: compound class selectors silently match nothing.
  */
-export function stylesheet({ styles, dark, highlight }: Look, boost: number): Stylesheet[] {
-  const [text, page, fill, border] = dark
-    ? ["#eeeeee", "#111111", "#2b2b2b", "#999999"]
-    : ["#111111", "#ffffff", "#f5f5f5", "#555555"];
+export function stylesheet({ styles, dark, page, highlight }: Look, boost: number): Stylesheet[] {
+  const [text, fill, border] = dark
+    ? ["#eeeeee", "#2b2b2b", "#999999"]
+    : ["#111111", "#f5f5f5", "#555555"];
   const lettering = { label: "data(label)", color: text, "font-family": FONTS };
   const rules: Record<string, object> = {
     core: { "active-bg-opacity": 0 },
@@ -86,11 +87,11 @@ export function stylesheet({ styles, dark, highlight }: Look, boost: number): St
     };
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
-  rules[".chosen"] = {
-    opacity: 1,
+  rules[".chosen, edge[?marked]"] = {
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,
     "underlay-padding": 6 * boost,
   };
+  rules[".chosen"] = { opacity: 1 };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }

@@ -2,7 +2,8 @@
 import { button, checkbox, hint, plainButton } from "./controls";
 import type { Filter } from "./legend";
 import { type Child, h, type View } from "./page";
-import type { Say, ScoreEntry, ScoreGroup, Sheet } from "./types";
+import { curvePlot } from "./plot";
+import type { CountEntry, EffectEntry, Say, ScoreEntry, ScoreGroup, Sheet } from "./types";
 
 export interface DialogOptions {
   say: Say;
@@ -10,18 +11,24 @@ export interface DialogOptions {
   showWorking(shown: boolean): void;
   close(): void;
   isolate: ((only: Filter) => void) | null;
+  showEffect: ((effect: EffectEntry) => void) | null;
   /** What stands in for a costly score that has no value yet. */
   missing: string;
   compute: (() => void) | null;
   errors: string[];
 }
 
+const DIALOG_WIDTH = 600;
 const HEADLINE = ["shd", "precision", "recall", "f1"];
 
 /** It is open while it has a sheet. */
 export function dialog(sheet: Sheet | null, options: DialogOptions): View {
   const ref = (element: HTMLDialogElement) => {
-    if (sheet && !element.open) element.showModal();
+    if (sheet && !element.open) {
+      // Placed first, or taking the focus would scroll to the middle of a very tall frame.
+      placeOverPanel(element);
+      element.showModal();
+    }
     if (!sheet && element.open) element.close();
   };
   const oncancel = (event: Event) => {
@@ -35,8 +42,23 @@ export function dialog(sheet: Sheet | null, options: DialogOptions): View {
   return h("dialog", attributes, sheet && content(sheet, options));
 }
 
+/** Some hosts put all outputs in one frame as high as the notebook, whose middle is off screen. */
+function placeOverPanel(element: HTMLDialogElement): void {
+  const panel = element.closest(".cw-panel")?.getBoundingClientRect();
+  if (!panel) return;
+  const height = Math.min(innerHeight - 16, window.top === window ? 760 : panel.height - 8);
+  const width = Math.min(DIALOG_WIDTH, 0.96 * innerWidth);
+  const within = (wanted: number, room: number) => Math.max(4, Math.min(wanted, room - 4));
+  Object.assign(element.style, {
+    inset: `${within(panel.top + 4, innerHeight - height)}px auto auto`,
+    left: `${within(panel.left + (panel.width - width) / 2, innerWidth - width)}px`,
+    width: `${width}px`,
+    maxHeight: `${height}px`,
+  });
+}
+
 function content(sheet: Sheet, options: DialogOptions): View {
-  const { say, showsWorking, isolate, compute } = options;
+  const { say, showsWorking, isolate, showEffect, compute } = options;
   const entry = (name: string) => sheet.scores[name] as ScoreEntry;
   const about = (name: string) => `${entry(name).meaning} (${entry(name).better})`;
 
@@ -52,14 +74,15 @@ function content(sheet: Sheet, options: DialogOptions): View {
       .map((s) => (showsWorking || !s.defined) && h("div", { class: "cw-working" }, s.working));
   const card = (name: string) =>
     h("div", { title: about(name) }, h("span", {}, entry(name).label), " ", value(name));
+  const leaving = (action: () => void) => () => {
+    options.close();
+    action();
+  };
   /** A count, which leads to its edges. */
   const part = (name: Filter | "tn") => {
     const { label, meaning } = entry(name);
     if (!isolate || name === "tn") return h("span", { title: meaning }, `${label} `, value(name));
-    const choose = () => {
-      options.close();
-      isolate(name);
-    };
+    const choose = leaving(() => isolate(name));
     return plainButton(
       choose,
       { title: `${meaning}\n${say("isolate")}` },
@@ -83,7 +106,36 @@ function content(sheet: Sheet, options: DialogOptions): View {
     row("edge", "tp", "fn"),
     row("no_edge", "fp", "tn"),
   );
-  const group = ({ label, names }: ScoreGroup) => {
+  const count = ({ name, label, meaning, value }: CountEntry) =>
+    h(
+      "div",
+      { class: "cw-score-row" },
+      plainButton(
+        isolate && leaving(() => isolate(name)),
+        { class: "cw-link", title: say("isolate") },
+        label,
+      ),
+      h("b", { "data-count": name }, value),
+      h("span", { class: "cw-hint" }, meaning),
+    );
+  const evidence = (name: string): Child => {
+    const { label, plot, effects, more } = entry(name);
+    if (plot)
+      return h("div", { class: "cw-evidence" }, curvePlot(plot, label), hint(say("chance_line")));
+    const chip = (effect: EffectEntry) =>
+      button(
+        `${effect.cause} → ${effect.effect}`,
+        showEffect && leaving(() => showEffect(effect)),
+        {
+          title: effect.reason,
+        },
+      );
+    const attributes = { class: "cw-evidence", role: "group", "aria-label": say("wrong_effects") };
+    return (
+      effects && h("div", attributes, hint(`${say("wrong_effects")}:`), ...effects.map(chip), more)
+    );
+  };
+  const group = ({ label, counts, names }: ScoreGroup) => {
     const rows = names.map((name) =>
       h(
         "div",
@@ -91,6 +143,7 @@ function content(sheet: Sheet, options: DialogOptions): View {
         h("span", {}, entry(name).label),
         value(name),
         h("div", {}, h("span", { class: "cw-hint" }, about(name)), ...reasons(name)),
+        evidence(name),
       ),
     );
     const isWaiting = names.some((name) => entry(name).value === null);
@@ -99,7 +152,14 @@ function content(sheet: Sheet, options: DialogOptions): View {
       " ",
       options.errors[0] ?? say("compute_hint"),
     );
-    return h("details", {}, h("summary", {}, label), ...rows, isWaiting && compute && offer);
+    return h(
+      "details",
+      {},
+      h("summary", {}, label),
+      ...counts.map(count),
+      ...rows,
+      isWaiting && compute && offer,
+    );
   };
 
   const close = { class: "cw-close", "aria-label": say("close"), autofocus: true };

@@ -6,11 +6,12 @@ import { type Filter, legend } from "../common/legend";
 import { matrix } from "../common/matrix";
 import { folded, inSight } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
-import type { Drawing, Notice } from "../common/types";
+import type { Drawing, EffectEntry, Notice } from "../common/types";
 import { adjustTool } from "../tools/adjust";
 import { differencesTool } from "../tools/differences";
 import { editTool } from "../tools/edit";
 import { graphsTool } from "../tools/graphs";
+import { quizTool } from "../tools/quiz";
 import { saveTool } from "../tools/save";
 import type { Context } from "./context";
 import { chooseFiles, download, filesChosen } from "./files";
@@ -27,7 +28,8 @@ export function layout(context: Context): Child[] {
     drawing ? pictures(context, drawing) : emptyStage(context),
     isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
     local.waited !== "no" && !isStale && h("span", { class: "cw-busy", role: "status" }, work),
-    drawing && legend(drawing, status.only, isolate, chrome.styles, say),
+    drawing && status.concealed && h("div", { class: "cw-legend cw-hint" }, say("quiz_hidden")),
+    drawing && !status.concealed && legend(drawing, status.only, isolate, chrome.styles, say),
     inSight(allNotices(context), ifLive(context, mend(context)), say),
     footer(context),
     tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
@@ -128,6 +130,8 @@ function toolContent(context: Context): Child[] {
       return graphsTool(context, tool);
     case "save":
       return saveTool(context, tool);
+    case "quiz":
+      return quizTool(context, tool);
     case undefined:
       return [];
   }
@@ -150,6 +154,9 @@ function scoreDialog(context: Context): View {
     showWorking: (showsWorking) => change({ showsWorking }),
     close: () => change({ dialogOpen: false }),
     isolate: ifLive(context, (only: Filter) => send({ action: "isolate", only })),
+    showEffect: ifLive(context, ({ cause, effect }: EffectEntry) =>
+      send({ action: "show_effect", cause, effect }),
+    ),
     missing: say(missing),
     compute: local.computing ? null : ifLive(context, () => void computeCostly(context)),
     errors: local.attempts > 0 ? errors.map(({ text }) => text) : [],

@@ -11,7 +11,7 @@ import { upload } from "./files";
 import { Kernel, listen, type Model } from "./kernel";
 import { keepKeys } from "./keys";
 import { computeCostly, layout } from "./layout";
-import { isDark, watchTheme } from "./theme";
+import { type Theme, watchTheme } from "./theme";
 
 const WAITS = { briefly: 300, long: 6000 } as const;
 // The frame's height, and what JupyterLab's own bars and the frame's take from a window's.
@@ -53,21 +53,25 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     const { screen, isLive, send } = kernel;
     const differs = (picker: Model, i: number) =>
       (picker.get("index") ?? -1) !== screen.status.picked[i];
-    const [say, highlight] = [sayIn(screen.chrome), Boolean(toggle.get("value"))];
+    const [say, highlight] = [
+      sayIn(screen.chrome),
+      Boolean(toggle.get("value")) || screen.status.concealed,
+    ];
     const isStale = isLive && pickers.some(differs);
     return { root, id, screen, local, say, highlight, isStale, kernel, stage, send, change };
   };
 
   const timeWait = waitTimer((waited) => change({ waited }));
   const size = frameSizer(root);
+  let theme: Theme | undefined;
   let askedFor: Sheet | null = null;
   function draw(): void {
-    if (signal.aborted) return;
+    if (signal.aborted || !theme) return;
     if (timeWait(kernel.isBusy || current().isStale)) local = { ...local, waited: "no" };
     if (!kernel.screen.sheet) local = { ...local, dialogOpen: false };
     const context = current();
     const { drawing, status, chrome, tool, sheet } = context.screen;
-    const look = { styles: chrome.styles, dark: isDark(root), highlight: context.highlight };
+    const look = { styles: chrome.styles, ...theme, highlight: context.highlight };
     applyPalette(root, look.styles, look.dark);
     size(context);
     mirror(context);
@@ -89,10 +93,14 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
   }
 
   watchWidth(root, signal);
-  draw();
+  const restyle = (next: Theme) => {
+    if (JSON.stringify(next) === JSON.stringify(theme)) return;
+    theme = next;
+    draw();
+  };
+  watchTheme(root, restyle, signal);
   listen(toggle, "change:value", signal, draw);
   for (const picker of pickers) listen(picker, "change:index", signal, draw);
-  watchTheme(draw, signal);
   window.addEventListener("resize", draw, { signal });
   root.addEventListener("fullscreenchange", draw, { signal });
   listenToPointer(current, signal);
@@ -147,6 +155,7 @@ function mirror({ root, screen, local, say, highlight, isStale, kernel }: Contex
     stale: isStale,
     waiting: local.waited !== "no",
     dead: !kernel.isLive,
+    concealed: status.concealed,
   };
   for (const [name, on] of Object.entries(flags)) root.toggleAttribute(`data-${name}`, on);
   root.setAttribute("aria-busy", String(isStale || kernel.isBusy || local.uploading !== null));

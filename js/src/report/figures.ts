@@ -12,13 +12,15 @@ export interface Marking {
 
 const MOST_FITTED_ZOOM = 1.4;
 
-export function isKept(edge: { status?: string; count?: string }, only: Filter | null): boolean {
-  return (
-    !only ||
-    only === edge.status ||
-    only === edge.count ||
-    (only === "shd" && edge.status !== "same")
-  );
+interface Edge {
+  row?: string | number;
+  count?: string;
+}
+
+/** The counts of the confusion matrix are of edges, and every other filter is of pairs. */
+export function isKept(scene: Scene, { row = "", count }: Edge, only: Filter | null): boolean {
+  if (only === "tp" || only === "fp" || only === "fn") return only === count;
+  return !only || Boolean(scene.pairs[row]?.filters.includes(only));
 }
 
 /** The focused node and its neighbours, or nothing if all nodes are lit. */
@@ -43,7 +45,7 @@ export class Figures implements Zoomable {
     for (const figure of this.figures) {
       for (const edge of figure.querySelectorAll<SVGElement>(".edge, .weight")) {
         const ends = scene.pairs[edge.dataset.row ?? ""]?.ends ?? [];
-        edge.classList.toggle("left-out", !isKept(edge.dataset, only));
+        edge.classList.toggle("left-out", !isKept(scene, edge.dataset, only));
         edge.classList.toggle("dim", focus !== null && !ends.some((end) => end === focus));
         edge.classList.toggle("chosen", pairKey(ends) === pairKey(selection));
       }

@@ -116,6 +116,7 @@ export function layout(context: Context): Child[] {
       showWorking: (showsWorking) => change({ showsWorking }),
       close: () => change({ dialogOpen: false }),
       isolate,
+      showEffect: null,
       missing: say("not_computed"),
       compute: null,
       errors: [],
@@ -160,7 +161,7 @@ function rows(page: ReportPage, scene: Scene, { only, focus }: State): PairRow[]
 /** For the matrix, what the kernel does for the panel. */
 function marked(scene: Scene, { only, focus }: State): Scene {
   const lit = litNodes(scene, focus);
-  const edges = (scene.canvases[0] ?? []).filter((edge) => isKept(edge, only));
+  const edges = (scene.canvases[0] ?? []).filter((edge) => isKept(scene, edge, only));
   return {
     ...scene,
     nodes: scene.nodes.map((node) => ({ ...node, dim: lit !== null && !lit.has(node.name) })),

@@ -1,0 +1,107 @@
+"""All that the dialog of scores shows."""
+
+from typing import cast
+
+import numpy as np
+
+from .._base.messages import say, translate
+from .._scores.outcome import Curve, show
+from .._scores.registry import SCORES, Score
+from .._scores.scorecard import Scorecard
+from .summary import figure, filter_label, legend
+from .types import CountEntry, Filter, Plot, ScoreEntry, Sheet
+from .window import FILTERS
+
+_SIGNIFICANCE = 0.05
+_ON_TOP = ("headline", "parts", "confusion")
+_MOST_EFFECTS = 120
+_MOST_POINTS = 300
+
+
+def score_sheet(card: Scorecard, lang: str) -> Sheet:
+    """All that the dialog shows. A costly score has a value only once it has been computed."""
+    groups = dict.fromkeys(s.group for s in SCORES.values() if s.group not in _ON_TOP)
+    names = card.pair.titles._asdict()
+    return {
+        "heading": say("scene.heading", lang, **names),
+        "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
+        "truth": say("scene.truth", lang, **names),
+        "verdict": _verdict(card, lang),
+        "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
+        "groups": [
+            {
+                "label": say(f"group.{group}", lang),
+                "counts": _counts(group, card, lang),
+                "names": [name for name, score in SCORES.items() if score.group == group],
+            }
+            for group in groups
+        ],
+        "quick": card.is_quick(),
+    }
+
+
+def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
+    value = card.value(score.name) if card.is_ready(score) else None
+    entry: ScoreEntry = {
+        "label": say(f"label.{score.name}", lang),
+        "meaning": translate(card.meaning(score.name), lang),
+        "better": say(f"better.{score.better}", lang),
+        "value": None if value is None else figure(value, lang),
+        "working": "" if value is None else card.explain(score.name, lang),
+        "defined": value == value,
+    }
+    if value is not None and (curve := card.outcome(score.name).curve):
+        entry["plot"] = _plot(curve, lang)
+    if score.name == "sid" and (wrong := card.wrong_effects()):
+        names = card.pair.nodes
+        entry["effects"] = [
+            {
+                "cause": names[w.cause],
+                "effect": names[w.effect],
+                "reason": translate(w.reason(names), lang),
+            }
+            for w in wrong[:_MOST_EFFECTS]
+        ]
+        if len(wrong) > _MOST_EFFECTS:
+            entry["more"] = say("scene.more_effects", lang, count=len(wrong) - _MOST_EFFECTS)
+    return entry
+
+
+def _plot(curve: Curve, lang: str) -> Plot:
+    points = np.column_stack([curve.x, curve.y])
+    kept = np.unique(np.linspace(0, len(points) - 1, _MOST_POINTS).round().astype(int))
+    return {
+        "xLabel": say(f"label.{curve.x_label}", lang),
+        "yLabel": say(f"label.{curve.y_label}", lang),
+        "points": [(x, y) for x, y in points[kept].round(3).tolist()],
+        "chance": (round(curve.chance[0], 3), round(curve.chance[1], 3)),
+    }
+
+
+def _counts(group: str, card: Scorecard, lang: str) -> list[CountEntry]:
+    """The terms of a group's formulas that are defined nowhere else."""
+    terms = dict.fromkeys(
+        t for score in SCORES.values() if score.group == group for t in score.terms
+    )
+    return [
+        {
+            "name": cast(Filter, term),
+            "label": filter_label(term, lang),
+            "meaning": translate(card.meaning(term), lang),
+            "value": show(card.value(term)),
+        }
+        for term in terms
+        if term in FILTERS and term not in (*SCORES, "same")
+    ]
+
+
+def _verdict(card: Scorecard, lang: str) -> str:
+    shd, empty, p = map(card.value, ("shd", "shd_empty", "chance_p"))
+    against_empty = "better" if shd < empty else "worse" if shd > empty else "equal"
+    against_chance = "no_chance" if p != p else "above_chance" if p < _SIGNIFICANCE else "chance"
+    return say(
+        "verdict.sentence",
+        lang,
+        empty=say(f"verdict.{against_empty}", lang, shd=show(shd), empty=show(empty)),
+        chance=say(f"verdict.{against_chance}", lang, p="< 0.001" if p < 0.001 else f"= {p:.3f}"),
+    )

@@ -1,0 +1,103 @@
+"""The effects behind SID: which ones adjusting for the estimate's parents gets wrong, and why.
+
+An adjustment set is valid when no directed walk from the cause to the effect meets it, and every
+other walk is blocked (Henckel, Würtzen and Weichwald 2024). One search finds both faults for all of
+a cause's effects.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from .._base.messages import Message
+from .._graph.model import Graph
+from .pair import AlignedPair
+
+Fault = Literal["denied", "on_path", "open"]
+# A node, whether the walk came into it along an arrow, and what kind of walk it is so far.
+_Step = tuple[int, bool, Literal["causal", "on_path", "open"]]
+
+
+@dataclass(frozen=True)
+class WrongEffect:
+    """`walk` leads from the cause to the effect in the reference, and shows the fault."""
+
+    walk: tuple[int, ...]
+    # Whether each of the walk's edges points forward.
+    forward: tuple[bool, ...]
+    adjusted: tuple[int, ...]
+    fault: Fault
+
+    @property
+    def cause(self) -> int:
+        return self.walk[0]
+
+    @property
+    def effect(self) -> int:
+        return self.walk[-1]
+
+    def reason(self, names: tuple[str, ...]) -> Message:
+        steps = zip(self.forward, self.walk[1:], strict=True)
+        walk = names[self.cause] + "".join(f" {'←→'[ahead]} {names[node]}" for ahead, node in steps)
+        fault: str = self.fault
+        if fault == "open" and self.forward[0] and len(set(self.walk)) < len(self.walk):
+            fault = "descendant"
+        return Message(
+            f"effect.{fault}",
+            cause=names[self.cause],
+            effect=names[self.effect],
+            adjusted=", ".join(names[node] for node in self.adjusted) or Message("effect.nothing"),
+            walk=walk,
+        )
+
+
+def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
+    """For two DAGs, in the order of the nodes. There are as many as the SID."""
+    parents, children = _families(pair.reference)
+    found = [
+        wrong
+        for cause, adjusted in enumerate(_families(pair.estimate)[0])
+        for wrong in _of_cause(cause, tuple(adjusted), parents, children)
+    ]
+    return sorted(found, key=lambda wrong: (wrong.cause, wrong.effect))
+
+
+def _families(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
+    parents: list[list[int]] = [[] for _ in graph.nodes]
+    children: list[list[int]] = [[] for _ in graph.nodes]
+    source, target, _ = graph._edges.written()
+    for a, b in zip(source.tolist(), target.tolist(), strict=True):
+        parents[b].append(a)
+        children[a].append(b)
+    return parents, children
+
+
+def _of_cause(
+    cause: int, adjusted: tuple[int, ...], parents: list[list[int]], children: list[list[int]]
+) -> Iterator[WrongEffect]:
+    start: _Step = (cause, True, "causal")
+    came_from, waiting, told = {start: start}, deque([start]), {cause}
+    while waiting:
+        step = node, came_in, kind = waiting.popleft()
+        is_adjusted = node in adjusted
+        # The estimate says that a parent of the cause is not affected, and adjusts for the rest.
+        if node not in told and (kind != "open" if is_adjusted else kind != "causal"):
+            told.add(node)
+            steps = [step]
+            while steps[-1] != start:
+                steps.append(came_from[steps[-1]])
+            walk, forward, _ = zip(*reversed(steps), strict=True)
+            fault: Fault = "denied" if is_adjusted else "open" if kind == "open" else "on_path"
+            yield WrongEffect(walk, forward[1:], adjusted, fault)
+        onward: list[_Step] = []
+        if kind != "open" or not is_adjusted:
+            down = "on_path" if is_adjusted else kind
+            onward += [(child, True, down) for child in children[node]]
+        # Going up makes a collider of a node that was entered by an arrow: open if adjusted for.
+        if node == cause or (kind != "on_path" and is_adjusted == came_in):
+            onward += [(parent, False, "open") for parent in parents[node]]
+        for following in onward:
+            if following[0] != cause and following not in came_from:
+                came_from[following] = step
+                waiting.append(following)

@@ -1,0 +1,88 @@
+import { button, checkbox, form, hint, line, plainButton } from "../common/controls";
+import { type Child, h } from "../common/page";
+import type { QuizAnswer, QuizTool } from "../common/types";
+import type { Context } from "../panel/context";
+import { scrolling } from "./parts";
+
+export function quizTool(context: Context, { pairs, answers, shown, solved }: QuizTool): Child[] {
+  const { say, send } = context;
+  const verdict = ({ right }: QuizAnswer) =>
+    right !== null &&
+    h(
+      "b",
+      { class: right ? "cw-right" : "cw-wrong" },
+      `${right ? "✓" : "✗"} ${say(right ? "right" : "wrong")}`,
+    );
+  const advice = ({ question, hint, hasEdges }: QuizAnswer) => {
+    const isShown = question === shown;
+    const show = () => send({ action: "show_mistake", question: isShown ? null : question });
+    const attributes = { class: "cw-link", "aria-pressed": isShown };
+    return (
+      hint &&
+      h(
+        "p",
+        { class: "cw-advice" },
+        `${hint} `,
+        hasEdges && plainButton(show, attributes, say("show_edges")),
+      )
+    );
+  };
+  const block = (answer: QuizAnswer, ...inside: Child[]) =>
+    h(
+      "div",
+      { "data-question": answer.question, "aria-live": "polite" },
+      ...inside,
+      advice(answer),
+    );
+  const boxes = pairs.map(({ ends: [a, b], marked }) =>
+    checkbox(`${a} – ${b}`, marked, () => send({ action: "mark_pair", a, b })),
+  );
+  const field = (answer: QuizAnswer) => {
+    const { question: name, label, typed } = answer;
+    const input = h("input", { type: "text", name, defaultValue: typed, autocomplete: "off" });
+    return block(
+      answer,
+      line(h("label", { class: "cw-answer" }, h("span", {}, label), input), verdict(answer)),
+    );
+  };
+  const [marks, ...scores] = answers as [QuizAnswer, ...QuizAnswer[]];
+  const check = (typed: (name: string) => string) =>
+    send({
+      action: "check",
+      shd: typed("shd"),
+      precision: typed("precision"),
+      recall: typed("recall"),
+    });
+  const again = ({ currentTarget }: Event) => {
+    (currentTarget as Element).closest("form")?.reset();
+    send({ action: "restart_quiz" });
+  };
+  return [
+    form(
+      check,
+      // Other graphs are another exercise, with empty fields.
+      { key: context.screen.status.picked.join(), class: "cw-quiz" },
+      scrolling(
+        h(
+          "fieldset",
+          { disabled: solved },
+          block(
+            marks,
+            h("p", {}, `1. ${say("quiz_mark")} `, verdict(marks)),
+            h("div", { class: "cw-pairs", role: "group", "aria-label": marks.label }, ...boxes),
+          ),
+          h("p", {}, `2. ${say("quiz_enter")}`),
+          ...scores.map(field),
+        ),
+      ),
+      h(
+        "div",
+        { class: "cw-pager" },
+        solved && hint(h("b", { class: "cw-right", role: "status" }, say("quiz_solved"))),
+        solved
+          ? button(say("try_again"), () => {}, { key: "go", onclick: again })
+          : h("button", { key: "go", class: "cw-button cw-primary" }, say("check")),
+      ),
+    ),
+  ];
+}

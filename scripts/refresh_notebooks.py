@@ -1,0 +1,39 @@
+"""Run every notebook, and store it with static outputs that GitHub can show.
+
+GitHub shows a panel's figure only where no widget state is saved, and Jupyter only where the output
+refers to no widget that has gone.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+FOLDER = Path(__file__).parent.parent / "notebooks"
+VIEW = "application/vnd.jupyter.widget-view+json"
+STATE = "application/vnd.jupyter.widget-state+json"
+
+
+def refreshed(path: Path) -> nbformat.NotebookNode:
+    notebook = nbformat.read(path, 4)
+    metadata = dict(notebook.metadata)
+    with tempfile.TemporaryDirectory() as folder:
+        NotebookClient(
+            notebook, record_timing=False, resources={"metadata": {"path": folder}}
+        ).execute()
+    models = notebook.metadata.get("widgets", {}).get(STATE, {}).get("state", {})
+    notebook.metadata = nbformat.from_dict(metadata)
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if view := output.get("data", {}).pop(VIEW, None):
+                model = models[view["model_id"]]
+                if model["model_name"] == "HTMLModel":
+                    output["data"] = nbformat.from_dict({"text/html": model["state"]["value"]})
+    return notebook
+
+
+if __name__ == "__main__":
+    for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(FOLDER.glob("*.ipynb")):
+        nbformat.write(refreshed(path), path)
