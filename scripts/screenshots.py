@@ -49,6 +49,12 @@ def for_the_docs(host: Host, browser: Any, folder: Path) -> None:
         shoot(panel, folder / "matrix.png", view="matrix", estimate="DirectLiNGAM", threshold=0.1)
         panel.open_tool("Differences")
         shoot(panel, folder / "japanese.png", view="side_by_side", lang="ja", estimate="FCI")
+    with shown(host, browser, "cw.examples.random_pair(seed=1), quiz=True") as panel:
+        panel.root.get_by_role("checkbox", name="–").first.click()
+        for label, text in (("SHD", "3"), ("Precision", "3/5"), ("Recall", "1/2")):
+            panel.root.get_by_label(label, exact=True).fill(text)
+        panel.button("Check").click()
+        shoot(panel, folder / "quiz.png")
     with shown(host, browser, "graphs", LARGE.format(size=200)) as panel:
         shoot(panel, folder / "large.png")
 

@@ -8,6 +8,8 @@ import sys
 import nbformat
 import pytest
 
+from scripts.refresh_notebooks import refreshed
+
 from .support import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -17,13 +19,21 @@ PAGES = [
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_the_notebook_runs_and_shows_a_panel(path):
-    command = [sys.executable, "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", path]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    outputs = [o for cell in nbformat.reads(done.stdout, 4).cells for o in cell.get("outputs", [])]
-    assert any("ComparePanel(" in o.get("data", {}).get("text/plain", "") for o in outputs)
-    assert not any("GraphWarning" in output.get("text", "") for output in outputs)
+def test_the_notebook_runs_and_is_stored_with_figures_and_no_widget_state(path):
+    def kinds(notebook):
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert not any("GraphWarning" in output.get("text", "") for output in outputs)
+        return [sorted(output.data) for output in outputs if "data" in output]
+
+    stored = nbformat.read(path, 4)
+    assert kinds(stored) == kinds(refreshed(path)), 'run "make notebooks"'
+    assert ["image/svg+xml", "text/plain"] in kinds(stored)
+    assert "jupyter.widget" not in path.read_text("utf-8")
+    imported = set(
+        re.findall(r"(?m)^(?:import|from) (\w+)", "\n".join(c.source for c in stored.cells))
+    )
+    needs_more = bool(imported - {"causal_widget", "ipywidgets", "numpy", "pandas"})
+    assert ("Needs the `discovery` extra" in stored.cells[0].source) == needs_more
 
 
 def with_results_checked(code):

@@ -84,10 +84,11 @@ def _spotlight(pair: AlignedPair, reference: frozenset[int], estimate: frozenset
 
 def _listed(pair: AlignedPair, rows: frozenset[int], side: str | None = None) -> str:
     """The pairs, or one side's edges on them."""
-    table = pair.table(np.array(sorted(rows)[:_MOST_LISTED], dtype=int))
-    marks = table[side] if side else ["–"] * len(table["source"])
-    texts = [
-        f"{b} --> {a}" if mark == "<--" else f"{a} {mark} {b}"
-        for a, mark, b in zip(table["source"], marks, table["target"], strict=True)
-    ]
+    shown = np.array(sorted(rows)[:_MOST_LISTED], dtype=int)
+    if side is None:  # as the tick boxes have them
+        texts = [" – ".join(pair.nodes[end[row]] for end in pair.diff.ends) for row in shown]
+    else:
+        table = pair.table(shown)
+        edges = zip(table["source"], table[side], table["target"], strict=True)
+        texts = [f"{b} --> {a}" if mark == "<--" else f"{a} {mark} {b}" for a, mark, b in edges]
     return ", ".join(texts + ["…"] * (len(rows) > _MOST_LISTED)) or Message("quiz.none")

@@ -34,6 +34,12 @@ def chromium():
         browser.close()
 
 
+def new_notebook(cells):
+    spec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = [nbformat.v4.new_code_cell(source) for source in cells]
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": spec})
+
+
 class Host:
     """A server of one kind, "lab", "notebook" or "voila", with settings of its own."""
 
@@ -50,10 +56,12 @@ class Host:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
-        jupyter = ["--ip=127.0.0.1", "--allow-root", "--expose-app-in-browser"]
-        jupyter += [f"--IdentityProvider.token={self.token}"]
+        jupyter = ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={self.token}"]
+        jupyter += ["--expose-app-in-browser"]
+        # Another environment may have JupyterLab 3, which fails on this option.
+        lab = ["--LabApp.extension_manager=readonly"] * (python == sys.executable)
         command = {
-            "lab": ["jupyterlab", *jupyter, "--LabApp.extension_manager=readonly"],
+            "lab": ["jupyterlab", *jupyter, *lab],
             "notebook": ["notebook", *jupyter],
             "voila": ["voila", "--Voila.ip=127.0.0.1", f"--token={self.token}"],
         }[kind]
@@ -103,22 +111,27 @@ class Host:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             return json.loads(answer.read() or "null")
 
-    @contextmanager
-    def open(self, browser, cells, *, width=1300, height=1100, locale="en-US", run=True):
+    def write(self, cells):
+        """A new notebook of these code cells, or a copy of one: its file, and its address."""
         name = f"{secrets.token_hex(4)}.ipynb"
-        spec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-        cells = [nbformat.v4.new_code_cell(source) for source in cells]
-        notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": spec})
-        nbformat.write(notebook, self.folder / name)
+        if isinstance(cells, Path):
+            shutil.copy(cells, self.folder / name)
+        else:
+            nbformat.write(new_notebook(cells), self.folder / name)
         path = {
             "lab": f"lab/workspaces/w{name[:8]}/tree/{name}",
             "notebook": f"notebooks/{name}",
             "voila": f"voila/render/{name}",
         }[self.kind]
+        return self.folder / name, f"{self.url}/{path}?token={self.token}"
+
+    @contextmanager
+    def open(self, browser, cells, *, width=1300, height=1100, locale="en-US", run=True):
+        file, address = self.write(cells)
         context = browser.new_context(viewport={"width": width, "height": height}, locale=locale)
         try:
-            session = Session(context.new_page(), self.kind, self.folder / name)
-            session.page.goto(f"{self.url}/{path}?token={self.token}")
+            session = Session(context.new_page(), self.kind, file)
+            session.page.goto(address)
             if self.kind != "voila":
                 session.wait_for_kernel()
                 if run:

@@ -87,7 +87,7 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     };
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
-  rules[".chosen, edge[?marked]"] = {
+  rules[".chosen, edge[?marked][!dim]"] = {
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,
     "underlay-padding": 6 * boost,

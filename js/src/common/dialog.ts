@@ -142,7 +142,8 @@ function content(sheet: Sheet, options: DialogOptions): View {
         { class: "cw-score-row" },
         h("span", {}, entry(name).label),
         value(name),
-        h("div", {}, h("span", { class: "cw-hint" }, about(name)), ...reasons(name)),
+        h("span", { class: "cw-hint" }, about(name)),
+        ...reasons(name),
         evidence(name),
       ),
     );

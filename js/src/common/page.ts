@@ -44,8 +44,8 @@ export function update(parent: Element, children: Child[], patient = false): voi
   const pass: Pass = { patient, afterwards: [] };
   updateChildren(parent, children, pass);
   for (const work of pass.afterwards) work();
-  if (trail.length === 0 || document.activeElement !== document.body) return;
-  // The focused control has gone or moved. Left on the body, keys would reach the notebook.
+  if (trail.length === 0 || !document.activeElement?.matches("body, :disabled")) return;
+  // The focused control has gone, moved or been disabled. Left on the body, keys would reach the notebook.
   const heir = trail.find((at) => at.isConnected && at.matches(FOCUSABLE));
   ((heir ?? parent.closest("[tabindex]")) as HTMLElement | null)?.focus({ preventScroll: true });
 }

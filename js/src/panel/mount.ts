@@ -128,7 +128,7 @@ function waitTimer(report: (waited: Local["waited"]) => void): (isWaiting: boole
 function frameSizer(root: HTMLElement): (context: Context) => void {
   let wanted = LEAST_HEIGHT;
   return ({ screen: { drawing, status } }) => {
-    if (status.notices.some(({ severity }) => severity !== "note")) {
+    if (status.concealed || status.notices.some(({ severity }) => severity !== "note")) {
       wanted = Math.max(wanted, ROOMY_HEIGHT);
     }
     if (drawing) {
