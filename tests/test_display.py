@@ -16,14 +16,14 @@ AS_IN_COLAB = """
 import json, sys, types
 output = sys.modules["google.colab.output"] = types.ModuleType("output")
 output._widgets = types.SimpleNamespace(_installed_url=None)
-output.enable_custom_widget_manager = lambda: setattr(output._widgets, "_installed_url", "manager.js")
+output.enable_custom_widget_manager = lambda: setattr(output._widgets, "_installed_url", "cdn.js")
 import causal_widget as cw, ipywidgets
 from IPython.core.formatters import DisplayFormatter
 data, metadata = DisplayFormatter().format(cw.ComparePanel("a -> b", "b -> a"))
 print(json.dumps([ipywidgets.__version__, sorted(data), metadata]))
 """
 BUNDLE = [VIEW, "image/svg+xml", "text/plain"]
-METADATA = {VIEW: {"colab": {"custom_widget_manager": {"url": "manager.js"}}}}
+METADATA = {VIEW: {"colab": {"custom_widget_manager": {"url": "cdn.js"}}}}
 
 
 def output_of(*command, **options):

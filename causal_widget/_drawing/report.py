@@ -54,12 +54,11 @@ def to_html(
     titles = [current.pair.titles.reference, *(p.pair.titles.estimate for p in offered)]
     names = [translate(summary.threshold_in(title)[0], view.lang) for title in titles]
     short = frame.labels(names)
-    own = _pages(current, layout, as_it_is=view.whole is not None)
-    # One layout, so that nodes stay put when the report's picker changes.
-    shared = Layout() if own[0].picture.is_windowed else lay_out(own[0].picture, layout)
+    # One layout of the whole, so that nodes stay put when the report's picker changes.
+    own, shared = _pages(current, layout, as_it_is=view.whole is not None)
     contents, templates = [], []
     for i, picture in enumerate(progress(offered, "report")):
-        pages = own if i == start else _pages(picture, shared, as_it_is=False)
+        pages = own if i == start else _pages(picture, shared, as_it_is=False)[0]
         drawings = [frame.drawing(page, short) for page in pages]
         contents.append(_content(picture, short[names[i + 1]], drawings))
         for j, drawing in enumerate(drawings if view.view != "matrix" else []):
@@ -88,22 +87,23 @@ def to_html(
     )
 
 
-def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> list[Page]:
-    """The whole graph; or a readable part of it, and then the whole if that can be drawn."""
+def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> tuple[list[Page], Layout]:
+    """The whole, or a readable part and then the whole if it can be drawn; and its layout."""
     picture = replace(picture, view=replace(picture.view, only=None, focus=None))
     if picture.view.view == "matrix":
-        return [Page.laid_out(picture)]
+        return [Page.laid_out(picture)], layout
     whole = replace(picture, view=replace(picture.view, whole=True))
     if as_it_is and not picture.view.whole:
         part, layout = Page.laid_out(picture, layout), Layout()
     elif readable := readable_whole(picture, layout):
-        return [Page.laid_out(whole, readable)]
+        return [Page.laid_out(whole, readable)], readable
     else:
         part = Page.laid_out(*readable_part(picture, Layout().frame))
     is_asked_for = as_it_is and picture.view.whole
     if window.is_large(picture.pair, window.MOST_PAIRS) and not is_asked_for:
-        return [part]
-    return [part, Page.laid_out(whole, layout)]
+        return [part], layout
+    layout = lay_out(whole, layout)
+    return [part, Page.laid_out(whole, layout)], layout
 
 
 def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPage:

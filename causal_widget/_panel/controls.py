@@ -28,6 +28,7 @@ class Bridge(anywidget.AnyWidget):
     sheet = Unicode("null").tag(sync=True)
     status = Unicode("null").tag(sync=True)
     tool = Unicode("null").tag(sync=True)
+    backup = Unicode("null").tag(sync=True)
     # Goes up with every update, which also names the last request that has been dealt with.
     serial = Int(0).tag(sync=True)
     answered = Unicode().tag(sync=True)

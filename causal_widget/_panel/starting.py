@@ -6,14 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from .._api.sources import ReadingOptions
-from .._base.errors import check_option
-from .._base.messages import LANGUAGES
-from .._drawing.picture import VIEWS
-from .._graph.levels import LEVELS
 from .entries import Entry, from_code
 from .saved import decoding
 from .saved.merging import opened_over, under_code
 from .state import Quiz, State
+from .traits import check_choice
 
 
 def saved_panel_among(graphs: Sequence[Any]) -> State | None:
@@ -40,10 +37,9 @@ def first_state(
     """What the code gives wins over what was saved. A choice of None is not given."""
     saved = opened_over(autosaved, opened) if autosaved and opened else autosaved or opened
     state = under_code(saved, entries) if saved else State(entries)
-    accepted = {"level": LEVELS, "view": VIEWS, "lang": LANGUAGES}
     given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
     for name, value in given.items():
-        check_option(name, value, accepted.get(name) or state.graphs)
+        check_choice(name, value, state.graphs)
     reference, estimate = given.pop("reference", None), given.pop("estimate", None)
     # A saved choice gives way where the code has put that graph on the other side.
     pair = (

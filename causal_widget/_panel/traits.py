@@ -37,13 +37,16 @@ class PanelTraits(HasTraits):
 
     @validate("reference", "estimate", "view", "level", "threshold", "lang")
     def _check(self, proposal: Any) -> Any:
-        name, value = proposal["trait"].name, proposal["value"]
-        accepted = {"view": VIEWS, "level": LEVELS, "lang": LANGUAGES}
-        try:
-            if name == "threshold":
-                check_threshold(value)
-            elif value is not None:
-                check_option(name, value, accepted.get(name) or self._graph_names())
-        except GraphError as error:
-            raise ChoiceError(*error.args) from None
-        return value
+        check_choice(proposal["trait"].name, proposal["value"], self._graph_names())
+        return proposal["value"]
+
+
+def check_choice(name: str, value: object, graphs: Collection[str]) -> None:
+    accepted = {"view": VIEWS, "level": LEVELS, "lang": LANGUAGES}
+    try:
+        if name == "threshold":
+            check_threshold(value)
+        elif value is not None:
+            check_option(name, value, accepted.get(name) or graphs)
+    except GraphError as error:
+        raise ChoiceError(*error.args) from None

@@ -20,7 +20,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`steps` each equal the value, the last in numbers. `detail` explains them, or says why not."""
+    """`steps` lead to the value. `detail` explains them, or says why there is none."""
 
     value: float
     detail: Message | None = None

@@ -381,6 +381,7 @@ export interface Screen {
   sheet: Sheet | null;
   status: Status;
   tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
+  backup: string | null;
 }
 
 export type Action =

@@ -144,7 +144,7 @@ HOST_COLOURS = {
     },
 }
 LIGHTNESS = """(element) => {
-    const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).reduce((sum, c) => sum + c / 3, 0);
+    const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).reduce((s, c) => s + c / 3, 0);
     let back = element;
     while (!getComputedStyle(back).backgroundColor.startsWith("rgb(")) back = back.parentElement;
     return [light(getComputedStyle(element).color), light(getComputedStyle(back).backgroundColor)];
@@ -156,7 +156,7 @@ def test_text_and_background_come_from_the_host_as_a_pair(show):
     panel = show(SIX)
     panel.open_tool("Adjust")
     panel.button("Score").click()
-    texts = ".cw-dialog h2, .cw-picker label, .cw-picker select, .cw-switch label, .cw-swap, .cw-total b"
+    texts = ".cw-dialog h2, .cw-picker :is(label, select), .cw-switch label, .cw-swap"
     for host, colours in HOST_COLOURS.items():
         style = ";".join(f"{name}:{colour}" for name, colour in colours.items())
         panel.page.evaluate("(style) => document.documentElement.style = style", style)

@@ -45,7 +45,8 @@ def test_pickers_switch_dialog_and_a_tool(firefox, host):
 
     def colours():
         return script(f"""const [root, side] = [document.querySelector(".cw-panel"), 1];
-            try {{ return {CY}.edges().map((edge) => edge.style("line-color")) }} catch {{ return [] }}""")
+            try {{ return {CY}.edges().map((edge) => edge.style("line-color")) }}
+            catch {{ return [] }}""")
 
     firefox.navigate(host("lab").write([CELL])[1])
     kernel = f"window.{NOTEBOOK}?.sessionContext?.session?.kernel".replace(".shell.", "?.shell.")

@@ -68,6 +68,17 @@ def test_without_autosave_the_panel_warns_and_its_button_saves_the_work(show):
     assert_work_is_back(panel, positions)
 
 
+def test_unsaved_work_can_still_be_saved_once_the_kernel_has_gone(show):
+    panel = show("", drawn=False)
+    positions = do_some_work(panel)
+    panel.session.restart_kernel()
+    panel.root.get_by_text("Press Save panel to keep your work").wait_for()
+    name, content = panel.download(panel.button("Save panel"))
+    panel = run_again(panel.session)
+    panel.upload({name: content})
+    assert_work_is_back(panel, positions)
+
+
 def test_a_busy_kernel_never_leaves_one_graphs_name_over_anothers_score(laptop, request):
     panel = laptop(SACHS)
     panel.open_tool("Differences")

@@ -109,7 +109,7 @@ def _shown_if_it_fits(state: State, name: str) -> State:
 
 @quiet_action
 def remove(state: State, context: Context, name: str) -> State:
-    rest = without(state, name)
+    rest = without(state, name) if name in state.entries else state
     if name not in state.graphs:
         return rest
     return rest.with_alert(_discarding(state, name, replaced=False))
@@ -118,6 +118,7 @@ def remove(state: State, context: Context, name: str) -> State:
 @action
 def take_over(state: State, context: Context, name: str, new: str) -> State:
     """The graph `new` takes the name and the place of an older one."""
+    _entry(state, name)
     entry, alert = _entry(state, new), _discarding(state, name, replaced=True)
     shown = [name if side == new else side for side in (state.reference, state.estimate)]
     if shown[0] == shown[1]:
@@ -128,8 +129,9 @@ def take_over(state: State, context: Context, name: str, new: str) -> State:
 @quiet_action
 def restore(state: State, context: Context, name: str) -> State:
     """Undo the removal or replacement of a graph."""
-    alert = next(a for a in reversed(state.alerts) if a.discarded and a.discarded.name == name)
-    assert alert.discarded is not None
+    alert = next((a for a in state.alerts[::-1] if a.discarded and a.discarded.name == name), None)
+    if alert is None or alert.discarded is None:  # the button was pressed twice
+        return state
     old, listed = alert.discarded, list(state.entries.items())
     state = replace(state, alerts=tuple(other for other in state.alerts if other is not alert))
     if old.was_replaced and name in state.entries:

@@ -1,7 +1,9 @@
 """The whole screen, from a state."""
 
+from contextlib import suppress
 from typing import Literal
 
+from ..._base.errors import GraphError
 from ..._drawing import frame, window
 from ..._drawing.picture import Picture
 from ..._drawing.scene import Page, scene_of
@@ -11,11 +13,14 @@ from ..._inputs.limits import LIMITS
 from ..._scores.registry import SCORES
 from ..results import Results, Same
 from ..saved.autosave import Autosave
+from ..saved.encoding import encoded
 from ..state import State, Tool
 from . import notices, tools
 from .graphs_tool import graphs_tool
 from .quiz_tool import quiz_tool
 from .types import Screen, Status, ToolData
+
+_MOST_IN_BACKUP, _MOST_BACKUP_BYTES = 30_000, 2**20
 
 
 def render(state: State, results: Results, autosave: Autosave | None = None) -> Screen:
@@ -61,7 +66,28 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "mostBytes": LIMITS["bytes"],
     }
     chrome = results.remembered("chrome", lang, lambda: frame.chrome(lang))
-    return {"chrome": chrome, "drawing": drawing, "sheet": sheet, "status": status, "tool": tool}
+    return {
+        "chrome": chrome,
+        "drawing": drawing,
+        "sheet": sheet,
+        "status": status,
+        "tool": tool,
+        "backup": _backup(state, results) if state.has_unsaved_work else None,
+    }
+
+
+def _backup(state: State, results: Results) -> str | None:
+    """It is sent again only when the work or the pair changes, and never for very large graphs."""
+
+    def compute() -> str | None:
+        size = sum(len(graph._edges) + graph._nodes.count for graph in state.graphs.values())
+        with suppress(GraphError):
+            if size <= _MOST_IN_BACKUP and len(content := encoded(state)) <= _MOST_BACKUP_BYTES:
+                return content.decode()
+        return None
+
+    key = Same(state.entries), Same(state.layout.dragged), state.reference, state.estimate
+    return results.remembered("backup", key, compute)
 
 
 def _drawing(state: State, results: Results, picture: Picture) -> Drawing:

@@ -41,7 +41,7 @@ class Status(TypedDict):
     only: Filter | None
     focus: str | None
     selection: list[str]
-    # Whether the picture is dimmed around an effect or a mistake, and whether a quiz hides the rest.
+    # Whether the picture is dimmed around an effect or a mistake, and whether a quiz is unsolved.
     spotlit: bool
     concealed: bool
     # What the button for the extent leads to, if there is one.
@@ -245,3 +245,5 @@ class Screen(TypedDict):
     sheet: Sheet | None
     status: Status
     tool: ToolData | None
+    # Unsaved work as a saved panel, so that it can be downloaded even once the kernel has gone.
+    backup: str | None

@@ -15,6 +15,13 @@ const PADDING = 10;
 // given up where it would make the names small.
 const [SPARE_WIDTH, COMFORTABLE_ZOOM] = [30, 0.8];
 
+type Point = [number, number];
+
+const between = ([x, y]: Point, [toX, toY]: Point, t: number): Point => [
+  x + t * (toX - x),
+  y + t * (toY - y),
+];
+
 export function boundsOf(scene: Pick<Scene, "nodes" | "canvases">, spare = 0): Bounds {
   const box = { x1: Infinity, y1: Infinity, x2: -Infinity, y2: -Infinity };
   const cover = (x: number, y: number, w = 0, h = 0) => {
@@ -24,11 +31,16 @@ export function boundsOf(scene: Pick<Scene, "nodes" | "canvases">, spare = 0): B
     box.y2 = Math.max(box.y2, y + h);
   };
   for (const { x, y, w, h } of scene.nodes) cover(x, y, w / 2 + spare, h / 2);
-  for (const { controls } of scene.canvases.flat()) {
-    // A curve touches its control polygon midway between control points.
-    controls.forEach(([x, y], i) => {
-      const [nextX, nextY] = controls[i + 1] ?? controls[i - 1] ?? [x, y];
-      cover((x + nextX) / 2, (y + nextY) / 2);
+  const centres = new Map(scene.nodes.map(({ name, x, y }): [string, Point] => [name, [x, y]]));
+  for (const { source, target, controls } of scene.canvases.flat()) {
+    // A curve is a chain of quadratic Béziers, joined midway between its control points.
+    controls.forEach((control, i) => {
+      const joint = (other: Point | undefined, end: string) =>
+        other ? between(control, other, 0.5) : (centres.get(end) ?? control);
+      const [from, to] = [joint(controls[i - 1], source), joint(controls[i + 1], target)];
+      for (const t of [0.2, 0.4, 0.6, 0.8, 1]) {
+        cover(...between(between(from, control, t), between(control, to, t), t));
+      }
     });
   }
   return scene.nodes.length ? box : { x1: 0, y1: 0, x2: 1, y2: 1 };

@@ -58,10 +58,19 @@ export async function download(kernel: Kernel, action: Action, asPng = false): P
   if (!file) return; // the panel shows why
   const original = new Blob([file.content], { type: "application/octet-stream" });
   const blob = asPng ? await rasterise(original) : original;
-  if (!blob) return;
+  if (blob) offer(blob, asPng ? file.name.replace(/svg$/, "png") : file.name);
+}
+
+/** How to save the panel, if it can be: by the kernel, or else from what it sent before it went. */
+export function panelSaver({ kernel, screen: { backup } }: Context): (() => void) | null {
+  if (kernel.isLive) return () => void download(kernel, { action: "download", suffix: ".cwpanel" });
+  return backup === null ? null : () => offer(new Blob([backup]), "panel.cwpanel");
+}
+
+function offer(blob: Blob, name: string): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(blob);
-  link.download = asPng ? file.name.replace(/svg$/, "png") : file.name;
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -25,7 +25,14 @@ interface Request {
   resolve(file: SavedFile | undefined): void;
 }
 
-const PARTS = ["chrome", "drawing", "sheet", "status", "tool"] as const satisfies (keyof Screen)[];
+const PARTS = [
+  "chrome",
+  "drawing",
+  "sheet",
+  "status",
+  "tool",
+  "backup",
+] as const satisfies (keyof Screen)[];
 const POLL_MS = 1000;
 
 export class Kernel {

@@ -14,7 +14,7 @@ import { graphsTool } from "../tools/graphs";
 import { quizTool } from "../tools/quiz";
 import { saveTool } from "../tools/save";
 import type { Context } from "./context";
-import { chooseFiles, download, filesChosen } from "./files";
+import { chooseFiles, filesChosen, panelSaver } from "./files";
 import { mend } from "./mending";
 
 export function layout(context: Context): Child[] {
@@ -78,7 +78,9 @@ function allNotices({ screen, local, kernel, stage, say, isStale }: Context): No
   const own = (text: string, severity: Notice["severity"]) => ({ text, severity, fixes: [] });
   const isMissing = stage.isMissing && screen.drawing?.scene.view !== "matrix";
   return [
-    ...(kernel.isLive ? [] : [own(say("no_kernel"), "warning")]),
+    ...(kernel.isLive
+      ? []
+      : [own(say(screen.backup ? "no_kernel_unsaved" : "no_kernel"), "warning")]),
     ...(local.waited === "long" && !isStale ? [own(say("waiting_long"), "info")] : []),
     ...(isMissing ? [own(say("no_view"), "error")] : []),
     ...local.uploadErrors.map((text) => own(text, "error")),
@@ -87,14 +89,13 @@ function allNotices({ screen, local, kernel, stage, say, isStale }: Context): No
 }
 
 function footer(context: Context): View {
-  const { screen, local, say, kernel, send, change } = context;
+  const { screen, local, say, send, change } = context;
   const { drawing, status, chrome, tool } = screen;
   const narrowing = {
     ...status,
     showAll: ifLive(context, () => send({ action: "show_all" })),
     showWhole: ifLive(context, (whole: boolean) => send({ action: "show_whole", whole })),
   };
-  const save = () => void download(kernel, { action: "download", suffix: ".cwpanel" });
   const open = (name: (typeof status.tools)[number] | null) =>
     send({ action: "open_tool", tool: name });
   return h(
@@ -110,7 +111,7 @@ function footer(context: Context): View {
           "span",
           { class: "cw-unsaved", role: "status" },
           say("unsaved"),
-          button(say("save_panel"), ifLive(context, save)),
+          button(say("save_panel"), panelSaver(context)),
         ),
     ),
     tabs(status.tools, tool?.tool ?? null, ifLive(context, open), say),
