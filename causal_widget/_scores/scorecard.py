@@ -75,7 +75,8 @@ class Scorecard:
         if listed := self._examples(name):
             detail = Message("working.listed", detail=detail, listed=listed)
         value = " = ".join([*steps, show(outcome.value)])
-        return say("working.plain", lang, label=label, value=value, detail=detail)
+        words = translate(detail, lang).removesuffix(".").removesuffix("。")
+        return say("working.plain", lang, label=label, value=value, detail=words)
 
     def _examples(self, name: str) -> str:
         """The first few of the things that a count counts."""
