@@ -48,7 +48,7 @@ def moves(panel, rng):
         "set_view": {"view": pick(["side_by_side", "overlay", "matrix"])},
         "set_level": {"level": pick(["exact", "exact", "exact", "cpdag", "skeleton"])},
         "set_language": {"lang": pick(["en", "ja"])},
-        "set_threshold": {"threshold": pick([0, 0.15, 0.3, 0.6, 5])},
+        "set_threshold": {"threshold": pick([0, 0.25, 0.3, 0.6, 0.6, 5])},
         "show_weights": {"shown": yes},
         "isolate": {"only": pick(FILTERS)},
         "focus": {"name": pick([a, None])},
@@ -196,13 +196,20 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
     panel = make(
         {"truth": FILES["arrows.txt"], "weighted": FILES["weights.csv"], "pag": FILES["pag.txt"]}
     )
+    panel.threshold = 0.3
     assert set(moves(panel, rng)) | OTHERS | QUIZ == set(ACTIONS)
     for _ in range(STEPS):
         choices, offered = (
             moves(panel, rng),
             list(buttons([sent(panel, "status"), sent(panel, "tool")])),
         )
-        name = rng.choice([*choices, *["upload", "pick", "open_section", "open_tool", "edit"] * 2])
+        name = rng.choice(
+            [
+                *choices,
+                *["upload", "pick", "open_section", "open_tool", "edit"] * 2,
+                *["open_section"] * 4,
+            ]
+        )
         action = {"action": name, **choices[name]}
         if offered and rng.random() < 0.15:
             action = dict(rng.choice(offered))

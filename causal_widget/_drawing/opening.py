@@ -11,7 +11,9 @@ from .picture import Picture
 # Heights of names, in pixels. A part leaves much out, so it has to be easy to read.
 _LEAST_IN_WHOLE, _LEAST_IN_PART = 7.5, 10.5
 _ALWAYS_WHOLE, _NEVER_WHOLE = 12, 45
-_PART_SIZES = (26, 20, 15, 11, 7)
+_PART_SIZES = (24, 18, 13, 9, 6)
+# Narrower than a view, since a part is mostly explored with the table open beside it.
+PART_FRAME = 340 + 470j
 
 
 def readable_whole(picture: Picture, layout: Layout) -> Layout | None:

@@ -12,7 +12,7 @@ from . import frame, summary, window
 from .arranging import lay_out
 from .figure import standalone
 from .markup import escaped, tag
-from .opening import readable_part, readable_whole
+from .opening import PART_FRAME, readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
 from .sheet import score_sheet
@@ -98,7 +98,7 @@ def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> tuple[list[Pa
     elif readable := readable_whole(picture, layout):
         return [Page.laid_out(whole, readable)], readable
     else:
-        part = Page.laid_out(*readable_part(picture, Layout().frame))
+        part = Page.laid_out(*readable_part(picture, PART_FRAME))
     is_asked_for = as_it_is and picture.view.whole
     if window.is_large(picture.pair, window.MOST_PAIRS) and not is_asked_for:
         return [part], layout

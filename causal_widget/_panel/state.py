@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from .._drawing.opening import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import Graph
 from .._layout.layout import Layout
@@ -87,7 +88,7 @@ class State:
     crowded: bool | None = None
     wants_whole: bool = False
     window: tuple[str, ...] | None = None
-    window_layout: Layout = field(default_factory=Layout)
+    window_layout: Layout = field(default_factory=lambda: Layout(frame=PART_FRAME))
 
     # The tools.
     tool: Tool | None = None

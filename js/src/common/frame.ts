@@ -80,14 +80,15 @@ export function caption(drawing: Drawing, chrome: Chrome, narrowing: Narrowing, 
     only && say("only", { what: chrome.filters[only] ?? "" }),
     focus !== null && say("focus", { name: focus }),
   ].filter(Boolean);
-  const words = (text: string, title = text) => text && h("span", { title }, text);
+  const item = (text: string, title: string, way: Child) =>
+    (text || way) && h("span", {}, text && h("span", { title }, text), way);
+  const other = extent && button(say(extent), showWhole && (() => showWhole(extent === "whole")));
+  const words = chosen.join(" ");
   return h(
     "span",
     { class: "cw-caption", role: "status" },
-    words(drawing.partial, `${drawing.partial}\n${say("expand_hint")}`),
-    extent && button(say(extent), showWhole && (() => showWhole(extent === "whole"))),
-    words(chosen.join(" ")),
-    chosen.length > 0 && button(say("show_all"), showAll),
+    item(drawing.partial, `${drawing.partial}\n${say("expand_hint")}`, other),
+    item(words, words, words && button(say("show_all"), showAll)),
   );
 }
 

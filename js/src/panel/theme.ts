@@ -56,6 +56,12 @@ export function watchTheme(
   // A theme's style sheet may load after the page has said that it changed.
   document.addEventListener("load", tell, { capture: true, signal });
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", tell, { signal });
-  signal.addEventListener("abort", () => observer.disconnect());
+  // A panel that is not yet on the page has no colours, and gets a size as it gets them.
+  const arrival = new ResizeObserver(() => requestAnimationFrame(tell));
+  arrival.observe(root);
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    arrival.disconnect();
+  });
   tell();
 }

@@ -99,7 +99,7 @@ export function distances(context: Context, { graphs, rows, caption }: Distances
   return [
     hint(caption, !isNumbered && scale),
     table(say("section_distances"), attributes, head, body),
-    hint(say("distances_hint")),
+    hint(isNumbered ? say("distances_hint") : say("dense_hint")),
     warnings(context, graphs),
   ];
 }
