@@ -269,3 +269,27 @@ def test_the_best_thresholds_are_those_of_the_whole_curve(make):
     for point in plot["points"]:  # each is rounded, and must still keep the same edges
         kept = cw.as_graph(estimate, threshold=point["threshold"])
         assert (len(kept.edges), cw.compare(truth, kept).shd) == (point["edges"], point["shd"])
+
+
+def dense_estimate(size=60):
+    rng = np.random.default_rng(0)
+    truth = random_dag(rng, size, 0.05)
+    return truth, np.triu(0.8 * (truth + truth.T) + rng.normal(0, 0.1, truth.shape), 1)
+
+
+@pytest.mark.parametrize("level", ["exact", "cpdag"])
+def test_the_plot_follows_the_curve_where_weights_are_few(make, level):
+    panel = make(*dense_estimate(), level=level)
+    panel._act("open_tool", tool="adjust")
+    plot = sent(panel, "tool")["thresholds"]
+    strong = [point["threshold"] for point in plot["points"] if point["threshold"] > 0.65]
+    assert len(strong) > 12
+
+
+def test_a_window_whose_differences_have_gone_opens_anew(make):
+    panel = make(*dense_estimate())
+    panel.threshold = 5
+    assert sum(map(len, sent(panel, "drawing")["scene"]["canvases"])) >= 6
+    before = panel.positions
+    panel.threshold = 6
+    assert panel.positions == before

@@ -97,7 +97,9 @@ def test_a_broken_replacement_leaves_the_graph_and_a_mended_file_replaces_its_er
     panel = make(PAIR)
     upload(panel, "new.csv", ",a,b\na,0,oops\nb,0,0\n", replaces="mine")
     assert (panel.comparison.shd, len(errors(panel))) == (1, 1)
-    press(panel, notices(panel, "error")[0], "Remove")
+    assert notices(panel, "error")[0]["fixes"][0]["action"]["name"] == "mine"
+    upload(panel, "new.csv", "from,to\na,b\nb,c\n", replaces="mine")
+    assert (panel.comparison.shd, errors(panel)) == (0, [])
     upload(panel, "new.csv", ",a,b\na,0,oops\nb,0,0\n")
     upload(panel, "new.csv", "from,to\na,b\n")
     assert (list(panel._state.entries), errors(panel)) == (["truth", "mine", "new"], [])

@@ -94,7 +94,7 @@ PLAIN = [
 ]
 # These are reached through the buttons of notices, or belong to one sitting.
 OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet"}
-QUIZ = {"mark_pair", "check", "show_mistake", "restart_quiz"}
+QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 
 def buttons(data):

@@ -92,6 +92,8 @@ def test_a_quiz_goes_on_after_a_restart_unless_its_graphs_have_changed(make, tmp
     options = {"quiz": True, "autosave": tmp_path / "quiz.cwpanel"}
     first = make(cw.examples.random_pair(seed=1), **options)
     first._act("check", shd="3", precision="1", recall="x")
+    first._act("note_answers", typed=["3", "1", "1/2"])
+    assert [answers(first)[name]["right"] for name in ("shd", "recall")] == [True, None]
     assert lasting_screen(make(cw.examples.random_pair(seed=1), **options)) == lasting_screen(first)
     assert sent(make(options["autosave"]), "status")["concealed"]
     assert answers(make(cw.examples.random_pair(seed=2), **options))["shd"]["right"] is None

@@ -222,3 +222,9 @@ def test_a_file_with_any_value_changed_is_refused_or_opens_and_works(file, seed)
             assert not [text for text in errors(panel) if "Error" in text], (holder, key)
         panel.close()
     assert 20 < refused < 100
+
+
+def test_a_graph_that_the_code_gives_is_never_added_in_silence(make, file):
+    make(PAIR, autosave=file)._act("rename", name="truth", to="gold")
+    panel = make(PAIR | {"truth": "c -> a"}, autosave=file)
+    assert 'did not have "truth"' in notices(panel, "info")[0]["text"]

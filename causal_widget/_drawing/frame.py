@@ -47,12 +47,12 @@ def drawing(page: Page, short: Mapping[str, str]) -> Drawing:
     legend = summary.legend(picture.card, lang)
     if picture.view.concealed:
         legend.update({"entries": [], "signs": "", "shd": ""})
-    some_nodes = len(picture.shown_nodes) < picture.pair.size
+    partial = "scene.some_pairs"
+    if len(picture.shown_nodes) < picture.pair.size:
+        partial = "scene.some_nodes" if picture.focus is None else "scene.focused_nodes"
     return {
         "scene": page.scene,
         "headings": headings,
         "legend": legend,
-        "partial": how_much_is_shown(
-            picture, "scene.some_nodes" if some_nodes else "scene.some_pairs"
-        ),
+        "partial": how_much_is_shown(picture, partial),
     }

@@ -1,5 +1,6 @@
 """What a picture opens on: the whole graph if its names can be read, or else its differences."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from .._layout.labels import FONT_SIZE
@@ -28,17 +29,26 @@ def readable_whole(picture: Picture, layout: Layout) -> Layout | None:
     return layout if FONT_SIZE * layout.zoom(pair.nodes) >= _LEAST_IN_WHOLE else None
 
 
-def readable_part(picture: Picture, frame: complex) -> tuple[Picture, Layout]:
-    """A window on as many of the most changed nodes, and their neighbours, as can be read."""
+def readable_part(
+    picture: Picture, frame: complex, needed: Sequence[int] = ()
+) -> tuple[Picture, Layout]:
+    """A window on the `needed` nodes, the focus, and as many of the most changed as can be read."""
     pair, view = picture.pair, picture.view
+    around = [] if picture.focus is None else window.expanded(pair, [], picture.focus)
+    first = list(dict.fromkeys([*needed, *around]))
     for most in _PART_SIZES:
-        nodes = window.opening(pair, view.only, most)[:most]
-        if picture.focus is not None:
-            around = window.expanded(pair, [], picture.focus)
-            nodes = list(dict.fromkeys([*around, *nodes]))[: max(most, len(around))]
-        names = tuple(pair.nodes[i] for i in nodes)
+        nodes = list(dict.fromkeys([*first, *window.opening(pair, view.only, most)]))
+        names = tuple(pair.nodes[i] for i in nodes[: max(most, len(first))])
         part = replace(picture, view=replace(view, window=names, whole=False))
         layout = lay_out(part, Layout(frame=frame))
-        if FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART:
+        if len(first) >= most or FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART:
             break
     return part, layout
+
+
+def is_outdated(picture: Picture) -> bool:
+    """Whether a window opened now would hold more than twice the differences that this one does."""
+    pair, only = picture.pair, picture.view.only
+    wanted, size = window.wanted_pairs(pair.diff, only or "shd"), len(picture.shown_nodes)
+    fresh = window.pairs_among(pair, window.opening(pair, only, size)[:size])
+    return bool(wanted[fresh].sum() > 2 * wanted[picture.rows_in_window].sum())

@@ -50,6 +50,8 @@ def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
         "working": "" if value is None else card.explain(score.name, lang),
         "defined": value == value,
     }
+    if score.name == "chance_p" and value == 0:  # too small for a float, but never impossible
+        entry["value"] = "< 1e-300"
     if value is not None and (curve := card.outcome(score.name).curve):
         entry["plot"] = _plot(curve, lang)
     if score.name == "sid" and (wrong := card.wrong_effects()):

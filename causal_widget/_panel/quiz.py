@@ -90,5 +90,8 @@ def _listed(pair: AlignedPair, rows: frozenset[int], side: str | None = None) ->
     else:
         table = pair.table(shown)
         edges = zip(table["source"], table[side], table["target"], strict=True)
-        texts = [f"{b} --> {a}" if mark == "<--" else f"{a} {mark} {b}" for a, mark, b in edges]
+        texts = [
+            f"{b} → {a}" if mark == "<--" else f"{a} {'→' if mark == '-->' else mark} {b}"
+            for a, mark, b in edges
+        ]
     return ", ".join(texts + ["…"] * (len(rows) > _MOST_LISTED)) or Message("quiz.none")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from .._base.errors import GraphError
 from .._drawing import summary, window
 from .._drawing.arranging import lay_out
-from .._drawing.opening import readable_part, readable_whole
+from .._drawing.opening import is_outdated, readable_part, readable_whole
 from .._drawing.picture import Picture
 from .._scores.scorecard import Scorecard
 from .results import Results
@@ -18,7 +18,8 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         card = results.card(state)
     except GraphError:  # the screen says why
         card = None
-    if before not in (None, card):
+    is_new = before not in (None, card)
+    if is_new:
         state = replace(state, effect=None, quiz=state.quiz and Quiz())
     if card is None:
         is_empty = state.estimate is None or state.reference is None
@@ -33,13 +34,13 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         state = replace(state, only=None, effect=None, selection=(), wants_whole=True, tool=tool)
     if state.focus is not None and state.focus not in card.pair.index:
         state = replace(state, focus=None)
-    if state.selection and not _still_applies(state, card, is_new=before not in (None, card)):
+    if state.selection and not _still_applies(state, card, is_new=is_new):
         state = replace(state, selection=())
     if state.drawn_view != "matrix":
         state = _with_extent_decided(state, results.shown(state))
     picture = results.shown(state)
     if picture.is_windowed:
-        state = _with_window(state, picture)
+        state = _with_window(state, picture, is_new=is_new)
     return state.with_shown_layout(lay_out(results.shown(state), state.shown_layout))
 
 
@@ -66,19 +67,23 @@ def _with_extent_decided(state: State, picture: Picture) -> State:
     return replace(state, crowded=layout is None, layout=layout or state.layout)
 
 
-def _with_window(state: State, picture: Picture) -> State:
-    """The window stays put while the threshold or level changes, and holds what is chosen."""
-    pair = picture.pair
-    if not any(name in pair.index for name in state.window or ()) and state.drawn_view != "matrix":
-        picture, layout = readable_part(picture, state.window_layout.frame)
+def _with_window(state: State, picture: Picture, *, is_new: bool) -> State:
+    """The window stays put while it holds what is chosen, or else a fair share of differences."""
+    pair, spotlight = picture.pair, picture.view.spotlight
+    chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
+    chosen += sorted(spotlight.nodes) if spotlight else []
+    stays = any(name in pair.index for name in state.window or ())
+    stays &= set(chosen) <= set(picture.shown_nodes)
+    if stays and is_new and not chosen and not state.is_editing:
+        stays = not is_outdated(picture)
+    nodes = picture.shown_nodes
+    if not stays and state.drawn_view == "matrix":
+        if picture.focus is not None:
+            nodes = window.expanded(pair, nodes, picture.focus)
+        nodes = [*(node for node in nodes if node not in chosen), *dict.fromkeys(chosen)]
+    elif not stays:
+        picture, layout = readable_part(picture, state.window_layout.frame, chosen)
+        nodes = picture.shown_nodes
         if set(picture.view.window or ()) != state.window_layout.centres.keys():
             state = replace(state, window_layout=layout)
-    nodes = picture.shown_nodes
-    if picture.focus is not None and picture.focus not in nodes:
-        nodes = window.expanded(pair, nodes, picture.focus)
-    chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
-    chosen += sorted(picture.view.spotlight.nodes) if picture.view.spotlight else []
-    if not set(chosen) <= set(nodes):
-        others = [node for node in nodes if node not in chosen]
-        nodes = [*others, *dict.fromkeys(chosen)][-window.MOST_NODES :]
-    return replace(state, window=tuple(pair.nodes[i] for i in nodes))
+    return replace(state, window=tuple(pair.nodes[i] for i in nodes[-window.MOST_NODES :]))

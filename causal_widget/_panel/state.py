@@ -47,9 +47,10 @@ Question = Literal["pairs", "shd", "precision", "recall"]
 
 @dataclass(frozen=True)
 class Quiz:
-    """`answers` are SHD, precision and recall as typed, once Check has been pressed."""
+    """`typed` are SHD, precision and recall, and `answers` what they were at the last Check."""
 
     marked: tuple[tuple[str, str], ...] = ()
+    typed: tuple[str, str, str] = ("", "", "")
     answers: tuple[str, str, str] | None = None
     # The pairs that were marked then, and the mistake whose edges are shown.
     checked: tuple[tuple[str, str], ...] = ()

@@ -15,14 +15,14 @@ _RATES = ("precision", "recall", "f1")
 
 
 def curve(pair: AlignedPair, most: int | None = None) -> dict[str, Array]:
-    """The curve's columns, on at most `most` thresholds that are evenly spread by rank."""
+    """The curve's columns, on at most `most` thresholds that are well spread."""
     strength = np.abs(pair.given.estimate._edges.weight)
     order = np.argsort(strength)[: np.count_nonzero(strength == strength)]
     ranked = np.concatenate([[0.0], strength[order]])
     # How many edges are gone at each distinct threshold.
     gone = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
-    if most is not None and len(gone) > most:
-        gone = gone[np.linspace(0, len(gone) - 1, most).round().astype(int)]
+    if most is not None:
+        gone = gone[spread(ranked[gone], most)]
     if pair.level.on_masks is None:
         counts = _counts_afresh(pair, ranked[gone])
     else:
@@ -32,6 +32,15 @@ def curve(pair: AlignedPair, most: int | None = None) -> dict[str, Array]:
         assert score.function is not None
         columns[score.name] = score.function(*(counts[term] for term in score.terms))
     return columns
+
+
+def spread(thresholds: Array, most: int) -> Array:
+    """The positions of `most` or fewer. Weights cluster, so half go by rank and half by size."""
+    if len(thresholds) <= most:
+        return np.arange(len(thresholds))
+    even = np.linspace(0, 1, max(2, most // 2))
+    by_size = np.searchsorted(thresholds, even * thresholds[-1], side="right") - 1
+    return np.union1d((even * (len(thresholds) - 1)).round().astype(int), by_size)
 
 
 def _running_counts(pair: AlignedPair, order: Array) -> dict[str, Array]:

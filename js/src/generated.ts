@@ -412,6 +412,7 @@ export type Action =
   | { action: "sort"; column: string; descending: boolean }
   | { action: "compute_costly"; attempt?: number }
   | { action: "mark_pair"; a: string; b: string }
+  | { action: "note_answers"; typed: [string, string, string] }
   | { action: "check"; shd: string; precision: string; recall: string }
   | { action: "show_mistake"; question: "pairs" | "shd" | "precision" | "recall" | null }
   | { action: "restart_quiz" }

@@ -80,7 +80,8 @@ def test_a_click_on_an_edge_marks_its_pair_and_a_quiz_can_be_started_again(lapto
     assert not panel.root.get_by_role("tooltip").is_visible()
     for label, text in (("SHD", "1"), ("Precision", "50%"), ("Recall", ".5")):
         panel.root.get_by_label(label, exact=True).fill(text)
-    panel.button("Check").click()
+    panel.button("Check").dblclick(delay=150)
+    panel.wait_for_shd(1)
     panel.button("Start again").click()
     eventually(panel.legend, {})
     assert panel.root.get_by_label("SHD", exact=True).input_value() == ""

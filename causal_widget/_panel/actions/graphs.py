@@ -76,8 +76,12 @@ def upload(
         context.options.nodes, *context.options.pick(name, is_reference=is_reference)
     )
     entry = entries.from_upload(file, bytes(content), settings)
-    if replaces in state.graphs and entry.reading:
-        return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
+    if replaces in state.graphs:
+        state = replace(state, alerts=tuple(a for a in state.alerts if a.graph != replaces))
+        if entry.reading:
+            return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
+        if entry.raw is None and entry.content is None:  # no setting can mend it
+            return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
     # A file that could not be read gives way to its mended version, and a graph never does.
     failed = state.entries.get(name) and name not in state.graphs
     free = name if failed and entry.reading else unused_name(name, state.entries)
@@ -136,7 +140,9 @@ def restore(state: State, context: Context, name: str) -> State:
     state = replace(state, alerts=tuple(other for other in state.alerts if other is not alert))
     if old.was_replaced and name in state.entries:
         # The replacement is someone's work too, so it stays under another name.
-        return put(state, {name: old.entry, unused_name(name, state.entries): state.entries[name]})
+        new = unused_name(name, state.entries)
+        state = put(state, {name: old.entry, new: state.entries[name]})
+        return state.with_alert(Alert(Message("alert.kept_as", new=graph_called(new))))
     name = unused_name(name, state.entries)
     listed.insert(old.position, (name, old.entry))
     state = replace(state, entries=dict(listed))

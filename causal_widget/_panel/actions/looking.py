@@ -113,15 +113,23 @@ def isolate(state: State, context: Context, only: Filter | None) -> State:
     return replace(state, only=only, effect=None, window=None, page=0)
 
 
+def _without_mistake(state: State) -> State:
+    return replace(state, quiz=state.quiz and replace(state.quiz, shown=None))
+
+
 @action
 def focus(state: State, context: Context, name: str | None) -> State:
     """In a window, focusing on a node also brings in more of its neighbours."""
     picture = context.results.shown(state)
-    if state.quiz and state.quiz.shown:
-        state = replace(state, quiz=replace(state.quiz, shown=None))
-    state = replace(state, focus=name, effect=None, selection=(), query="", page=0)
-    if name is None or name not in picture.pair.index or not picture.is_windowed:
-        return state
+    state = replace(
+        _without_mistake(state), focus=name, effect=None, selection=(), query="", page=0
+    )
+    if (
+        not picture.is_windowed
+        or name not in (state.window or ())
+        or name not in picture.pair.index
+    ):
+        return state  # a window then opens around a node that lies outside it
     nodes = window.expanded(picture.pair, picture.shown_nodes, picture.pair.index[name])
     return replace(state, window=tuple(picture.pair.nodes[i] for i in nodes))
 
@@ -141,8 +149,10 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
 
 @action
 def show_all(state: State, context: Context) -> State:
-    """Undo the filter, the focus and the search."""
-    state = isolate(state, context, None) if state.only else state
+    """Undo the filter, the focus, the search and any spotlight."""
+    if state.only or state.focus is not None or state.effect:
+        state = isolate(state, context, None)
+    state = _without_mistake(state)
     return replace(state, focus=None, effect=None, selection=(), query="", page=0)
 
 

@@ -23,9 +23,15 @@ def mark_pair(state: State, context: Context, a: str, b: str) -> State:
 
 
 @action
+def note_answers(state: State, context: Context, typed: tuple[str, str, str]) -> State:
+    return replace(state, quiz=replace(_quiz(state), typed=typed))
+
+
+@action
 def check(state: State, context: Context, shd: str, precision: str, recall: str) -> State:
     quiz = _quiz(state)
-    quiz = replace(quiz, answers=(shd, precision, recall), checked=quiz.marked)
+    typed = shd, precision, recall
+    quiz = replace(quiz, typed=typed, answers=typed, checked=quiz.marked)
     found = mistakes(quiz, context.results.shown(state).card)
     first = next((question for question, mistake in found.items() if mistake.spotlight), None)
     return replace(state, quiz=replace(quiz, shown=first, solved=not found), focus=None)

@@ -190,6 +190,7 @@ class Choices(Record):
 
 class Quiz(Record):
     marked: tuple[tuple[str, str], ...]
+    typed: tuple[str, str, str]
     answers: tuple[str, str, str] | None
     checked: tuple[tuple[str, str], ...]
     shown: Literal["pairs", "shd", "precision", "recall"] | None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from ..._base.messages import Message
+from ..._base.messages import Message, listing
 from ..._base.notes import graph_called
 from ..arguments import unused_name
 from ..entries import Entry, reread
@@ -47,6 +47,8 @@ def under_code(saved: State, given: Mapping[str, Entry]) -> State:
     if given and given.keys().isdisjoint(saved.entries):  # the cell is now about other graphs
         first, second = [*given, None][:2]
         state = state.with_pair(first, second or saved.estimate)
+    elif new := [name for name in given if name not in saved.entries]:
+        state = state.with_alert(Alert(Message("alert.from_code", names=listing(new))))
     return state
 
 

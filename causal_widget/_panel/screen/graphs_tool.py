@@ -63,13 +63,22 @@ def _files(state: State, results: Results) -> Files:
         "rows": [
             {
                 "graph": label,
-                "size": summary.size(state.graphs[n], state.language) if n in state.graphs else "",
+                "size": _size(state, n),
                 "details": details(state, n) if n == state.inspected else None,
             }
             for n, label in zip(names, _labels(state, results, names), strict=True)
         ],
         "pager": pager,
     }
+
+
+def _size(state: State, name: str) -> str:
+    """A title counts the common nodes and the edges that are drawn, so this one says what it is."""
+    if name not in state.graphs:
+        return ""
+    return say(
+        "scene.as_read", state.language, size=summary.size(state.graphs[name], state.language)
+    )
 
 
 def _leaderboard(state: State, results: Results) -> Leaderboard:

@@ -13,10 +13,12 @@ def quiz_tool(state: State, picture: Picture) -> QuizTool:
     found, marked = mistakes(quiz, picture.card), rows_of(pair, quiz.marked)
 
     def answer(question: Question, label: str, typed: str) -> QuizAnswer:
-        # A verdict on the marks holds only until they are changed.
-        is_judged = quiz.answers is not None and (
-            question != "pairs" or quiz.marked == quiz.checked
+        # A verdict holds only until its answer is changed.
+        judged = dict(zip(SCORES_ASKED, quiz.answers or (), strict=False))
+        is_same = (
+            quiz.marked == quiz.checked if question == "pairs" else judged.get(question) == typed
         )
+        is_judged = quiz.answers is not None and is_same
         mistake = found.get(question) if is_judged else None
         return {
             "question": question,
@@ -28,7 +30,7 @@ def quiz_tool(state: State, picture: Picture) -> QuizTool:
         }
 
     low, high = pair.diff.ends
-    typed = zip(SCORES_ASKED, quiz.answers or ("", "", ""), strict=True)
+    typed = zip(SCORES_ASKED, quiz.typed, strict=True)
     return {
         "tool": "quiz",
         "pairs": [

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..._base.messages import say
-from ..._scores.curve import curve
+from ..._scores.curve import curve, spread
 from ..._scores.pair import AlignedPair
 from ..results import Results, Same
 from ..state import State
@@ -44,8 +44,8 @@ def _points(pair: AlignedPair) -> tuple[list[CurvePoint], bool]:
     columns = curve(pair, most)
     weights = np.unique(np.abs(edges.weight[edges.weight == edges.weight]))
     count = len(columns["shd"])
-    spread = np.linspace(0, count - 1, min(count, _PLOT_POINTS)).round().astype(int)
-    rows = np.union1d(spread, [columns["shd"].argmin(), np.nan_to_num(columns["f1"]).argmax()])
+    shown = spread(columns["threshold"], _PLOT_POINTS)
+    rows = np.union1d(shown, [columns["shd"].argmin(), np.nan_to_num(columns["f1"]).argmax()])
 
     def rate(name: str, row: int) -> float | None:
         value = float(columns[name][row])

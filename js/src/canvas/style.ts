@@ -41,7 +41,7 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     "node[?wrapped]": { "line-height": 1.2, "text-wrap": "wrap" },
     "node[?oneSided]": { "border-style": "dashed", "border-width": 1.5 },
     "node[?more]": { "border-style": "double", "border-width": 4 },
-    "node[?dim]": { opacity: 0.2 },
+    "node[?dim]": { opacity: 0.3 },
     "edge[^weights]": { "curve-style": "straight" },
     "edge[weights]": {
       "curve-style": "unbundled-bezier",
@@ -63,7 +63,7 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
       "text-background-padding": 1,
     },
     "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
-    "edge[?dim]": { opacity: 0.1 },
+    "edge[?dim]": { opacity: 0.16 },
     ":active": { "overlay-opacity": 0.08 },
   };
   for (const end of ["source", "target"]) {

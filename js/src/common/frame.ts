@@ -69,16 +69,19 @@ export interface Narrowing {
   only: Filter | null;
   focus: string | null;
   extent: "whole" | "part" | null;
+  spotlit?: boolean;
+  concealed?: boolean;
   showAll: (() => void) | null;
   showWhole: ((whole: boolean) => void) | null;
 }
 
 /** Plain words about whatever the picture leaves out, and the way back. */
 export function caption(drawing: Drawing, chrome: Chrome, narrowing: Narrowing, say: Say): View {
-  const { only, focus, extent, showAll, showWhole } = narrowing;
+  const { only, focus, extent, spotlit, concealed, showAll, showWhole } = narrowing;
   const chosen = [
     only && say("only", { what: chrome.filters[only] ?? "" }),
     focus !== null && say("focus", { name: focus }),
+    spotlit && concealed && say("mistake_shown"),
   ].filter(Boolean);
   const item = (text: string, title: string, way: Child) =>
     (text || way) && h("span", {}, text && h("span", { title }, text), way);

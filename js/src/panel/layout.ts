@@ -28,7 +28,14 @@ export function layout(context: Context): Child[] {
     drawing ? pictures(context, drawing) : emptyStage(context),
     isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
     local.waited !== "no" && !isStale && h("span", { class: "cw-busy", role: "status" }, work),
-    drawing && status.concealed && h("div", { class: "cw-legend cw-hint" }, say("quiz_hidden")),
+    drawing &&
+      status.concealed &&
+      h(
+        "div",
+        { class: "cw-legend cw-hint" },
+        say("quiz_hidden"),
+        h("span", { class: "cw-total cw-basis" }, `${say("level")}: ${drawing.legend.basis}`),
+      ),
     drawing && !status.concealed && legend(drawing, status.only, isolate, chrome.styles, say),
     inSight(allNotices(context), ifLive(context, mend(context)), say),
     footer(context),

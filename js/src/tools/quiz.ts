@@ -39,7 +39,13 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
   );
   const field = (answer: QuizAnswer) => {
     const { question: name, label, typed } = answer;
-    const input = h("input", { type: "text", name, defaultValue: typed, autocomplete: "off" });
+    const input = h("input", {
+      type: "text",
+      name,
+      defaultValue: typed,
+      required: true,
+      autocomplete: "off",
+    });
     return block(
       answer,
       line(h("label", { class: "cw-answer" }, h("span", {}, label), input), verdict(answer)),
@@ -53,6 +59,12 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
       precision: typed("precision"),
       recall: typed("recall"),
     });
+  const keep = ({ target, currentTarget }: Event) => {
+    if ((target as HTMLInputElement).type !== "text") return;
+    const data = new FormData(currentTarget as HTMLFormElement);
+    const typed = (name: string) => String(data.get(name) ?? "");
+    send({ action: "note_answers", typed: [typed("shd"), typed("precision"), typed("recall")] });
+  };
   const again = ({ currentTarget }: Event) => {
     (currentTarget as Element).closest("form")?.reset();
     send({ action: "restart_quiz" });
@@ -61,7 +73,7 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
     form(
       check,
       // Other graphs are another exercise, with empty fields.
-      { key: context.screen.status.picked.join(), class: "cw-quiz" },
+      { key: context.screen.status.picked.join(), class: "cw-quiz", onchange: keep },
       scrolling(
         h(
           "fieldset",
@@ -79,9 +91,8 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
         "div",
         { class: "cw-pager" },
         solved && hint(h("b", { class: "cw-right", role: "status" }, say("quiz_solved"))),
-        solved
-          ? button(say("try_again"), () => {}, { key: "go", onclick: again })
-          : h("button", { key: "go", class: "cw-button cw-primary" }, say("check")),
+        solved && button(say("try_again"), () => {}, { onclick: again }),
+        h("button", { class: "cw-button cw-primary", disabled: solved }, say("check")),
       ),
     ),
   ];

@@ -10,15 +10,20 @@ const [WIDTH, LEFT, RIGHT] = [296, 30, 288];
 const PANES = { shd: [18, 96], rates: [122, 218] } as const;
 const RATES = ["precision", "recall", "f1"] as const;
 
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 const rate = (value: number | null) => value?.toFixed(3) ?? "–";
 
 export function threshold(context: Context, data: Thresholds, scores: string[]): View {
   const { say, kernel, local } = context;
   const { value, step, end, labels, points } = data;
   const choose = (threshold: number) => {
-    if (threshold >= 0) void kernel.sendLatest({ action: "set_threshold", threshold });
+    void kernel.sendLatest({ action: "set_threshold", threshold });
   };
-  const read = ({ target }: Event) => choose((target as HTMLInputElement).valueAsNumber);
+  const read = ({ target }: Event) => {
+    const input = target as HTMLInputElement;
+    if (input.valueAsNumber >= 0) choose(input.valueAsNumber);
+    else input.valueAsNumber = value;
+  };
   const range = { min: 0, step, value, "aria-label": say("threshold") };
   const best = (name: "shd" | "f1", at: number | null) => {
     const point = at === null ? undefined : points[at];
@@ -114,7 +119,7 @@ function plot(
     },
     ...Object.values(PANES).flatMap(([top, bottom], i) => [
       h("path", { class: "cw-axis", d: `M${RIGHT} ${top}H${LEFT}V${bottom}H${RIGHT}` }),
-      text(i ? "1" : String(worst), LEFT - 4, top + 6),
+      text(i ? "1" : COMPACT.format(worst), LEFT - 4, top + 6),
       text("0", LEFT - 4, bottom + 2),
     ]),
     ...[0, end / 2, end].map((tick, i) =>
