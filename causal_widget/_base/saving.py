@@ -1,5 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -27,6 +28,9 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
     except UnicodeEncodeError as error:
         raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
     try:
+        # Moving a file into place needs only the folder's permission, and root needs none.
+        if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise PermissionError(errno.EACCES, "The file is read-only")
         with draft.open("xb") as file:
             file.write(data)
             file.flush()

@@ -127,7 +127,7 @@ class Graph:
 
         convention = "row_to_column" if convention is None else convention
         matrix = conversions.to_matrix(self.nodes, self._edges, convention)
-        return pd.DataFrame(matrix, index=list(self.nodes), columns=list(self.nodes))
+        return pd.DataFrame(matrix, index=list(self.nodes), columns=list(self.nodes), copy=False)
 
     def to_networkx(self) -> Any:
         """A networkx graph whose edges have a `mark`, and a `weight` where there is one.

@@ -2,6 +2,8 @@
 
 import io
 import math
+import multiprocessing
+import os
 import subprocess
 import sys
 import time
@@ -34,6 +36,18 @@ print(getattr(gadjid, sys.argv[1])(matrix(a), matrix(b), edge_direction="from ro
 """
 
 
+# gadjid's pool of threads does not survive a fork, and a call that waits for it never returns.
+_pool_is_lost = "gadjid" in sys.modules and multiprocessing.parent_process() is not None
+
+
+def _after_fork() -> None:
+    global _pool_is_lost
+    _pool_is_lost = "gadjid" in sys.modules
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
 _deadline = ContextVar("deadline", default=math.inf)
 
 
@@ -61,7 +75,7 @@ def distance(name: str, pair: AlignedPair) -> Outcome:
     small = pair.size <= _MOST_NODES_IN_PROCESS and all(
         len(graph._edges) <= _MOST_EDGES_IN_PROCESS for graph in pair.graphs
     )
-    wrong = (_in_process if small else _in_child)(name, pair.size, cells)
+    wrong = (_in_process if small and not _pool_is_lost else _in_child)(name, pair.size, cells)
     effects = pair.size * (pair.size - 1)
     return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
 
