@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from ._api.sources import ReadingOptions, stem
+from ._api.sources import ReadingOptions, graphs_in, stem
 from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, refusal
 from ._base.messages import LANGUAGES, quote, say, translate
@@ -21,12 +21,15 @@ from ._drawing import export, summary
 from ._drawing.picture import VIEWS, Picture, View
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
+from ._graph.model import Graph
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
+from ._inputs.options import ParseOptions
 from ._scores.many import LEADERBOARD_SCORES, ScoredPair, named_graphs, score_against
 from ._scores.registry import Score, chosen_scores
 
 _PROGRAM = "causal-widget"
+_SIDES = {"reference": "the reference", "estimate": "the estimates"}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -38,8 +41,12 @@ def _parser() -> argparse.ArgumentParser:
     # Without abbreviations, a new flag cannot break a script that shortened an old one.
     parser = _Parser(_PROGRAM, description="Compare causal graphs.", allow_abbrev=False)
     add = parser.add_argument
-    add("reference", metavar="REFERENCE", help="the graph that counts as true")
-    add("estimates", metavar="ESTIMATE", nargs="+", help="a graph to score against it")
+    add(
+        "reference",
+        metavar="REFERENCE",
+        help="the graph that counts as true, or a saved comparison",
+    )
+    add("estimates", metavar="ESTIMATE", nargs="*", help="a graph to score against it")
     add("--json", action="store_true", help="print a list with one flat object per estimate")
     add("--out", metavar="FILE", help="also save a .svg figure, .html report, .csv or .json")
     add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
@@ -50,9 +57,17 @@ def _parser() -> argparse.ArgumentParser:
         ("mutual", MUTUALS, "what two opposite arcs mean"),
     ):
         add(f"--{option}", choices=choices, metavar="NAME", help=f"{meaning}: {', '.join(choices)}")
-        for side, whose in (("reference", "the reference"), ("estimate", "the estimates")):
+        for side, whose in _SIDES.items():
             add(f"--{side}-{option}", choices=choices, metavar="NAME", help=f"for {whose} alone")
     add("--format", choices=FORMATS, metavar="NAME", help=f"of all files: {', '.join(FORMATS)}")
+    for option, value, meaning in (
+        ("encoding", "NAME", "of text files, such as cp932"),
+        ("weight", "COLUMN", "the column that weighs the edges, or False for none"),
+        ("sheet", "NAME", "the sheet of a workbook"),
+    ):
+        add(f"--{option}", metavar=value, help=meaning)
+        for side, whose in _SIDES.items():
+            add(f"--{side}-{option}", metavar=value, help=f"for {whose} alone")
     add("--view", choices=VIEWS, default="side_by_side", help="how --out draws the graphs")
     add("--lang", choices=LANGUAGES, default="en", help="the language of notes, errors and --out")
     return parser
@@ -80,9 +95,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    sources = _named([arguments.reference, *arguments.estimates])
+    if len(sources) < 2:
+        _parser().error("the following arguments are required: ESTIMATE")
     if arguments.out:
         suffix = extension(arguments.out, export.EXTENSIONS)
-        if suffix != ".html" and len(arguments.estimates) > 1:
+        if suffix != ".html" and len(sources) > 2:
             raise refusal("error.one_comparison", path=quote(Path(arguments.out).name))
         if Path(arguments.out).resolve() in {
             Path(source).resolve() for source in (arguments.reference, *arguments.estimates)
@@ -90,7 +108,7 @@ def _run(arguments: argparse.Namespace) -> None:
             raise refusal("error.overwrites_input", path=quote(arguments.out))
     default = None if arguments.json else LEADERBOARD_SCORES
     scores = chosen_scores(_split(arguments.scores) or default)
-    board = _leaderboard(arguments, scores)
+    board = _leaderboard(arguments, sources, scores)
     cards = [row.checked() for row in board]
     if arguments.out:
         pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
@@ -112,25 +130,48 @@ def _split(listed: str | None) -> list[str] | None:
     return None if listed is None else [item.strip() for item in listed.split(",")]
 
 
-def _leaderboard(arguments: argparse.Namespace, scores: Sequence[Score]) -> list[ScoredPair]:
+def _named(given: Sequence[str]) -> list[tuple[str, str | Graph]]:
+    """Each source with its name. A saved comparison stands for its two graphs."""
+    stems = [stem(source) for source in given]
+    named: list[tuple[str, str | Graph]] = []
+    for own, source in zip(stems, given, strict=True):
+        name = own if own and stems.count(own) == 1 else source
+        prefix = f"{name}: " if len(given) > 1 else ""
+        named += [(prefix + side, g) for side, g in graphs_in(source).items()] or [(name, source)]
+    return named
+
+
+def _parsing(arguments: argparse.Namespace, side: str) -> ParseOptions:
+    encoding, weight, sheet = (
+        getattr(arguments, f"{side}_{option}") or getattr(arguments, option)
+        for option in ("encoding", "weight", "sheet")
+    )
+    return ParseOptions(encoding, False if weight in ("False", "false") else weight, sheet)
+
+
+def _leaderboard(
+    arguments: argparse.Namespace,
+    sources: Sequence[tuple[str, str | Graph]],
+    scores: Sequence[Score],
+) -> list[ScoredPair]:
     def per_side(option: str) -> str | list[str | None] | None:
         both: str | None = getattr(arguments, option)
-        sides = [getattr(arguments, f"{side}_{option}") for side in ("reference", "estimate")]
+        sides = [getattr(arguments, f"{side}_{option}") for side in _SIDES]
         return [side or both for side in sides] if any(sides) else both
 
     options = ReadingOptions.checked(
         _split(arguments.nodes), per_side("convention"), per_side("mutual"), None
     )
-    options = replace(options, format=arguments.format)
-    sources = [arguments.reference, *arguments.estimates]
-    stems = [stem(source) for source in sources]
-    names = [n if n and stems.count(n) == 1 else s for n, s in zip(stems, sources, strict=True)]
-    graphs = [
-        options.graph(source, name, graph_called(name), is_reference=i == 0)
-        for i, (name, source) in enumerate(zip(names, sources, strict=True))
-    ]
+    first, others = (
+        replace(options, format=arguments.format, parsing=_parsing(arguments, side))
+        for side in _SIDES
+    )
+    graphs = []
+    for i, (name, source) in enumerate(sources):
+        side = options if isinstance(source, Graph) else others if i else first
+        graphs.append((name, side.graph(source, name, graph_called(name), is_reference=i == 0)))
     level = LEVELS[arguments.level]
-    reference, *estimates = named_graphs(zip(names, graphs, strict=True), level)
+    reference, *estimates = named_graphs(graphs, level)
     return list(score_against(reference, estimates, scores, level))
 
 
@@ -166,5 +207,7 @@ def _printable(text: str) -> str:
 
 
 def _tell(message: str) -> None:
-    message = re.sub(r"(?<=[ （])(nodes|convention|mutual|format)=(?!…)", r"--\1=", message)
+    message = re.sub(
+        r"(?<=[ （])(nodes|convention|mutual|format|encoding|weight|sheet)=(?!…)", r"--\1=", message
+    )
     print(f"{_PROGRAM}: {_printable(message)}", file=sys.stderr)

@@ -5,6 +5,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from .support import DATA, PUBLISHED, needs_published
@@ -84,3 +85,25 @@ def test_bad_input_is_one_line_and_status_2(run, arguments, cause):
     done = run(*arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+def test_encoding_weight_and_sheet_apply_to_all_files_or_to_one_side(run, tmp_path):
+    (tmp_path / "ru.csv").write_bytes("from,to,флаг\na,b,0\nb,c,1\n".encode("cp1251"))
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for name, sources in (("old", ["c", "a"]), ("new", ["a", "b"])):
+            pd.DataFrame({"from": sources, "to": ["b", "c"]}).to_excel(book, sheet_name=name)
+    for arguments, shd in {
+        "truth.txt ru.csv --encoding cp1251 --weight флаг": 1,
+        "truth.txt ru.csv --estimate-encoding cp1251 --weight False": 0,
+        "truth.txt book.xlsx --sheet new": 0,
+        "book.xlsx book.xlsx --reference-sheet old --estimate-sheet new": 3,
+    }.items():
+        assert json.loads(run(*arguments.split(), "--json").stdout)[0]["shd"] == shd
+
+
+def test_a_saved_comparison_stands_for_its_two_graphs(run):
+    run("truth.txt", "empty.txt", "--out", "saved.json")
+    (row,) = json.loads(run("saved.json", "--json").stdout)
+    assert (row["name"], row["shd"]) == ("empty", 2)
+    alone = run("truth.txt")
+    assert (alone.returncode, "ESTIMATE" in alone.stderr) == (2, True)

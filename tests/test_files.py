@@ -52,7 +52,6 @@ CHAINS = [
     ",0,1\n0,0,1\n1,1,2\n2,1,2\n",
     "row,col,value\na,b,0.5\nb,c,0.7\n",
     "index,variable,value\na,b,1\nb,c,1\nc,a,0\n",
-    ",,0\na,b,1\nb,c,1\na,c,0\nc,a,0\n",
     "to_var,from_var,coef\nb,a,0.5\nc,b,0.3\n",
     "目的変数,説明変数,係数\nb,a,0.5\nc,b,0.3\n",
     "from,to,edge\na,b,yes\nb,c,yes\na,c,no\n",
@@ -64,7 +63,7 @@ CHAINS = [
     "- a -> b (0.5)\n・b -> c: 2\n",
     "digraph { 0 [name=b]; 1 [name=a]; 2 [name=c]; 1 -> 0 -> 2 }",
     "a,b,\nb,c,2\n",
-    "0.5,a,b\n2,b,c\n0,a,c\n",
+    "0.5,a,b\n2,b,c\n",
     "weight,to,from\n1,b,a\n2,c,b\n0,c,a\n",
     "```csv\nfrom,to\na,b\nb,c\n```\n",
     "a;b;0,5\nb;c;2\n",
@@ -149,15 +148,50 @@ JAPANESE = [
 WESTERN = [("Größe", "été"), ("âge", "poids"), ("µg", "°C"), ("Crohn’s", "x"), ("a–b", "ação")]
 
 
+def saved_as(encoding, names):
+    return f"from,to\r\n{names[0]},{names[1]}\r\n".encode(encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("names", [*JAPANESE, *WESTERN, ("NFκB", "a"), ("BMI", "age")])
+def test_unicode_is_read_without_a_warning(encoding, names):
+    assert cw.as_graph(saved_as(encoding, names)).nodes == names
+
+
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [(e, JAPANESE[0]) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")]
-    + [("cp932", names) for names in JAPANESE]
-    + [("cp1252", names) for names in WESTERN],
+    [("cp932", names) for names in JAPANESE] + [("cp1252", names) for names in WESTERN],
 )
-def test_names_survive_each_encoding(encoding, names):
-    data = f"from,to\r\n{names[0]},{names[1]}\r\n".encode(encoding)
-    assert cw.as_graph(io.BytesIO(data)).nodes == names
+def test_a_legacy_encoding_is_guessed_with_a_warning_and_can_be_named(encoding, names):
+    data = saved_as(encoding, names)
+    with pytest.warns(cw.GraphWarning) as caught:
+        guessed = cw.as_graph(data).nodes
+    assert "encoding=" in str(caught[0].message)
+    too_short = [("熱", "咳"), ("ｺｽﾄ", "ｳﾘｱｹﾞ"), ("癌", "a")]
+    assert guessed == names or names in too_short
+    assert cw.as_graph(data, encoding=encoding).nodes == names
+
+
+def test_utf_8_that_starts_late_in_a_file_is_still_utf_8():
+    assert cw.as_graph(("from,to\n" + "a,b\n" * 100_000 + "b,NFκB\n").encode()).nodes[2] == "NFκB"
+
+
+def test_a_wrong_or_unknown_encoding_is_refused():
+    with pytest.raises(cw.GraphError, match="line 2: this is not utf-8"):
+        cw.as_graph(saved_as("cp932", JAPANESE[0]), encoding="utf-8")
+    with pytest.raises(cw.GraphError, match="Unknown encoding"):
+        cw.as_graph(b"a -> b", encoding="hex")
+
+
+@pytest.mark.parametrize("encoding", ["GBK", "Shift_JIS", "UTF-16"])
+def test_xml_is_read_in_the_encoding_that_it_declares(encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>'
+    text += '<graphml><graph><node id="死亡"/></graph></graphml>'
+    assert cw.as_graph(text.encode(encoding)).nodes == cw.as_graph(text).nodes == ("死亡",)
+    mislabelled = text.replace(encoding, "UTF-8").encode("gbk")
+    with pytest.raises(cw.GraphError, match="encoding="):
+        cw.as_graph(mislabelled)
+    assert cw.as_graph(mislabelled, encoding="gbk").nodes == ("死亡",)
 
 
 def test_names_that_look_like_other_things_stay_names():
@@ -171,6 +205,7 @@ def test_names_that_look_like_other_things_stay_names():
         "x(t-1)",
         "IL-6",
     )
+    assert cw.as_graph("from,to\na,b\nb,NO\n").nodes == ("a", "b", "NO")
     assert cw.as_graph('digraph { "% fat" -> b }').nodes == ("% fat", "b")
 
 
@@ -198,7 +233,9 @@ def test_marks_are_read_in_each_syntax(text):
     [
         ("rain,wet\nsun,dry\n", "read as an edge", "rain --> wet, sun --> dry"),
         ("Gene,Partner\nG1,G2\nG2,G3\n", "read as a header", "G1 --> G2, G2 --> G3"),
-        ("from,to,lag\na,b,1\nb,c,0\n", '"lag" was read as the weight', "a --> b"),
+        ("from,to,n\na,b,1\nb,c,0\n", '"n" was read as the weight.*weight=False', "a --> b"),
+        (",,0\na,b,1\nb,c,1\na,c,0\nc,a,0\n", "weight=False", "a --> b, b --> c"),
+        ("0.5,a,b\n2,b,c\n0,a,c\n", "weight=False", "a --> b, b --> c"),
         ('digraph { a -> b [label="0.00"] }', "weight is 0", "a --> b"),
         ("from,to\nAge,b\nAGE,c\n", "look alike", "Age --> b, AGE --> c"),
         ("0,1\n1,2\n2,3\n3,4\n", "read as an edge", "0 --> 1, 1 --> 2, 2 --> 3, 3 --> 4"),
@@ -226,11 +263,12 @@ def test_an_unclear_file_warns(text, warning, edges):
         (",a,b\na,0,1\nc,0,0\n", "labels differ"),
         ("0 1\n1 2\n", "matrix or an edge list"),
         (";a;b\na;0;1,234\nb;0;0\n", "thousands separator"),
+        ("from;to;weight\na;b;0,5\nb;c;1.200\n", '"1.200" could be a thousands separator'),
         ("from,to\na,b\nc,\n", "line 3: an edge needs two nodes"),
         ("from,to\na,b,c\nd,e\n", "line 2: found 3 cells where 2"),
         ('from,to\na,"b\nc,d\n', "line 2: a quotation mark"),
         ("from,to,weight\na,b,high\n", 'line 2.*found "high"'),
-        ("from,mark,to\na,-->,b\nb,=>,c\n", "line 3: expected a mark"),
+        ("from,mark,to\na,-->,b\nb,~>,c\n", "line 3: expected a mark"),
         ("a,b,n/a\nb,c,1\na,c,2\n", 'line 1.*found "n/a"'),
         ("to,weight\na,1\nb,2\nc,3\n", "two columns"),
         (",0,1,x\n0,0,1,0\n1,0,0,1\n2,0,0,0\n", "labels differ"),
@@ -244,7 +282,7 @@ def test_an_unclear_file_warns(text, warning, edges):
         ("digraph { a -> b } digraph { b -> a }", "several graphs"),
         ("dag { a -> b", "ends in the middle"),
         ("a -> b, c", "line 1"),
-        ("a -> b\nb => c\n", "line 2"),
+        ("a -> b\nb ~> c\n", "line 2"),
         ("[a][b|c]", '"c" is used'),
         ("network x {}\nvariable a {}\n", "no probability block"),
         ("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n", "promises 2 entries"),
@@ -253,7 +291,7 @@ def test_an_unclear_file_warns(text, warning, edges):
         ('{"nodes": []}', "JSON"),
         ("just some words", "not a graph|two columns"),
         (" \n", "empty"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "a picture"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),
     ],
 )

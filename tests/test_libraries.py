@@ -152,7 +152,7 @@ def test_varlingam_and_tigramite_name_their_lags_alike(series):
 
 def test_a_tigramite_conflict_is_read_as_undecided():
     graph = cw.as_graph({"graph": np.array([[[""], ["x-x"]], [["x-x"], [""]]])}, nodes=["x", "y"])
-    assert triples(graph) == written("x(t) o-o y(t)")
+    assert triples(graph) == written("x o-o y")
     assert "x-x" in graph.notes[0]
 
 
@@ -212,3 +212,125 @@ def test_networkx_graphs():
     assert triples(cw.as_graph(nx.Graph([("a", "b")]))) == written("a --- b")
     assert triples(cw.as_graph(nx.MultiDiGraph([("a", "b")] * 2))) == written("a --> b")
     assert triples(cw.as_graph(nx.DiGraph([("a", "b")]).edges)) == written("a --> b")
+
+
+def test_exact_search_and_calm(data):
+    from causallearn.search.ConstraintBased.PC import pc
+    from causallearn.search.ScoreBased.ExactSearch import bic_exact_search
+
+    assert read(bic_exact_search(data.values)) == TRUTH
+    # CALM itself needs torch. It returns a GeneralGraph beside its weights, row to column.
+    weights = np.arange(16.0).reshape(4, 4)
+    record = {"G": pc(data.values, 0.01, show_progress=False).G, "B_weighted": weights}
+    assert read(record) == TRUTH
+    assert cw.as_graph(record).edges["weight"].tolist() == [2, 6, 11]
+
+
+def test_a_gcastle_learner_weighs_only_the_edges_that_it_kept(data):
+    from castle.common import BaseLearner, Tensor
+
+    # Its algorithms import torch, so this one sets what they set.
+    class Learner(BaseLearner):
+        def learn(self, data):
+            self.weight_causal_matrix = Tensor(data)
+            self.causal_matrix = Tensor((abs(data) > 0.3).astype(int))
+
+    learner = Learner()
+    learner.learn(np.array([[0, -1.5, 0.1], [0, 0, 0.7], [0.01, 0, 0]]))
+    edges = cw.as_graph(learner, nodes=list("abc")).edges.values.tolist()
+    assert edges == [["a", "-->", "b", -1.5], ["b", "-->", "c", 0.7]]
+    assert triples(cw.as_graph(Tensor(np.array([[0, -1], [0, 0]])))) == written("x0 --- x1")
+
+
+def test_a_pgmpy_estimator_keeps_the_order_of_the_columns(data):
+    from pgmpy.causal_discovery import PC
+
+    fitted = PC(ci_test="pearsonr", show_progress=False).fit(data[list("dbca")])
+    truth = np.zeros((4, 4))
+    truth[[3, 1, 2], [2, 2, 0]] = 1
+    assert cw.as_graph(fitted).nodes == tuple("dbca")
+    with pytest.warns(cw.GraphWarning, match="by position"):
+        assert cw.compare(truth, fitted).shd == 0
+
+
+def test_tigramites_dicts_of_links(series):
+    from tigramite.data_processing import DataFrame
+    from tigramite.independence_tests.parcorr import ParCorr
+    from tigramite.pcmci import PCMCI
+    from tigramite.toymodels.structural_causal_processes import links_to_graph
+
+    pcmci = PCMCI(DataFrame(series), ParCorr())
+    result = pcmci.run_pcmci(tau_max=1, alpha_level=0.001)
+    links = {0: [((0, -1), 0.5, abs)], 1: [((0, -1), 0.8, abs), ((1, -1), 0.0, abs)]}
+    assumed = {0: {(0, -1): "-->"}, 1: {(0, -1): "-->"}}
+    for source in (
+        links,
+        assumed,
+        pcmci.return_parents_dict(result["graph"], result["val_matrix"]),
+    ):
+        assert triples(cw.as_graph(source, nodes=["x", "y"])) == LAGGED
+    assert cw.as_graph(links) == cw.as_graph(links_to_graph(links))
+    assert sorted(cw.as_graph(links).edges["weight"]) == [0.5, 0.8]
+    at_once = {0: [], 1: [((0, 0), 0.5, abs)]}
+    assert cw.as_graph(at_once) == cw.as_graph(links_to_graph(at_once)) == cw.as_graph("x0 -> x1")
+
+
+def test_causalais_dicts_of_parents():
+    def result(**parents):
+        return {name: {"parents": listed, "value_dict": {}} for name, listed in parents.items()}
+
+    assert read(result(a=[], b=[], c=["a", "b"], d=["c"])) == TRUTH
+    assert read(result(a=["b"], b=["a"], c=[], d=[])) == written("a --- b")
+    assert triples(cw.as_graph(result(x=[("x", -1)], y=[("x", -1)]))) == LAGGED
+    with pytest.raises(cw.GraphError, match='"z" is used'):
+        cw.as_graph(result(a=["z"]))
+
+
+def test_a_mapping_of_edge_lists_is_still_several_graphs():
+    assert cw.distances({0: [(1, 0)], 1: [(1, 0)]}).values.tolist() == [[0, 0], [0, 0]]
+
+
+def test_bnlearns_models(data):
+    bnlearn = pytest.importorskip("bnlearn")
+
+    assert read(bnlearn.make_DAG([(a, b) for a, _, b in TRUTH])) == TRUTH
+    learned = bnlearn.structure_learning.fit(data, methodtype="direct-lingam")
+    assert read(learned, threshold=0.1) == TRUTH
+
+
+def test_a_dict_with_a_model_and_its_matrix_runs_from_row_to_column():
+    matrix = pd.DataFrame([[False, False], [True, False]], ["b", "a"], ["b", "a"])
+    assert triples(cw.as_graph({"model": None, "adjmat": matrix})) == written("a --> b")
+
+
+def test_igraph():
+    import igraph
+
+    graph = igraph.Graph([(0, 2), (1, 2), (2, 3)], directed=True)
+    assert read(graph) == TRUTH
+    graph.vs["name"], graph.es["mark"], graph.es["beta"] = NAMES, ["o->", None, "<->"], [1, 2, 3]
+    assert read(graph) == written("a o-> c, b --> c, c <-> d")
+    assert cw.as_graph(graph, weight="beta").edges["weight"].tolist() == [1, 2, 3]
+    assert triples(cw.as_graph(igraph.Graph([(0, 1)]))) == written("x0 --- x1")
+
+
+def test_pywhy_graphs():
+    pywhy = pytest.importorskip("pywhy_graphs")
+
+    pag = pywhy.PAG()
+    pag.add_edges_from([("b", "a"), ("c", "d"), ("d", "c"), ("d", "a")], "circle")
+    pag.add_edges_from([("a", "b"), ("a", "c")], "directed")
+    pag.add_edge("b", "c", "bidirected")
+    pag.add_edge("b", "d", "undirected")
+    assert read(pag) == written("a o-> b, a --> c, a o-- d, b <-> c, b --- d, c o-o d")
+    admg = pywhy.ADMG([("a", "b")], incoming_bidirected_edges=[("a", "b")])
+    assert triples(cw.as_graph(admg)) == written("a --> b, a <-> b")
+    assert triples(cw.as_graph(pywhy.CPDAG([("a", "b")], [("b", "c")]))) == written(
+        "a --> b, b --- c"
+    )
+    series = pywhy.StationaryTimeSeriesDiGraph(max_lag=2)
+    mixed = pywhy.StationaryTimeSeriesPAG(max_lag=2)
+    for target in "xy":
+        series.add_edge(("x", -1), (target, 0))
+        mixed.add_edge(("x", -1), (target, 0), "directed")
+    assert triples(cw.as_graph(series)) == triples(cw.as_graph(mixed)) == LAGGED

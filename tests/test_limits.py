@@ -2,7 +2,11 @@
 
 import gzip
 import io
+import os
 import pickle
+import subprocess
+import sys
+import threading
 import warnings
 import zipfile
 from contextlib import suppress
@@ -12,6 +16,7 @@ import pandas as pd
 import pytest
 
 import causal_widget as cw
+from causal_widget._base import progress
 from causal_widget._inputs import limits
 
 from .support import PUBLISHED, needs_published
@@ -134,3 +139,66 @@ def test_mutated_files_give_a_graph_or_a_graph_error():
 def test_mutated_published_files_give_a_graph_or_a_graph_error():
     files = sorted(PUBLISHED.glob("*/*"))
     assert survive([f.read_bytes() for f in files if f.stat().st_size < 3000], count=15) > 200
+
+
+def three(start, edge, end=""):
+    return start + "".join(edge.format(*pair) for pair in ("12", "23", "13")) + end
+
+
+NODES = "node [ id 1 ] node [ id 2 ] node [ id 3 ] "
+THREE = [
+    ("edges", three("from,to\n", "{},{}\n")),
+    ("edges", three("", "{} -> {}\n")),
+    ("edges", three("graph TD\n", "{} --> {}\n")),
+    ("edges", three("Graph Nodes:\n1;2;3\nGraph Edges:\n", "{} --> {}\n")),
+    ("edges", "[1][2|1][3|1:2]"),
+    ("nodes", three("from,to\n", "{},{}\n")),
+    ("nodes", three("digraph {", "{} -> {};", "}")),
+    ("dot_edges", three("digraph {", "{} -> {};", "}")),
+    ("edges", three(f"graph [ directed 1 {NODES}", "edge [ source {} target {} ] ", "]")),
+    ("filled_cells", "0,1,1\n0,0,1\n0,0,0\n"),
+]
+
+
+@pytest.mark.parametrize(("limit", "text"), THREE)
+def test_a_limit_admits_exactly_its_number(limit, text, monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, limit, 3)
+    assert len(cw.as_graph(text).edges) == 3
+    monkeypatch.setitem(limits.LIMITS, limit, 2)
+    with pytest.raises(cw.GraphError, match="limit of 2 "):
+        cw.as_graph(text)
+
+
+def test_a_read_shows_progress_only_once_it_is_slow(monkeypatch, capsys):
+    cw.as_graph("a -> b")
+    assert capsys.readouterr().err == ""
+    shown = threading.Event()
+
+    class Screen(io.StringIO):
+        def write(self, text):
+            if "reading slow.csv" in text:
+                shown.set()
+
+    class SlowFile(io.BytesIO):
+        name = "slow.csv"
+
+        def read(self, size):
+            assert shown.wait(60)
+            return super().read(size)
+
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", Screen())
+    assert cw.as_graph(SlowFile(b"from,to\na,b\n")).nodes == ("a", "b")
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+def test_sid_works_in_a_process_forked_after_its_first_use():
+    script = """
+import multiprocessing, causal_widget as cw
+def sid(estimate):
+    return cw.compare("a -> b -> c", estimate).scores("sid")["sid"]
+first = sid("a <- b <- c")
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(first, *pool.map_async(sid, ["a <- b <- c", "a -> b -> c"]).get(120))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "6 6 0\n"

@@ -2,11 +2,14 @@
 
 import pickle
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
 import causal_widget as cw
+from causal_widget._inputs.conventions import rare_edges
+from causal_widget._matching.direction import looks_transposed
 
 CHAIN = np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]])
 
@@ -109,3 +112,44 @@ def test_a_graph_remembers_whether_it_is_unnamed():
 def test_nodes_leave_a_graph_with_names_of_its_own_alone():
     assert cw.as_graph(labelled("a", "b", "c"), nodes=list("xyz")).nodes == ("a", "b", "c")
     assert cw.compare(labelled("c", "a", "b"), CHAIN, nodes=list("cab")).shd == 0
+
+
+def test_names_from_x1_against_a_bare_matrix_with_one_more_node_warn():
+    for pair in (("x1 -> x2", CHAIN), (CHAIN, "x1 -> x2")):
+        with pytest.warns(cw.GraphWarning, match="start at x1"):
+            assert cw.compare(*pair).shd == 1
+    assert cw.compare("x1 -> x2", CHAIN, nodes=["x1", "x2", "x3"]).shd == 1
+
+
+@pytest.mark.parametrize("names", ["X0 X1 X2", "x1 x2 x3", "V1 V2 V3"])
+def test_numbered_names_out_of_order_are_placed_by_their_numbers(names):
+    a, b, c = names.split()
+    with pytest.warns(cw.GraphWarning) as caught:
+        assert cw.compare(CHAIN, nx.DiGraph([(b, c), (a, b)])).shd == 0
+    assert "not in order" in str(caught[0].message)
+
+
+@pytest.mark.parametrize(
+    ("reversed", "kept", "differing", "expected"),
+    [
+        (2, 0, 2, True),
+        (1, 0, 1, False),
+        (3, 2, 5, False),
+        (4, 0, 6, False),
+        (7, 0, 12, True),  # 1/128 by chance
+        (12, 6, 20, False),
+        (16, 2, 25, True),
+        (0, 0, 3, False),
+    ],
+)
+def test_only_many_reversals_and_few_agreements_suggest_a_transpose(
+    reversed, kept, differing, expected
+):
+    assert looks_transposed(reversed, kept, differing) is expected
+
+
+def test_a_consensus_with_rare_edges_asks_for_a_threshold():
+    graph = cw.consensus(["a -> b"] * 29 + ["a -> b -> c"])
+    assert "seen in 1 of 30" in rare_edges(graph)[0]
+    assert rare_edges(cw.as_graph(graph, threshold=0.01)) == []
+    assert rare_edges(cw.consensus(["a -> b"] * 3)) == []

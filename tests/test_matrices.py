@@ -73,7 +73,9 @@ def test_each_way_of_holding_a_chain_reads_as_that_chain(source):
             {"mutual": "undirected", "threshold": 0.5},
             "a --> b",
         ),
-        ([[0, -1, 0], [0, 0, 1], [0, 0, 0]], {}, "a --> b, b --> c"),
+        ([[0, -1, 0], [0, 0, 1], [0, 0, 0]], {"convention": "row_to_column"}, "a --> b, b --> c"),
+        ([[0, -1, 0], [0, 0, 1], [0, 0, 0]], {"convention": "notears"}, "a --- b, b --> c"),
+        ([[0, -1, 0], [0, 0, 0.5], [0, 0, 0]], {"convention": "notears"}, "a --> b, b --> c"),
     ],
 )
 def test_conventions_and_options_decide_the_marks(matrix, options, edges):
@@ -109,11 +111,13 @@ def test_conventions_and_options_decide_the_marks(matrix, options, edges):
         (M, {"nodes": list("ab")}, "2 names.*3 nodes"),
         (M, {"nodes": set(ABC)}, "in order"),
         (M, {"nodes": list("aab")}, "Duplicate"),
-        ([("a", "=>", "b")], {}, "item 0: expected a mark"),
+        ([("a", "~>", "b")], {}, "item 0: expected a mark"),
         ([("a", "b"), ("b", None)], {}, "item 1.*missing"),
         ([(0, 1, 0, 0, 1)], {}, "item 0"),
         ([("a", "plc")], {"nodes": ["a", "Plcg"]}, '"plc" ~ "Plcg"'),
-        ({"a": ["b"]}, {}, "dict cannot be read"),
+        ({"a": ["b"]}, {}, "children or its parents"),
+        (np.zeros((3, 3, 2)), {}, "tigramite"),
+        (np.zeros((2, 2, 2)), {}, "varlingam.*tigramite"),
         (None, {}, "NoneType cannot be read"),
     ],
 )
@@ -127,6 +131,7 @@ def test_bad_input_is_refused_with_its_cause(source, options, message):
     [
         ([("a", "b"), ("b", "a")], "undirected", "a --> b, b --> a"),
         ([(0, 1), (0, 0)], "rows of a matrix", "0 --> 1, 0 --> 0"),
+        ([[0, -1], [0, 0]], "notears", "x0 --> x1"),
         ([[0, 2], [0, 0]], "gadjid", "x0 --> x1"),
         ([("a", "b", 1), ("a", "b", -1)], "another weight", "a --> b"),
     ],

@@ -19,7 +19,8 @@ from .support import ROOT, triples
 SAVED = ROOT / "tests" / "saved" / "v1"
 SHARED = "nodes=None, convention=None, mutual=None"
 SIGNATURES = {
-    "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None)",
+    "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
+    "encoding=None, weight=None, sheet=None)",
     "compare": f"(reference, estimate, *, {SHARED}, level='exact')",
     "leaderboard": f"(reference, estimates, *, scores=None, {SHARED}, level='exact')",
     "distances": f"(graphs, *, score='shd', {SHARED}, level='exact')",
@@ -71,11 +72,14 @@ def test_the_public_names_are_these():
         "shd_empty shd_skeleton sid specificity tn tp"
     )
     assert public(FORMATS) == (
-        "bif csv dagitty dot edgelist gml graphml matrix modelstring mtx npy table tetrad xlsx"
+        "bif csv dagitty dot edgelist gml graphml json matrix mermaid modelstring mtx net npy "
+        "table tetrad xdsl xlsx xmlbif"
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
-        "convention estimate-convention estimate-mutual format json lang level mutual nodes out "
-        "reference-convention reference-mutual scores view"
+        "convention encoding estimate-convention estimate-encoding estimate-mutual estimate-sheet "
+        "estimate-weight format json lang level mutual nodes out reference-convention "
+        "reference-encoding reference-mutual reference-sheet reference-weight scores sheet view "
+        "weight"
     )
     assert issubclass(cw.GraphError, ValueError)
     assert issubclass(cw.GraphWarning, UserWarning)

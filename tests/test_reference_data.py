@@ -33,6 +33,24 @@ def test_library_outputs_read_to_their_edges_and_scores(entry):
         assert_scores(cw.compare(list(map(tuple, entry["reference"])), graph), entry["scores"])
 
 
+@pytest.mark.parametrize("entry", entries(DATA / "awkward/manifest.json"))
+def test_awkward_files_are_read_rightly_or_say_why_not(entry):
+    allowed = entry.get("or", []) if entry["edges"] else ["refusal"]
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        try:
+            graph = cw.as_graph(DATA / "awkward" / entry["file"], **entry.get("options", {}))
+        except cw.GraphError:
+            graph = None
+    if graph is None:
+        assert "refusal" in allowed
+    elif triples(graph) == triples(entry["edges"] or []):
+        isolated = {"Z"} if entry["file"] == "tetrad_null_edge.txt" else set()
+        assert set(graph.nodes) == {n for a, _, b in entry["edges"] for n in (a, b)} | isolated
+    else:
+        assert "warning" in allowed
+        assert caught
+
+
 @pytest.mark.parametrize("pair", entries(DATA / "dag_pairs.json"))
 def test_dag_pairs_match_on_every_score_and_cpdag(pair):
     sides = [list(map(tuple, pair[side])) for side in ("reference", "estimate")]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import causal_widget as cw
+from causal_widget._api.sources import graphs_in
 from causal_widget._graph.marks import CONVENTIONS
 
 from .support import HOSTILE, MARKS, random_graph, triples
@@ -188,3 +189,36 @@ def test_a_format_that_cannot_hold_a_name_refuses(tmp_path):
     with pytest.raises(cw.GraphError, match=r"\.csv, \.txt"):
         cw.as_graph("a -> b").save(tmp_path / "graph.png")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["g.csv", "c.json"])
+def test_a_read_only_file_is_not_replaced(name, tmp_path):
+    path = tmp_path / name
+    path.write_text("old")
+    path.chmod(0o444)
+    saved = cw.as_graph("a -> b") if name[0] == "g" else cw.compare("a -> b", "b -> a")
+    with pytest.raises(PermissionError, match=f"read-only.*{name}"):
+        saved.save(path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.parametrize("suffix", [".json", ".csv"])
+def test_a_saved_comparison_opens_as_its_two_graphs(suffix, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / f"saved{suffix}"
+    for _ in range(40):
+        names = [AWKWARD[i] for i in rng.permutation(len(AWKWARD))[:4]]
+        pair = [random_graph(rng, names, weighted=True) for _ in range(2)]
+        cw.compare(*pair).save(path)
+        for source in (path, path.read_bytes()):
+            opened = list(graphs_in(source).values())
+            assert list(map(triples, opened)) == list(map(triples, pair))
+            assert suffix == ".csv" or opened == pair
+    cw.compare([("a", "b", 2)], [("b", "a", -3)]).save(path)
+    assert [g.edges.values.tolist() for g in graphs_in(path).values()] == [
+        [["a", "-->", "b", 2]],
+        [["b", "-->", "a", -3]],
+    ]
+    assert cw.distances(path).values.tolist() == [[0, 1], [1, 0]]
+    assert len(cw.distances([path, "a -> b"])) == 3
+    with pytest.raises(cw.GraphError, match="two graphs"):
+        cw.as_graph(path)

@@ -1,16 +1,21 @@
 """as_graph: from any source to a Graph."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from .._base.errors import check_option, errors_at, refusal, warn
+from .._base.progress import working
 from .._graph.marks import CONVENTIONS
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .._inputs.conventions import MUTUALS, Reading, interpret
 from .._inputs.files import file_name
+from .._inputs.options import ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
 from .._matching.unnamed import name_nodes
@@ -24,6 +29,9 @@ def as_graph(
     mutual: str | None = None,
     threshold: float = 0.0,
     format: str | None = None,
+    encoding: str | None = None,
+    weight: str | Literal[False] | None = None,
+    sheet: str | int | None = None,
 ) -> Graph:
     """Read a matrix, an edge list, a library's result, a file or a piece of text.
 
@@ -31,10 +39,14 @@ def as_graph(
         source: What you have. It is never modified.
         nodes: Names, by position, for a graph that has none; or an edge list's full node set.
         convention: What a raw matrix's cells mean: "row_to_column" (the default),
-            "column_to_row", "lingam", "varlingam", "causal-learn", "pcalg-pag" or "gadjid".
+            "column_to_row", "lingam", "varlingam", "causal-learn", "pcalg-pag", "gadjid" or
+            "notears".
         mutual: Whether two opposite arcs are one "undirected" edge or a "cycle".
         threshold: Keep the edges with |weight| > threshold, and those without a weight.
         format: A file's format, when it should not be recognised from the content.
+        encoding: A text file's encoding, when it should not be guessed.
+        weight: The column or attribute that weighs listed edges, or False for none.
+        sheet: A workbook's sheet, by name or by position from 0.
 
     >>> as_graph([[0, 0], [0.5, 0]], nodes=["rain", "wet"], convention="lingam").edges
       source mark target  weight
@@ -43,9 +55,10 @@ def as_graph(
     check_reading_options(convention, mutual)
     check_threshold(threshold)
     given = given_nodes(nodes)
-    raw = parse(source, format)
-    with errors_at(file_name(source)):
-        graph = read(raw, given, convention, mutual, threshold).graph
+    with shown_if_slow(source):
+        raw = parse(source, format, ParseOptions(encoding, weight, sheet))
+        with errors_at(file_name(source)):
+            graph = read(raw, given, convention, mutual, threshold).graph
     warn(new_notes(source, graph))
     return graph
 
@@ -60,6 +73,16 @@ def read(
     """The second half of reading."""
     reading = interpret(raw, convention, mutual, threshold)
     return reading if nodes is None else replace(reading, graph=name_nodes(reading.graph, nodes))
+
+
+def shown_if_slow(source: Any) -> AbstractContextManager[None]:
+    """Show progress after a second. What is plainly small is spared the cost of watching it."""
+    if isinstance(source, np.ndarray):
+        is_small = source.size < (2**24 if source.dtype.kind in "biuf" else 2**16)
+    else:
+        is_list = isinstance(source, list) and len(source) < 500
+        is_small = is_list or isinstance(source, Graph) or getattr(source, "nnz", 2**20) < 2**20
+    return nullcontext() if is_small else working(f"reading {file_name(source) or 'a graph'}")
 
 
 def new_notes(source: object, graph: Graph) -> tuple[str, ...]:

@@ -13,12 +13,14 @@ from .._base.notes import file_called, graph_called, merged
 from .._base.progress import progress
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
+from .._inputs.comparisons import split_comparison
 from .._inputs.conventions import Reading
 from .._inputs.files import file_name, is_content
 from .._inputs.libraries import is_result, split_groups
+from .._inputs.options import DEFAULTS, ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
-from .reading import check_reading_options, given_nodes, new_notes, read
+from .reading import check_reading_options, given_nodes, new_notes, read, shown_if_slow
 
 # One value for all raw inputs, a (reference, estimate) pair, or a mapping by name.
 PerGraph: TypeAlias = str | Sequence[str | None] | Mapping[Any, str | None] | None
@@ -38,6 +40,7 @@ class ReadingOptions:
     convention: PerGraph
     mutual: PerGraph
     format: str | None = None
+    parsing: ParseOptions = DEFAULTS
 
     @classmethod
     def checked(
@@ -76,10 +79,11 @@ class ReadingOptions:
     def read(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> ReadSource:
         """Read one graph, naming `place` (or its file) in errors."""
         file = file_name(source)
-        with errors_at(None if file else place):
-            raw = parse(source, self.format)
-        with errors_at(file or place):
-            reading = read(raw, self.nodes, *self.pick(name, is_reference=is_reference))
+        with shown_if_slow(source):
+            with errors_at(None if file else place):
+                raw = parse(source, self.format, self.parsing)
+            with errors_at(file or place):
+                reading = read(raw, self.nodes, *self.pick(name, is_reference=is_reference))
         # One convention given for all graphs is as likely to be wrong for one as the default is.
         directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
         if directional and isinstance(self.convention, str):
@@ -108,9 +112,16 @@ class ReadingOptions:
         return graphs
 
 
+def graphs_in(source: Any) -> dict[str, Graph]:
+    """The graphs of a multi-group model or a saved comparison. Anything else gives nothing."""
+    if saved := split_comparison(source):
+        warn(dict.fromkeys(note for graph in saved.values() for note in graph._notes))
+    return saved or split_groups(source)
+
+
 def named_sources(graphs: Any) -> dict[Hashable, Any]:
-    """A mapping as it is, or a sequence by file name or else position. Groups are split."""
-    if groups := split_groups(graphs):
+    """A mapping as it is, or a sequence by file name or else position. `graphs_in` splits each."""
+    if groups := graphs_in(graphs):
         return dict(groups.items())
     if isinstance(graphs, np.ndarray):
         is_one = graphs.ndim != 3 and graphs.dtype != object
@@ -128,7 +139,7 @@ def named_sources(graphs: Any) -> dict[Hashable, Any]:
         items = list(zip(stems if usable else range(len(sources)), sources, strict=True))
     named: dict[Hashable, Any] = {}
     for name, source in items:
-        groups = split_groups(source)
+        groups = graphs_in(source)
         named |= {f"{name}: {group}": g for group, g in groups.items()} or {name: source}
     return named
 

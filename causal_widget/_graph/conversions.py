@@ -21,6 +21,7 @@ _HOLDS = {
     "causal-learn": marks.TEXT,
     "pcalg-pag": marks.TEXT,
     "gadjid": _ARCS,
+    "notears": _ARCS,
 }
 
 
@@ -43,12 +44,14 @@ def to_matrix(names: Sequence[str], edges: Edges, convention: str) -> Array:
         return matrix if convention == "causal-learn" else matrix.T
     if convention == "gadjid":
         values: Array = np.where(kind == marks.UNDIRECTED, 2, 1).astype(np.int8)
+    elif convention == "notears":
+        values = np.where(kind == marks.UNDIRECTED, -1, 1)
     elif edges.weights is None and (kind != marks.BIDIRECTED).all():
         values = np.ones(len(edges), dtype=np.int64)
     else:
         values = np.where(kind == marks.BIDIRECTED, np.nan, np.nan_to_num(edges.weight, nan=1.0))
     matrix = np.zeros((len(names), len(names)), dtype=values.dtype)
-    both = kind != marks.FORWARD
+    both = (kind != marks.FORWARD) & (convention != "notears")
     matrix[source, target] = values
     matrix[target[both], source[both]] = values[both]
     return matrix.T if convention in ("column_to_row", "lingam") else matrix
@@ -77,7 +80,7 @@ def _cannot_hold(edges: Edges, convention: str) -> Flags:
         forward, backward = edges.opposite_arcs()
         values = np.nan_to_num(edges.weight, nan=1.0)
         fine = (values[forward] != values[backward]) & (mask[forward] == marks.ARC_BITS)
-        if convention != "gadjid":
+        if convention not in ("gadjid", "notears"):
             crowded[forward[fine]] = crowded[backward[fine]] = False
     foreign = ~np.isin(kind, [marks.KIND[text] for text in _HOLDS[convention]])
     lost: Flags = foreign | crowded | bad_loops

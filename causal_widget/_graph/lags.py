@@ -10,8 +10,11 @@ _LAGGED = re.compile(r"(.*)\(t(-\d+)?\)", re.DOTALL)
 
 def lagged_nodes(variables: Sequence[str], lags: int, naming: Naming = "lagged") -> Nodes:
     """All the variables at t, then all at t-1, and so on."""
-    times = ["t", *(f"t-{lag}" for lag in range(1, lags))]
-    return Nodes.of((f"{name}({time})" for time in times for name in variables), naming)
+    return Nodes.of((lagged_name(name, lag) for lag in range(lags) for name in variables), naming)
+
+
+def lagged_name(variable: str, lag: int) -> str:
+    return f"{variable}(t-{lag})" if lag else f"{variable}(t)"
 
 
 def variables_of(names: Sequence[str]) -> list[str] | None:

@@ -52,6 +52,7 @@ CONVENTIONS = (
     "causal-learn",
     "pcalg-pag",
     "gadjid",
+    "notears",
 )
 END_NAMES = ("tail", "arrow", "circle")
 

@@ -1,6 +1,6 @@
 """Arrays, sparse matrices and cells of text, checked and reduced to their non-zero cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,8 @@ def cell_place(nodes: Nodes, row: int, column: int) -> Message:
 
 
 def square_size(shape: tuple[int, ...]) -> int:
+    if len(shape) == 3 and shape[0] == shape[1]:
+        raise refusal("error.lags_last", shape=shape)
     if len(shape) != 2:
         raise refusal("error.dimensions", shape=shape)
     if shape[0] != shape[1]:
@@ -34,14 +36,27 @@ def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False
     nodes = nodes or Nodes(size)
     if array.dtype.kind not in "biuf":
         array = from_cells(array.tolist(), nodes)
+    if blanks and array.size > 10**6 and np.isnan(array).any() and not (array == 0).any():
+        # So many blanks would count as filled cells, and cost as much.
+        raw = from_dense(np.where(np.isnan(array), 0, array), nodes)
+        return replace(raw, notes=(Message("note.blanks"),))
     flat = array.reshape(-1)
     where = _nonzero(flat)
+    if len(where) > 10**6 and flat.size < 2**31:
+        where = where.astype(np.int32)  # half the memory, where that matters
     rows = where // max(size, 1)
     raw = RawMatrix(nodes, rows, where - rows * size, flat[where])
     raw = _drop_blanks(raw, has_zero=len(where) < flat.size, blanks=blanks)
     if blanks and _could_be_edge_list(array):
         return replace(raw, notes=(*raw.notes, Message("warning.square_table")))
     return raw
+
+
+def check_filled(array: Array) -> None:
+    """Bound the edges that a file's dense matrix becomes."""
+    if array.dtype.kind in "biuf":
+        blanks = np.count_nonzero(np.isnan(array)) if array.dtype.kind == "f" else 0
+        check_limit("filled_cells", int(np.count_nonzero(array) - blanks))
 
 
 def _could_be_edge_list(array: Array) -> bool:
@@ -84,7 +99,7 @@ def from_sparse(matrix: Any) -> RawMatrix:
     return _drop_blanks(RawMatrix(Nodes(size), rows, columns, values), has_zero=True, blanks=False)
 
 
-def from_cells(rows: Sequence[Sequence[object]], nodes: Nodes) -> Floats:
+def from_cells(rows: Iterable[Sequence[object]], nodes: Nodes) -> Floats:
     """Numbers from rows of text or of Python objects. A blank cell becomes NaN."""
     matrix = np.empty((nodes.count, nodes.count))
     for i, row in enumerate(rows):

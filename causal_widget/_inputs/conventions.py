@@ -1,5 +1,6 @@
 """What a matrix's cells, and a pair of opposite arcs, mean."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +18,8 @@ from .limits import check_limit
 from .raw import Raw, RawEdges, RawMatrix, RawStack
 
 MUTUALS = ("undirected", "cycle")
+# The notes with which a table says what its axis titles mean.
+_TITLED = {"note.rows_are_causes": "row_to_column", "note.rows_are_effects": "column_to_row"}
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,24 @@ def interpret(
         if convention != "varlingam":
             raise refusal("error.stack", shape=raw.array.shape)
         return _read_lags(raw, mutual, threshold)
+    if threshold and _note(raw._notes, "note.bootstrap"):
+        raw = replace(raw, _notes=(*raw._notes, Message("note.threshold", threshold=threshold)))
     edges = raw._edges.above(threshold)
     return Reading(raw if edges is raw._edges else replace(raw, _edges=edges))
+
+
+def _note(notes: Iterable[str], *keys: str) -> Message | None:
+    return next((note for note in notes if isinstance(note, Message) and note.key in keys), None)
+
+
+def rare_edges(graph: Graph) -> list[str]:
+    """A warning for a bootstrap result or consensus that is scored with its rare edges in it."""
+    samples, shares = _note(graph._notes, "note.bootstrap"), graph._edges.weights
+    if samples is None or shares is None or _note(graph._notes, "note.threshold"):
+        return []
+    count, rarest = samples.values["count"], float(shares.min(initial=1))
+    seen = round(rarest * count)
+    return [Message("warning.rare_edges", seen=seen, count=count)] if rarest <= 0.5 else []
 
 
 def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
@@ -89,13 +108,24 @@ def _read_matrix(
 ) -> Reading:
     notes = list(raw.notes)
     assumed = convention is None
+    titles = _note(notes, *_TITLED)
     if convention is None:
         convention, note = _recognise(raw)
-        notes.append(note)
+        if titles and convention == "row_to_column":
+            convention, assumed = _TITLED[titles.key], False
+        if assumed or note.key != "note.default_convention":
+            notes.append(note)
     elif convention == "varlingam":
         raise refusal("error.not_a_stack")
     else:
         notes.append(Message("note.convention", convention=convention))
+        if vague := _note(notes, "warning.corner"):
+            notes.remove(vague)
+        by_column = convention in ("column_to_row", "lingam")
+        stated = titles and convention not in marks.END_CODES
+        if titles and stated and by_column != (_TITLED[titles.key] == "column_to_row"):
+            notes.remove(titles)
+            notes.append(Message("warning.against_titles", convention=convention, **titles.values))
     missing = np.isnan(raw.values) if raw.values.dtype.kind == "f" else None
     if missing is not None and missing.any():
         stray = missing & ~np.isnan(_mirrored(raw)) if convention == "lingam" else missing
@@ -129,6 +159,8 @@ def _recognise(raw: RawMatrix) -> tuple[str, Message]:
             raise refusal("error.which_codes", candidates=", ".join(map(repr, fits)))
         if 3 not in codes and ((values >= 4) == (mirrored >= 4)).all():
             raise refusal("error.which_codes", candidates="'causal-learn'")
+    if codes <= {-1, 1} and ((values == -1) & (mirrored == 0) & (raw.rows != raw.columns)).any():
+        return "row_to_column", Message("warning.notears")
     return ("row_to_column", Message("warning.gadjid")) if codes <= {1, 2} else default
 
 
@@ -180,7 +212,10 @@ def _from_arcs(raw: RawMatrix, convention: str, threshold: float) -> Edges:
         _check_codes(raw, [1, 2], convention)
         _refuse_cells(raw, (values == 1) & (_mirrored(raw) == 2), "error.one_end", name=convention)
         return Edges.build(source, target, np.where(values == 2, marks.UNDIRECTED, marks.FORWARD))
-    if convention != "row_to_column":
+    if convention == "notears" and (values == -1).any() and (np.abs(values) == 1).all():
+        _refuse_cells(raw, (values == 1) & (_mirrored(raw) == -1), "error.one_end", name=convention)
+        return Edges.build(source, target, np.where(values < 0, marks.UNDIRECTED, marks.FORWARD))
+    if convention in ("column_to_row", "lingam"):
         source, target = target, source
     if threshold < 1 and (values == 1).all():
         return Edges.from_cells(source, target, raw.nodes.count)

@@ -1,48 +1,52 @@
-"""A file's bytes as text."""
+"""A file's bytes as text, and text as lines."""
 
-import codecs
+import io
 import re
+from collections.abc import Iterator
 
-from .._base.errors import refusal
+from .._base.errors import line, refusal
 from .._base.messages import Message
+from .._base.progress import report
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# What Western names look like in Windows-1252: accented letters, unit signs, and punctuation
-# inside a word or between spaces. Statistical detectors misjudge files as short as edge lists.
-_WESTERN = re.compile(
-    r"(?<![^\x00-\x7f])[À-ÿœµ°²³±£€§·ºª\xa0]{1,2}(?![^\x00-\x7f])"
-    r"|(?<=[a-z0-9éè])[’–](?=[a-zA-Z0-9 ])|(?<= )[–—](?= )"
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS", "euc_jis_2004": "EUC-JP"}
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
-def decode(data: bytes) -> tuple[str, list[str]]:
-    """The text, and a note if its encoding had to be guessed."""
-    for encoding in _candidates(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            legacy = {"cp932": "Shift-JIS", "cp1252": "Windows-1252"}.get(encoding)
-            return text, [Message("note.encoding", encoding=legacy)] if legacy else []
-    raise refusal("error.encoding")
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+    """The text, and a warning if a legacy encoding was guessed."""
+    import chardet
+
+    try:
+        chosen = encoding or chardet.detect(
+            data.removesuffix(b"\n\x1a"),  # DOS's Ctrl-Z makes a short file look binary
+            max_bytes=len(data) + 1,
+            include_encodings=[*_UNICODE, *_LEGACY],
+            compat_names=False,
+        ).get("encoding")
+    except RuntimeError:  # how chardet says that none of them fits
+        chosen = None
+    if chosen is None:
+        raise refusal("error.encoding")
+    try:
+        text = data.decode(chosen)
+    except UnicodeError as error:
+        place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
+        raise refusal("error.not_in_encoding", place, encoding=chosen) from None
+    guessed = None if encoding else _LEGACY.get(chosen)
+    return text, [Message("warning.encoding", encoding=guessed)] if guessed else []
 
 
-def _candidates(data: bytes) -> list[str]:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    start = data[:4096]
-    if b"\0" in start:
-        even, odd = start[::2].count(0), start[1::2].count(0)
-        if not re.search(rb"\0[\r\n]|[\r\n]\0", start) and 4 * (even + odd) < len(start):
-            return []  # a stray NUL in other text
-        return ["utf-16-le"] if odd > 4 * even else ["utf-16-be"] if even > 4 * odd else []
-    western = _WESTERN.sub("", data[: 2**20].decode("cp1252", "replace")).isascii()
-    return ["utf-8", "cp1252", "cp932"] if western else ["utf-8", "cp932", "cp1252"]
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """The lines with their ends, a few megabytes at a time, so that none is held for long."""
+    while start < len(text):
+        found = _LINE_END.search(text, start + 2**22)
+        end = found.end() if found else len(text)
+        yield from io.StringIO(text[start:end], newline="")
+        start = end
+        report(f"{start / len(text):.0%} of the lines")
+
+
+def line_at(text: str, position: int) -> Message:
+    """The line that holds a position, as the place of a message."""
+    return line(text.count("\n", 0, position) + 1)

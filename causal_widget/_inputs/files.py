@@ -1,5 +1,6 @@
 """Paths, open files, bytes and text: fetching the content and choosing its format."""
 
+import codecs
 import os
 import re
 import zlib
@@ -8,14 +9,21 @@ from typing import Any
 
 from .._base.errors import GraphError, errors_at, refusal
 from .._base.messages import quote
+from .._base.progress import working
+from . import names
 from .decoding import decode
-from .formats import FORMATS, Format
+from .formats import FORMATS, Format, foreign, typed, xml_elements
 from .limits import LIMITS, check_limit
-from .raw import Raw, with_notes
+from .options import ParseOptions, Weight
+from .raw import Raw, RawEdges, with_notes, without_weights
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$")
-_GRAPH_SYNTAX = re.compile(r"[\n\r{\[<→←↔]|->|--|\so-o\s|@-@")
-_KNOWN_FILE = re.compile(r"\.(csv|tsv|txt|dot|gv|gml|graphml|xml|bif|npy|mtx|xlsx|gz)$", re.I)
+_GRAPH_SYNTAX = re.compile(rf"[\n\r{{\[<＞]|{typed.ARROW}")
+_KNOWN_FILE = re.compile(
+    r"\.(csv|tsv|txt|dot|gv|gml|graphml|xml|bif|npy|mtx|xlsx|gz|json|mmd|xdsl|xmlbif)$", re.I
+)
+# What Graph.save writes, whose names are exact however odd they look.
+_OWN_HEADER = "source,mark,target,weight\r\n"
 
 
 def is_content(source: object) -> bool:
@@ -42,18 +50,42 @@ def _is_text(source: str) -> bool:
     return bool(_GRAPH_SYNTAX.search(source)) and not _KNOWN_FILE.search(source)
 
 
-def read_content(source: Any, format: str | None = None, name: str | None = None) -> Raw:
-    name = name or file_name(source)
-    if isinstance(source, str) and format and not _FILE_NAME.search(source):
-        is_path = os.path.exists(source) if "\0" not in source else False
-    else:
-        is_path = isinstance(source, os.PathLike) or (
-            isinstance(source, str) and not _is_text(source)
-        )
-    content = read_path(source) if is_path else _read_open(source)
-    with errors_at(name if is_path or not isinstance(source, str) else None):
-        check_limit("bytes", len(content))
-        return _parse(content, FORMATS[format] if format else None)
+def is_path(source: object, format: str | None = None) -> bool:
+    if isinstance(source, str) and format and not _FILE_NAME.search(source[-9:]):
+        return "\0" not in source and os.path.exists(source)
+    return isinstance(source, os.PathLike) or (isinstance(source, str) and not _is_text(source))
+
+
+def content_of(source: Any, format: str | None = None) -> str | bytes:
+    return read_path(source) if is_path(source, format) else _read_open(source)
+
+
+def read_content(
+    source: Any,
+    format: str | None = None,
+    name: str | None = None,
+    *,
+    encoding: str | None = None,
+    weight: Weight = None,
+    sheet: str | int | None = None,
+) -> Raw:
+    options = ParseOptions(encoding, weight, sheet)
+    name = (
+        (name or file_name(source))
+        if not isinstance(source, str) or is_path(source, format)
+        else None
+    )
+    with working(f"reading {name or 'text'}"):
+        # In a list that the parser empties, so that the bytes are freed once they are text.
+        content = [content_of(source, format)]
+        with errors_at(name):
+            check_limit("bytes", len(content[0]))
+            try:
+                raw = _parse(content, FORMATS[format] if format else None, options)
+            except GraphError:
+                foreign.check_extension(None if format else name)
+                raise
+    return without_weights(raw) if weight is False else raw
 
 
 def read_path(source: str | os.PathLike[str]) -> bytes:
@@ -90,34 +122,54 @@ def _read_open(source: Any) -> str | bytes:
     return content
 
 
-def _parse(content: str | bytes, chosen: Format | None) -> Raw:
-    notes: list[str] = []
+def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions) -> Raw:
+    content = held.pop()
     if isinstance(content, bytes):
         if content.startswith(b"\x1f\x8b"):
             content = _gunzip(content)
         for format in [chosen] if chosen else FORMATS.values():
             only_binary = chosen and not format.read_text
             if format.read_bytes and (content.startswith(format.magic) or only_binary):
-                return format.read_bytes(content)
-        if content.startswith(b"\xd0\xcf\x11\xe0"):
-            raise refusal("error.old_excel")
-        if re.match(rb"\x80[\x02-\x05]", content):
-            raise refusal("error.pickle")
-        content, notes = decode(content)
-    if "\0" in content or (not content.isascii() and re.search("[\ud800-\udfff]", content)):
-        raise refusal("error.encoding")
-    text = content.lstrip("\ufeff").removesuffix("\x1a")
-    if text.lstrip().startswith("```"):  # pasted from Markdown
-        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
-    if not text.strip():
-        raise refusal("error.empty")
-    start = re.sub(r"\r\n?", "\n", text[:65536])
-    format = chosen or next(f for f in FORMATS.values() if f.recognises and f.recognises(start))
+                return _checked(format.read_bytes(content, options))
+        foreign.check_bytes(content)
+        start = content[:65536].removeprefix(codecs.BOM_UTF8).decode("latin-1")
+        if not options.encoding and re.match(xml_elements.START, start):
+            format = chosen or _recognised(start)
+            if format.is_xml and format.read_text:
+                return format.read_text(content.removesuffix(b"\x1a"), options)
+    text, notes = text_of(content, options.encoding)
+    del content
+    format = chosen or _recognised(re.sub(r"\r\n?", "\n", text[:65536]))
     if format.read_text is None:
         raise refusal("error.needs_bytes")
     if not format.keeps_line_ends:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return with_notes(format.read_text(text), notes)
+    raw = format.read_text(text, options)
+    return with_notes(raw if text.startswith(_OWN_HEADER) else _checked(raw, text), notes)
+
+
+def text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+    """The text without what editors put around it, and a warning if its encoding was guessed."""
+    text, notes = (content, []) if isinstance(content, str) else decode(content, encoding)
+    if "\0" in text or (not text.isascii() and re.search("[\ud800-\udfff]", text)):
+        raise refusal("error.encoding")
+    text = text.lstrip("\ufeff").removesuffix("\x1a")
+    if re.match(r"\s*```", text):  # pasted from Markdown
+        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+    if not text or text.isspace():
+        raise refusal("error.empty")
+    return text, notes
+
+
+def _recognised(start: str) -> Format:
+    foreign.check_text(start)
+    return next(f for f in FORMATS.values() if f.recognises and f.recognises(start))
+
+
+def _checked(raw: Raw, text: str = "") -> Raw:
+    if isinstance(raw, RawEdges) and not raw.nodes.complete:
+        return with_notes(raw, names.doubts(raw, text))
+    return raw
 
 
 def _gunzip(data: bytes) -> bytes:

@@ -1,7 +1,5 @@
 """Bounds on what is read. They lie far above real use, and are checked before the work is done."""
 
-import re
-
 from .._base.errors import refusal
 from .._base.messages import Message
 
@@ -10,6 +8,10 @@ LIMITS = {
     "nodes": 2_000_000,
     "edges": 20_000_000,
     "cells": 100_000_000,
+    "filled_cells": 40_000_000,
+    # These formats are parsed into objects that take far more than their text.
+    "dot_edges": 18_000_000,
+    "json_bytes": 256 * 2**20,
     "sheet_rows": 1_048_576,
     "nesting": 100,
     # What all of a saved panel may claim without listing it: unnamed nodes, and edits' histories.
@@ -21,11 +23,3 @@ LIMITS = {
 def check_limit(what: str, count: int) -> None:
     if count > LIMITS[what]:
         raise refusal("error.limit", what=Message(f"limit.{what}"), limit=LIMITS[what])
-
-
-def check_nesting(text: str, opening: str, closing: str) -> None:
-    """Bound the depth of brackets in text from which strings and comments have been removed."""
-    depth = 0
-    for bracket in re.findall(f"[{re.escape(opening + closing)}]", text):
-        depth += 1 if bracket == opening else -1
-        check_limit("nesting", depth)

@@ -14,31 +14,43 @@ from .._base.types import Array
 from .._graph import marks
 from .._graph.nodes import Nodes, node_name
 from . import arrays
-from .libraries import tigramite
+from .libraries import parents, tigramite
 from .limits import check_limit
+from .options import Weight
 from .raw import MARK_SPELLINGS, Raw, RawEdges, RawStack, edges_between, mark_kind, with_notes
 from .tables import edge_columns
-from .tables.cells import to_number
+from .tables.axes import direction_notes
+from .tables.cells import tick, to_number
 from .tables.headers import is_known_header
 
 
-def read_object(source: Any) -> Raw:
+def read_object(source: Any, weight: Weight = None) -> Raw:
     if isinstance(source, np.ndarray):
         return read_array(source)
     if hasattr(source, "tocsr"):
         return arrays.from_sparse(source)
     if "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame):
-        return _read_frame(source)
+        return _read_frame(source, weight)
     if hasattr(source, "__array__"):
         if hasattr(source, "columns"):  # another library's data frame
             import pandas as pd
 
-            return _read_frame(pd.DataFrame(np.asarray(source), columns=list(source.columns)))
+            return _read_frame(
+                pd.DataFrame(np.asarray(source), columns=list(source.columns)), weight
+            )
         return read_array(np.asarray(source.detach() if hasattr(source, "detach") else source))
     # networkx's edge views are both a mapping and a set.
     is_dictionary = isinstance(source, Mapping) and not hasattr(source, "isdisjoint")
     if isinstance(source, Iterable) and not is_dictionary:
-        return _read_items(list(source))
+        return _read_items(list(source), weight)
+    if parents.lags_in(source):
+        return parents.read(source)
+    if (
+        is_dictionary
+        and source
+        and all(isinstance(v, list | tuple | set | dict) for v in source.values())
+    ):
+        raise refusal("error.dict_of_lists")
     raise refusal("error.type", kind=type(source).__name__)
 
 
@@ -65,20 +77,20 @@ def _is_edge_rows(rows: list[Any]) -> bool:
         return True
     names = [cell for row in rows for cell in row[:2]]
     square = all(len(row) == len(rows) for row in rows)
-    if square and all(to_number(cell) is not None for cell in names):
+    if square and all(to_number(tick(cell) or cell) is not None for cell in names):
         return False
     return 2 * sum(isinstance(cell, str) for cell in names) > len(names)
 
 
-def _read_items(items: list[Any]) -> Raw:
+def _read_items(items: list[Any], weight: Weight) -> Raw:
     if set(map(type, items)) <= {tuple}:
         doubts = [Message("warning.tuples")] if _could_be_matrix(items) else []
-        return with_notes(_read_tuples(items), doubts)
+        return with_notes(_read_tuples(items, weight), doubts)
     for i, item in enumerate(items):
         if isinstance(item, str) or not isinstance(item, Sequence | np.ndarray):
             raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
     if all(isinstance(item, tuple) for item in items) or _is_edge_rows(items):
-        return _read_tuples(items)
+        return _read_tuples(items, weight)
     for i, item in enumerate(items):
         if len(item) != len(items[0]):
             place = Message("place.item", number=i)
@@ -101,7 +113,7 @@ def _could_be_matrix(items: list[Any]) -> bool:
     return not any(row[i] for i, row in enumerate(items)) and any(a == b for a, b, *_ in items)
 
 
-def _read_tuples(items: list[Any]) -> RawEdges:
+def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
     """(a, b), (a, mark, b), (a, b, weight), (a, b, attributes) or (a, mark, b, weight)."""
     check_limit("edges", len(items))
     if set(map(len, items)) <= {2}:
@@ -116,7 +128,7 @@ def _read_tuples(items: list[Any]) -> RawEdges:
                 mark = cells.pop(1)
         weight = cells[2] if len(cells) == 3 else None
         if isinstance(weight, Mapping):
-            mark, weight = weight.get("mark", mark), weight.get("weight")
+            mark, weight = weight.get("mark", mark), weight.get(attribute or "weight")
         value = np.nan if weight is None else to_number(weight)
         if len(cells) not in (2, 3) or value is None or abs(value) == np.inf:
             raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
@@ -126,6 +138,12 @@ def _read_tuples(items: list[Any]) -> RawEdges:
         targets.append(cells[1])
         weights.append(value)
         marked |= mark is not None
+    if (
+        attribute
+        and any(isinstance(item[-1], Mapping) for item in items)
+        and np.isnan(weights).all()
+    ):
+        raise refusal("error.no_attribute", name=quote(attribute))
     return replace(edges_between(_names(sources), _names(targets), kinds, weights), marked=marked)
 
 
@@ -141,7 +159,7 @@ def _names(labels: list[Any]) -> list[str]:
     return labels
 
 
-def _read_frame(frame: Any) -> Raw:
+def _read_frame(frame: Any, weight: Weight) -> Raw:
     header = [node_name(label) for label in frame.columns]
     index = [node_name(label) for label in frame.index] if len(frame) == len(header) else None
     labelled = index is not None and not arrays.counts_rows(index)
@@ -152,17 +170,20 @@ def _read_frame(frame: Any) -> Raw:
         # read_csv without index_col leaves the row labels in the first column.
         first = [node_name(label) for label in frame.iloc[:, 0]]
         if set(first) == set(header[1:]) or (header[0] == "Unnamed: 0" and len(frame) > 3):
-            return _read_frame(frame.set_index(frame.columns[0]))
+            return _read_frame(frame.set_index(frame.columns[0]), weight)
     if not is_edge_header and index is not None and not _holds_names(frame):
-        return _read_square_frame(frame, header, index)
+        titles = [node_name(axis.name) for axis in (frame.index, frame.columns)]
+        notes = direction_notes(corner=titles[0], columns=titles[1])
+        return with_notes(_read_square_frame(frame, header, index), notes)
     if not is_edge_header and not _holds_names(frame):
         numbered = frame.shape[1] in (2, 3) and all(d.kind in "iu" for d in frame.dtypes.iloc[:2])
         if not numbered or frame.iloc[:, :2].isin((-1, 0, 1)).all(axis=None):
             raise refusal("error.not_square", rows=frame.shape[0], columns=frame.shape[1])
+    check_limit("edges", len(frame))
     columns = [list(map(node_name, frame.iloc[:, i].tolist())) for i in range(len(header))]
     rows = frame.index
     return edge_columns.read_columns(
-        header, columns, lambda i: Message("place.row", row=quote(rows[i])), from_file=False
+        header, columns, lambda i: Message("place.row", row=quote(rows[i])), weight, from_file=False
     )
 
 
@@ -172,7 +193,7 @@ def _holds_names(frame: Any) -> bool:
     for i, dtype in enumerate(frame.dtypes):
         if dtype.kind not in "biuf":
             cells = frame.iloc[:50, i].tolist()
-            texts += 2 * sum(to_number(cell) is None for cell in cells) > len(cells)
+            texts += 2 * sum(to_number(tick(cell) or cell) is None for cell in cells) > len(cells)
     return texts >= 2
 
 

@@ -10,21 +10,23 @@ from .files import is_content, read_content
 from .formats import FORMATS, dot
 from .libraries import read_result
 from .objects import read_array, read_object
-from .raw import Raw
+from .options import DEFAULTS, ParseOptions
+from .raw import Raw, without_weights
 
 
-def parse(source: Any, format: str | None = None) -> Raw:
+def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAULTS) -> Raw:
     if format is not None:
         check_option("format", format, FORMATS)
-    if type(source) is np.ndarray and format is None:  # the commonest input skips all the rest
-        return read_array(source)
+    if type(source) is np.ndarray and format is None and options == DEFAULTS:
+        return read_array(source)  # the commonest input skips all the rest
     if is_content(source):
-        return read_content(source, format)
+        return read_content(source, format, **vars(options))
     if format is not None:
         raise refusal("error.format_needs_file", kind=type(source).__name__)
     if isinstance(source, Graph):
         return source
     if (text := dot.text_of(source)) is not None:
-        return dot.read(text)
-    result = read_result(source)
-    return read_object(source) if result is None else result
+        return dot.read(text, options)
+    result = read_result(source, options.weight)
+    raw = read_object(source, options.weight) if result is None else result
+    return without_weights(raw) if options.weight is False else raw

@@ -2,29 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from .._base.errors import refusal
 from .._base.messages import Message, quote
+from .._base.progress import report
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
 from .._graph.model import Graph
-from .._graph.nodes import Nodes, node_name
+from .._graph.nodes import Nodes
 from .limits import check_limit
+from .options import Weight
 
 # Other spellings of the marks: arrows as people type them, dagitty's, and Bayesys's.
 MARK_SPELLINGS = marks.KIND | {
     spelling: marks.KIND[mark]
     for mark, spellings in {
-        "-->": "-> → ⟶",
-        "<--": "<- ← ⟵",
+        "-->": "-> → ⟶ ---> => ==> ⇒ ⟹ ⇨ ➡ ➔ ➜ ➝ ➞ ⭢ ￫ －＞ －> -＞ ＝＞ –> —> −> ‐> ―> ─>",
+        "<--": "<- ← ⟵ <--- <== ⇐ ⟸ ⇦ ⬅ ￩ ＜－ <– <— <−",
         "---": "-- - — –",
-        "<->": "<--> ↔ ⟷",
+        "<->": "<--> ↔ ⟷ <=> <==> ⇔ ⟺ ＜－＞ <–> <—> <−> ←→",
         "o->": "@-> o--> o→",
         "<-o": "<-@ <--o ←o",
         "o-o": "@-@ o--o",
@@ -78,6 +81,14 @@ def with_notes(raw: Raw, notes: Sequence[str]) -> Raw:
     return replace(raw, notes=(*notes, *raw.notes))
 
 
+def without_weights(raw: Raw) -> Raw:
+    """What `weight=False` makes of listed edges. A matrix's cells are its edges, and stay."""
+    if not isinstance(raw, RawEdges):
+        return raw
+    notes = tuple(note for note in raw.notes if getattr(note, "key", "") != "warning.zero_weights")
+    return replace(raw, weights=None, notes=notes)
+
+
 def edges_between(
     sources: Sequence[str],
     targets: Sequence[str],
@@ -90,11 +101,14 @@ def edges_between(
     """Edges between named nodes. Undeclared nodes follow in order of first mention."""
     check_limit("edges", len(sources))
     mentioned = chain.from_iterable(zip(sources, targets, strict=True))
-    index = {name: i for i, name in enumerate(dict.fromkeys(chain(declared, mentioned)))}
-    check_limit("nodes", len(index))
+    names, distinct = chain(declared, mentioned), dict[str, None]()
+    while part := dict.fromkeys(islice(names, 2**20)):
+        distinct |= part
+        check_limit("nodes", len(distinct))
+    index = {name: i for i, name in enumerate(distinct)}
     source, target = (
-        np.fromiter(map(index.__getitem__, names), np.int64, len(names))
-        for names in (sources, targets)
+        np.fromiter(map(index.__getitem__, ends), np.int64, len(ends))
+        for ends in (sources, targets)
     )
     return RawEdges(
         replace(Nodes.of(index), complete=complete),
@@ -106,16 +120,24 @@ def edges_between(
     )
 
 
-@dataclass
 class EdgeCollector:
-    """Gathers the edges of a source that states them one at a time."""
+    """Gathers the edges of a source that states them one at a time.
 
-    sources: list[str] = field(default_factory=list)
-    targets: list[str] = field(default_factory=list)
-    kinds: list[int] = field(default_factory=list)
-    weights: list[float] = field(default_factory=list)
-    marked: bool = False
-    zeros: int = 0
+    `weight` says which of an edge's attributes weighs it, for sources that have attributes.
+    """
+
+    def __init__(self, weight: Weight = None) -> None:
+        self.linked: dict[str, int] = {}
+        self.ends, self.kinds, self.weights = array("i"), array("b"), array("d")
+        self.marked = False
+        self.zeros = 0
+        self.weight = weight
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def weight_in(self, attributes: Mapping[str, Any]) -> Any:
+        return None if self.weight is False else attributes.get(self.weight or "weight")
 
     def add(self, source: str, target: str, kind: int | None = None, weight: Any = None) -> None:
         """Add an edge, which is a plain arc when `kind` is None."""
@@ -129,21 +151,49 @@ class EdgeCollector:
                 raise refusal("error.number", edge_place(source, target), found=quote(weight))
             if value == 0:  # the edge is stated, so a rounded weight does not undo it
                 value, self.zeros = np.nan, self.zeros + 1
-        self.sources.append(source)
-        self.targets.append(target)
+        linked = self.linked
+        self.ends.append(linked.setdefault(source, len(linked)))
+        self.ends.append(linked.setdefault(target, len(linked)))
         self.kinds.append(marks.FORWARD if kind is None else kind)
         self.weights.append(value)
         self.marked |= kind is not None
+        if not len(self.kinds) & 0xFFFF:
+            check_limit("edges", len(self))
+            check_limit("nodes", len(linked))
+            report(f"{len(self):,} edges")
+
+    def check_declared(self, declared: Iterable[str]) -> None:
+        if undeclared := self.linked.keys() - declared:
+            raise refusal("error.undeclared", name=quote(min(undeclared)))
 
     def finish(
-        self, declared: Iterable[object], *, complete: bool = True, notes: Iterable[str] = ()
+        self,
+        declared: Iterable[object],
+        *,
+        labels: Iterable[object] | None = None,
+        complete: bool = True,
+        notes: Iterable[str] = (),
     ) -> RawEdges:
-        names = Nodes.of(map(node_name, declared)).names
-        raw = edges_between(
-            self.sources, self.targets, self.kinds, self.weights, declared=names, complete=complete
-        )
+        """`declared` must include the ends of all edges. `labels` are the names to give them."""
+        ids = Nodes.of(declared)
+        check_limit("nodes", ids.count)
+        check_limit("edges", len(self))
+        self.check_declared(ids.names)
+        weights = np.frombuffer(self.weights)
+        if self.weight and len(self) and not self.zeros and np.isnan(weights).all():
+            raise refusal("error.no_attribute", name=quote(self.weight))
+        position = np.fromiter(map(ids.index.__getitem__, self.linked), np.int64, len(self.linked))
+        ends = np.frombuffer(self.ends, np.intc)
         zeros = [Message("warning.zero_weights", count=self.zeros)] if self.zeros else []
-        return replace(raw, marked=self.marked, notes=(*notes, *zeros))
+        return RawEdges(
+            replace(ids if labels is None else Nodes.of(labels), complete=complete),
+            position[ends[::2]],
+            position[ends[1::2]],
+            np.frombuffer(self.kinds, np.int8).astype(np.int64),
+            weights,
+            self.marked,
+            (*notes, *zeros),
+        )
 
 
 def mark_kind(mark: object, place: str) -> int:

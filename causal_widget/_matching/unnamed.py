@@ -23,6 +23,7 @@ from .by_name import (
 )
 
 _NUMBERED = re.compile(r"([xX]?)(0|[1-9][0-9]{0,8})")
+_GENERATED = re.compile(r"((?:[xv]|var|node)_?)([0-9]{1,9})", re.I)
 # Where each family of default names starts: ours at x0, causal-learn's and Tetrad's at X1.
 _STARTS = {"x": (0,), "X": (1,), "": (0, 1)}
 
@@ -131,8 +132,18 @@ def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
             left = _borrow_names(left, a, right, sides, notes)
         elif b and b.start is not None:
             right = _borrow_names(right, b, left, (sides[1], sides[0]), notes)
+        for bare, listed, own, side in ((left, right, b, sides[1]), (right, left, a, sides[0])):
+            if _could_count_from_one(listed, own, bare):
+                notes.append(Message("warning.from_one", side=side))
     alignment = by_name(left, right, sides)
     return replace(alignment, notes=(*notes, *alignment.notes))
+
+
+def _could_count_from_one(listed: Nodes, own: Numbering | None, other: Nodes) -> bool:
+    """Whether x1…xk, which a bare graph's x0, x1, … include by name, may mean its first k nodes."""
+    if own is None or own.prefix != "x" or other.naming != "bare" or listed.complete:
+        return False
+    return other.labels is None and own.numbers.min() > 0 and own.numbers.max() < other.count
 
 
 def _is_whole(nodes: Nodes, numbered: Numbering) -> bool:
@@ -201,6 +212,18 @@ def _translate(
     return _renamed(listed, names)
 
 
+def _in_order_of_number(nodes: Nodes) -> tuple[str, ...]:
+    """Names such as X2, X0, X1, sorted. Any others, and those that the user gave, as they are."""
+    found = [_GENERATED.fullmatch(name) for name in nodes.names]
+    by_number = {int(match[2]): match[0] for match in found if match}
+    prefixes = {match and match[1] for match in found}
+    if nodes.naming == "given" or len(prefixes) > 1 or len(by_number) < nodes.count:
+        return nodes.names
+    low = min(by_number)
+    is_run = low < 2 and max(by_number) - low + 1 == nodes.count
+    return tuple(by_number[number] for number in sorted(by_number)) if is_run else nodes.names
+
+
 def _borrow_names(
     unnamed: Nodes, own: Numbering, named: Nodes, sides: tuple[str, str], notes: list[str]
 ) -> Nodes:
@@ -217,7 +240,10 @@ def _borrow_names(
         raise refusal(
             "error.sizes_differ", a=sides[0], b=sides[1], a_count=unnamed.count, b_count=named.count
         )
-    names = [named.names[i] for i in (own.numbers - (own.start or 0)).tolist()]
+    ordered = _in_order_of_number(named)
+    if ordered != named.names:
+        notes.append(Message("warning.out_of_order", side=sides[1]))
+    names = [ordered[i] for i in (own.numbers - (own.start or 0)).tolist()]
     first = {"old": quote(unnamed.names[0]), "new": quote(names[0])}
     notes.append(Message("warning.borrowed", a=sides[0], b=sides[1], **first))
     return replace(unnamed, labels=tuple(names), naming="given")

@@ -1,47 +1,46 @@
 """Edges written with arrows: "a -> b -> c; c <-> d", and dagitty's syntax, which extends it."""
 
 import re
+from array import array
 from dataclasses import dataclass, field
 
-from ..._base.errors import GraphError, line, refusal
+from ..._base.errors import GraphError, refusal
 from ..._base.messages import Message, listing, quote
+from ..decoding import line_at
 from ..limits import check_limit
+from ..names import strays
 from ..raw import MARK_SPELLINGS, EdgeCollector, RawEdges
+from . import typed
+from .typed import ARROW, STRING
 
-# A mark that starts or ends in the letter o needs a space there, or it is part of a name.
-_ARROW = "|".join(
-    ('(?<![^\\s"}])' if mark[0] == "o" else "")
-    + re.escape(mark)
-    + ('(?![^\\s"{])' if mark[-1] == "o" else "")
-    for mark in sorted(MARK_SPELLINGS, key=len, reverse=True)
-    if mark not in ("-", "—", "–")
-)
-_STRING = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
 _TOKEN = re.compile(
-    rf"[^\S\n]*+(?:(?P<arrow>{_ARROW})|(?P<string>{_STRING})"
-    rf'|(?P<attributes>\[(?:{_STRING}|[^\]\["])*+\])|(?P<sign>[{{}};,=\n])'
-    rf'|(?P<word>(?:(?!{_ARROW})[^\s{{}}\[\];,="<>])++)|(?P<other>.))'
+    rf"[^\S\n]*+(?:(?P<arrow>{ARROW})|(?P<string>{STRING})"
+    rf'|(?P<attributes>\[(?:{STRING}|[^\]\["])*+\])|(?P<sign>[{{}};,=\n])'
+    rf'|(?P<word>(?:(?!{ARROW})[^\s{{}}\[\];,="<>])++)|(?P<other>.))'
 )
-_WRAPPER = re.compile(r"(?<![^\s'\"(])(?:dag|pdag|mag|pag)\s*\{", re.I)
+# Most of a large file, in one step.
+_PLAIN_EDGE = re.compile(r"[;\s]{0,20}+(?!o-)(\w++) ?(-->|->) ?(\w++)(?=[;\n])")
+_TITLE = r"""(?:\s++(?:[\w.]++|"[^"\n]*+"|'[^'\n]*+'))?\s*+\{"""
+_WRAPPER = re.compile(rf"(?<![^\s'\"(])(?:dag|pdag|mag|pag){_TITLE}", re.I)
+_DOT_WRAPPER = re.compile(rf"\s*+(?:strict\s++)?(?:di)?graph{_TITLE}", re.I)
 _COMMENT = re.compile(r"^[^\S\n]*+(?:#|//)[^\n]*", re.M)
-# How people type a list of edges, and the same in this syntax.
-_TYPED = [
-    (re.compile(r"(?<=[ \t;])(?:# |//).*"), ""),
-    (re.compile(r"^\s*+(?:[-*] |[・•])"), ""),
-    (re.compile("[、，]"), ","),
-    (re.compile("；"), ";"),
-    (re.compile(r"(?: \(([-+]?[\d.]++)\)|: ([-+]?[\d.]++))\s*+$"), r" [weight=\1\2]"),
-]
+_ROLES = r"(?:exposure|outcome|adjusted|latent|unobserved|selected|source|target|[eoalus])"
+_WEIGHT = re.compile(
+    r"""(?:\b(?:beta|weight)\s*=\s*["']?|^\[(?=[-+]?[\d.]++\]))"""
+    r"([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d+)?)|^\[([-+])\]",
+    re.I,
+)
 
 
 def recognises(start: str) -> bool:
+    start = re.sub("ー[＞>]", "->", start)
     if _WRAPPER.search(start) or re.search(r'\[(pos="|exposure|outcome)', start):
         return True
-    lines = [re.sub(_STRING, "q", row[:2000]) for row in _COMMENT.sub("", start).split("\n")[:200]]
-    lines = [row for row in lines if re.search(_ARROW, row)]
+    lines = [re.sub(STRING, "q", row[:2000]) for row in _COMMENT.sub("", start).split("\n")[:200]]
+    lines = [row for row in lines if re.search(ARROW, row)]
     # An arrow in a cell of its own, or a number after the second node, makes it a table.
     in_table = (
-        rf"[,;|\t]\s*({_ARROW})|({_ARROW})\s*[,;\t]|({_ARROW})\s+\S+\s+[-+]?[\d.]+(e-?\d+)?\s*$"
+        rf"[,;|\t]\s*({ARROW})|({ARROW})\s*[,;\t]|({ARROW})\s+\S+(?<!:)\s+[-+]?[\d.]+(e-?\d+)?\s*$"
     )
     if not lines or all(re.search(in_table, row) for row in lines):
         return False
@@ -51,27 +50,35 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> RawEdges:
-    text = "\n".join(map(_as_typed, _COMMENT.sub("", text).split("\n")))
-    wrapper = _WRAPPER.search(text)
+    opening = _WRAPPER.search(text)
+    if (
+        opening
+        and "\n" not in text[: opening.end()].strip()
+        and text[: opening.start()].endswith("'")
+    ):
+        # R code quotes the whole graph, which is no name.
+        text = f"{text[: opening.start() - 1]} {text[opening.start() :]}"
+    text = typed.plain_punctuation(text)
+    check_limit("edges", text.count("->"))
+    wrapper = _DOT_WRAPPER.match(text) or _WRAPPER.search(text)
     if wrapper and _WRAPPER.search(text, wrapper.end()):
         raise refusal("error.several_graphs")
-    parser = _Parser(text, wrapped=wrapper is not None)
-    parser.run(wrapper.end() if wrapper else 0)
     notes: list[str] = []
-    linked = {*parser.edges.sources, *parser.edges.targets}
-    doubtful = [n for n in parser.joined if n not in linked or n in parser.inside_chains]
-    if doubtful:
+    if not wrapper:
+        text, notes = typed.without_endings(typed.without_numbers(text))
+    parser = _Parser(text, wrapped=wrapper is not None)
+    if wrapper and (outside := re.search(rf"(?!<-)(?<!<){ARROW}", text[: wrapper.start()])):
+        raise parser.error(outside)
+    parser.run(wrapper.end() if wrapper else 0)
+    linked = parser.edges.linked
+    if doubtful := [n for n in parser.joined if n not in linked or n in parser.inside_chains]:
         notes.append(Message("warning.spaced_names", names=listing(doubtful)))
+    if parser.skipped:
+        notes.append(Message("warning.brackets", text=listing(list(parser.skipped.values()))))
+    unquoted = (n for n in parser.names if n not in parser.quoted and n not in parser.joined)
+    notes += strays(text, unquoted, linked)
     complete = bool(wrapper) and parser.declared >= parser.names.keys()
     return parser.edges.finish(parser.names, complete=complete, notes=notes)
-
-
-def _as_typed(row: str) -> str:
-    """Tidy what follows the last quotation mark, so that quoted names stay as they are."""
-    quoted, mark, rest = row.rpartition('"')
-    for pattern, replacement in _TYPED:
-        rest = pattern.sub(replacement, rest)
-    return quoted + mark + rest
 
 
 @dataclass
@@ -83,6 +90,7 @@ class _Group:
     arrow: int | None = None
     # Where the current statement's edges start, so that attributes can give them a weight.
     first_edge: int = 0
+    had_arrow: bool = False
 
 
 class _Parser:
@@ -93,57 +101,81 @@ class _Parser:
         self.declared: set[str] = set()
         self.joined: dict[str, None] = {}
         self.inside_chains: set[str] = set()
+        self.quoted: set[str] = set()
+        # Square brackets that hold no attributes, by the name that they follow.
+        self.skipped: dict[str, str] = {}
         self.stack = [_Group()]
 
     def run(self, position: int) -> None:
-        while token := _TOKEN.match(self.text, position):
+        while token := _TOKEN.match(self.text, position := self._plain_edges(position)):
             kind, position, group = token.lastgroup or "", token.end(), self.stack[-1]
             value = token[kind]
             if kind in ("word", "string"):
                 position = self._name(token)
             elif kind == "arrow" and group.operand and group.arrow is None:
                 group.arrow = MARK_SPELLINGS[value]
-            elif value == "{":
+            elif value == "{" and (self.wrapped or group.arrow is not None or not group.operand):
                 self.stack.append(_Group())
                 check_limit("nesting", len(self.stack))
             elif group.arrow is not None and (value != "\n" or not self.wrapped):
-                raise self._error(token)
+                raise self.error(token)
             elif kind == "attributes":
-                self._weigh(value)
+                self._attributes(token)
             elif value == "}" and len(self.stack) > 1:
                 self._operand(list(self.stack.pop().members))
             elif value == "}" and self.wrapped:
-                if re.search(_ARROW, self.text[position:]):
-                    raise self._error(token)
+                if re.search(ARROW, self.text[position:]):
+                    raise self.error(token)
                 return
             elif value == "," and len(self.stack) == 1 and not self.wrapped and self._list(token):
-                raise self._error(token)
+                raise self.error(token)
             elif value in (";", ",") or (value == "\n" and not self.wrapped):
                 group.operand = []
             elif value != "\n":
-                raise self._error(token)
+                raise self.error(token)
         if self.wrapped or len(self.stack) > 1 or self.stack[0].arrow is not None:
             raise refusal("error.ends_early")
+
+    def _plain_edges(self, position: int) -> int:
+        group = self.stack[-1]
+        is_between = self.wrapped or not group.operand or self.text[position : position + 1] == "\n"
+        if len(self.stack) == 1 and group.arrow is None and is_between:
+            while edge := _PLAIN_EDGE.match(self.text, position):
+                a, mark, b = edge.groups()
+                self.names[a] = self.names[b] = None
+                group.operand, group.first_edge, position = [b], len(self.edges), edge.end()
+                group.had_arrow = True
+                self.edges.add(a, b, MARK_SPELLINGS[mark])
+        return position
 
     def _list(self, comma: re.Match[str]) -> bool:
         """Whether a comma lists nodes, as in "a -> b, c", rather than parting two edges."""
         start = comma.end()
         after = re.split(r"[,;\n]", self.text[start : start + 500], maxsplit=1)[0]
-        return bool(after.strip()) and not (re.search(_ARROW, after) and self._had_arrow())
-
-    def _had_arrow(self) -> bool:
-        return self.stack[0].first_edge < len(self.edges.sources)
+        return bool(after.strip()) and not (re.search(ARROW, after) and self.stack[0].had_arrow)
 
     def _name(self, token: re.Match[str]) -> int:
         """Take a node's name, or skip a setting such as bb="…". Return where it ends."""
         end, group = token.end(), self.stack[-1]
-        name = token["word"] or token["string"][1:-1].replace('\\"', '"')
+        name = token["word"] or token["string"][1:-1].replace(
+            "\\" + token["string"][0], token["string"][0]
+        )
+        if token["string"]:
+            self.quoted.add(name)
+        elif name[0] == "|" or (self.wrapped and not re.match(r"(?!@|')\S*[^\0-/:-@[-`{-~]", name)):
+            raise self.error(token)
         following = _TOKEN.match(self.text, end)
         if following and following["sign"] == "=":
             value = _TOKEN.match(self.text, following.end())
             if value is None or not (value["word"] or value["string"]) or group.arrow is not None:
-                raise self._error(following)
+                raise self.error(following)
             return value.end()
+        if self.wrapped and token["word"] == "subgraph":
+            raise self.error(token)
+        is_default = self.wrapped and token["word"] in ("graph", "node", "edge")
+        if is_default and group.arrow is None and following and following["attributes"]:
+            group.operand, group.first_edge = [], len(self.edges)  # Graphviz's, and no node
+            return end
         if token["word"] and not self.wrapped and len(self.stack) == 1:
             # Outside dagitty's braces a name may have spaces in it.
             start = token.start("word")
@@ -169,28 +201,38 @@ class _Parser:
 
     def _operand(self, names: list[str]) -> None:
         group = self.stack[-1]
+        group.had_arrow = group.arrow is not None
         if group.arrow is None:
-            group.first_edge = len(self.edges.sources)
+            group.first_edge = len(self.edges)
         else:
-            check_limit("edges", len(self.edges.sources) + len(group.operand) * len(names))
+            check_limit("edges", len(self.edges) + len(group.operand) * len(names))
             for source in group.operand:
                 for target in names:
                     self.edges.add(source, target, group.arrow)
         group.operand, group.arrow = names, None
         group.members.update(dict.fromkeys(names))
 
-    def _weigh(self, attributes: str) -> None:
-        found = re.search(
-            r'\b(?:beta|weight)\s*=\s*"?([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d+)?)', attributes
-        )
-        if found and 0 < abs(weight := float(found[1])) < float("inf"):
-            first = self.stack[-1].first_edge
-            self.edges.weights[first:] = [weight] * (len(self.edges.weights) - first)
-        self.stack[-1].first_edge = len(self.edges.sources) if found else self.stack[-1].first_edge
+    def _attributes(self, token: re.Match[str]) -> None:
+        written, group = token["attributes"], self.stack[-1]
+        name, count = "".join(group.operand[:1]), len(self.edges) - group.first_edge
+        if re.search(r"\b(dir|arrowhead|arrowtail)\s*=|invis", written):
+            raise self.error(token)  # Graphviz's marks, which mean nothing here
+        # In x[1] the number is an index, or pyAgrum's count of states.
+        is_attached = token.start() == token.start("attributes")
+        is_index = is_attached and written[1:-1].isdigit()
+        if (found := _WEIGHT.search(written)) and count and not is_index:
+            if 0 < abs(weight := float(found[1] or f"{found[2]}1")) < float("inf"):
+                self.edges.weights[group.first_edge :] = array("d", [weight] * count)
+            group.first_edge = len(self.edges)
+        elif "=" not in written and not re.fullmatch(
+            rf"\[[\s,;]*+(?:{_ROLES}\b[\s,;]*+)*\]", written, re.I
+        ):
+            if not name and written[1:-1].isdigit():
+                return  # the number of a line
+            if self.skipped.setdefault(name, name + written) != name + written and is_attached:
+                raise self.error(token)  # x[1] and x[2] would become one node
 
-    def _error(self, token: re.Match[str]) -> GraphError:
+    def error(self, token: re.Match[str]) -> GraphError:
         start = self.text.rfind("\n", 0, token.end() - 1) + 1
         found = self.text[start : start + 200].partition("\n")[0].strip()
-        return refusal(
-            "error.arrows", line(self.text.count("\n", 0, start) + 1), found=quote(found)
-        )
+        return refusal("error.arrows", line_at(self.text, start), found=quote(found))

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from ..._base.errors import line, refusal
 from ..._base.messages import quote
+from ..decoding import lines_of
 from ..raw import EdgeCollector, RawEdges
 
 _NODE = re.compile(r"(\S+)\s+([1EOAUS]+)(\s+@-?[\d.]+,-?[\d.]+)?")
@@ -24,7 +25,7 @@ def read(text: str) -> RawEdges:
     names: list[str] = []
     known: set[str] | None = None
     edges = EdgeCollector()
-    for number, row in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, row in enumerate(map(str.strip, lines_of(text)), 1):
         if not row:
             known = known or set(names) or None
         elif known is None:

@@ -3,6 +3,7 @@
 import os
 import re
 import tempfile
+from itertools import chain, pairwise
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,13 +11,21 @@ from ..._base.errors import line, refusal
 from ..._base.messages import Message, quote
 from ..._graph import marks
 from ..._graph.writers import DOT_EXACT_NAME
+from ..decoding import line_at
 from ..limits import check_limit
+from ..names import strays
+from ..options import DEFAULTS, ParseOptions
 from ..raw import EdgeCollector, RawEdges
 from ..tables.cells import is_number, to_number
+from . import arrows
 
 _STRING_OR_COMMENT = re.compile(
     r'"(?:[^"\\]|\\.)*+(?:"|\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*|^#[^\n]*', re.S | re.M
 )
+_ATTRIBUTES = re.compile(r"\[[^\[\]]*\]")
+# What dagitty allows in a digraph, and Graphviz refuses or takes for the start of an HTML label.
+_DAGITTY = re.compile(r"(?<!=)(?<!= )<-|@-|-@|\so-[->o]|<-o\s|(?<![\w'])'[^'\n]++'")
+_DAGITTY_ROLE = re.compile(r"[\[,]\s*+(?:exposure|outcome|latent|adjusted|selected)\s*+[,\]]")
 _GENERATED_ID = re.compile(r"(n|node_?)?\d+", re.I)
 # Graphviz hides an id that starts with %, so a private-use character stands in front of it.
 _SHIELD = "\ue000"
@@ -36,37 +45,68 @@ def text_of(source: Any) -> str | None:
 
 def _outline(text: str) -> str:
     """The text with each string reduced to one letter, and without comments."""
-    return _STRING_OR_COMMENT.sub(lambda m: " s " if m[0][0] == '"' else " ", text)
+    return _STRING_OR_COMMENT.sub(
+        lambda m: (" s " if m[0][0] == '"' else " ") + "\n" * m[0].count("\n"), text
+    )
 
 
-def read(text: str) -> RawEdges:
-    statements = _check_size(_outline(text))
+def _is_dagitty(outline: str, statements: str) -> bool:
+    statements = re.sub(r"=\s*+<.*>", "", statements)
+    has_lines = re.match(r"\s*(strict\s+)?digraph", statements, re.I) and " -- " in statements
+    return bool(has_lines or _DAGITTY.search(statements) or _DAGITTY_ROLE.search(outline))
+
+
+def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
+    outline = _outline(text)
+    bare = _ATTRIBUTES.sub(lambda found: ";" + "\n" * found[0].count("\n"), outline)
+    if _is_dagitty(outline, bare):
+        return arrows.read(text)
+    statements = _check_size(bare)
+    _check_end(bare)
+    del outline, bare
+    if "charset" in text:  # the text is decoded already, and must not be decoded again
+        charset = rf'((?<!\w)"?charset)(?="?\s*=)|{_STRING_OR_COMMENT.pattern}'
+        text = re.sub(charset, lambda m: m[0] + "_" * bool(m[1]), text, flags=re.S | re.M)
     if '"%' in text:
         text = _STRING_OR_COMMENT.sub(lambda m: re.sub('^"%', f'"{_SHIELD}%', m[0]), text)
     graph = _parse(text)
     # Looking up an attribute that no node or edge has is slow, so only declared ones are asked for.
     node_keys = {"label", "name", DOT_EXACT_NAME}.intersection(graph.node_attr.keys())
-    keys = {"dir", "arrowhead", "arrowtail", "label", "weight", "style"}
+    weighing = ("label", "weight") if options.weight is None else (options.weight or "",)
+    keys = {"dir", "arrowhead", "arrowtail", "style", *weighing}
     keys &= set(graph.edge_attr.keys())
     try:
         nodes = {str(node): _attributes(node, node_keys) for node in graph.nodes_iter()}
     except TypeError:  # how pygraphviz meets an empty id
         raise refusal("error.damaged", format="DOT", reason="a node has no name") from None
     names, notes = _names(nodes)
-    edges, directed, hidden = EdgeCollector(), graph.is_directed(), 0
+    edges, directed, hidden = EdgeCollector(options.weight), graph.is_directed(), 0
     for edge in graph.edges_iter():
         values = _attributes(edge, keys)
         if "invis" in values.get("style", ""):
             hidden += 1
             continue
-        written = [values[key] for key in ("label", "weight") if is_number(values.get(key, ""))]
+        written = [values[key] for key in weighing if is_number(values.get(key, ""))]
         weight = to_number(written[0]) if written else None
         edges.add(names[str(edge[0])], names[str(edge[1])], _kind(values, directed), weight)
     if hidden:
         notes.append(Message("note.invisible", count=hidden))
     # Without node statements the file is an edge list: its order of nodes is an accident.
-    isolated = len(set(edges.sources) | set(edges.targets)) < len(names)
+    isolated = len(edges.linked) < len(names)
+    if isolated and not hidden:
+        notes += strays(text, (node for node in names if names[node] == node), edges.linked)
     return edges.finish(names.values(), complete=isolated or statements >= len(names), notes=notes)
+
+
+def _check_end(outline: str) -> None:
+    """Graphviz passes over what follows the graph's closing brace, edges too."""
+    depth = 0
+    for brace in re.finditer("[{}]", outline):
+        depth += 1 if brace[0] == "{" else -1
+        if not depth and (lost := re.compile("->|--").search(outline, brace.end())):
+            raise refusal("error.after_end", line_at(outline, lost.start()))
+        if not depth:
+            return
 
 
 def _check_size(outline: str) -> int:
@@ -74,12 +114,11 @@ def _check_size(outline: str) -> int:
     # Graphviz complains about each piece of 1.2.3, and takes quadratic time over it.
     if run_on := re.search(r"(?:\.\d++){20}", outline):
         raise refusal("error.syntax", format="DOT", found=quote(run_on[0]))
-    outline = re.sub(r"\[[^\[\]]*\]", ";", outline)
     # For each open brace: the names inside it, the size of the last operand, and an arrow's state.
     stack = [[0, 0, 0]]
     edges = statements = graphs = 0
-    tokens = re.findall(r"->|--|[{};=,]|(?:[^\s{};=,-]|-(?![->]))+", outline)
-    for before, token, after in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+    tokens = (m[0] for m in re.finditer(r"->|--|[{};=,]|(?:[^\s{};=,-]|-(?![->]))+", outline))
+    for (before, token), (_, after) in pairwise(pairwise(chain([""], tokens, [""]))):
         size = 0
         if token == "{":
             graphs += len(stack) == 1
@@ -98,7 +137,7 @@ def _check_size(outline: str) -> int:
             level[0] += size
             level[1] = size + level[1] * (before == ",")
             level[2] *= after in (",", "{")
-    check_limit("edges", edges)
+    check_limit("dot_edges", edges)
     if graphs > 1:
         raise refusal("error.several_graphs")
     return statements
@@ -121,9 +160,11 @@ def _parse(text: str) -> Any:
             os.dup2(saved, 2)
             os.close(saved)
         log.seek(0)
-        complaint = log.read(2000).decode("utf-8", "replace")
+        complaint = log.read(2**20).decode("utf-8", "replace")
     if failed or "syntax" in complaint:
-        reason = re.sub(r"^\w+: | in line \d+", "", complaint.partition("\n")[0])
+        reason = re.sub(
+            r"^\w+: | in line \d+", "", "".join(re.findall("(?:Error|Warning): .*", complaint)[:1])
+        )
         number = re.search(r"line (\d+)", complaint)
         place = line(int(number[1])) if number else None
         raise refusal("error.damaged", place, format="DOT", reason=reason or "no graph")

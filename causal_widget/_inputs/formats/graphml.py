@@ -1,23 +1,23 @@
 """GraphML. It is streamed here because networkx refuses directed and undirected edges together."""
 
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
 
-from ..._base.errors import refusal
+from ..._base.errors import line, refusal
 from ..._base.messages import quote
 from ..._graph import marks
-from ..._graph.nodes import Nodes
-from ..limits import check_limit
+from ..options import ParseOptions
 from ..raw import EdgeCollector, RawEdges, edge_place, mark_kind
+from .xml_elements import START, elements, tag_of
 
 _ENDS = {name: end for end, name in enumerate(marks.END_NAMES)} | {"none": marks.TAIL}
+# Any other shape that yEd draws at the end of an edge is an arrowhead.
+_YED_ENDS = {"none": marks.TAIL, "circle": marks.CIRCLE, "transparent_circle": marks.CIRCLE}
 
 
 def recognises(start: str) -> bool:
-    return bool(re.match(r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)", start))
+    return bool(re.match(START, start))
 
 
 def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> int | None:
@@ -34,64 +34,47 @@ def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> in
     return marks.kind_of(codes[0], codes[1])
 
 
-def read(text: str) -> RawEdges:
+def read(content: str | bytes, options: ParseOptions) -> RawEdges:
     keys: dict[str, str] = {}
     defaults: dict[str, str] = {}
-    ids, labels, edges = [], [], EdgeCollector()
-    for tag, element, directed in _elements(text):
+    ids, labels, boxes, graphs, edges = [], [], set(), 0, EdgeCollector(options.weight)
+    for tag, element in elements(content, "graphml", ("key", "graph", "node", "edge", "hyperedge")):
         data = {
-            keys.get(child.get("key", ""), ""): child.text or ""
+            keys.get(child.get("key", ""), ""): child.text
             for child in element
             if (child.text or "").strip()
         }
         if tag == "key":
-            keys[element.get("id", "")] = name = element.get("attr.name", "")
-            if element.get("for") in ("edge", "all") and "" in data:
-                defaults[name] = data[""]
+            keys[element.get("id", "")] = name = element.get("attr.name", element.get("id", ""))
+            default = element.findtext("{*}default", "")
+            if element.get("for", "all") in ("edge", "all") and default.strip():
+                defaults[name] = default
+        elif tag == "graph":
+            graphs += tag_of(element.getparent()) == "graphml"
         elif tag == "node":
-            drawn = element.findtext(".//{*}NodeLabel", "").strip()  # yEd
+            drawn = " ".join(element.findtext(".//{*}NodeLabel", "").split())  # yEd
             ids.append(element.get("id", ""))
             labels.append(data.get("label") or data.get("name") or drawn or ids[-1])
-        else:
+            if element.get("yfiles.foldertype"):
+                boxes.add(ids[-1])
+        elif tag == "edge":
             a, b, data = element.get("source", ""), element.get("target", ""), defaults | data
             kind = endpoint_kind(data, a, b)
-            if kind is None and element.get("directed", str(directed).lower()) in ("false", "0"):
-                kind = marks.UNDIRECTED
-            edges.add(a, b, kind, data.get("weight"))
-    names = dict(zip(Nodes.of(ids).names, labels, strict=True))
-    try:
-        edges.sources = [names[node] for node in edges.sources]
-        edges.targets = [names[node] for node in edges.targets]
-    except KeyError as error:
-        raise refusal("error.undeclared", name=quote(error.args[0])) from None
-    return edges.finish(labels)
-
-
-def _elements(text: str) -> Iterator[tuple[str, Element, bool]]:
-    """Each key, node and edge, with whether edges are directed by default."""
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import iterparse
-
-    path: list[Element] = []
-    graphs, directed = 0, True
-    try:
-        for event, element in iterparse(io.StringIO(text.lstrip()), events=("start", "end")):
-            tag = element.tag.rpartition("}")[2]
-            if event == "start":
-                if (not path and tag != "graphml") or tag == "hyperedge":
-                    raise refusal("error.syntax", format="GraphML", found=quote(f"<{tag}>"))
-                path.append(element)
-                check_limit("nesting", len(path))
-                if tag == "graph" and len(path) == 2:
-                    graphs, directed = graphs + 1, element.get("edgedefault") != "undirected"
-                continue
-            path.pop()
-            if tag in ("key", "node", "edge"):
-                yield tag, element, directed
-                element.clear()
-    except DefusedXmlException:
-        raise refusal("error.entities") from None
-    except (ParseError, LookupError) as error:
-        raise refusal("error.damaged", format="GraphML", reason=str(error)) from None
+            edges.add(a, b, _drawn_kind(element) if kind is None else kind, edges.weight_in(data))
+        else:
+            place = line(element.sourceline)
+            raise refusal("error.syntax", place, format="GraphML", found=quote(f"<{tag}>"))
     if graphs != 1:
         raise refusal("error.several_graphs" if graphs else "error.empty")
+    kept = [i for i, node in enumerate(ids) if node not in boxes or node in edges.linked]
+    return edges.finish([ids[i] for i in kept], labels=[labels[i] for i in kept])
+
+
+def _drawn_kind(edge: Any) -> int | None:
+    """The marks that yEd draws, or else what the edge or its own graph says of direction."""
+    if len(edge) and (arrows := edge.find(".//{*}Arrows")) is not None:
+        ends = [_YED_ENDS.get(arrows.get(end, "none"), marks.ARROW) for end in ("source", "target")]
+        return marks.kind_of(ends[0], ends[1])
+    default = next(filter(None, (graph.get("edgedefault") for graph in edge.iterancestors())), "")
+    directed = edge.get("directed", "false" if default == "undirected" else "true")
+    return marks.UNDIRECTED if directed in ("false", "0") else None

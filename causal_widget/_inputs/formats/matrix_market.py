@@ -3,12 +3,18 @@
 import io
 import re
 
-from ..._base.errors import line, refusal
+import numpy as np
+
+from ..._base.errors import refusal
 from ..._base.messages import quote
-from ..arrays import from_dense, from_sparse, square_size
+from ..._base.progress import report
+from ..arrays import check_filled, from_dense, from_sparse, square_size
+from ..decoding import line_at
 from ..limits import check_limit
 from ..raw import RawMatrix
 
+# A line that is neither blank nor a comment.
+_ROW = re.compile(r"^[^\S\n]*+[^%\n].*", re.M)
 _INDEX = r"[ \t]*[0-9]{1,9}[ \t]+[0-9]{1,9}"
 _VALUES = {
     "pattern": "",
@@ -24,13 +30,14 @@ def recognises(start: str) -> bool:
 def read(text: str) -> RawMatrix:
     from scipy.io import mmread
 
-    rows = [(i, row) for i, row in enumerate(text.lower().split("\n"), 1) if row.strip()]
-    banner = rows[0][1].split()
-    rows = [(i, row) for i, row in rows[1:] if not row.lstrip().startswith("%")]
+    text = text.lower()
+    rows = _ROW.finditer(text)
+    banner, first = text.lstrip()[:200].partition("\n")[0].split(), next(rows, None)
     sparse = banner[2:3] == ["coordinate"]
-    sizes = rows[0][1].split() if rows else []
+    sizes = first[0].split() if first else []
     if (
-        len(banner) != 5
+        first is None
+        or len(banner) != 5
         or banner[3] not in _VALUES
         or len(sizes) != 2 + sparse
         or not all(re.fullmatch("[0-9]{1,18}", size) for size in sizes)
@@ -38,19 +45,28 @@ def read(text: str) -> RawMatrix:
         raise refusal("error.damaged", format="Matrix Market", reason="bad header")
     size = square_size((int(sizes[0]), int(sizes[1])))
     check_limit(*(("edges", int(sizes[2])) if sparse else ("cells", size * size)))
-    if sparse and int(sizes[2]) != len(rows) - 1:
-        raise refusal("error.entry_count", claimed=int(sizes[2]), found=len(rows) - 1)
     # SciPy reads "1.5" in an integer file as 1, and passes over the rest of a line.
     value = _VALUES[banner[3]]
     entry = re.compile(
         (_INDEX + (r"[ \t]+" if value else "") if sparse else r"[ \t]*") + value + r"[ \t]*"
     )
-    for number, row in rows[1:]:
-        if not entry.fullmatch(row):
-            raise refusal("error.syntax", line(number), format="Matrix Market", found=quote(row))
-    clean = "\n".join(["%%MatrixMarket " + " ".join(banner[1:]), *(row for _, row in rows), ""])
+    clean, count = io.BytesIO(), 0
+    clean.write(f"%%MatrixMarket {' '.join(banner[1:])}\n{first[0]}\n".encode("ascii", "replace"))
+    for count, row in enumerate(rows, 1):
+        if not entry.fullmatch(row[0]):
+            place = line_at(text, row.start())
+            raise refusal("error.syntax", place, format="Matrix Market", found=quote(row[0]))
+        clean.write(f"{row[0]}\n".replace("+", "").encode())
+        if not count & 0xFFFF:
+            report(f"{count:,} entries")
+    if sparse and int(sizes[2]) != count:
+        raise refusal("error.entry_count", claimed=int(sizes[2]), found=count)
+    clean.seek(0)
     try:
-        matrix = mmread(io.BytesIO(clean.replace("+", "").encode("ascii", "replace")))
+        matrix = mmread(clean)
     except (ValueError, OverflowError, RuntimeError) as error:
         raise refusal("error.damaged", format="Matrix Market", reason=str(error)) from None
-    return from_sparse(matrix) if sparse else from_dense(matrix)  # type: ignore[arg-type]
+    if sparse:
+        return from_sparse(matrix)
+    check_filled(dense := np.asarray(matrix))
+    return from_dense(dense)

@@ -3,11 +3,13 @@
 import re
 
 from ..._base.errors import refusal
-from ..._base.messages import quote
+from ..._base.messages import Message, listing, quote
+from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
 
 # R prints a string as [1] "…".
 _PRINTED = re.compile(r'\s*(?:\[1\]\s+(?=")|model:\s*)?["\']?')
+_APART = re.compile(r"(?<!\S)\[([^\[\]|]++)\](?!\S)")
 _NODE = re.compile(r"\s*\[([^\[\]|]+)(?:\|([^\[\]|]+))?\]")
 
 
@@ -30,7 +32,10 @@ def read(text: str) -> RawEdges:
             edges.add(parent.strip(), names[-1])
         position = node.end()
     if rest := text[position:].strip("\"' \t\n"):
-        raise refusal("error.syntax", format="bnlearn", found=quote(rest))
-    if undeclared := set(edges.sources).difference(names):
-        raise refusal("error.undeclared", name=quote(min(undeclared)))
-    return edges.finish(names)
+        place = line_at(text, text.index(rest, position))
+        raise refusal("error.syntax", place, format="bnlearn", found=quote(rest))
+    # bnlearn writes no space between nodes, so one that stands apart may be a remark, or R's [1].
+    apart = _APART.findall(text) if "][" in text else []
+    doubtful = [name for name in apart if name not in edges.linked]
+    notes = [Message("warning.apart", names=listing(doubtful))] if doubtful else []
+    return edges.finish(names, notes=notes)

@@ -7,6 +7,7 @@ import warnings
 import numpy as np
 
 from ..._base.errors import GraphError, refusal
+from ..arrays import check_filled
 from ..limits import check_limit
 from ..objects import read_array
 from ..raw import Raw
@@ -37,4 +38,5 @@ def read(data: bytes) -> Raw:
     except Exception as error:  # a damaged header fails in NumPy, tokenize or ast
         reason = " ".join(str(error).split())[:200]
         raise refusal("error.damaged", format="npy", reason=reason) from None
+    check_filled(array)
     return read_array(array)

@@ -6,13 +6,17 @@ import re
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, listing, quote
 from ..._graph.marks import KIND
+from ..decoding import lines_of
+from ..limits import LIMITS, check_limit
 from ..raw import EdgeCollector, RawEdges
 
 _NODES = re.compile(r"^[^\S\n]*Graph Nodes:", re.M | re.I)
 _EDGES = re.compile(r"^[^\S\n]*Graph Edges:", re.M | re.I)
 # Graph.save writes a name that Tetrad's syntax cannot hold as a JSON string.
 _QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
-_MARK = "|".join(map(re.escape, KIND))
+# A bootstrap lists a pair this way when most samples have no edge on it.
+_NO_EDGE = "..."
+_MARK = "|".join(map(re.escape, [*KIND, _NO_EDGE]))
 _EDGE = re.compile(rf"(?:\d+\.\s+)?({_QUOTED}|\S.*?)\s({_MARK})\s+(\S.*)")
 _AFTER_TARGET = re.compile(r"(?:\s+(?:dd|nl|pd|pl)\b)*\s*(?:\[.*)?")
 
@@ -27,16 +31,27 @@ def read(text: str) -> RawEdges:
         raise refusal("error.tetrad_sections")
     if _NODES.search(text, nodes_at.end()):
         raise refusal("error.several_graphs")
-    names, latent = _node_names(text[nodes_at.end() : edges_at.start()])
+    if text.count("\n") > LIMITS["edges"]:  # so that no line is read in vain
+        check_limit("edges", sum(1 for _ in re.finditer(r" [-<o]-[->o] .*", text)))
+    section = text[nodes_at.end() : edges_at.start()].strip()
+    names, latent = _node_names(section)
+    # A selection node is declared as [S], and written S in the edges.
+    selected = {
+        name: name[1:-1]
+        for name in names
+        if name[:1] + name[-1:] == "[]" and text.find(name, edges_at.end()) < 0
+        if json.dumps(name, ensure_ascii=False) not in section
+    }
+    names = [selected.get(name, name) for name in names]
     known = {name: name for name in names} | {f"({name})": name for name in latent}
     longest = max(map(len, known), default=0)
     edges = EdgeCollector()
     in_edges = True
     first_line = text.count("\n", 0, edges_at.end()) + 1
-    for number, content in enumerate(text[edges_at.end() :].split("\n"), first_line):
+    for number, content in enumerate(lines_of(text, edges_at.end()), first_line):
         content = content.strip()
         match = _EDGE.fullmatch(content)
-        if not content or not (in_edges or (match and content[0].isdigit())):
+        if not content or not (in_edges or (match and (content[0].isdigit() or match[1] in known))):
             continue
         if match is None:
             if content[0].isdigit() or ":" not in content:
@@ -47,8 +62,18 @@ def read(text: str) -> RawEdges:
         for name in (source, target):
             if name not in known:
                 raise refusal("error.undeclared", line(number), name=quote(name))
-        edges.add(known[source], known[target], KIND[match[2]])
-    notes = [Message("note.latent", names=listing(latent))] if latent else []
+        if match[2] != _NO_EDGE:
+            edges.add(known[source], known[target], KIND[match[2]])
+    notes: list[str] = [Message("note.latent", names=listing(latent))] if latent else []
+    if selected:
+        notes.append(Message("note.selection", names=listing(list(selected.values()))))
+    # Tetrad writes the nodes on one line, so another line that no edge mentions may be a remark.
+    rows = [_node_names(row)[0] for row in section.split("\n") if row.strip()]
+    if len(rows) > 1 and edges.linked and max(map(len, rows)) > 1:
+        used = {name for row in rows if not edges.linked.keys().isdisjoint(row) for name in row}
+        used |= {*edges.linked, *selected.values()}
+        if doubtful := [name for name in names if name not in used]:
+            notes.append(Message("warning.strays", names=listing(doubtful)))
     return edges.finish(names, notes=notes)
 
 

@@ -1,35 +1,60 @@
 """Result objects of other libraries, recognised without importing them. One module each."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..options import Weight
 from ..raw import Raw
-from . import causal_learn, gcastle, lingam, networkx, pgmpy, pyagrum, tigramite
+from . import (
+    bnlearn,
+    causal_learn,
+    gcastle,
+    igraph,
+    lingam,
+    networkx,
+    parents,
+    pgmpy,
+    pyagrum,
+    pywhy,
+    tigramite,
+)
 from .lingam import split_groups
 
 __all__ = ["is_result", "read_result", "split_groups"]
 
-# The first match wins: pgmpy's graphs are networkx graphs too.
-LIBRARIES: dict[str, tuple[Callable[[Any], bool], Callable[[Any], Raw]]] = {
-    "lingam": (lingam.recognises, lingam.read),
-    "causal-learn": (causal_learn.recognises, causal_learn.read),
-    "gCastle": (gcastle.recognises, gcastle.read),
-    "pgmpy": (pgmpy.recognises, pgmpy.read),
-    "tigramite": (tigramite.recognises, tigramite.read),
-    "pyAgrum": (pyagrum.recognises, pyagrum.read),
-    "networkx": (networkx.recognises, networkx.read),
+
+class Library(NamedTuple):
+    recognises: Callable[[Any], bool]
+    read: Callable[..., Raw]
+    # Whether its edges have attributes, so that `read` takes `weight` too.
+    has_attributes: bool = False
+
+
+# The first match wins: pgmpy's graphs, and some of pywhy's, are networkx graphs too.
+LIBRARIES = {
+    "lingam": Library(lingam.recognises, lingam.read),
+    "causal-learn": Library(causal_learn.recognises, causal_learn.read),
+    "gCastle": Library(gcastle.recognises, gcastle.read),
+    "pgmpy": Library(pgmpy.recognises, pgmpy.read),
+    "tigramite": Library(tigramite.recognises, tigramite.read),
+    "pyAgrum": Library(pyagrum.recognises, pyagrum.read),
+    "bnlearn": Library(bnlearn.recognises, bnlearn.read),
+    "dicts of parents": Library(parents.recognises, parents.read),
+    "pywhy-graphs": Library(pywhy.recognises, pywhy.read),
+    "igraph": Library(igraph.recognises, igraph.read, has_attributes=True),
+    "networkx": Library(networkx.recognises, networkx.read, has_attributes=True),
 }
 
 
 def is_result(source: Any) -> bool:
-    return any(recognises(source) for recognises, _ in LIBRARIES.values())
+    return any(library.recognises(source) for library in LIBRARIES.values())
 
 
-def read_result(source: Any) -> Raw | None:
+def read_result(source: Any, weight: Weight = None) -> Raw | None:
     """The graph in a library's object, or None for anything else."""
     if type(source).__module__.partition(".")[0] in ("numpy", "scipy", "pandas"):
         return None
-    for recognises, read in LIBRARIES.values():
+    for recognises, read, has_attributes in LIBRARIES.values():
         if recognises(source):
-            return read(source)
+            return read(source, weight) if has_attributes else read(source)
     return None

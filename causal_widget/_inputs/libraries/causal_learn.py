@@ -7,7 +7,7 @@ import numpy as np
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
 from ..arrays import from_dense
-from .results import class_names, settled
+from .results import class_names, settled, weighted
 
 
 def _general_graph(source: Any) -> Any:
@@ -20,17 +20,30 @@ def _general_graph(source: Any) -> Any:
     return source if "GeneralGraph" in class_names(source, "causallearn") else None
 
 
+def _is_exact_search(source: Any) -> bool:
+    is_pair = isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], dict)
+    return is_pair and isinstance(source[0], np.ndarray) and "n_parent_graphs_entries" in source[1]
+
+
 def recognises(source: Any) -> bool:
+    if _is_exact_search(source):
+        return True
     if isinstance(source, tuple) and len(source) > 1 and _general_graph(source[1:]) is not None:
         return False  # several graphs, not fci's (graph, edges)
-    if isinstance(source, dict) and "score" not in source and len(source) > 1:
-        return False  # several graphs, one of them named G, not ges's record
+    if isinstance(source, dict) and not source.keys() & {"score", "B_weighted"} and len(source) > 1:
+        return False  # several graphs, one of them named G, not the record of ges or CALM
     return _general_graph(source) is not None
 
 
 def read(source: Any) -> Graph:
+    if _is_exact_search(source):
+        return settled(from_dense(source[0]), "row_to_column")
     graph = _general_graph(source)
     names = [node.get_name() for node in graph.get_nodes()]
     default = names == [f"X{i + 1}" for i in range(len(names))]
     nodes = Nodes.of(names, "bare" if default else "written")
-    return settled(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
+    found = settled(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
+    weights = source.get("B_weighted") if isinstance(source, dict) else None
+    if weights is None:
+        return found
+    return weighted(found, weights.detach().cpu() if hasattr(weights, "detach") else weights)

@@ -34,4 +34,8 @@ def read(source: Any) -> Graph:
         if kind == marks.FORWARD or (b, a, kind) not in seen:
             seen.add((a, b, kind))
             edges.add(node_name(a), node_name(b), kind, data.get("weight"))
-    return replace(settled(edges.finish(graph.nodes)), _notes=())
+    # The graph's own order of nodes is an accident of the search; the data's columns are not.
+    columns = list(map(node_name, getattr(source, "feature_names_in_", ())))
+    own = list(map(node_name, graph.nodes))
+    nodes = columns if set(own) <= set(columns) else own
+    return replace(settled(edges.finish(nodes)), _notes=())

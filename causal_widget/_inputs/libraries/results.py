@@ -3,8 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..._base.errors import refusal
 from ..._base.messages import Message
+from ..._graph.edges import Edges
 from ..._graph.model import Graph
 from ..conventions import interpret
 from ..raw import Raw
@@ -25,6 +28,17 @@ def fitted(source: object, attribute: str) -> Any:
     if value is None:
         raise refusal("error.not_fitted", kind=type(source).__name__, attribute=attribute)
     return value
+
+
+def weighted(graph: Graph, matrix: Any) -> Graph:
+    """The graph with the weights that a matrix, row to column, gives its arcs."""
+    source, target, kind = graph._edges.written()
+    values = np.asarray(matrix, dtype=np.float64)
+    if values.shape != (graph._nodes.count,) * 2:
+        return graph
+    weights = values[source, target]
+    weights[(weights == 0) | np.isinf(weights)] = np.nan
+    return replace(graph, _edges=Edges.build(source, target, kind, weights))
 
 
 def settled(raw: Raw, convention: str | None = None, mutual: str | None = None) -> Graph:

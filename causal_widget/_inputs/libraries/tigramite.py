@@ -33,7 +33,7 @@ def read_links(links: Array, values: Array | None = None) -> Graph:
         raise refusal("error.dimensions", shape=links.shape)
     size, _, lags = links.shape
     check_limit("nodes", size * lags)
-    nodes = lagged_nodes(Nodes(size).names, lags)
+    nodes = lagged_nodes(Nodes(size).names, lags) if lags > 1 else Nodes(size)
     links = links.astype(str)
     found: list[tuple[int, int, int, float]] = []
     conflicts = set()

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from numbers import Complex, Real
 
@@ -17,6 +17,14 @@ _WORDS = {"true": 1.0, "false": 0.0, "": np.nan, "na": np.nan, "nan": np.nan}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?")
 # 1,234 is a thousand or so in English and a little over one in German.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+DASHES = frozenset("-—–−－―ー")
+_TICKS = dict.fromkeys(["○", "〇", "◯", "●", "◎", "✓", "✔", "yes", "有", "あり", "はい"], "1")
+_TICKS |= dict.fromkeys(["×", "✕", "✖", "✗", "✘", "no", "無", "なし", "いいえ"], "0")
+
+
+def tick(cell: object) -> str | None:
+    """ "1" for ○ or yes, and "0" for × or no. Only in a matrix's body are they never names."""
+    return _TICKS.get(cell.strip().lower()) if isinstance(cell, str) else None
 
 
 def to_number(cell: object) -> float | None:
@@ -38,11 +46,23 @@ def is_number(cell: str) -> bool:
     return value is not None and value == value
 
 
-def check_decimal_commas(cells: Sequence[str]) -> None:
-    """Refuse numbers whose commas could all be thousands separators."""
-    commas = [cell for cell in cells if "," in cell and is_number(cell)]
-    if commas and all(_GROUPED.fullmatch(cell) for cell in commas):
-        raise refusal("error.grouped_number", found=quote(commas[0]))
+def check_decimal_commas(rows: Iterable[Sequence[str]]) -> None:
+    """Refuse numbers whose commas, or whose points among decimal commas, could group thousands.
+
+    `rows` is gone through more than once.
+    """
+
+    def having(sign: str) -> Iterator[str]:
+        return (cell for row in rows if sign in "".join(row) for cell in row if sign in cell)
+
+    commas = filter(is_number, having(","))
+    if not (first := next(commas, "")):
+        return
+    if _GROUPED.fullmatch(first) and all(map(_GROUPED.fullmatch, commas)):
+        raise refusal("error.grouped_number", found=quote(first))
+    for cell in having("."):
+        if _GROUPED.fullmatch(cell.replace(".", ",")):
+            raise refusal("error.mixed_decimals", point=quote(cell), comma=quote(first))
 
 
 def to_numbers(
@@ -56,8 +76,16 @@ def to_numbers(
             if not np.isinf(values).any():
                 return values
     values = np.empty(len(cells))
+    known: dict[str, float | None] = {}
     for i, cell in enumerate(cells):
-        value = np.nan if i == diagonal and cell in ("-", "—", "–") else to_number(cell)
+        if not isinstance(cell, str):
+            value = to_number(cell)
+        elif i == diagonal and cell in DASHES:
+            value = np.nan
+        elif (value := known.get(cell)) is None:
+            value = to_number(cell if diagonal is None else tick(cell) or cell)
+            if len(known) < 1000:
+                known[cell] = value
         if value is None or abs(value) == np.inf:
             raise refusal("error.number", place(i), found=quote(cell))
         values[i] = value

@@ -1,7 +1,6 @@
 """CSV, TSV and spaced text: finding the separator and splitting the rows."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,13 +8,16 @@ from itertools import chain
 
 from ..._base.errors import line, refusal
 from ..._base.spreadsheet import unprotect
-from ..limits import check_limit
+from ..decoding import lines_of
+from ..limits import LIMITS, check_limit
+from ..options import ParseOptions
 from ..raw import Raw
-from .grid import Row
+from .grid import Grid, Row
 from .headers import is_known_header
 from .table import read_table
 
 _SEPARATORS = ("\t", ";", ",", "|", "，", "、")
+_FILLED_LINE = re.compile(r"^[ \t,;]*+[^#\s]", re.M)
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -26,28 +28,30 @@ def opens_with_header(start: str) -> bool:
     return is_known_header(re.split(r"[\t;,|]" if re.search(r"[\t;,|]", first) else r"\s+", first))
 
 
-def read(text: str, shape: str | None = None) -> Raw:
-    if re.match(r'\s*(\{\s*"|\[\s*[\[{"])', text):
-        raise refusal("error.json")
+def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
+    grid, separator = split(text)
+    return read_table(grid, shape, options.weight, spaced=separator == " ")
+
+
+def split(text: str) -> tuple[Grid, str]:
+    """The cells, and what separates them."""
+    if text.count("\n") > LIMITS["edges"]:  # so that no cell is split in vain
+        check_limit("edges", sum(1 for _ in _FILLED_LINE.finditer(text)) - 1)
     stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     if stated:
         text = text[stated.end() :]
     if re.match(r"\S+ \S+ \{", text):  # networkx.write_edgelist
         text = re.sub(r"(?m) \{(?:'weight': ([^\s{},]+))?\}(?=\r?$)", r" \1", text)
     separator = stated[1] if stated else _separator(text)
+    if separator == " " and " \\ " in text[:1000]:  # a corner such as to \ from is one cell
+        text = text.replace(" \\ ", "\\", 1)
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
-    rows: list[Row] = []
-    cells = 0
-    for number, row in _split(text, separator):
-        cells += len(row) + 1
-        check_limit("cells", cells)
-        rows.append((number, row))
-    return read_table(rows, shape, spaced=separator == " ")
+    return Grid.of(_split(text, separator)), separator
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:
-    lines = io.StringIO(text, newline="")
+    lines = lines_of(text)
     if separator == " ":
         for number, content in enumerate(lines, 1):
             if '"' in content:

@@ -1,7 +1,8 @@
-"""Which columns of an edge list hold the nodes, the marks and the weights."""
+"""An edge list from its columns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,106 +10,38 @@ from ..._base.errors import refusal
 from ..._base.messages import Message, listing, quote
 from ..._base.types import Floats
 from ..._graph import marks
-from ..._graph.nodes import fold, node_name
+from ..._graph.lags import lagged_name, variables_of
+from ..._graph.nodes import node_name
 from ..arrays import counts_rows
+from ..options import Weight
 from ..raw import RawEdges, edges_between
-from .cells import check_decimal_commas, is_node_number, is_number, is_text, to_number, to_numbers
-from .headers import SIGNS, is_mark, is_sign, kind_in, mostly, roles_in
-
-Columns = Sequence[Sequence[str]]
-
-
-@dataclass(frozen=True)
-class _Layout:
-    source: int
-    target: int
-    mark: int | None
-    directed: int | None
-    weight: int | None
-    sign: int | None
-    numbering: int | None
-
-
-def _precedes_names(columns: Columns) -> bool:
-    """Whether the first column holds numbers, and the two nodes come after it."""
-    if len(columns) < 3 or not mostly(columns[0], is_number) or mostly(columns[2], is_number):
-        return False
-    return not mostly(columns[1], lambda cell: is_number(cell) or is_mark(cell))
-
-
-def _numbers_the_rows(header: Sequence[str] | None, role: str | None, columns: Columns) -> bool:
-    if len(columns) < 3 or role not in (None, "id") or not all(map(str.isdigit, columns[0])):
-        return False
-    if role or (header and not header[0]) or _precedes_names(columns):
-        return True
-    if len(columns) > 3 or not counts_rows(columns[0]):
-        return counts_rows(columns[0])
-    # Three columns of whole numbers, the last of which does not look like weights.
-    return not header and all(map(str.isdigit, columns[2])) and not set(columns[2]) <= {"0", "1"}
-
-
-def _find_layout(header: Sequence[str] | None, columns: Columns) -> _Layout:
-    roles = roles_in(header) if header else [None] * len(columns)
-    free = list(range(len(columns)))
-
-    def take(role: str | None, test: Callable[[int], bool] = lambda i: False) -> int | None:
-        found = [i for i in free if role and roles[i] == role] or [i for i in free if test(i)]
-        if found:
-            free.remove(found[0])
-        return found[0] if found else None
-
-    known = "source" in roles and "target" in roles
-    source, target = (take("source"), take("target")) if known else (None, None)
-    numbering = take(
-        "id" if known else None, lambda i: i == 0 and _numbers_the_rows(header, roles[0], columns)
-    )
-    sign = take(
-        "sign",
-        lambda i: (
-            (known or i > 1 + (numbering is not None))
-            and mostly(columns[i], is_sign)
-            and all(is_sign(cell) or not is_mark(cell) for cell in set(columns[i]))
-        ),
-    )
-    mark = take(
-        "mark", lambda i: len(columns) > 2 and mostly(columns[i], lambda c: kind_in(c) is not None)
-    )
-    directed, weight = take("directed"), None
-    if source is None or target is None:
-        weight = take(None, lambda i: i == 0 and len(free) > 2 and _precedes_names(columns))
-        if len(free) < 2 or any(_holds_weights(roles[i], columns[i]) for i in free[:2]):
-            raise refusal("error.two_columns")
-        source, target = free.pop(0), free.pop(0)
-    # A second "effect" column, as in lingam's from, to, effect, is the size of the effect.
-    roles = ["weight" if role == "target" else role for role in roles]
-    if weight is None:
-        weight = take("weight", lambda i: mostly(columns[i], is_number))
-    if not known and (texts := [i for i in free if mostly(columns[i], is_text)]):
-        raise refusal("error.which_columns", found=quote(next(filter(None, columns[texts[0]]))))
-    return _Layout(source, target, mark, directed, weight, sign, numbering)
-
-
-def _holds_weights(role: str | None, column: Sequence[str]) -> bool:
-    def is_fraction(cell: str) -> bool:
-        return is_number(cell) and not (to_number(cell) or 0.0).is_integer()
-
-    return mostly(column, is_number if role == "weight" else is_fraction)
+from .cells import check_decimal_commas, is_node_number, is_number, to_number, to_numbers
+from .edge_layout import Columns, Layout, find_layout, labels_of
+from .headers import SIGNS, kind_in, mostly, roles_in, states_presence, word
 
 
 def read_columns(
     header: Sequence[str] | None,
     columns: Columns,
     place: Callable[[int], str],
+    weight: Weight = None,
     *,
     from_file: bool = True,
 ) -> RawEdges:
     """An edge list from its columns of text. `place` names a row by its position."""
-    layout = _find_layout(header, columns)
+    layout = find_layout(header, columns, weight)
     sources, targets = columns[layout.source], columns[layout.target]
     written = None if layout.mark is None else columns[layout.mark]
     if written is None:
         sources, targets = _without_decimals(sources, targets)
     weights = _weights(layout, columns, place, from_file)
+    notes = _notes(header, layout, columns)
+    if weight is None and weights is not None:
+        weights, doubts = _doubted(header, layout, columns, weights)
+        notes += doubts
+    if layout.lag is not None and variables_of(sources[:100]) is None:
+        sources, targets = _lagged(sources, targets, columns[layout.lag], place)
+        notes.append(Message("note.lags", column=quote(labels_of(header, columns)[layout.lag])))
     rows: Sequence[int] = range(len(sources))
     isolated = []
     if "" in sources or "" in targets:
@@ -124,10 +57,20 @@ def read_columns(
     if isolated:
         declared = [*raw.nodes.names, *isolated]
         raw = replace(raw, nodes=edges_between([], [], declared=declared).nodes)
-    notes = _notes(header, layout, columns)
-    if from_file and written is None:
-        notes += _look_alikes(raw.nodes.names)
     return replace(raw, notes=tuple(notes))
+
+
+def _lagged(
+    sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], place: Callable[[int], str]
+) -> tuple[list[str], list[str]]:
+    """The sources at t minus their lag, and the targets at t. tigramite's lags are negative."""
+    steps = to_numbers(lags, place)
+    steps = -steps if not (steps > 0).any() else steps
+    if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
+        i = int(faulty.argmax())
+        raise refusal("error.lag", place(i), found=quote(lags[i]))
+    named = cache(lambda name, lag: name and lagged_name(name, int(lag)))
+    return list(map(named, sources, steps)), [named(name, 0) for name in targets]
 
 
 def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
@@ -138,7 +81,7 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
 
 
 def _kinds(
-    layout: _Layout, columns: Columns, rows: Sequence[int], place: Callable[[int], str]
+    layout: Layout, columns: Columns, rows: Sequence[int], place: Callable[[int], str]
 ) -> list[int] | None:
     if layout.mark is not None:
         cells = columns[layout.mark]
@@ -157,14 +100,16 @@ def _kinds(
 
 
 def _weights(
-    layout: _Layout, columns: Columns, place: Callable[[int], str], from_file: bool
+    layout: Layout, columns: Columns, place: Callable[[int], str], from_file: bool
 ) -> Floats | None:
     def numbers(column: int) -> Floats:
         return to_numbers([SIGNS.get(c.lower(), c) or "nan" for c in columns[column]], place)
 
     if layout.weight is not None and from_file:
-        check_decimal_commas(columns[layout.weight])
+        check_decimal_commas([columns[layout.weight]])
     weights = None if layout.weight is None else numbers(layout.weight)
+    if weights is not None and layout.direction is not None:
+        weights = weights * numbers(layout.direction)
     if layout.sign is None:
         return weights
     signs = numbers(layout.sign)
@@ -175,28 +120,44 @@ def _weights(
     return weights * np.where(np.isnan(signs), 1, np.sign(signs))
 
 
-def _notes(header: Sequence[str] | None, layout: _Layout, columns: Columns) -> list[str]:
-    labels = list(header or (f"#{i + 1}" for i in range(len(columns))))
-    roles, named = roles_in(labels), bool(header) and not counts_rows([c for c in labels if c])
+def _is_named(header: Sequence[str] | None) -> bool:
+    return header is not None and not counts_rows([label for label in header if label])
+
+
+def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> list[str]:
+    labels = labels_of(header, columns)
     notes: list[str] = []
-    if named and roles[layout.source] != "source":
+    if _is_named(header) and roles_in(labels)[layout.source] != "source":
         a, b = quote(labels[layout.source]), quote(labels[layout.target])
         notes.append(Message("note.columns", source=a, target=b))
     if not header and layout.numbering is not None and mostly(columns[layout.source], is_number):
         notes.append(Message("warning.row_numbers"))
-    unused = [label for i, label in enumerate(labels) if i not in vars(layout).values()]
-    guessed = named if header else bool(unused)
-    if layout.weight is not None and guessed and roles[layout.weight] not in ("weight", "target"):
-        notes.append(Message("warning.weight_column", column=quote(labels[layout.weight])))
-    if unused:
+    if layout.direction is not None:
+        notes.append(Message("note.strength_direction"))
+    if unused := [label for i, label in enumerate(labels) if i not in vars(layout).values()]:
         notes.append(Message("note.unused_columns", columns=listing(unused)))
     return notes
 
 
-def _look_alikes(names: Sequence[str]) -> list[str]:
-    """A typed list declares no nodes, so a slip in one name makes a second node."""
-    seen: dict[str, str] = {}
-    for name in names:
-        if (first := seen.setdefault(fold(name).rstrip("."), name)) != name:
-            return [Message("warning.look_alikes", a=quote(first), b=quote(name))]
-    return []
+def _doubted(
+    header: Sequence[str] | None, layout: Layout, columns: Columns, weights: Floats
+) -> tuple[Floats | None, list[str]]:
+    """The weights that nobody asked for, and a warning if their column was a guess."""
+    labels = labels_of(header, columns)
+    roles, zeros = roles_in(labels), int((weights == 0).sum())
+    used = [i for i in (layout.weight, layout.sign) if i is not None]
+    if zeros and word(labels[used[0]]) == "strength" and layout.direction is None:
+        column = quote(labels[used[0]])
+        if not ((weights < 0) | (weights > 1)).any():
+            return None, [Message("warning.p_values", column=column, count=zeros)]
+        return weights, [Message("warning.dropped_rows", column=column, count=zeros)]
+    for i in used:
+        if roles[i] in ("weight", "target", "sign") or states_presence(labels[i]):
+            continue
+        column = quote(labels[i])
+        if zeros and any(to_number(SIGNS.get(c.lower(), c)) == 0 for c in columns[i]):
+            return weights, [Message("warning.dropped_rows", column=column, count=zeros)]
+        is_spare = len(columns) > len(set(vars(layout).values()) - {None})
+        if i == layout.weight and (_is_named(header) if header else is_spare):
+            return weights, [Message("warning.weight_column", column=column)]
+    return weights, []

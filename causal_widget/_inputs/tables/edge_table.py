@@ -1,13 +1,13 @@
 """A table as an edge list, with or without a header."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, listing
 from ..arrays import counts_rows
 from ..limits import check_limit
+from ..options import Weight
 from ..raw import RawEdges
 from .cells import is_number, is_text
 from .edge_columns import read_columns
@@ -20,38 +20,46 @@ _NUMBERED_HEADER = re.compile(
 )
 
 
-def read(grid: Grid, *, spaced: bool) -> RawEdges:
-    rows, lines = grid.rows, grid.lines
-    has_header, unclear = _has_header(rows, spaced)
-    header = list(rows[0]) if has_header else None
-    rows, lines = rows[has_header:], lines[has_header:]
-    if header and is_known_header(header) and header in rows:
-        # Files that were joined end to end repeat their header. In a list that has nodes of the
-        # same names, the row is an edge.
-        others = [row for row in rows if row != header]
-        if others and not any(set(header).intersection(row) for row in others):
-            lines = [number for number, row in zip(lines, rows, strict=True) if row != header]
-            rows = others
-    if header and rows and all(len(row) > len(header) and row[0].isdigit() for row in rows):
+def read(grid: Grid, weight: Weight, *, spaced: bool) -> RawEdges:
+    has_header, unclear = _has_header(grid, spaced)
+    header = grid.row(0) if has_header else None
+    body = grid[has_header:]
+    check_limit("edges", len(body))
+    if header and is_known_header(header):
+        body = _without_repeats(body, header)
+    is_wider = header and len(body) and (body.lengths > len(header)).all()
+    if header and is_wider and all(map(str.isdigit, body.column(0))):
         header.insert(0, "")  # R gives its column of row numbers no header
-    width = len(header) if header else max(map(len, rows))
-    expected = width if header else min(width, grid.widths[0])
-    for i, row in enumerate(rows):
-        # Without a header, a row that lacks its separators may have lost any of its cells.
-        if len(row) > expected or (not header and 1 < grid.widths[i] < expected):
-            raise refusal("error.row_length", line(lines[i]), found=len(row), expected=expected)
-    check_limit("cells", width * len(rows))
-    columns = [[row[i] if len(row) > i else "" for row in rows] for i in range(width)]
-    raw = read_columns(header, columns, lambda i: line(lines[i]))
+    width = len(header) if header else body.width
+    expected = width if header else min(width, int(grid.widths[0]))
+    faulty = body.lengths > expected
+    if not header:  # a row that lacks its separators may have lost any of its cells
+        faulty |= (body.widths > 1) & (body.widths < expected)
+    if faulty.any():
+        i = faulty.argmax()
+        found = int(body.lengths[i])
+        raise refusal("error.row_length", line(int(body.lines[i])), found=found, expected=expected)
+    check_limit("cells", width * len(body))
+    columns = [body.column(i) for i in range(width)]
+    raw = read_columns(header, columns, lambda i: line(int(body.lines[i])), weight)
     if unclear:
         key = "warning.header" if has_header else "warning.no_header"
-        raw = replace(raw, notes=(Message(key, cells=listing(grid.rows[0])), *raw.notes))
+        raw = replace(raw, notes=(Message(key, cells=listing(grid.row(0))), *raw.notes))
     return raw
 
 
-def _has_header(rows: Sequence[list[str]], spaced: bool) -> tuple[bool, bool]:
+def _without_repeats(body: Grid, header: list[str]) -> Grid:
+    """Files that were joined end to end repeat their header. Among such nodes it is an edge."""
+    repeats = body.cells[body.starts] == header[0]
+    repeats[repeats] = [row == header for row in body[repeats]]
+    if not repeats.any() or repeats.all() or body[~repeats].mentions(set(header)):
+        return body
+    return body[~repeats]
+
+
+def _has_header(grid: Grid, spaced: bool) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is only a guess."""
-    first, below = rows[0], rows[1:201]
+    first, below = grid.row(0), list(grid[1:201])
     if is_known_header(first) or first[0] == "":
         return True, False
     if any(map(is_mark, first)) or any(map(is_sign, first[2:])) or not below:
@@ -61,7 +69,7 @@ def _has_header(rows: Sequence[list[str]], spaced: bool) -> tuple[bool, bool]:
         is_header = first in below or mostly([row[0] for row in below], is_text)
         return is_header, not (is_header or spaced)
     names = {cell for cell in first[:2] if is_text(cell)}
-    if names and any(names.intersection(row) for row in rows[1:]):
+    if grid[1:].mentions(names):
         return False, False
     columns = [[row[i] for row in below if len(row) > i] for i in range(min(len(first), 50))]
     kinds = list(zip(first, columns, strict=False))

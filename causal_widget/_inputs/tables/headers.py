@@ -22,6 +22,7 @@ _ROLES = _by_word(
         "weight": "weight coefficient coef coeff beta estimate strength score value probability "
         "prob frequency freq confidence importance 重み 係数 強さ 確率 スコア 効果",
         "sign": "sign 符号",
+        "lag": "lag lags delay timelag timedelay ラグ 遅れ 遅延 時間差",
         "directed": "directed",
         "id": "id no index idx row edgeid unnamed0 番号",
     }
@@ -50,8 +51,37 @@ _MARK_WORDS = _by_word(
 )
 
 
+# Small values of these speak for an edge, so they never weigh one.
+_P_VALUE = re.compile(
+    r"[pq](adj\w*|値)?|(adj|adjusted)p|fdr|significance|pr[tz]|有意確率|\w*pval(ue)?s?\w*|qval\w*"
+)
+# Headers of a column whose 0 or "no" plainly means that there is no edge.
+_PRESENCE = {"edge", "isedge", "hasedge", "exists", "present", "link", "connected", "有無"}
+
+
+def word(cell: str) -> str:
+    """A header without its case and punctuation."""
+    return re.sub(r"[\W_]", "", fold(cell))
+
+
 def _roles(header: Sequence[str]) -> list[str | None]:
-    return [_ROLES.get(re.sub(r"[\W_]", "", fold(cell))) for cell in header]
+    # A lag may come with its unit.
+    return [
+        _ROLES.get(word(re.sub(r"(?i)^(lag|delay|ラグ)\s?[(（\[].*", r"\1", c))) for c in header
+    ]
+
+
+def is_p_value(label: str) -> bool:
+    return bool(_P_VALUE.fullmatch(word(label[:100])))
+
+
+def states_presence(label: str) -> bool:
+    return word(label) in _PRESENCE
+
+
+def is_comparison_header(header: Sequence[str]) -> bool:
+    """Whether these are the columns of a comparison's edge table, which holds two graphs."""
+    return {"source", "target", "reference", "estimate", "status"} <= set(header)
 
 
 def roles_in(header: Sequence[str]) -> list[str | None]:

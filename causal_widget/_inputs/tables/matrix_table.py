@@ -1,53 +1,82 @@
 """A table as a matrix, with labels on both sides, on one side, or on none."""
 
-from itertools import chain
+from dataclasses import replace
+
+import numpy as np
 
 from ..._base.errors import line, refusal
+from ..._base.progress import report
 from ..._graph.nodes import Nodes
-from ..arrays import are_row_numbers, counts_rows, from_cells, from_dense, row_order
+from ..arrays import are_row_numbers, check_filled, counts_rows, from_cells, from_dense, row_order
 from ..limits import check_limit
 from ..raw import RawMatrix
-from .cells import check_decimal_commas, is_node_number, is_number, is_text, to_number
-from .grid import Grid, Row
+from .cells import DASHES, check_decimal_commas, is_node_number, is_number, is_text, tick, to_number
+from .grid import Grid
 from .headers import is_known_header, is_mark, mostly
 
 
-def has_labels_on_both_sides(grid: Grid, start: int = 0) -> bool:
-    """Whether row `start` lists the same distinct labels as the first column below it."""
-    header, count = grid.rows[start], len(grid.rows) - start - 1
+def label_column(grid: Grid, start: int = 0) -> int | None:
+    """The column that lists, below row `start`, the same distinct labels as that row does."""
+    header, body = grid.row(start), grid[start + 1 :]
+    count = len(body)
     margin = len(header) - count
     if count < 1 or margin < 0 or any(header[: max(margin - 1, 0)]):
-        return False
+        return None
     labels, side = header[margin:], max(margin - 1, 0)
-    body = grid.rows[start + 1 :]
-    if len(set(labels)) < count or {row[side] for row in body if len(row) > side} != set(labels):
-        return False
-    cells = [cell for row in body[:30] for cell in row[side + 1 : side + 31]]
+    if len(set(labels)) < count or set(body.column(side)) != set(labels):
+        return None
+    rows = [row[side + 1 : side + 31] for row in body[:30]]
+    if count > 1:  # one "NO" is an edge's target
+        rows = [[tick(cell) or cell for cell in row] for row in rows]
+    cells = [cell for row in rows for cell in row]
     # A short edge list can have such labels by chance, but its second column is all names.
-    seconds = [row[side + 1] for row in body[:30] if len(row) > side + 1]
-    if seconds and all(map(is_text, seconds)) and "-" not in seconds:
-        return False
-    if mostly(cells, is_text) or any(map(is_mark, set(cells) - {"-", "—", "–"})):
-        return False
+    seconds = [row[0] for row in rows if row]
+    if seconds and all(map(is_text, seconds)) and DASHES.isdisjoint(seconds):
+        return None
+    values = [cell for cell in cells if cell not in DASHES]
+    if mostly(values, is_text) or any(map(is_mark, values)):
+        return None
     if margin == 0:  # R leaves out the corner
-        return any(len(row) > count for row in body)
+        return side if body.width > count else None
     # Among plain numbers only a long run of consecutive ones is surely labels.
     all_numbers = all(map(is_number, header[side:]))
-    return not all_numbers or (count > 3 and counts_rows(labels))
+    return side if not all_numbers or (count > 3 and counts_rows(labels)) else None
+
+
+def has_corner(grid: Grid) -> bool:
+    """Whether the first cell stands above row labels, and beside a label for each of them."""
+    return len(grid) == grid.lengths[0] and mostly(grid[1:200].column(0), is_text)
+
+
+def with_ticks_as_numbers(grid: Grid) -> Grid:
+    """A square table of ○ and ×, or of yes and no, as 1 and 0. Its labels stay as they are."""
+    if abs(len(grid) - grid.width) > 1 or is_known_header(grid.row(0)):
+        return grid
+
+    def are_ticks(cells: list[str]) -> bool:
+        return any(map(tick, cells)) and all(tick(c) or not c or c in DASHES for c in cells)
+
+    top = not are_ticks(grid.row(0))
+    left = not are_ticks(grid[top:].column(0))
+    inner = grid[top:].from_column(left)
+    if not are_ticks([cell for row in inner[:30] for cell in row]) or inner.width < 2:
+        return grid
+    cells = grid.cells.copy()
+    for start, row in zip(inner.starts, inner, strict=True):
+        cells[start : start + len(row)] = [tick(cell) or cell for cell in row]
+    return replace(grid, cells=cells)
 
 
 def is_matrix(grid: Grid) -> bool:
     """Whether the table is meant as a matrix, even a faulty one, rather than as an edge list."""
-    if has_labels_on_both_sides(grid):
-        return True
-    first, count = grid.rows[0], len(grid.rows)
+    first, count = grid.row(0), len(grid)
     if is_known_header(first, count - 1):
         return False
-    side_is_text = mostly([row[0] for row in grid.rows[1:200]], is_text)
+    side_is_text = mostly(grid[1:200].column(0), is_text)
     has_header = count > 1 and (first[0] == "" or any(map(is_text, first[side_is_text:])))
-    sample = grid.rows[has_header : has_header + 200]
-    width = max(map(len, [first, *sample]))
-    columns = [[row[i] for row in sample if len(row) > i] for i in range(min(width, 8))]
+    sample = grid[has_header : has_header + 200]
+    width = max(len(first), sample.width)
+    columns = [sample.column(i) for i in range(min(width, 8))]
     texts = [i for i, column in enumerate(columns) if mostly(column, is_text)]
     if any(i > 0 for i in texts) or (width < 2 and texts):
         return False
@@ -60,12 +89,12 @@ def is_matrix(grid: Grid) -> bool:
 
 
 def _numbers_its_rows(grid: Grid) -> bool:
-    return len(grid.rows[0]) == 4 and counts_rows([row[0] for row in grid.rows[1:]])
+    return len(grid.row(0)) == 4 and counts_rows(grid[1:].column(0))
 
 
 def _small_table_is_matrix(grid: Grid, has_header: bool, width: int) -> bool:
     """Two or three columns of numbers are a tiny matrix, or edges between numbered nodes."""
-    rows = grid.rows[has_header:]
+    rows = list(grid[has_header:1000])
     ends = [tuple(row[:2]) for row in rows]
     if not all(len(pair) == 2 and all(map(is_node_number, pair)) for pair in ends):
         return True
@@ -86,10 +115,9 @@ def _small_table_is_matrix(grid: Grid, has_header: bool, width: int) -> bool:
 
 
 def read(grid: Grid) -> RawMatrix:
-    first, count = grid.rows[0], len(grid.rows)
-    width = max(map(len, grid.rows))
-    both = has_labels_on_both_sides(grid)
-    below = [row[0] for row in grid.rows[1:]]
+    first, count, width = grid.row(0), len(grid), grid.width
+    both = label_column(grid) is not None
+    below = grid[1:].column(0)
     side_is_text = mostly(below, is_text)
     has_header = (
         both
@@ -100,54 +128,59 @@ def read(grid: Grid) -> RawMatrix:
     has_side = both or side_is_text
     if has_header and not has_side and count > 1 and counts_rows(below):
         has_side = first[0] == "" or width == count or width > len(first)
-    body = Grid(grid.rows[has_header:], grid.lines[has_header:], grid.widths[has_header:])
-    labels = [row[0] for row in body.rows] if has_side else None
-    cells = [row[has_side:] for row in body.rows]
-    has_corner = has_side and (first[0] == "" or len(first) > len(cells) or len(first) == width)
-    header = first[has_corner:]
+    labels = grid[has_header:].column(0) if has_side else None
+    body = grid[has_header:].from_column(has_side)
+    corner = has_side and (first[0] == "" or len(first) > len(body) or len(first) == width)
+    header = first[corner:]
     size = len(header) if has_header else width - has_side
     if has_side and not has_header:  # the last columns may be blank
-        size = max(size, min(len(cells), min(body.widths) - 1))
-    _check_shape(body, cells, size, has_side)
+        size = max(size, min(len(body), int(body.widths.min())))
+    _check_shape(body, size)
 
     nodes = Nodes.of(header) if has_header else Nodes.of(labels) if labels else Nodes(size)
-    cells = [row + [""] * (size - len(row)) for row in cells]
     if has_header and labels and not are_row_numbers(labels, header):
-        cells = [cells[i] for i in row_order(labels, nodes)]
+        body = body[np.array(row_order(labels, nodes))]
     # Without labels, blank rows and columns that belong to the matrix look like a margin.
-    return _from_text(cells, nodes, blanks=has_header or has_side)
+    return _from_text(body, nodes, blanks=has_header or has_side)
 
 
-def read_mostly_blank(rows: list[Row]) -> RawMatrix | None:
+def read_mostly_blank(grid: Grid) -> RawMatrix | None:
     """A matrix with blanks for zeros and no row labels, whose blank rows therefore count."""
-    size = next((len(row) for _, row in rows if len(row) > 1), 0)
-    if not size or len(rows) > 2 * size + 20:
+    wide = grid.widths > 1
+    size = int(grid.widths[wide.argmax()]) if wide.any() else 0
+    if not size or len(grid) > 2 * size + 20:
         return None
-    written = [row for _, row in rows if len(row) > 1]
-    header, body = written[:-size], written[-size:]
-    if len(body) < size or len(header) > 1 or any(len(row) != size for row in written):
+    written = grid[wide]
+    if len(written) - size not in (0, 1) or (written.widths != size).any():
         return None
-    if any(row[i] for i, row in enumerate(body)) or not all(map(all, header)):
+    header, body = written.row(0, size) if len(written) > size else [], written[-size:]
+    if not all(header) or any(body.row(i, size)[i] for i in range(size)):
         return None
-    cells = set(chain.from_iterable(body)) - {""}
-    if not (cells or header) or not all(is_number(cell) and to_number(cell) for cell in cells):
+    if not (header or body.width) or is_known_header(header):
         return None
-    if header and is_known_header(header[0]):
+    cells = (tick(cell) or cell for row in body for cell in set(row) - {""})
+    if not all(is_number(cell) and to_number(cell) for cell in cells):
         return None
-    return _from_text(body, Nodes.of(header[0]) if header else Nodes(size), blanks=True)
+    return _from_text(body, Nodes.of(header) if header else Nodes(size), blanks=True)
 
 
-def _from_text(cells: list[list[str]], nodes: Nodes, *, blanks: bool) -> RawMatrix:
-    check_decimal_commas(list({cell for row in cells if "," in "".join(row) for cell in row}))
-    return from_dense(from_cells(cells, nodes), nodes, blanks=blanks)
+def _from_text(body: Grid, nodes: Nodes, *, blanks: bool) -> RawMatrix:
+    check_decimal_commas(body)
+
+    def row(i: int) -> list[str]:
+        report(f"{i / len(body):.0%} of the numbers")
+        return body.row(i, nodes.count)
+
+    check_filled(matrix := from_cells(map(row, range(len(body))), nodes))
+    return from_dense(matrix, nodes, blanks=blanks)
 
 
-def _check_shape(body: Grid, cells: list[list[str]], size: int, has_side: bool) -> None:
-    check_limit("cells", size * len(cells))
-    for row, number, width in zip(cells, body.lines, body.widths, strict=True):
-        # A short row is whole only if its separators are there.
-        if len(row) > size or width - has_side < size:
-            found = max(len(row), min(width - has_side, size))
-            raise refusal("error.row_length", line(number), found=found, expected=size)
-    if len(cells) != size:
-        raise refusal("error.not_square", rows=len(cells), columns=size)
+def _check_shape(body: Grid, size: int) -> None:
+    check_limit("cells", size * len(body))
+    # A short row is whole only if its separators are there.
+    if (faulty := (body.lengths > size) | (body.widths < size)).any():
+        i = faulty.argmax()
+        found = int(max(body.lengths[i], min(body.widths[i], size)))
+        raise refusal("error.row_length", line(int(body.lines[i])), found=found, expected=size)
+    if len(body) != size:
+        raise refusal("error.not_square", rows=len(body), columns=size)

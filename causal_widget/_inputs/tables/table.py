@@ -5,66 +5,105 @@ from collections import Counter
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, quote
+from ..options import Weight
 from ..raw import Raw, with_notes
 from . import edge_table, matrix_table
+from .axes import direction_notes
 from .cells import is_text
-from .grid import Grid, Row
-from .headers import is_known_header, is_mark
+from .grid import Grid
+from .headers import is_comparison_header, is_known_header, is_mark
 
 _MOST_TITLE_ROWS = 20
 _FOOTER = re.compile(r"(total|sum|合計|計)$|(sources?|notes?|出典|出所|注)\s*[:：]|※", re.I)
 
 
-def read_table(rows: list[Row], shape: str | None = None, *, spaced: bool = False) -> Raw:
+def read_table(
+    written: Grid, shape: str | None = None, weight: Weight = None, *, spaced: bool = False
+) -> Raw:
     """`shape` is "matrix" or "edgelist" when the user has said which it is."""
-    if shape != "edgelist" and (blanks := matrix_table.read_mostly_blank(rows)):
+    if shape != "edgelist" and (blanks := matrix_table.read_mostly_blank(written)):
         return blanks
-    filled = Grid.of(rows)
+    filled = written if written.lengths.all() else written[written.lengths > 0]
     grid = filled.without_comments(spaced=spaced)
-    comments = len(filled.rows) - len(grid.rows)
-    if not grid.rows:
+    if not len(grid):
         raise refusal("error.empty")
+    if is_comparison_header(grid.row(0)):
+        raise refusal("error.two_graphs")
+    comments = len(filled) - len(grid)
     notes: list[str] = [Message("note.comments", count=comments)] if comments else []
-    if (end := _table_end(grid)) < len(grid.rows):
-        notes.append(Message("warning.footer", text=quote(" ".join(grid.rows[end]).strip())))
-        grid = grid.only(range(end))
+    if (end := _table_end(grid)) < len(grid):
+        notes.append(Message("warning.footer", text=_quoted(grid.row(end))))
+        grid = grid[:end]
     if start := _table_start(grid, spaced):
-        notes.append(Message("note.title", count=start, text=quote(" ".join(grid.rows[0]).strip())))
-    grid = grid.from_row(start)
+        notes.append(Message("note.title", count=start, text=_quoted(grid.row(0))))
+    if shape != "edgelist" and (side := matrix_table.label_column(grid, start)) is not None:
+        notes += _axis_titles(grid, start, side)
+        return with_notes(matrix_table.read(grid[start:].from_column(side)), notes)
+    grid = grid[start:].without_margin()
+    if shape != "edgelist":
+        grid = matrix_table.with_ticks_as_numbers(grid)
     if shape == "matrix" or (shape is None and matrix_table.is_matrix(grid)):
+        if matrix_table.has_corner(grid):
+            notes += direction_notes(corner=grid.row(0)[0])
         return with_notes(matrix_table.read(grid), notes)
-    return with_notes(edge_table.read(grid, spaced=spaced), notes)
+    return with_notes(edge_table.read(grid, weight, spaced=spaced), notes)
+
+
+def is_clearly_a_graph(written: Grid) -> bool:
+    """Whether it has an edge list's header, or a matrix's labels on both sides."""
+    grid = written[written.lengths > 0]
+    grid = grid[: _table_end(grid)]
+    return any(
+        is_known_header(row) or matrix_table.label_column(grid, i) is not None
+        for i, row in enumerate(grid[:_MOST_TITLE_ROWS])
+    )
+
+
+def _quoted(row: list[str]) -> str:
+    return quote(" ".join(row).strip())
+
+
+def _axis_titles(grid: Grid, start: int, side: int) -> list[str]:
+    """What the corner, and the titles above and beside a matrix's labels, say of its direction."""
+    above = grid.row(start - 1, side + 1) if start else []
+    beside = grid[start + 1 :].column(side - 1) if side else []
+    return direction_notes(
+        corner=grid.row(start)[side] if grid.lengths[start] > len(grid) - start - 1 else "",
+        rows="".join(dict.fromkeys(beside)),
+        columns="".join(dict.fromkeys(above[side + 1 :])),
+        titles=[" ".join(row).strip() for row in grid[:start]],
+    )
 
 
 def _table_end(grid: Grid) -> int:
     """Where a total or a remark starts: last rows that read as one, and name no node."""
-    end = len(grid.rows)
-    while end > max(2, len(grid.rows) - 3):
-        row = grid.rows[end - 1]
+    end = len(grid)
+    while end > max(2, len(grid) - 3):
+        row = grid.row(end - 1)
         is_prose = len(row) == 1 and " " in row[0] and grid.lines[end - 1] > grid.lines[end - 2] + 1
         if not (is_prose or _FOOTER.match(row[0])) or is_mark("".join(row[1:2])):
             break
         names = set(filter(is_text, row))
-        if any(names.intersection(above) for above in grid.rows[: end - 1]):
+        if names.intersection(grid.row(0)) or grid[: end - 1].mentions(names):
             break
         end -= 1
     # Graph.save lists isolated nodes last, whatever their names.
-    return len(grid.rows) if "mark" in grid.rows[0] else end
+    return len(grid) if end and "mark" in grid.row(0) else end
 
 
 def _table_start(grid: Grid, spaced: bool) -> int:
     """How many rows of titles stand above the table."""
-    top = grid.rows[:_MOST_TITLE_ROWS]
+    top = list(grid[:_MOST_TITLE_ROWS])
     for i in range(len(top)):
-        if matrix_table.has_labels_on_both_sides(grid, i):
+        if matrix_table.label_column(grid, i) is not None:
             return i
-    usual = Counter(map(len, grid.rows[:200])).most_common(1)[0][0]
+    usual = Counter(grid.lengths[:200].tolist()).most_common(1)[0][0]
     for i, row in enumerate(top):
         # In spaced text a title falls apart into words, which may include "from" and "to".
         fits = len(row) - usual in (-1, 0) if spaced else len(row) <= 50
         if fits and is_known_header(row) and _could_be_titles(grid, i):
             return i
-    for i, row in enumerate(top[: len(grid.rows) - 1]):
+    for i, row in enumerate(top[: len(grid) - 1]):
         words = sum(map(is_text, row))
         alone = words == sum(map(bool, row)) == 1 and usual > 1
         prose = spaced and 2 * words > len(row) and len(row) - usual not in (-1, 0)
@@ -75,5 +114,5 @@ def _table_start(grid: Grid, spaced: bool) -> int:
 
 def _could_be_titles(grid: Grid, count: int, *, lone_cells_too: bool = False) -> bool:
     """The first rows are not titles if they start with a node of the rows below."""
-    above = {row[0] for row in grid.rows[:count] if row[0] and (lone_cells_too or len(row) > 1)}
-    return not above or not any(above.intersection(row[:3]) for row in grid.rows[count:])
+    above = {row[0] for row in grid[:count] if row[0] and (lone_cells_too or len(row) > 1)}
+    return not grid[count:].mentions(above, 3)

@@ -1,0 +1,149 @@
+"""JSON: networkx's node-link and adjacency forms, Cytoscape's and Tetrad's."""
+
+import json
+import re
+from typing import Any
+
+from ..._base.errors import GraphError, line, refusal
+from ..._base.messages import Message, quote
+from ..._graph import marks
+from ..._graph.nodes import node_name
+from ..libraries import parents
+from ..limits import check_limit
+from ..options import ParseOptions, Weight
+from ..raw import EdgeCollector, Raw, RawEdges, edge_place
+from ..tables.headers import kind_in
+from .graphml import endpoint_kind
+
+COMPARISON = "causal_widget.comparison"
+_START = re.compile(r'\s*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*+"\s*+,)|\{\s*+\})')
+_LISTS = {"edges", "links", "arcs"}
+# Tetrad's endpoints, in the order of their ordinals.
+_TETRAD_ENDS = ("TAIL", "ARROW", "CIRCLE", "STAR", "NULL")
+
+
+def recognises(start: str) -> bool:
+    return bool(_START.match(start))
+
+
+def load(text: str) -> Any:
+    check_limit("json_bytes", len(text))
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise refusal(
+            "error.damaged", line(error.lineno), format="JSON", reason=error.msg
+        ) from None
+    except (RecursionError, ValueError) as error:
+        raise refusal("error.damaged", format="JSON", reason=str(error)[:60]) from None
+
+
+def read(text: str, options: ParseOptions) -> Raw:
+    document = load(text)
+    try:
+        return _read(document, options.weight)
+    except GraphError:
+        raise
+    except KeyError as error:
+        raise refusal("error.json_key", name=quote(error.args[0])) from None
+    except (AttributeError, IndexError, TypeError, ValueError):  # a value of the wrong kind
+        raise refusal("error.json") from None
+
+
+def _read(document: Any, weight: Weight) -> Raw:
+    if isinstance(document, list):
+        if isinstance(document[0], list) and not isinstance(document[0][0], str):
+            raise refusal("error.json")  # rows of numbers could be a matrix or edges
+        document = {"elements" if "data" in document[0] else "edges": document}
+    if document.get("format") == COMPARISON:
+        raise refusal("error.two_graphs")
+    if "nodes" not in document and "nodes" in (document.get("graph") or ()):
+        document = document["graph"]
+    if "edgesSet" in document:
+        return _tetrad(document)
+    if parents.has_parents(document):
+        return parents.read(document)
+    nodes, links = _nodes_and_links(document)
+    return _node_link(nodes, links, document.get("directed", True), weight)
+
+
+def _nodes_and_links(document: dict[str, Any]) -> tuple[list[Any] | None, list[Any]]:
+    parts = document.get("elements", document)
+    if isinstance(parts, list):
+        items = [item["data"] for item in parts]
+        return [i for i in items if "source" not in i], [i for i in items if "source" in i]
+    nodes = parts.get("nodes")
+    if isinstance(nodes, dict):
+        nodes = [{"id": key} | value for key, value in nodes.items()]
+    if "adjacency" in parts:
+        rows = zip(nodes, parts["adjacency"], strict=True)
+        return nodes, [
+            to | {"source": n["id"], "target": to["id"]} for n, row in rows for to in row
+        ]
+    # Any other list, such as "undirected_edges", could hold edges that would be lost.
+    lists = [key for key in parts if re.search("edges|links|arcs", key, re.I) and parts[key]]
+    if len(lists) > 1 or not set(lists) <= _LISTS:
+        raise refusal("error.json")
+    if parts is document and _LISTS.isdisjoint(parts):  # only Cytoscape leaves out an empty list
+        raise refusal("error.json")
+    links = parts[lists[0]] if lists else []
+    return nodes and list(map(_unwrapped, nodes)), list(map(_unwrapped, links))
+
+
+def _unwrapped(item: Any) -> Any:
+    """Cytoscape keeps an element's fields under "data"."""
+    has_data = isinstance(item, dict) and isinstance(item.get("data"), dict)
+    return item | item["data"] if has_data else item
+
+
+def _node_link(
+    nodes: list[Any] | None, links: list[Any], directed: Any, weight: Weight
+) -> RawEdges:
+    edges = EdgeCollector(weight)
+    for link in links:
+        if isinstance(link, list):
+            is_marked = len(link) > 2 and isinstance(link[2], str)
+            keys = ("source", *["mark"] * is_marked, "target", "weight")
+            link = dict(zip(keys[: max(len(link), 2)], link, strict=True))
+        a, b = (link[key] for key in (("from", "to") if "from" in link else ("source", "target")))
+        kind = endpoint_kind(link, a, b)
+        for key in link.keys() & ("type", "edge_type", "direction") if kind is None else ():
+            kind = kind_in(str(link[key]))
+        if kind is None and not link.get("directed", directed):
+            kind = marks.UNDIRECTED
+        edges.add(_id(a), _id(b), kind, edges.weight_in(link))
+    if nodes is None:
+        return edges.finish(edges.linked, complete=False)
+    nodes = [node if isinstance(node, dict) else {"id": node} for node in nodes]
+    boxes = {_id(node["parent"]) for node in nodes if "parent" in node} - edges.linked.keys()
+    nodes = [node for node in nodes if _id(node.get("id")) not in boxes] if boxes else nodes
+    ids = [_id(node["id"] if "id" in node else node["name"]) for node in nodes]
+    if edges.linked and all(map(str.isdigit, edges.linked)) and not any(map(str.isdigit, ids)):
+        return edges.finish(range(len(ids)), labels=ids)  # d3's links count the nodes
+    labels = [_id(node.get("name", node.get("label"))) for node in nodes]
+    if all(labels) and labels != ids:
+        if all(re.fullmatch(r"(n|node_?)?\d+|[-\da-f]{36}", each, re.I) for each in ids):
+            return edges.finish(ids, labels=labels)
+        name, label = next(pair for pair in zip(ids, labels, strict=True) if pair[0] != pair[1])
+        note = Message("note.dot_labels", name=quote(name), label=quote(label))
+        return edges.finish(ids, notes=[note])
+    return edges.finish(ids)
+
+
+def _id(value: Any) -> str:
+    if isinstance(value, dict):  # d3 replaces a link's ends by the nodes themselves
+        value = value["id"]
+    return node_name(tuple(value) if isinstance(value, list) else value)
+
+
+def _tetrad(document: dict[str, Any]) -> RawEdges:
+    edges = EdgeCollector()
+    for edge in document["edgesSet"]:
+        a, b = edge["node1"]["name"], edge["node2"]["name"]
+        written = edge["endpoint1"], edge["endpoint2"]
+        ends = [_TETRAD_ENDS[end["ordinal"]] if isinstance(end, dict) else end for end in written]
+        if "NULL" not in ends:
+            if odd := set(ends) - set(_TETRAD_ENDS[:3]):
+                raise refusal("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
+            edges.add(_id(a), _id(b), marks.kind_of(*map(_TETRAD_ENDS.index, ends)))
+    return edges.finish(_id(node["name"]) for node in document["nodes"])

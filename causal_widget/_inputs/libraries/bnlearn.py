@@ -1,0 +1,19 @@
+"""Python's bnlearn, whose models are dicts with a matrix of sources by targets."""
+
+from typing import Any
+
+from ..._graph.model import Graph
+from ..._graph.nodes import Nodes, node_name
+from ..arrays import from_dense, row_order
+from .results import settled
+
+
+def recognises(source: Any) -> bool:
+    return isinstance(source, dict) and "model" in source and hasattr(source.get("adjmat"), "iloc")
+
+
+def read(source: Any) -> Graph:
+    frame = source["adjmat"]
+    nodes = Nodes.of(frame.columns)
+    rows = frame.iloc[row_order(list(map(node_name, frame.index)), nodes)]
+    return settled(from_dense(rows.to_numpy(), nodes), "row_to_column")

@@ -1,0 +1,93 @@
+"""Doubts about names that no list of nodes vouches for: they look like syntax, or like another."""
+
+import re
+from collections.abc import Container, Iterable
+
+import numpy as np
+
+from .._base.messages import Message, listing, quote
+from .._graph.nodes import fold
+from .raw import RawEdges
+
+_SYNTAX = re.compile(
+    r"""
+      ->|<-|=>|--|-\.|[←→↔⇐⇒⇔↛↦↝⇢⇄⇆⟵-⟿➔-➾⬅⭠⭢＞]   # an arrow
+    | [|{}`;\\\x00-\x1f\u200b\u2060\ufeff\ufffd] | \s[-=~] | \s\+\s | -\(
+    | ^[\x20-\x2f\x3a-\x40\x5b-\x60\x7b-\x7e…]+$    # only punctuation
+    | ^(?:['"‘“@*:,!?=&^~※・•]|//|/\*|[-+>#]\s)
+    | ^(?:\[.*\]|<.*>|「.*」)$ | [:,*…。：、]$ | \.\.\.$
+    | ^(?:\d+[.)]|\(\d+\))\s                        # the number of a line
+    | (?:^|\s)[-+]?0?\.\d+$ | \([^()]*[=<][^()]*\)$       # a weight
+    | ^(?i:notes?|sources?|todo|total|注|出典)\s*[:：]
+    """,
+    re.X,
+)
+_STRAY_SIGNS = " .,;:?!*#%&<>=/\"'`~^$@。、※…"
+_BREAK = re.compile(r" |: |[(（](?!t[-)])")
+_QUOTED = re.compile(r'"((?:[^"\n]|"")*+)"')
+_ALONE = re.compile(r"^[^\S\n]*+([^\n]*+)", re.M)
+_TERMINATED = re.compile(r"(?<![^\s;{}\[\],])([^\s;{}\[\],]++)[^\S\n]*+[;\[(,]")
+
+
+def doubts(raw: RawEdges, text: str = "") -> list[str]:
+    """Warnings about an edge list's names. One in quotation marks in `text` is meant as it is."""
+    odd = [name for name in raw.nodes.names if _looks_like_syntax(name)]
+    if odd:
+        quoted = _quoted(text)
+        odd = [name for name in odd if name not in quoted]
+    notes: list[str] = [Message("warning.odd_names", names=listing(odd))] if odd else []
+    for a, b in _look_alikes(raw):
+        return [*notes, Message("warning.look_alikes", a=quote(a), b=quote(b))]
+    return notes
+
+
+def _quoted(text: str) -> set[str]:
+    return {found[1].replace('""', '"') for found in _QUOTED.finditer(text.replace('\\"', '""'))}
+
+
+def _looks_like_syntax(name: str) -> bool:
+    if name.isalnum():
+        return False
+    unpaired = any(name.count(a) != name.count(b) for a, b in ("()", "[]", "（）", "「」"))
+    return unpaired or bool(_SYNTAX.search(name[:200]))
+
+
+def _look_alikes(raw: RawEdges) -> Iterable[tuple[str, str]]:
+    """Names that a slip could have made of one. An edge between two shows that they are two."""
+    names = raw.nodes.names
+    seen: dict[str, int] = {}
+    pairs = [
+        (first, i)
+        for i, name in enumerate(names)
+        if (first := seen.setdefault(" ".join(fold(name).rstrip(".?!").split()), i)) != i
+    ]
+    for i, name in enumerate(names):
+        if not name.isalnum() and (j := raw.nodes.index.get(name.strip(_STRAY_SIGNS), i)) != i:
+            pairs.append((j, i))
+    longer = [i for i, name in enumerate(names) if _BREAK.search(name)]
+    for i in longer[:1000]:
+        for gap in list(_BREAK.finditer(names[i]))[:10]:
+            start, end = names[i][: gap.start()], names[i][gap.start() :].lstrip()
+            # More words are a remark if they look like one, or if no other name has any.
+            is_alone = len(longer) == 1 and (raw.source == i).sum() + (raw.target == i).sum() < 2
+            if start in raw.nodes.index and (is_alone or end[:1] in "(（:#"):
+                pairs.append((raw.nodes.index[start], i))
+            elif end in raw.nodes.index and is_alone:
+                pairs.append((raw.nodes.index[end], i))
+    for a, b in pairs[:100]:
+        if not (np.isin(raw.source, (a, b)) & (raw.source + raw.target == a + b)).any():
+            yield names[a], names[b]
+
+
+def strays(text: str, names: Iterable[str], linked: Container[str]) -> list[str]:
+    """Where a bare word declares a node, so does a title or a remark. Warn about such nodes."""
+    isolated = [name for name in names if name not in linked]
+    if not isolated or not linked or "\n" not in text.strip():
+        return []
+    terminated, quoted = {found[1] for found in _TERMINATED.finditer(text)}, _quoted(text)
+    doubtful = [n for n in isolated if n not in quoted and n.rpartition(" ")[2] not in terminated]
+    if doubtful:
+        alone = {found[1].strip() for found in _ALONE.finditer(text) if ">" not in found[1]}
+        if any(name in linked for name in alone):  # this text declares its nodes that way
+            doubtful = [name for name in doubtful if name not in alone]
+    return [Message("warning.strays", names=listing(doubtful))] if doubtful else []

@@ -1,0 +1,30 @@
+"""What the user says about a source before it is parsed."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from .._base.errors import refusal
+
+# A column or an attribute by name, False for none, or None to go by the headers.
+Weight: TypeAlias = str | Literal[False] | None
+
+
+@dataclass(frozen=True)
+class ParseOptions:
+    encoding: str | None = None
+    weight: Weight = None
+    sheet: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, TypeError, ValueError):
+                raise refusal("error.unknown_encoding", value=repr(self.encoding)) from None
+        if not (self.weight is False or isinstance(self.weight, str | None)):
+            raise refusal("error.weight_type", value=repr(self.weight))
+        if isinstance(self.sheet, bool) or not isinstance(self.sheet, str | int | None):
+            raise refusal("error.sheet_type", value=repr(self.sheet))
+
+
+DEFAULTS = ParseOptions()
