@@ -2,8 +2,10 @@
 
 import io
 import re
+import warnings
 
 import numpy as np
+import openpyxl
 import pytest
 
 import causal_widget as cw
@@ -16,12 +18,14 @@ PAIR = {"truth": "a -> b -> c", "mine": "a -> b <- c"}
 # Messages about arguments that only code can give, which a panel never shows.
 ONLY_FOR_CODE = (
     "option_names option_pair nodes_type no_cpdag unsupported_result groups format_needs_file "
-    "cannot_hold"
+    "cannot_hold dict_of_lists"
 )
 
 
 def test_no_message_in_the_panel_asks_for_an_argument_or_a_function():
-    asks = re.compile(r"\b(nodes|convention|mutual|format)=|Graph\.rename|\w\(\)|as_graph")
+    asks = re.compile(
+        r"\b(nodes|convention|mutual|format|encoding|weight|sheet)=|Graph\.rename|\w\(\)|as_graph"
+    )
     texts = {key: entry for key, entry in catalogue().items() if not key.startswith("in_panel.")}
     shown = {key: catalogue().get(f"in_panel.{key}", entry) for key, entry in texts.items()}
     asking = {key for key, entry in shown.items() if any(map(asks.search, entry.values()))}
@@ -142,3 +146,59 @@ def test_shortened_names_are_short_and_distinct(seed):
     assert len(set(short.values())) == len(names)
     assert max(map(columns, short.values())) <= 28
     assert all(text == name for name, text in short.items() if columns(name) <= 24)
+
+
+def only_notice(panel):
+    (notice,) = sent(panel, "tool")["content"]["rows"][0]["graph"]["notices"]
+    return notice
+
+
+def test_the_encoding_can_be_confirmed_or_chosen_and_is_saved(make, tmp_path):
+    panel = make()
+    upload(panel, "g.csv", "原因,結果\n広告費,売上高\n売上高,利益\n".encode("cp932"))
+    press(panel, only_notice(panel), "The names look right")
+    assert (panel.graphs["g"].nodes[0], notices(panel, "warning")) == ("広告費", [])
+    upload(panel, "r.csv", "from,to\nдождь,лужа\n".encode("cp1251"))
+    panel.save(tmp_path / "a.cwpanel")
+    again = make(tmp_path / "a.cwpanel")
+    again._act("set_encoding", name="r", encoding="cp1251")
+    assert again.graphs["r"].nodes == ("дождь", "лужа")
+    again._act("set_encoding", name="r", encoding="utf-8")
+    assert (again.graphs["r"].nodes[0], "Encoding" in errors(again)[-1]) == ("дождь", True)
+
+
+def test_the_weight_column_can_be_named_or_dropped_also_for_a_file_that_code_gave(make, tmp_path):
+    (tmp_path / "g.csv").write_text("from,to,spare,size\na,b,0,0.5\nb,c,3,0.25\n")
+    options = {"autosave": tmp_path / "a.cwpanel"}
+    with warnings.catch_warnings(action="ignore", category=cw.GraphWarning):
+        panel = make(tmp_path / "g.csv", "a -> b -> c", **options)
+        panel._act("set_weight", name="g", weight=False)
+        assert (panel.comparison.shd, panel.graphs["g"].edges["weight"].count()) == (0, 0)
+        panel._act("set_weight", name="g", weight="size")
+        again = make(tmp_path / "g.csv", "a -> b -> c", **options)
+    assert again.graphs["g"].edges["weight"].tolist() == [0.5, 0.25]
+    assert notices(again, "warning") == []
+
+
+def test_a_sheet_can_be_chosen(make):
+    book = openpyxl.Workbook()
+    for title, edge in (("before", "ab"), ("後", "ba")):
+        sheet = book.create_sheet(title)
+        for row in (["from", "to"], list(edge)):
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    panel = make()
+    upload(panel, "book.xlsx", file.getvalue())
+    press(panel, only_notice(panel), "Sheet…")
+    details = sent(panel, "tool")["content"]["rows"][0]["details"]
+    assert [option["value"] for option in details["sheet"]["options"]][-2:] == ["before", "後"]
+    panel._act("set_sheet", name="book", sheet="後")
+    assert (panel.graphs["book"], notices(panel, "warning")) == (cw.as_graph("b -> a"), [])
+
+
+@pytest.mark.parametrize("suffix", [".json", ".csv"])
+def test_a_saved_comparison_opens_as_its_two_graphs(make, tmp_path, suffix):
+    cw.compare(*cw.examples.six_nodes().values()).save(file := tmp_path / f"c{suffix}")
+    uploaded = make(PAIR)
+    upload(uploaded, file.name, file.read_bytes())
+    assert (make(file).comparison.shd, uploaded.comparison.shd, len(uploaded.graphs)) == (6, 6, 4)

@@ -3,11 +3,11 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
-from .._api.sources import stem
+from .._api.sources import graphs_in, stem
 from .._base.errors import refusal
 from .._graph.model import Graph
 from .._inputs.files import is_content
-from .._inputs.libraries import is_result, split_groups
+from .._inputs.libraries import is_result
 
 
 def check_name(name: object, taken: Container[str] = ()) -> None:
@@ -37,7 +37,7 @@ def name_arguments(graphs: Sequence[Any]) -> dict[str, Any]:
     named: dict[str, Any] = {}
     for source in graphs:
         role = "estimate" if named else "reference"
-        for name, graph in (split_groups(source) or {stem(source) or role: source}).items():
+        for name, graph in (graphs_in(source) or {stem(source) or role: source}).items():
             named[unused_name(name, named)] = graph
     return named
 

@@ -1,5 +1,6 @@
 """One of the panel's graphs, with what is needed to read it again in another way."""
 
+import os
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -11,13 +12,16 @@ from .._base.notes import graph_called
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .._inputs.conventions import Reading
-from .._inputs.files import read_content
+from .._inputs.files import is_path, read_content, read_path
+from .._inputs.options import Weight
 from .._inputs.raw import Raw, RawStack
 from .._matching.unnamed import name_nodes, numbering
 from .arguments import check_name
 
 Origin = Literal["code", "upload", "edit"]
 Shape = Literal["matrix", "edgelist"]
+
+_MOST_KEPT_BYTES = 32 * 2**20
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,14 @@ class Settings:
     mutual: str | None = None
     shape: Shape | None = None
     names: tuple[str, ...] | None = None
+    encoding: str | None = None
+    weight: Weight = None
+    sheet: str | None = None
+
+    @property
+    def for_parsing(self) -> tuple[object, ...]:
+        """Those that cannot be changed without the file itself."""
+        return self.shape, self.encoding, self.weight, self.sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +62,7 @@ class Entry:
     reading: Reading | None = None
     error: str | None = None
     history: History | None = None
-    # The file itself, kept only where it could be a matrix or an edge list.
+    # The file itself, unless it is very large, so that it can be parsed in another way.
     content: bytes | None = None
     # Whether its settings were changed in the panel.
     adjusted: bool = False
@@ -68,18 +80,28 @@ def from_code(
         found = options.read(graph, each, graph_called(each), is_reference=is_reference)
         warn(found.warnings)
         settings = Settings(options.nodes, *options.pick(each, is_reference=is_reference))
-        entries[str(each)] = Entry("code", found.raw, settings, found.reading)
+        entries[str(each)] = Entry("code", found.raw, settings, found.reading, content=_kept(graph))
     return entries
 
 
+def _kept(source: Any) -> bytes | None:
+    if is_path(source) and os.path.isfile(path := os.path.expanduser(source)):
+        return read_path(path) if os.path.getsize(path) <= _MOST_KEPT_BYTES else None
+    return source if isinstance(source, bytes) and len(source) <= _MOST_KEPT_BYTES else None
+
+
 def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
-    entry = Entry("upload", settings=settings)
+    entry = Entry("upload", settings=settings, content=_kept(content))
     try:
         entry = replace(entry, raw=read_content(content, name=file), unsaved=True)
         return _read(entry, file)
     except GraphError as error:
-        is_ambiguous = cause_of(error.args[0]) == "error.matrix_or_edges"
-        return replace(entry, error=error.args[0], content=content if is_ambiguous else None)
+        return replace(entry, error=error.args[0])
+
+
+def from_graph(graph: Graph) -> Entry:
+    """One of the two graphs of an uploaded comparison."""
+    return Entry("upload", graph, reading=Reading(graph), unsaved=True)
 
 
 def from_edits(graph: Graph, history: History) -> Entry:
@@ -91,13 +113,19 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     check_reading_options(settings.convention, settings.mutual)
     changed = replace(entry, settings=settings, error=None, adjusted=True, unsaved=True)
     try:
-        if entry.content is not None and settings.shape != entry.settings.shape:
-            changed = replace(changed, raw=None, reading=None)
+        if entry.content is not None and settings.for_parsing != entry.settings.for_parsing:
             with errors_at(graph_called(name)):
-                changed = replace(changed, raw=read_content(entry.content, settings.shape))
+                raw = read_content(
+                    entry.content,
+                    settings.shape,
+                    encoding=settings.encoding,
+                    weight=settings.weight,
+                    sheet=settings.sheet,
+                )
+            changed = replace(changed, raw=raw, reading=None)
         changed = _read(changed, graph_called(name))
     except GraphError as error:
-        # One that has not been read in this shape may need a second setting, so it keeps the first.
+        # One that has no graph may need a second setting, so it keeps the first.
         return replace(entry if changed.reading else changed, error=error.args[0])
     if entry.history and changed.reading:  # an edited copy goes on from its new names
         graph, past = changed.reading.graph, entry.history.past
@@ -144,8 +172,13 @@ def nodes_of(entry: Entry) -> Nodes | None:
     return entry.raw._nodes if isinstance(entry.raw, Graph) else entry.raw.nodes
 
 
+def without_place(message: str) -> str:
+    """What is wrong, whatever place is put in front of it."""
+    if isinstance(message, Message) and message.key == "place.at":
+        return without_place(message.values["what"])
+    return message
+
+
 def cause_of(message: str) -> str:
-    """The catalogue entry that says what is wrong, whatever place is put in front of it."""
-    if not isinstance(message, Message):
-        return ""
-    return cause_of(message.values["what"]) if "place" in message.values else message.key
+    """The catalogue entry that says what is wrong."""
+    return getattr(without_place(message), "key", "")

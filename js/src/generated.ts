@@ -269,6 +269,9 @@ export interface GraphDetails {
   convention: Setting | null;
   mutual: Setting | null;
   shape: Setting | null;
+  encoding: Setting | null;
+  sheet: Setting | null;
+  weight: string | boolean | null;
   names: string[] | null;
   nodeCount: number;
   lenders: string[];
@@ -434,6 +437,9 @@ export type Action =
   | { action: "set_convention"; name: string; convention: string | null }
   | { action: "set_mutual"; name: string; mutual: string | null }
   | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }
+  | { action: "set_encoding"; name: string; encoding: string | null }
+  | { action: "set_sheet"; name: string; sheet: string | null }
+  | { action: "set_weight"; name: string; weight: string | boolean | null }
   | { action: "name_nodes"; name: string; text: string }
   | { action: "borrow_names"; name: string; lender: string }
   | { action: "forget_error"; name: string }

@@ -7,13 +7,17 @@ from pathlib import PurePath
 from ..._base.errors import GraphError, check_option, errors_at, refusal
 from ..._base.messages import Message, at
 from ..._base.notes import graph_called
+from ..._graph.model import Graph
+from ..._inputs.comparisons import split_comparison
 from ..._inputs.limits import check_limit
+from ..._inputs.options import Weight
 from .. import entries
 from ..arguments import check_name, unused_name
 from ..entries import Entry, Settings, Shape
 from ..results import card_against_reference
 from ..saved import decoding
 from ..saved.merging import opened_over
+from ..screen.notices import needs_a_setting
 from ..screen.paging import ROWS_PER_PAGE
 from ..state import Alert, Discarded, State
 from .registry import Context, action, quiet_action
@@ -70,6 +74,8 @@ def upload(
             return state
         if decoding.is_saved_panel(file, content):
             return opened_over(decoding.decoded(content), state)
+    if compared := split_comparison(bytes(content), file):
+        return _with_comparison(state, compared)
     name = replaces or PurePath(file).stem.strip() or file
     is_reference = state.reference in (None, replaces)
     settings = Settings(
@@ -80,7 +86,7 @@ def upload(
         state = replace(state, alerts=tuple(a for a in state.alerts if a.graph != replaces))
         if entry.reading:
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
-        if entry.raw is None and entry.content is None:  # no setting can mend it
+        if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
     # A file that could not be read gives way to its mended version, and a graph never does.
     failed = state.entries.get(name) and name not in state.graphs
@@ -92,6 +98,14 @@ def upload(
         text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
         state = state.with_alert(Alert(text, graph=free, duplicates=name))
     return state
+
+
+def _with_comparison(state: State, graphs: dict[str, Graph]) -> State:
+    names = []
+    for name, graph in graphs.items():
+        names.append(unused_name(name.strip() or "graph", state.entries))
+        state = state.with_entries({names[-1]: entries.from_graph(graph)})
+    return state.with_pair(*names)
 
 
 def _shown_if_it_fits(state: State, name: str) -> State:
@@ -203,6 +217,23 @@ def set_mutual(state: State, context: Context, name: str, mutual: str | None) ->
 @action
 def set_shape(state: State, context: Context, name: str, shape: Shape) -> State:
     return _reread(state, name, replace(_entry(state, name).settings, shape=shape))
+
+
+@action
+def set_encoding(state: State, context: Context, name: str, encoding: str | None) -> State:
+    return _reread(state, name, replace(_entry(state, name).settings, encoding=encoding))
+
+
+@action
+def set_sheet(state: State, context: Context, name: str, sheet: str | None) -> State:
+    return _reread(state, name, replace(_entry(state, name).settings, sheet=sheet))
+
+
+@action
+def set_weight(state: State, context: Context, name: str, weight: str | bool | None) -> State:
+    """A column's name, false for no weights, or null to go by the headers."""
+    chosen: Weight = False if isinstance(weight, bool) else (weight or "").strip() or None
+    return _reread(state, name, replace(_entry(state, name).settings, weight=chosen))
 
 
 @action

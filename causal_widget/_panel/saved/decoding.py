@@ -112,6 +112,9 @@ class _Reader:
             mutual=entry.mutual,
             shape=entry.shape,
             names=tuple(entry.names) if entry.names else None,
+            encoding=entry.encoding,
+            weight=False if isinstance(entry.weight, bool) else entry.weight,
+            sheet=entry.sheet,
         )
         return Entry(
             origin=entry.origin,

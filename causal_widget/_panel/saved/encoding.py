@@ -78,6 +78,9 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         used_mutual=used_mutual,
         adjusted=entry.adjusted,
         history=_history(entry),
+        encoding=settings.encoding,
+        weight=settings.weight,
+        sheet=settings.sheet,
     )
 
 

@@ -143,6 +143,10 @@ class Entry(Record):
     used_mutual: Literal["undirected", "cycle", "mixed"] | None = None
     adjusted: bool = False
     history: History | None = None
+    encoding: str | None = None
+    # False stands for no weights.
+    weight: str | bool | None = None
+    sheet: str | None = None
 
 
 class Route(Record):

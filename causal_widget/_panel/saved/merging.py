@@ -59,6 +59,8 @@ def _set_aside(state: State, name: str, entry: Entry) -> State:
 
 
 def _has_the_same_source(a: Entry, b: Entry) -> bool:
+    if a.content is not None and b.content is not None:
+        return a.content == b.content
     if a.raw is None or b.raw is None:
         return False
     # Through JSON, where NaN equals NaN. Notes are left out, since a release may reword them.

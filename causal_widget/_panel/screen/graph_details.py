@@ -5,11 +5,14 @@ from typing import get_args
 
 from ..._base.messages import is_warning, say
 from ..._graph.marks import CONVENTIONS
+from ..._graph.model import Graph
 from ..._inputs.conventions import MUTUALS
+from ..._inputs.formats import npy, xlsx
 from ..._inputs.raw import RawMatrix, RawStack
-from ..entries import Shape, is_unnamed, nodes_of
+from ..entries import Shape, cause_of, is_unnamed, nodes_of
 from ..state import State
-from .notices import setting_label, worded
+from ..workbooks import sheet_names
+from .notices import ENCODINGS, setting_label, worded
 from .tools import GRAPH_FORMATS
 from .types import GraphDetails, Option, Setting
 
@@ -27,15 +30,23 @@ def details(state: State, name: str) -> GraphDetails:
         listed: list[Option] = [{"value": v, "label": setting_label(kind, v, lang)} for v in values]
         return {"chosen": chosen, "options": [{"value": "", "label": automatic}, *listed]}
 
-    convention = mutual = shape = names = None
+    convention = mutual = shape = encoding = sheet = weight = names = None
     if isinstance(entry.raw, RawMatrix | RawStack):
         used = reading.convention if reading else None
         convention = setting("convention", CONVENTIONS, settings.convention, used)
     if reading and reading.mutual:
         mutual = setting("mutual", MUTUALS, settings.mutual, reading.mutual)
-    if entry.content is not None:
+    if settings.shape or cause_of(entry.error or "") == "error.matrix_or_edges":
         shape = setting("shape", get_args(Shape), settings.shape, None)
         del shape["options"][: settings.shape is not None]
+    if (content := entry.content) is not None:
+        if content.startswith(xlsx.MAGIC):
+            sheets = sheet_names(content)
+            sheet = setting("sheet", sheets, settings.sheet, None) if len(sheets) > 1 else None
+        elif settings.encoding or not (content.isascii() or content.startswith(npy.MAGIC)):
+            encoding = setting("encoding", ENCODINGS, settings.encoding, None)
+        if not isinstance(entry.raw, RawMatrix | RawStack | Graph):
+            weight = "" if settings.weight is None else settings.weight
     if nodes is not None:
         is_listed = nodes.count <= _MOST_NAMES and not is_unnamed(nodes)
         names = list(nodes.names) if is_listed else []
@@ -44,6 +55,9 @@ def details(state: State, name: str) -> GraphDetails:
         "convention": convention,
         "mutual": mutual,
         "shape": shape,
+        "encoding": encoding,
+        "sheet": sheet,
+        "weight": weight,
         "names": names,
         "nodeCount": nodes.count if nodes else 0,
         "lenders": [

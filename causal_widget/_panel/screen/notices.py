@@ -7,7 +7,7 @@ from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, translate
 from ..._base.notes import graph_called
 from ..._scores.scorecard import Scorecard
-from ..entries import cause_of, is_unnamed
+from ..entries import cause_of, is_unnamed, without_place
 from ..results import Standing, shown_effect
 from ..state import Alert, State
 from .types import Action, Fix, Notice
@@ -18,10 +18,28 @@ _MOST_NOTES = 30
 _ONE_CLICK: dict[str, list[tuple[str, str]]] = {
     "warning.mutual_cycle": [("mutual", "undirected"), ("mutual", "cycle")],
     "warning.gadjid": [("convention", "gadjid"), ("convention", "row_to_column")],
+    "warning.notears": [("convention", "notears"), ("convention", "row_to_column")],
+    "warning.corner": [("convention", "column_to_row"), ("convention", "row_to_column")],
     "error.stack": [("convention", "varlingam")],
     "error.matrix_or_edges": [("shape", "matrix"), ("shape", "edgelist")],
 }
-_CONTROLS = ("node_names", "convention", "replace")
+# The controls that a message can name. The first three need the graph's file.
+_FOR_FILES = ("encoding", "sheet", "weight_column")
+_CONTROLS = (*_FOR_FILES, "node_names", "convention", "replace")
+_ABOUT_A_COLUMN = ("warning.weight_column", "warning.dropped_rows", "warning.p_values")
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp932": "Shift-JIS",
+    "euc_jis_2004": "EUC-JP",
+    "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "gb18030": "GB18030",
+    "big5": "Big5",
+    "cp949": "EUC-KR",
+    "utf-16": "UTF-16",
+}
 
 
 def call(action: str, /, **arguments: Any) -> Action:
@@ -58,13 +76,37 @@ def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False
     """A notice about any of these graphs."""
     severity: Literal["error", "warning", "note"] = "warning" if is_warning(text) else "note"
     severity = "error" if is_error else severity
-    fixes = [] if severity == "note" else list(_fixes(state, cause_of(text), graphs))
+    if _control_named_in(text) in _FOR_FILES and not _has_its_file(state, graphs[-1]):
+        return {"text": translate(text, state.language), "severity": severity, "fixes": []}
+    fixes = [] if severity == "note" else list(_fixes(state, text, graphs))
     return {"text": worded(text, state.language), "severity": severity, "fixes": fixes}
 
 
-def _fixes(state: State, cause: str, graphs: list[str]) -> Iterator[Fix]:
+def _has_its_file(state: State, name: str) -> bool:
+    """An object that code gave has none, and there the library's own words say what to pass."""
+    return name in state.entries and state.entries[name].content is not None
+
+
+def _control_named_in(text: str) -> str:
+    english = catalogue().get(f"in_panel.{cause_of(text)}", {}).get("en", "")
+    return next(
+        (control for control in _CONTROLS if say(f"ui.{control}", "en") in english), "replace"
+    )
+
+
+def needs_a_setting(error: str) -> bool:
+    """Whether a file that was refused can be read once something is set, and need not be mended."""
+    return cause_of(error) in _ONE_CLICK or _control_named_in(error) != "replace"
+
+
+def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
+    cause, values = cause_of(text), getattr(without_place(text), "values", {})
     if cause == "note.transposed":
         yield from _flips(state, graphs)
+        return
+    if cause == "warning.rare_edges":
+        if graphs[-1] != state.reference:
+            yield _fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.
     unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n]._nodes)]
@@ -72,11 +114,13 @@ def _fixes(state: State, cause: str, graphs: list[str]) -> Iterator[Fix]:
     for setting, value in _ONE_CLICK.get(cause, []):
         action = call(f"set_{setting}", name=name, **{setting: value})
         yield _fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
-    # The button is the control that the message names.
-    english = catalogue().get(f"in_panel.{cause}", {}).get("en", "")
-    named = [control for control in _CONTROLS if say(f"ui.{control}", "en") in english]
-    if cause not in _ONE_CLICK:
-        control = [*named, "replace"][0]
+    if cause in _ABOUT_A_COLUMN:
+        yield _fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
+    for encoding, label in ENCODINGS.items():
+        if cause == "warning.encoding" and label == values.get("encoding"):
+            yield _fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
+    if cause not in _ONE_CLICK:  # the button is the control that the message names
+        control = _control_named_in(text)
         action = call("inspect", name=name, control=control)
         yield _fix(state, "fix.open", action, control=Message(f"ui.{control}"))
 
@@ -95,7 +139,9 @@ def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
 
 
 def setting_label(setting: str, value: str, lang: str) -> str:
-    return value if setting == "convention" else say(f"ui.{value}", lang)
+    if setting == "encoding":
+        return ENCODINGS.get(value, value)
+    return value if setting in ("convention", "sheet") else say(f"ui.{value}", lang)
 
 
 def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]:
@@ -109,7 +155,7 @@ def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]
         if standing.error:
             text = at(Message("alert.left_out", name=graph_called(name)), standing.error)
             notices.append(_about(state, text, pair) | {"severity": "warning"})
-            notices[-1]["fixes"] = [*_fixes(state, cause_of(text), pair), _removal(state, name)]
+            notices[-1]["fixes"] = [*_fixes(state, text, pair), _removal(state, name)]
     return notices
 
 
@@ -133,7 +179,7 @@ def _of_alert(state: State, alert: Alert) -> Notice:
         action = call("take_over", name=alert.duplicates, new=alert.graph)
         fixes.append(_fix(state, "fix.take_over", action, name=graph_called(alert.duplicates)))
     elif alert.graph in state.entries:
-        fixes += _fixes(state, cause_of(alert.text), graphs)
+        fixes += _fixes(state, alert.text, graphs)
     elif cause_of(alert.text) == "error.edit_level":
         fixes.append(to_exact(state))
     fixes.append(_fix(state, "ui.dismiss", call("dismiss")))

@@ -123,6 +123,10 @@ class GraphDetails(TypedDict):
     convention: Setting | None
     mutual: Setting | None
     shape: Setting | None
+    encoding: Setting | None
+    sheet: Setting | None
+    # Where weights can be chosen: the column's name, "" to go by the headers, or false for none.
+    weight: str | bool | None
     # None where the nodes are not known, and empty where they have no names.
     names: list[str] | None
     nodeCount: int

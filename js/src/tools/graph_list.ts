@@ -1,6 +1,7 @@
 // The list of graphs: adding them, and each one's settings.
 import {
   button,
+  checkbox,
   field,
   form,
   hint,
@@ -90,6 +91,13 @@ function settings(context: Context, name: string, details: GraphDetails): View {
         h("button", { class: "cw-button" }, say("rename")),
       ),
     ),
+    setting("sheet", details.sheet, (sheet) => ({ action: "set_sheet", name, sheet })),
+    setting("encoding", details.encoding, (encoding) => ({
+      action: "set_encoding",
+      name,
+      encoding,
+    })),
+    details.weight !== null && weightColumn(context, name, details.weight),
     setting("shape", details.shape, (shape) => ({
       action: "set_shape",
       name,
@@ -132,4 +140,18 @@ function settings(context: Context, name: string, details: GraphDetails): View {
       }),
     ),
   );
+}
+
+function weightColumn({ say, send }: Context, name: string, chosen: string | boolean): View {
+  const choose = (weight: string | false) => send({ action: "set_weight", name, weight });
+  const column = h("input", {
+    key: String(chosen),
+    type: "text",
+    defaultValue: chosen || "",
+    placeholder: say("automatic"),
+    "aria-label": say("weight_column"),
+    onchange: ({ target }: Event) => choose((target as HTMLInputElement).value),
+  });
+  const none = checkbox(say("no_weights"), chosen === false, (on) => choose(!on && ""));
+  return field(say("weight_column"), line(column, none));
 }
