@@ -56,7 +56,7 @@ export function leaderboard(context: Context, data: Leaderboard): Child[] {
     hint(data.caption),
     table(say("section_leaderboard"), { key: data.pager.page, class: "cw-numbers" }, head, rows),
     pager(context, data.pager),
-    hint(`${data.baseline}. ${say("leaderboard_hint")}`),
+    hint(`${data.baseline} · ${say("leaderboard_hint")}`),
   ];
 }
 
@@ -136,7 +136,7 @@ export function stability(context: Context, data: Stability): Child[] {
     ...data.graphs.map((graph) => heading({}, name(graph))),
   ];
   return [
-    hint(`${data.caption}. ${say("stability_hint")}`),
+    hint(`${data.caption} · ${say("stability_hint")}`),
     table(say("section_stability"), { key: data.pager.page, class: "cw-marks" }, head, rows),
     pager(context, data.pager),
     warnings(context, [...data.leftOut, ...data.graphs]),
