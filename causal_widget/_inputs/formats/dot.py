@@ -59,6 +59,7 @@ def _is_dagitty(outline: str, statements: str) -> bool:
 def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     outline = _outline(text)
     bare = _ATTRIBUTES.sub(lambda found: ";" + "\n" * found[0].count("\n"), outline)
+    check_limit("dot_edges", bare.count("->"))  # at once, where no group need be expanded
     if _is_dagitty(outline, bare):
         return arrows.read(text)
     statements = _check_size(bare)

@@ -35,7 +35,7 @@ def read(text: str) -> RawEdges:
         place = line_at(text, text.index(rest, position))
         raise refusal("error.syntax", place, format="bnlearn", found=quote(rest))
     # bnlearn writes no space between nodes, so one that stands apart may be a remark, or R's [1].
-    apart = _APART.findall(text) if "][" in text else []
+    apart = _APART.findall(text, _start(text)) if "][" in text else []
     doubtful = [name for name in apart if name not in edges.linked]
     notes = [Message("warning.apart", names=listing(doubtful))] if doubtful else []
     return edges.finish(names, notes=notes)
