@@ -11,6 +11,7 @@ import pytest
 import causal_widget as cw
 from causal_widget._scores.registry import SCORES
 
+from .panels import notices, press
 from .support import DATA, random_dag, random_graph
 
 LEVELS = ["exact", "cpdag", "skeleton"]
@@ -158,3 +159,15 @@ def test_a_score_that_says_it_is_symmetric_is(score):
     for _ in range(30):
         a, b = (random_graph(rng, list("abcd")) for _ in "ab")
         assert cw.compare(a, b).scores(score) == cw.compare(b, a).scores(score)
+
+
+def test_scoring_a_consensus_with_its_rare_edges_warns_until_it_has_a_threshold(make):
+    samples = ["a -> b; c"] * 29 + ["a -> b -> c"]
+    truth, shares = "a -> b; c", cw.consensus(samples)
+    for work in (cw.compare, lambda a, b: cw.leaderboard(a, [b]), make):
+        with pytest.warns(cw.GraphWarning, match="seen in 1 of 30"):
+            result = work(truth, shares)
+    press(result, notices(result, "warning")[0], "Keep those above 0.5")
+    assert (result.comparison.shd, notices(result, "warning")) == (0, [])
+    assert cw.compare(truth, cw.consensus(samples, threshold=0.01)).shd == 1
+    assert cw.threshold_curve(truth, shares)["shd"].tolist() == [1, 0, 1]

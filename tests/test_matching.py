@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import causal_widget as cw
-from causal_widget._inputs.conventions import rare_edges
+from causal_widget._graph.shares import rare_edges
 from causal_widget._matching.direction import looks_transposed
 
 CHAIN = np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]])

@@ -42,6 +42,19 @@ def compare(
     >>> c.shd, c.precision, c.recall
     (1, 0.5, 0.5)
     """
+    pair = read_pair(reference, estimate, nodes, convention, mutual, level)
+    warn(pair.share_notes)
+    return Comparison(Scorecard(pair))
+
+
+def read_pair(
+    reference: Any,
+    estimate: Any,
+    nodes: Iterable[Any] | None,
+    convention: PerGraph,
+    mutual: PerGraph,
+    level: str,
+) -> AlignedPair:
     at_level = level_named(level)
     options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields)
     same_stem = stem(reference) == stem(estimate)
@@ -54,7 +67,7 @@ def compare(
         sides.append(NamedGraph.of(graph, at_level, title or Message(f"ui.{role}"), place))
     pair = AlignedPair.of(sides[0], sides[1], at_level)
     warn(pair.matching_notes)
-    return Comparison(Scorecard(pair))
+    return pair
 
 
 class Comparison:

@@ -14,6 +14,7 @@ from .._base.notes import merged
 from .._graph.edges import Edges
 from .._graph.levels import level_named
 from .._graph.model import Graph
+from .._graph.shares import thinned
 from .._scores.curve import curve
 from .._scores.many import (
     LEADERBOARD_SCORES,
@@ -25,7 +26,7 @@ from .._scores.many import (
 )
 from .._scores.pair import NamedGraph
 from .._scores.registry import SCORES, chosen_scores
-from .comparison import compare
+from .comparison import read_pair
 from .reading import check_threshold
 from .sources import PerGraph, ReadingOptions, named_sources, read_graphs
 
@@ -65,13 +66,13 @@ def leaderboard(
     graphs = named_graphs(options.graphs(sources, first_is_reference=False).items(), at_level)
     rows: list[list[float]] = []
     notes: list[str] = []
-    matching_notes: list[str] = []
+    warnings: list[str] = []
     for scored in score_against(truth, graphs, chosen, at_level):
         pair = scored.checked().pair
         rows.append(scored.values)
         notes += pair.notes
-        matching_notes += pair.matching_notes
-    warn(merged(matching_notes))
+        warnings += (*pair.matching_notes, *pair.share_notes)
+    warn(merged(warnings))
     index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
     return _with_notes(pd.DataFrame(rows, index, [score.name for score in chosen]), notes)
 
@@ -158,7 +159,7 @@ def consensus(
     check_threshold(threshold)
     common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual), at_level)
     warn(merged(common.matching_notes))
-    edges = Edges.shares([graph._edges for graph in common.graphs]).above(threshold)
+    edges = Edges.shares([graph._edges for graph in common.graphs])
     # The result is one graph, so its notes need not say which sample they came from.
     own = dict.fromkeys(note for graph in common.graphs for note in graph._notes)
     notes = (
@@ -166,7 +167,7 @@ def consensus(
         *own,
         *merged(common.matching_notes),
     )
-    return replace(common.graphs[0], _edges=edges, _notes=notes[:20])
+    return thinned(replace(common.graphs[0], _edges=edges, _notes=notes[:20]), threshold)
 
 
 def threshold_curve(
@@ -189,15 +190,13 @@ def threshold_curve(
     """
     import pandas as pd
 
-    comparison = compare(
-        reference, estimate, nodes=nodes, convention=convention, mutual=mutual, level=level
-    )
-    pair = comparison._card.pair
+    pair = read_pair(reference, estimate, nodes, convention, mutual, level)
     edges = pair.given.estimate._edges
     if edges.weights is None and len(edges):
         raise refusal("error.unweighted")
     frame = pd.DataFrame(curve(pair))
-    frame.attrs["notes"] = comparison.notes
+    # The curve is there to choose a threshold, so it does not ask for one.
+    frame.attrs["notes"] = tuple(str(n) for n in pair.notes if n not in pair.share_notes)
     return frame
 
 

@@ -91,6 +91,12 @@ def is_reversal(a: Ints, b: Ints) -> Flags:
     return flipped
 
 
+def is_same_arc(a: Ints, b: Ints) -> Flags:
+    """Whether both masks are exactly -->, or both exactly <--."""
+    same: Flags = (a == b) & ((a == 1 << FORWARD) | (a == 1 << BACKWARD))
+    return same
+
+
 def are_arcs(masks: Ints) -> bool:
     """Whether every edge is a plain arrow."""
     return not (masks & ~ARC_BITS).any()

@@ -52,16 +52,6 @@ def _note(notes: Iterable[str], *keys: str) -> Message | None:
     return next((note for note in notes if isinstance(note, Message) and note.key in keys), None)
 
 
-def rare_edges(graph: Graph) -> list[str]:
-    """A warning for a bootstrap result or consensus that is scored with its rare edges in it."""
-    samples, shares = _note(graph._notes, "note.bootstrap"), graph._edges.weights
-    if samples is None or shares is None or _note(graph._notes, "note.threshold"):
-        return []
-    count, rarest = samples.values["count"], float(shares.min(initial=1))
-    seen = round(rarest * count)
-    return [Message("warning.rare_edges", seen=seen, count=count)] if rarest <= 0.5 else []
-
-
 def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     notes = list(raw.notes)
     listed = np.ones(len(raw.source), dtype=bool) if raw.weights is None else raw.weights != 0

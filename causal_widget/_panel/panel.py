@@ -120,7 +120,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         self._context = actions.Context(options)
         is_from_code = {state.reference, state.estimate} <= entries.keys()
         if is_from_code and not autosaved and (card := self._context.results.card(state)):
-            warn(card.pair.matching_notes)
+            warn((*card.pair.matching_notes, *card.pair.share_notes))
 
         # Jupyter may handle the browser's messages on a thread beside the running cell.
         self._lock = threading.RLock()

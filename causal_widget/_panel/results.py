@@ -1,7 +1,7 @@
 """What follows from a state: its comparison, picture and tables. Each is kept until it changes."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -14,8 +14,8 @@ from .._base.types import Ints
 from .._drawing import summary, window
 from .._drawing.picture import Picture, Spotlight, View
 from .._graph.levels import LEVELS
-from .._graph.model import Graph
 from .._graph.nodes import fold
+from .._graph.shares import thinned
 from .._scores.effects import WrongEffect
 from .._scores.many import score_against
 from .._scores.pair import AlignedPair, NamedGraph
@@ -51,15 +51,10 @@ class Standing:
     error: str | None = None
 
 
-def thinned(state: State, name: str, threshold: float) -> Graph:
-    graph = state.graphs[name]
-    return replace(graph, _edges=graph._edges.above(threshold)) if threshold else graph
-
-
 def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
     is_thinned = threshold and state.is_weighted(name)
     title = summary.with_threshold(name, threshold) if is_thinned else name
-    graph = thinned(state, name, threshold)
+    graph = thinned(state.graphs[name], threshold)
     return NamedGraph.of(graph, LEVELS[state.level], title, graph_called(name), reused=reused)
 
 
@@ -140,7 +135,8 @@ class Results:
                 if isinstance(row.result, GraphError):
                     kept[name] = keys[name], Standing(row.values, error=row.result.args[0])
                 else:
-                    notes = (*row.result.pair.matching_notes, *row.result.pair.direction_notes)
+                    pair = row.result.pair
+                    notes = (*pair.matching_notes, *pair.share_notes, *pair.direction_notes)
                     kept[name] = keys[name], Standing(row.values, tuple(filter(is_warning, notes)))
         self._standings = kept
         return {name: kept[name][1] for name in keys}

@@ -10,10 +10,13 @@ import numpy as np
 
 from .._base.messages import Message, at
 from .._base.types import Array, Ints
+from .._graph import marks
 from .._graph.edges import pair_key
 from .._graph.levels import EXACT, Level
 from .._graph.model import Graph
+from .._graph.shares import rare_edges
 from .._matching.by_name import moved
+from .._matching.direction import looks_transposed
 from .._matching.unnamed import align
 from .diff import STATUSES, Diff, as_written
 
@@ -147,18 +150,25 @@ class AlignedPair:
         """All that was assumed: in reading each graph, in matching them, and about direction."""
         sides = zip(self.places, self.graphs, strict=True)
         own = [at(place, note) for place, graph in sides for note in graph._notes]
-        return (*own, *self.matching_notes, *self.direction_notes)
+        return (*own, *self.matching_notes, *self.share_notes, *self.direction_notes)
+
+    @cached_property
+    def share_notes(self) -> tuple[str, ...]:
+        """A warning for each bootstrap result or consensus that has had no threshold."""
+        sides = zip(self.places, self.given, strict=True)
+        return tuple(at(place, note) for place, graph in sides for note in rare_edges(graph))
 
     @cached_property
     def direction_notes(self) -> tuple[str, ...]:
-        """A note if most shared edges are reversed, and a matrix's direction was only assumed."""
+        """A note if nearly all shared edges are reversed, and a direction was only assumed."""
         sides = zip(self.places, self.given, strict=True)
         doubted = [place for place, graph in sides if graph._direction_assumed]
         if not doubted:
             return ()
         diff = self.at(EXACT).diff
         flipped, shared = diff.count("reversed"), diff.count("adjacency_tp")
-        if 2 * flipped <= shared:
+        kept = int(np.count_nonzero(marks.is_same_arc(diff.reference, diff.estimate)))
+        if not looks_transposed(flipped, kept, diff.count("shd")):
             return ()
         who = doubted[0] if len(doubted) == 1 else Message("side.either")
         return (Message("note.transposed", count=flipped, shared=shared, who=who),)

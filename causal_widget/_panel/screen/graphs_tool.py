@@ -8,9 +8,10 @@ from ..._base.messages import say
 from ..._drawing import frame, summary
 from ..._graph.levels import LEVELS
 from ..._graph.model import Graph
+from ..._graph.shares import thinned
 from ..._scores.many import CommonGraphs, score_all, stable_pairs
 from ..._scores.registry import SCORES
-from ..results import STANDING_SCORES, Results, named, thinned
+from ..results import STANDING_SCORES, Results, named
 from ..state import Section, State
 from . import notices
 from .graph_details import details
@@ -162,7 +163,7 @@ def _stability(state: State, results: Results) -> Stability:
     def compute() -> list[Graph]:
         # The reference leads, since each of the others is known to fit it.
         every = dict.fromkeys([str(state.reference), *names])
-        graphs = [thinned(state, name, state.threshold_of(name)) for name in every]
+        graphs = [thinned(state.graphs[name], state.threshold_of(name)) for name in every]
         common = CommonGraphs.of(dict(zip(every, graphs, strict=True)), LEVELS[state.level])
         by_name = dict(zip(every, common.graphs, strict=True))
         return [by_name[name] for name in names]

@@ -105,7 +105,7 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         yield from _flips(state, graphs)
         return
     if cause == "warning.rare_edges":
-        if graphs[-1] != state.reference:
+        if not state.threshold and state.is_weighted(graphs[-1]):
             yield _fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.
@@ -213,7 +213,11 @@ def on_screen(
     if card:
         pair = card.pair
         # That many edges are reversed is a count too.
-        about_both = (*pair.matching_notes, *(() if state.is_concealed else pair.direction_notes))
+        about_both = (
+            *pair.matching_notes,
+            *pair.share_notes,
+            *(() if state.is_concealed else pair.direction_notes),
+        )
         for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
             notes = graph._notes[:_MOST_NOTES]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
