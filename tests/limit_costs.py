@@ -98,6 +98,14 @@ TEXTS = {
     "dot": lambda past: chain(
         ["digraph {\n"], lines("g{} -> g{};\n", LIMITS["dot_edges"] + past), "}"
     ),
+    "dot_weighted": lambda past: chain(
+        ["digraph {\n"],
+        (
+            f"{edge}[label=.{i}];\n"
+            for i, edge in enumerate(lines("g{}->g{}", LIMITS["dot_edges"] * 3 // 4 + past), 1)
+        ),
+        "}",
+    ),
     "gml": gml,
     "graphml": graphml,
     "json": json,

@@ -169,6 +169,15 @@ def test_a_limit_admits_exactly_its_number(limit, text, monkeypatch):
         cw.as_graph(text)
 
 
+def test_three_attribute_lists_count_as_one_edge_of_dot(monkeypatch):
+    text = three("digraph {", "{} -> {} [color=red];", "}")
+    monkeypatch.setitem(limits.LIMITS, "dot_edges", 4)
+    assert len(cw.as_graph(text).edges) == 3
+    monkeypatch.setitem(limits.LIMITS, "dot_edges", 3)
+    with pytest.raises(cw.GraphError, match=r"limit of 3 .*attribute lists"):
+        cw.as_graph(text)
+
+
 def test_a_read_shows_progress_only_once_it_is_slow(monkeypatch, capsys):
     cw.as_graph("a -> b")
     assert capsys.readouterr().err == ""

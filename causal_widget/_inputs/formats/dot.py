@@ -59,7 +59,8 @@ def _is_dagitty(outline: str, statements: str) -> bool:
 def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     outline = _outline(text)
     bare = _ATTRIBUTES.sub(lambda found: ";" + "\n" * found[0].count("\n"), outline)
-    check_limit("dot_edges", bare.count("->"))  # at once, where no group need be expanded
+    # At once, where no group need be expanded. Attributes take Graphviz a third more memory.
+    check_limit("dot_edges", bare.count("->") + outline.count("[") // 3)
     if _is_dagitty(outline, bare):
         return arrows.read(text)
     statements = _check_size(bare)
