@@ -25,7 +25,14 @@ from ._graph.model import Graph
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
 from ._inputs.options import ParseOptions
-from ._scores.many import LEADERBOARD_SCORES, ScoredPair, named_graphs, score_against
+from ._matching.hidden import check_hidden
+from ._scores.many import (
+    LEADERBOARD_SCORES,
+    SYMMETRIC_SCORES,
+    ScoredPair,
+    named_graphs,
+    score_against,
+)
 from ._scores.registry import Score, chosen_scores
 
 _PROGRAM = "causal-widget"
@@ -52,6 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
     add("--scores", metavar="A,B", help="the scores to print, such as shd,f1,sid")
     add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
+    add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
+    add("--names", metavar="A,B", help="what to call the graphs, one name for each")
+    add("--no-truth", action="store_true", help="neither graph is the true one")
     for option, choices, meaning in (
         ("convention", CONVENTIONS, "what a matrix's cells mean"),
         ("mutual", MUTUALS, "what two opposite arcs mean"),
@@ -98,6 +108,10 @@ def _run(arguments: argparse.Namespace) -> None:
     sources = _named([arguments.reference, *arguments.estimates])
     if len(sources) < 2:
         _parser().error("the following arguments are required: ESTIMATE")
+    if names := _split(arguments.names):
+        if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
+            _parser().error(f"--names needs {len(sources)} different names, one for each graph")
+        sources = [(name, source) for name, (_, source) in zip(names, sources, strict=True)]
     if arguments.out:
         suffix = extension(arguments.out, export.EXTENSIONS)
         if suffix != ".html" and len(sources) > 2:
@@ -106,14 +120,17 @@ def _run(arguments: argparse.Namespace) -> None:
             Path(source).resolve() for source in (arguments.reference, *arguments.estimates)
         }:
             raise refusal("error.overwrites_input", path=quote(arguments.out))
-    default = None if arguments.json else LEADERBOARD_SCORES
+    default = (
+        None if arguments.json else SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
+    )
     scores = chosen_scores(_split(arguments.scores) or default)
     board = _leaderboard(arguments, sources, scores)
     cards = [row.checked() for row in board]
     if arguments.out:
         pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
         export.save(arguments.out, pictures[0], offered=pictures)
-    for note in merged(note for card in cards for note in card.pair.notes):
+    caveats = [note for card in cards for note in card.caveats(score.name for score in scores)]
+    for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
     if arguments.json:
         rows = [
@@ -160,7 +177,11 @@ def _leaderboard(
         return [side or both for side in sides] if any(sides) else both
 
     options = ReadingOptions.checked(
-        _split(arguments.nodes), per_side("convention"), per_side("mutual"), None
+        _split(arguments.nodes),
+        per_side("convention"),
+        per_side("mutual"),
+        None,
+        _split(arguments.latent),
     )
     first, others = (
         replace(options, format=arguments.format, parsing=_parsing(arguments, side))
@@ -170,9 +191,10 @@ def _leaderboard(
     for i, (name, source) in enumerate(sources):
         side = options if isinstance(source, Graph) else others if i else first
         graphs.append((name, side.graph(source, name, graph_called(name), is_reference=i == 0)))
+    check_hidden(options.latent, [graph for _, graph in graphs])
     level = LEVELS[arguments.level]
     reference, *estimates = named_graphs(graphs, level)
-    return list(score_against(reference, estimates, scores, level))
+    return list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
 
 
 def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
@@ -181,7 +203,10 @@ def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
         [pair.titles.estimate, *(summary.figure(v, "en").replace(",", "") for v in row.values)]
         for pair, row in zip(pairs, board, strict=True)
     ]
-    _print_table([["estimate", *(score.name for score in scores)], *figures], numbers_from=1)
+    _print_table(
+        [["estimate" if pairs[0].truth else "graph", *(score.name for score in scores)], *figures],
+        numbers_from=1,
+    )
     if len(pairs) == 1 and len(differing := summary.differing_rows(pairs[0])):
         rows = summary.pair_rows(pairs[0], differing, "en")
         print()
@@ -208,6 +233,8 @@ def _printable(text: str) -> str:
 
 def _tell(message: str) -> None:
     message = re.sub(
-        r"(?<=[ （])(nodes|convention|mutual|format|encoding|weight|sheet)=(?!…)", r"--\1=", message
+        r"(?<=[ （])(nodes|convention|mutual|format|encoding|weight|sheet|latent|level)=(?!…)",
+        r"--\1=",
+        message,
     )
     print(f"{_PROGRAM}: {_printable(message)}", file=sys.stderr)

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._base.errors import check_option, warn
+from .._base.errors import check_option, refusal, warn
 from .._base.messages import LANGUAGES, Message, quote
 from .._drawing import export
 from .._drawing.figure import to_svg
 from .._drawing.scene import Page
 from .._graph.levels import EXACT, LEVELS, level_named
 from .._graph.model import Graph
+from .._graph.nodes import node_name
+from .._matching.hidden import check_hidden
+from .._scores import tallies
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, chosen_scores
 from .._scores.scorecard import Scorecard
+from .reading import Latent
 from .sources import PerGraph, ReadingOptions, stem
 
 if TYPE_CHECKING:
@@ -32,19 +36,41 @@ def compare(
     convention: PerGraph = None,
     mutual: PerGraph = None,
     level: str = "exact",
+    latent: Latent = None,
+    names: Sequence[Any] | None = None,
+    truth: bool = True,
 ) -> Comparison:
     """Compare an estimate with a reference, each being anything that `as_graph` takes.
 
     `convention` and `mutual` take one value for both, a (reference, estimate) pair, or a mapping
-    with those two words as keys. `level` is "exact", "cpdag" or "skeleton".
+    with those two words as keys. `level` is "exact", "cpdag", "skeleton", "pag" or "summary".
+    `latent` names the hidden nodes, which level "pag" leaves out. `names` titles the two sides, and
+    `truth=False` says that neither is the true graph, which changes words and no number.
 
     >>> c = compare("a -> b -> c", "a -> b <- c")
     >>> c.shd, c.precision, c.recall
     (1, 0.5, 0.5)
     """
-    pair = read_pair(reference, estimate, nodes, convention, mutual, level)
-    warn(pair.share_notes)
-    return Comparison(Scorecard(pair))
+    titles = None if names is None else two_names(names)
+    pair = read_pair(reference, estimate, nodes, convention, mutual, level, latent, titles)
+    warn(pair.warnings)
+    return Comparison(Scorecard(pair if truth else without_truth(pair)))
+
+
+def two_names(names: Any) -> Sides[str]:
+    is_listed = isinstance(names, Iterable) and not isinstance(names, str | bytes | set)
+    listed = list(map(node_name, names)) if is_listed else []
+    if len(listed) != 2 or listed[0] == listed[1] or not all(map(str.strip, listed)):
+        raise refusal("error.two_names", value=quote(names))
+    return Sides(*listed)
+
+
+def without_truth(pair: AlignedPair) -> AlignedPair:
+    """Graphs without names are no longer a reference and an estimate."""
+    neutral = Message("side.first"), Message("side.second")
+    sides = zip(pair.titles, neutral, strict=True)
+    titles = Sides(*(other if isinstance(own, Message) else own for own, other in sides))
+    return replace(pair, titles=titles, truth=False)
 
 
 def read_pair(
@@ -54,20 +80,21 @@ def read_pair(
     convention: PerGraph,
     mutual: PerGraph,
     level: str,
+    latent: Latent,
+    titles: Sides[str] | None = None,
 ) -> AlignedPair:
     at_level = level_named(level)
-    options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields)
+    options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields, latent)
     same_stem = stem(reference) == stem(estimate)
     sides: list[NamedGraph] = []
     for role, source in zip(Sides._fields, (reference, estimate), strict=True):
         place: str = Message(f"place.{role}")
         graph = options.graph(source, role, place, is_reference=not sides)
-        title = None if same_stem else stem(source)
+        title = getattr(titles, role) if titles else None if same_stem else stem(source)
         place = quote(title) if title else place
         sides.append(NamedGraph.of(graph, at_level, title or Message(f"ui.{role}"), place))
-    pair = AlignedPair.of(sides[0], sides[1], at_level)
-    warn(pair.matching_notes)
-    return pair
+    check_hidden(options.latent, [side.source for side in sides])
+    return AlignedPair.of(sides[0], sides[1], at_level)
 
 
 class Comparison:
@@ -137,12 +164,14 @@ class Comparison:
         return self._card.value("f1")
 
     def scores(self, names: str | Iterable[str] | None = None) -> dict[str, float]:
-        """The named scores, or all but the costly ones: shd_cpdag, sid and the AIDs.
+        """The named scores, or all but the costly ones: shd_cpdag, the SIDs and the AIDs.
 
         >>> compare("a -> b -> c", "a <- b <- c").scores(["shd", "shd_cpdag"])
         {'shd': 2, 'shd_cpdag': 0}
         """
-        return {score.name: self._card.value(score.name) for score in chosen_scores(names)}
+        values = {score.name: self._card.value(score.name) for score in chosen_scores(names)}
+        warn(self._card.caveats(values))
+        return values
 
     def explain(self, name: str, *, lang: str = "en") -> str:
         """A score's definition with this pair's numbers, or why it is undefined.
@@ -164,6 +193,33 @@ class Comparison:
         import pandas as pd
 
         return pd.DataFrame(self._card.pair.table())
+
+    def confusion(self, of: str = "edges") -> pd.DataFrame:
+        """Node pairs counted by the reference's edge (rows) and the estimate's (columns).
+
+        With `of="marks"`, edge ends counted by "tail", "arrow", "circle" and "none".
+
+        >>> compare("a -> b -> c", "a -> b <- c").confusion().loc["-->"].to_dict()
+        {'-->': 1, '<--': 1, 'no edge': 0}
+        """
+        import pandas as pd
+
+        check_option("of", of, tallies.CONFUSIONS)
+        table = tallies.confusion(self._card.pair, of)
+        rows, columns = map(pd.Index, (table.rows, table.columns))
+        return pd.DataFrame(table.counts, rows.rename("reference"), columns.rename("estimate"))
+
+    def breakdown(self, by: str = "node") -> pd.DataFrame:
+        """SHD, TP, FP, FN, precision, recall and F1 for each "node", "lag" or kind of "link".
+
+        >>> compare("a -> b -> c", "a -> b <- c").breakdown()["shd"].to_dict()
+        {'a': 0, 'b': 1, 'c': 1}
+        """
+        import pandas as pd
+
+        check_option("by", by, tallies.BREAKDOWNS)
+        table = tallies.breakdown(self._card.pair, by)
+        return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -202,6 +258,8 @@ class Comparison:
 
     def __repr__(self) -> str:
         rates = {"precision": self.precision, "recall": self.recall, "F1": self.f1}
+        if not self._card.pair.truth:
+            rates = {"Jaccard": self._card.value("jaccard")}
         shown = (f"{k} {show(v) if v == v else 'undefined'}" for k, v in rates.items())
         return f"<Comparison: SHD {self.shd}, {', '.join(shown)}>"
 
@@ -214,6 +272,7 @@ class Comparison:
             tuple(pair.places),
             pair.matching_notes,
             tuple(pair.one_sided),
+            pair.truth,
         )
 
 
@@ -229,6 +288,7 @@ def _unpickle_v1(
     places: tuple[str, str],
     matching_notes: tuple[str, ...],
     one_sided: tuple[tuple[str, ...], tuple[str, ...]],
+    truth: bool = True,
 ) -> Comparison:
     # Pickles name this function, and give these arguments in this order. They hold only graphs
     # and built-in types, so they outlive changes to the classes. A new layout gets a new function.
@@ -240,5 +300,6 @@ def _unpickle_v1(
         places=Sides(*places),
         matching_notes=matching_notes,
         one_sided=Sides(*one_sided),
+        truth=truth,
     )
     return Comparison(Scorecard(pair.at(LEVELS[level])))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -12,13 +12,16 @@ from .._base.errors import check_option, errors_at, refusal, warn
 from .._base.progress import working
 from .._graph.marks import CONVENTIONS
 from .._graph.model import Graph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Nodes, node_name
 from .._inputs.conventions import MUTUALS, Reading, interpret
 from .._inputs.files import file_name
 from .._inputs.options import ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
-from .._matching.unnamed import name_nodes
+from .._matching.hidden import check_hidden, named_and_hidden
+
+# One node, or several.
+Latent: TypeAlias = str | int | Iterable[Any] | None
 
 
 def as_graph(
@@ -32,6 +35,7 @@ def as_graph(
     encoding: str | None = None,
     weight: str | Literal[False] | None = None,
     sheet: str | int | None = None,
+    latent: Latent = None,
 ) -> Graph:
     """Read a matrix, an edge list, a library's result, a file or a piece of text.
 
@@ -47,6 +51,7 @@ def as_graph(
         encoding: A text file's encoding, when it should not be guessed.
         weight: The column or attribute that weighs listed edges, or False for none.
         sheet: A workbook's sheet, by name or by position from 0.
+        latent: The hidden nodes, in place of those that the source marks.
 
     >>> as_graph([[0, 0], [0.5, 0]], nodes=["rain", "wet"], convention="lingam").edges
       source mark target  weight
@@ -54,11 +59,12 @@ def as_graph(
     """
     check_reading_options(convention, mutual)
     check_threshold(threshold)
-    given = given_nodes(nodes)
+    given, hidden = given_nodes(nodes), hidden_names(latent)
     with shown_if_slow(source):
         raw = parse(source, format, ParseOptions(encoding, weight, sheet))
         with errors_at(file_name(source)):
-            graph = read(raw, given, convention, mutual, threshold).graph
+            graph = read(raw, given, convention, mutual, threshold, hidden).graph
+            check_hidden(hidden, [graph])
     warn(new_notes(source, graph))
     return graph
 
@@ -69,10 +75,14 @@ def read(
     convention: str | None = None,
     mutual: str | None = None,
     threshold: float = 0.0,
+    latent: tuple[str, ...] | None = None,
+    *,
+    is_reference: bool = True,
 ) -> Reading:
     """The second half of reading."""
     reading = interpret(raw, convention, mutual, threshold)
-    return reading if nodes is None else replace(reading, graph=name_nodes(reading.graph, nodes))
+    graph = named_and_hidden(reading.graph, nodes, latent, by_number=is_reference)
+    return reading if graph is reading.graph else replace(reading, graph=graph)
 
 
 def shown_if_slow(source: Any) -> AbstractContextManager[None]:
@@ -97,6 +107,15 @@ def given_nodes(nodes: Iterable[Any] | None) -> Nodes | None:
         raise refusal("error.nodes_type", kind=type(nodes).__name__)
     with errors_at("nodes="):
         return Nodes.of(nodes, "given")
+
+
+def hidden_names(latent: Latent) -> tuple[str, ...] | None:
+    if latent is None:
+        return None
+    listed = (
+        [latent] if isinstance(latent, str | bytes) or not isinstance(latent, Iterable) else latent
+    )
+    return tuple(dict.fromkeys(map(node_name, listed)))
 
 
 def check_reading_options(convention: object, mutual: object) -> None:

@@ -20,7 +20,16 @@ from .._inputs.libraries import is_result, split_groups
 from .._inputs.options import DEFAULTS, ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
-from .reading import check_reading_options, given_nodes, new_notes, read, shown_if_slow
+from .._matching.hidden import check_hidden
+from .reading import (
+    Latent,
+    check_reading_options,
+    given_nodes,
+    hidden_names,
+    new_notes,
+    read,
+    shown_if_slow,
+)
 
 # One value for all raw inputs, a (reference, estimate) pair, or a mapping by name.
 PerGraph: TypeAlias = str | Sequence[str | None] | Mapping[Any, str | None] | None
@@ -41,6 +50,7 @@ class ReadingOptions:
     mutual: PerGraph
     format: str | None = None
     parsing: ParseOptions = DEFAULTS
+    latent: tuple[str, ...] | None = None
 
     @classmethod
     def checked(
@@ -49,6 +59,7 @@ class ReadingOptions:
         convention: PerGraph,
         mutual: PerGraph,
         names: Sequence[Hashable] | None,
+        latent: Latent = None,
     ) -> Self:
         """Check the options. A mapping's keys must be among `names`, when those are known."""
         for option, value in (("convention", convention), ("mutual", mutual)):
@@ -64,7 +75,7 @@ class ReadingOptions:
                     raise refusal("error.option_pair", name=option, count=len(value))
             for one in each:
                 check_reading_options(*((one, None) if option == "convention" else (None, one)))
-        return cls(given_nodes(nodes), convention, mutual)
+        return cls(given_nodes(nodes), convention, mutual, latent=hidden_names(latent))
 
     def pick(self, name: Hashable, *, is_reference: bool) -> tuple[str | None, str | None]:
         """The convention and the mutual option for one graph."""
@@ -83,7 +94,8 @@ class ReadingOptions:
             with errors_at(None if file else place):
                 raw = parse(source, self.format, self.parsing)
             with errors_at(file or place):
-                reading = read(raw, self.nodes, *self.pick(name, is_reference=is_reference))
+                how = self.pick(name, is_reference=is_reference)
+                reading = read(raw, self.nodes, *how, 0.0, self.latent, is_reference=is_reference)
         # One convention given for all graphs is as likely to be wrong for one as the default is.
         directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
         if directional and isinstance(self.convention, str):
@@ -151,11 +163,13 @@ def stem(source: object) -> str | None:
 
 
 def read_graphs(
-    graphs: Any, nodes: Iterable[Any] | None, convention: PerGraph, mutual: PerGraph
+    graphs: Any, nodes: Iterable[Any] | None, convention: PerGraph, mutual: PerGraph, latent: Latent
 ) -> dict[Hashable, Graph]:
     """Read each graph once. The first counts as the reference."""
     sources = named_sources(graphs)
     if not sources:
         raise refusal("error.no_graphs")
-    options = ReadingOptions.checked(nodes, convention, mutual, list(sources))
-    return options.graphs(sources, first_is_reference=True)
+    options = ReadingOptions.checked(nodes, convention, mutual, list(sources), latent)
+    read = options.graphs(sources, first_is_reference=True)
+    check_hidden(options.latent, read.values())
+    return read

@@ -15,10 +15,12 @@ from .._graph.edges import Edges
 from .._graph.levels import level_named
 from .._graph.model import Graph
 from .._graph.shares import thinned
+from .._matching.hidden import check_hidden
 from .._scores.curve import curve
 from .._scores.many import (
     LEADERBOARD_SCORES,
     CommonGraphs,
+    hiding_alike,
     named_graphs,
     score_against,
     score_all,
@@ -27,7 +29,7 @@ from .._scores.many import (
 from .._scores.pair import NamedGraph
 from .._scores.registry import SCORES, chosen_scores
 from .comparison import read_pair
-from .reading import check_threshold
+from .reading import Latent, check_threshold
 from .sources import PerGraph, ReadingOptions, named_sources, read_graphs
 
 if TYPE_CHECKING:
@@ -43,6 +45,7 @@ def leaderboard(
     convention: PerGraph = None,
     mutual: PerGraph = None,
     level: str = "exact",
+    latent: Latent = None,
 ) -> pd.DataFrame:
     """A row of scores for each estimate, in the order given.
 
@@ -59,19 +62,21 @@ def leaderboard(
     at_level = level_named(level)
     chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
     sources = named_sources(estimates)
-    options = ReadingOptions.checked(nodes, convention, mutual, [*sources, "reference"])
+    options = ReadingOptions.checked(nodes, convention, mutual, [*sources, "reference"], latent)
     place = Message("place.reference")
     graph = options.graph(reference, "reference", place, is_reference=True)
     truth = NamedGraph.of(graph, at_level, place, place, reused=True)
     graphs = named_graphs(options.graphs(sources, first_is_reference=False).items(), at_level)
+    check_hidden(options.latent, [each.source for each in (truth, *graphs)])
     rows: list[list[float]] = []
     notes: list[str] = []
     warnings: list[str] = []
     for scored in score_against(truth, graphs, chosen, at_level):
-        pair = scored.checked().pair
+        card = scored.checked()
+        caveats = card.caveats(score.name for score in chosen)
         rows.append(scored.values)
-        notes += pair.notes
-        warnings += (*pair.matching_notes, *pair.share_notes)
+        notes += (*card.pair.notes, *caveats)
+        warnings += (*card.pair.warnings, *caveats)
     warn(merged(warnings))
     index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
     return _with_notes(pd.DataFrame(rows, index, [score.name for score in chosen]), notes)
@@ -85,6 +90,7 @@ def distances(
     convention: PerGraph = None,
     mutual: PerGraph = None,
     level: str = "exact",
+    latent: Latent = None,
 ) -> pd.DataFrame:
     """One score for every pair of graphs, with the row's graph as the reference.
 
@@ -97,13 +103,16 @@ def distances(
 
     at_level = level_named(level)
     check_option("score", score, SCORES)
-    read = read_graphs(graphs, nodes, convention, mutual)
-    named = named_graphs(read.items(), at_level)
+    read = read_graphs(graphs, nodes, convention, mutual, latent)
+    alike, shared = hiding_alike(read, at_level)
+    named = named_graphs(alike.items(), at_level)
     rows: list[list[float]] = [[0] * len(named) for _ in named]
-    notes: dict[str, None] = {}
+    notes = dict.fromkeys(shared)
     for i, j, scored in score_all(named, SCORES[score], at_level):
-        pair = scored.checked().pair
-        rows[i][j] = scored.values[0]
+        card = scored.checked()
+        rows[i][j], pair = scored.values[0], card.pair
+        if i == j:
+            notes |= dict.fromkeys([*pair.level_notes, *card.caveats([score])])
         if j > i:
             rows[j][i] = rows[i][j]  # which stands, unless that cell is scored too
             notes |= dict.fromkeys(pair.matching_notes)
@@ -120,6 +129,7 @@ def edge_table(
     convention: PerGraph = None,
     mutual: PerGraph = None,
     level: str = "exact",
+    latent: Latent = None,
 ) -> pd.DataFrame:
     """Each graph's marks on each node pair that any of them joins, the most stable pairs first.
 
@@ -129,9 +139,9 @@ def edge_table(
     import pandas as pd
 
     at_level = level_named(level)
-    read = read_graphs(graphs, nodes, convention, mutual)
+    read = read_graphs(graphs, nodes, convention, mutual, latent)
     common = CommonGraphs.of(read, at_level)
-    warn(merged(common.matching_notes))
+    warn(merged([*common.matching_notes, *common.level_notes]))
     notes = [*common.own_notes, *common.matching_notes]
     source, target, texts, _ = stable_pairs(common.graphs)
     index = pd.MultiIndex.from_arrays([source, target], names=["source", "target"])
@@ -147,23 +157,30 @@ def consensus(
     mutual: PerGraph = None,
     level: str = "exact",
     threshold: float = 0.0,
+    latent: Latent = None,
+    by: str = "edge",
 ) -> Graph:
     """Every edge of any graph, weighted by the share of the graphs that have it.
 
     `graphs` may be a (samples, n, n) array. `threshold` keeps the edges with share > threshold.
+    With `by="pair"`, a pair weighs the share of the graphs that join it at all, and gets its most
+    frequent edge, or --- on a tie.
 
     >>> consensus(["a -> b -> c", "a -> b"]).edges["weight"].tolist()
     [1.0, 0.5]
     """
     at_level = level_named(level)
     check_threshold(threshold)
-    common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual), at_level)
-    warn(merged(common.matching_notes))
-    edges = Edges.shares([graph._edges for graph in common.graphs])
+    check_option("by", by, ("edge", "pair"))
+    common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual, latent), at_level)
+    warn(merged([*common.matching_notes, *common.level_notes]))
+    samples = [graph._edges for graph in common.graphs]
+    edges = Edges.shares(samples) if by == "edge" else Edges.pair_shares(samples)
     # The result is one graph, so its notes need not say which sample they came from.
     own = dict.fromkeys(note for graph in common.graphs for note in graph._notes)
     notes = (
         Message("note.bootstrap", count=len(common.graphs)),
+        *[Message("note.by_pair")] * (by == "pair"),
         *own,
         *merged(common.matching_notes),
     )
@@ -178,6 +195,7 @@ def threshold_curve(
     convention: PerGraph = None,
     mutual: PerGraph = None,
     level: str = "exact",
+    latent: Latent = None,
 ) -> pd.DataFrame:
     """The scores of the edges with |weight| > threshold, at 0 and at each distinct |weight|.
 
@@ -190,7 +208,8 @@ def threshold_curve(
     """
     import pandas as pd
 
-    pair = read_pair(reference, estimate, nodes, convention, mutual, level)
+    pair = read_pair(reference, estimate, nodes, convention, mutual, level, latent)
+    warn([*pair.matching_notes, *pair.level_notes])
     edges = pair.given.estimate._edges
     if edges.weights is None and len(edges):
         raise refusal("error.unweighted")

@@ -10,6 +10,7 @@ from .._base.messages import quote
 from .._base.types import Array, Flags, Ints
 from . import marks
 from .edges import Edges
+from .roles import Roles
 
 MAX_DENSE_NODES = 20_000
 
@@ -102,7 +103,7 @@ def _end_codes(count: int, edges: Edges, codes: dict[int, int]) -> Array:
     return matrix
 
 
-def to_networkx(names: Sequence[str], edges: Edges) -> Any:
+def to_networkx(names: Sequence[str], edges: Edges, roles: Roles) -> Any:
     """The plainest networkx class that holds every edge, each with its `mark`."""
     import networkx as nx
 
@@ -112,7 +113,8 @@ def to_networkx(names: Sequence[str], edges: Edges) -> Any:
         graph = nx.Graph()
     elif len(np.unique(source * len(names) + target)) < len(edges):
         graph = nx.MultiDiGraph()
-    graph.add_nodes_from(names)
+    attributes = roles.attributes()
+    graph.add_nodes_from((name, attributes.get(i, {})) for i, name in enumerate(names))
     for a, mark, b, weight in edge_rows(names, edges):
         graph.add_edge(a, b, mark=mark, **({"weight": weight} if weight == weight else {}))
     return graph

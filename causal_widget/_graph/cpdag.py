@@ -28,22 +28,38 @@ def find_cycle(edges: Edges, names: Sequence[str]) -> str | None:
     return None
 
 
-def equivalence_class(edges: Edges, names: Sequence[str]) -> Edges | Message:
-    """The CPDAG of a DAG or an extendable partially directed graph, or why there is none."""
+def foreign_edge(edges: Edges, names: Sequence[str], allowed: Sequence[int]) -> Message | None:
+    """A reason that names the first edge of any other kind."""
     source, target, kind = edges.written()
-    foreign = (kind != marks.FORWARD) & (kind != marks.UNDIRECTED)
-    if foreign.any():
-        i = int(foreign.argmax())
+    for i in np.flatnonzero(~np.isin(kind, allowed))[:1]:
         edge = f"{names[source[i]]} {marks.TEXT[kind[i]]} {names[target[i]]}"
         return Message("reason.marks", edge=quote(edge))
+    return None
+
+
+def extension(edges: Edges, names: Sequence[str]) -> dict[int, set[int]] | Message:
+    """Each node's parents, in topological order, in one DAG of the class; or why there is none."""
+    if reason := foreign_edge(edges, names, (marks.FORWARD, marks.UNDIRECTED)):
+        return reason
+    source, target, kind = edges.written()
     simple = len(edges.by_pair[0]) == len(edges) and not (source == target).any()
     pairs = list(zip(source.tolist(), target.tolist(), strict=True))
     parents = _extend(len(names), pairs, (kind == marks.FORWARD).tolist()) if simple else None
-    if parents is None:
-        if cycle := find_cycle(edges, names):
-            return Message("reason.cycle", cycle=cycle)
-        return Message("reason.no_extension" if simple else "reason.not_simple")
-    compelled = _compelled(parents)
+    if parents is not None:
+        return parents
+    if cycle := find_cycle(edges, names):
+        return Message("reason.cycle", cycle=cycle)
+    return Message("reason.no_extension" if simple else "reason.not_simple")
+
+
+def equivalence_class(edges: Edges, names: Sequence[str]) -> Edges | Message:
+    """The CPDAG of a DAG or an extendable partially directed graph, or why there is none."""
+    parents = extension(edges, names)
+    if isinstance(parents, Message):
+        return parents
+    source, target, _ = edges.written()
+    pairs = zip(source.tolist(), target.tolist(), strict=True)
+    compelled = compelled_parents(parents)
     kinds = [
         marks.FORWARD
         if a in compelled[b]
@@ -99,7 +115,7 @@ def _extend(
     return dict(reversed(removed.items())) if len(removed) == count else None
 
 
-def _compelled(parents: dict[int, set[int]]) -> dict[int, set[int]]:
+def compelled_parents(parents: dict[int, set[int]]) -> dict[int, set[int]]:
     """Each node's parents that all equivalent DAGs agree on (Chickering 1995)."""
     position = {node: i for i, node in enumerate(parents)}
     compelled: dict[int, set[int]] = {}

@@ -101,6 +101,18 @@ class Edges:
         keys, counts = np.unique(np.concatenate([s.keys for s in samples]), return_counts=True)
         return cls(keys, counts / len(samples))
 
+    @classmethod
+    def pair_shares(cls, samples: Sequence[Edges]) -> Edges:
+        """Each pair's most frequent edge, or --- on a tie, weighted by the share that join it."""
+        edges = cls.shares(samples)
+        every = np.concatenate([sample.by_pair[0] for sample in samples])
+        pairs, joined = np.unique(every, return_counts=True)
+        shares = np.zeros((len(pairs), len(marks.TEXT)))
+        shares[np.searchsorted(pairs, edges.pair), edges.kind] = edges.weight
+        is_tied = (shares == shares.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        kinds = np.where(is_tied, marks.UNDIRECTED, shares.argmax(axis=1))
+        return cls(pairs << 4 | kinds, joined / len(samples))
+
     def __len__(self) -> int:
         return len(self.keys)
 

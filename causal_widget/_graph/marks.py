@@ -12,7 +12,7 @@ from .._base.types import Array, Flags, Ints
 
 Ends = TypeVar("Ends", int, Array)
 
-TAIL, ARROW, CIRCLE = 0, 1, 2
+TAIL, ARROW, CIRCLE, NO_END = 0, 1, 2, 3
 
 TEXT = ("---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o")
 KIND = {text: kind for kind, text in enumerate(TEXT)}
@@ -34,6 +34,16 @@ _MASK_HEADS = np.array(
         any(k // 3 == ARROW for k in kinds) + 2 * any(k % 3 == ARROW for k in kinds)
         for kinds in KINDS_IN
     ]
+)
+_MASK_ENDS = np.array(
+    [
+        next((end for end in (ARROW, CIRCLE, TAIL) if any(k % 3 == end for k in kinds)), NO_END)
+        for kinds in KINDS_IN
+    ]
+)
+# Masks in the order in which tables list them: one edge before several, and none last.
+MASK_RANK = np.argsort(
+    sorted(range(512), key=lambda m: (len(KINDS_IN[m]) or 10, [*map(_ORDER.index, KINDS_IN[m])]))
 )
 ARC_BITS = 1 << FORWARD | 1 << BACKWARD
 
@@ -100,6 +110,19 @@ def is_same_arc(a: Ints, b: Ints) -> Flags:
 def are_arcs(masks: Ints) -> bool:
     """Whether every edge is a plain arrow."""
     return not (masks & ~ARC_BITS).any()
+
+
+def has_circle(kinds: Ints) -> bool:
+    """Whether any of these edges has a circle at either end."""
+    return bool(((kinds // 3 == CIRCLE) | (kinds % 3 == CIRCLE)).any())
+
+
+def ends_of(masks: Ints) -> tuple[Ints, Ints]:
+    """The end at each pair's first and second node, or NO_END.
+
+    Where several edges meet one node, an arrowhead counts before a circle, and that before a tail.
+    """
+    return _MASK_ENDS[MASK_MIRROR[masks]], _MASK_ENDS[masks]
 
 
 def without_marks(masks: Ints) -> Ints:

@@ -5,17 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._base.errors import refusal
-from .._base.messages import Message, listing
+from .._base.messages import Message, listing, quote
 from .._base.saving import extension, write_whole
 from . import conversions, marks
-from .cpdag import equivalence_class
+from .cpdag import equivalence_class, foreign_edge
 from .edges import Edges
+from .lagged_class import lagged_class
+from .lags import timing_of
+from .mag import causal_edges, maximal_ancestral, projected
 from .nodes import Nodes, node_name
+from .pag import partial_ancestral
+from .roles import NO_ROLES, Roles
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +32,7 @@ class Graph:
     """An immutable graph with marked edges. Make one with `as_graph`.
 
     Graphs are equal when they have the same nodes, in any order, and the same marked edges.
-    Weights and notes do not count.
+    Weights, notes, roles and positions do not count.
 
     >>> import causal_widget as cw
     >>> graph = cw.as_graph("a -> b -> c")
@@ -41,6 +47,7 @@ class Graph:
     _notes: tuple[str, ...] = ()
     # Read from a matrix whose direction nobody stated, so it may be transposed.
     _direction_assumed: bool = False
+    _roles: Roles = NO_ROLES
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -83,6 +90,16 @@ class Graph:
         """
         return tuple(map(str, self._notes))
 
+    @property
+    def latent(self) -> tuple[str, ...]:
+        """The hidden nodes: those that `latent=` named, or else those that the source marks.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("dag { u [latent]; u -> a; u -> b }").latent
+        ('u',)
+        """
+        return tuple(self.nodes[i] for i in self._roles.latent)
+
     def rename(self, mapping: Mapping[Any, Any]) -> Graph:
         """A copy in which the nodes in `mapping` have new names.
 
@@ -103,16 +120,89 @@ class Graph:
     def cpdag(self) -> Graph:
         """The Markov equivalence class of a DAG or of an extendable partially directed graph.
 
-        Any other graph has none, and raises a GraphError that says why.
+        In a lagged graph, time orients the lagged edges. Any other graph has no class, and raises
+        a GraphError that says why.
 
         >>> import causal_widget as cw
         >>> list(cw.as_graph("a -> b -> c").cpdag().edges["mark"])
         ['---', '---']
         """
-        edges = equivalence_class(self._edges, self.nodes)
+        graph, reason = self._as_class()
+        if reason:
+            raise refusal("error.no_cpdag", reason=reason)
+        return graph
+
+    def mag(self) -> Graph:
+        """The maximal ancestral graph over the observed nodes, without weights.
+
+        It takes an acyclic graph of --> and <->. Any other raises a GraphError that says why.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a <- u -> b", latent="u").mag() == cw.as_graph("a <-> b")
+        True
+        """
+        kinds = (marks.FORWARD, marks.BIDIRECTED)
+        graph = foreign_edge(self._edges, self.nodes, kinds) or self._over_observed()
+        if isinstance(graph, Message):
+            raise refusal("error.no_mag", reason=graph)
+        return replace(graph, _edges=maximal_ancestral(graph._edges))
+
+    def pag(self) -> Graph:
+        """What independences tell about the observed nodes: the result of a perfect FCI run.
+
+        It takes what `mag` does, and extendable partially directed graphs. A graph with a circle
+        is a PAG already. Any other raises a GraphError that says why.
+
+        >>> import causal_widget as cw
+        >>> list(cw.as_graph("a -> b <- u -> c", latent="u").pag().edges["mark"])
+        ['o->', 'o->']
+        """
+        graph = self._as_pag()
+        if isinstance(graph, Message):
+            raise refusal("error.no_pag", reason=graph)
+        return graph
+
+    def _as_class(self) -> tuple[Graph, Message | None]:
+        """The class, or else the graph as it can be used and why it has none."""
+        if timing := timing_of(self._nodes):
+            edges, reason = lagged_class(self._edges, self.nodes, timing)
+            return replace(self, _edges=edges), reason
+        found = equivalence_class(self._edges, self.nodes)
+        return (self, found) if isinstance(found, Message) else (replace(self, _edges=found), None)
+
+    def _as_pag(self) -> Graph | Message:
+        graph = self._over_observed()
+        if isinstance(graph, Message) or marks.has_circle(graph._edges.kind):
+            return graph
+        return replace(graph, _edges=partial_ancestral(maximal_ancestral(graph._edges)))
+
+    def _over_observed(self) -> Graph | Message:
+        """A PAG, or an acyclic graph of --> and <->, without the hidden nodes."""
+        if timing_of(self._nodes):
+            return Message("reason.lagged")
+        hidden = self._roles.latent
+        if marks.has_circle(self._edges.kind):
+            if linked := np.intersect1d(self._edges.written()[:2], hidden).astype(int).tolist():
+                return Message("reason.hidden_in_pag", name=quote(self.nodes[linked[0]]))
+            return self._without(hidden)
+        edges = causal_edges(self._edges, self.nodes)
         if isinstance(edges, Message):
-            raise refusal("error.no_cpdag", reason=edges)
-        return replace(self, _edges=edges)
+            return edges
+        return replace(self, _edges=projected(edges, hidden) if hidden else edges)._without(hidden)
+
+    def _without(self, isolated: tuple[int, ...]) -> Graph:
+        if not isolated:
+            return self
+        kept = np.ones(self._nodes.count, dtype=bool)
+        kept[list(isolated)] = False
+        index, names = np.where(kept, kept.cumsum() - 1, -1), tuple(compress(self.nodes, kept))
+        naming = "written" if self._nodes.naming == "bare" else self._nodes.naming
+        return replace(
+            self,
+            _nodes=Nodes(len(names), names, naming, self._nodes.complete),
+            _edges=self._edges.renumber(index),
+            _roles=self._roles.renumber(index),
+        )
 
     def to_matrix(self, *, convention: str | None = None) -> pd.DataFrame:
         """The labelled adjacency matrix, row to column unless another convention is given.
@@ -139,7 +229,7 @@ class Graph:
         >>> list(cw.as_graph("a <-> b").to_networkx().edges(data=True))
         [('a', 'b', {'mark': '<->'})]
         """
-        return conversions.to_networkx(self.nodes, self._edges)
+        return conversions.to_networkx(self.nodes, self._edges, self._roles)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an edge list (.csv), Tetrad text (.txt), DOT (.dot, .gv) or GraphML (.graphml).
@@ -153,7 +243,8 @@ class Graph:
         """
         from .writers import WRITERS
 
-        write_whole(path, WRITERS[extension(path, WRITERS)](self.nodes, self._edges))
+        writer = WRITERS[extension(path, WRITERS)]
+        write_whole(path, writer(self.nodes, self._edges, self._roles))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graph):
@@ -171,7 +262,10 @@ class Graph:
         return f"<Graph: {self._nodes.count:,} nodes, {len(self._edges):,} edges>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        nodes, weights = self._nodes, self._edges.weights
+        nodes, weights, roles = self._nodes, self._edges.weights, self._roles
+        if roles:
+            listed = roles.latent, roles.exposure, roles.outcome, dict(roles.positions)
+            return _with_roles_v1, (replace(self, _roles=NO_ROLES), *listed)
         return _unpickle_v1, (
             (nodes.count, nodes.labels, nodes.naming, nodes.complete),
             self._edges.keys.astype("<i8").tobytes(),
@@ -199,3 +293,14 @@ def _unpickle_v1(
         _notes=notes,
         _direction_assumed=direction_assumed,
     )
+
+
+def _with_roles_v1(
+    graph: Graph,
+    latent: tuple[int, ...],
+    exposure: tuple[int, ...],
+    outcome: tuple[int, ...],
+    positions: dict[int, complex],
+) -> Graph:
+    # Pickles name this function too.
+    return replace(graph, _roles=Roles(latent, exposure, outcome, positions))

@@ -12,13 +12,14 @@ from .._base.spreadsheet import protect, to_csv
 from . import marks
 from .conversions import edge_rows
 from .edges import Edges
+from .roles import ROLE_NAMES, Roles
 
 # The DOT attribute that carries, percent-encoded, a name which DOT's quoting would alter.
 DOT_EXACT_NAME = "exact_name"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def _csv(names: Sequence[str], edges: Edges) -> str:
+def _csv(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     cells = [protect(name) for name in names]
     if any("\0" in name for name in names):
         raise refusal("error.name_in_format", name=quote(next(n for n in names if "\0" in n)))
@@ -28,7 +29,7 @@ def _csv(names: Sequence[str], edges: Edges) -> str:
     return to_csv(("source", "mark", "target", "weight"), [*rows, *isolated])
 
 
-def _tetrad(names: Sequence[str], edges: Edges) -> str:
+def _tetrad(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     def written(name: str) -> str:
         # Tetrad itself has no way to write such names, so they are JSON strings.
         plain = re.fullmatch(r'[^\s;,"(\[][^\s;,"]*', name) and name.isprintable()
@@ -38,10 +39,12 @@ def _tetrad(names: Sequence[str], edges: Edges) -> str:
     lines = [
         f"{i}. {a} {mark} {b}\n" for i, (a, mark, b, _) in enumerate(edge_rows(tokens, edges), 1)
     ]
+    for node in roles.latent:
+        tokens[node] = f"({tokens[node]})"
     return f"Graph Nodes:\n{';'.join(tokens)}\n\nGraph Edges:\n{''.join(lines)}"
 
 
-def _dot(names: Sequence[str], edges: Edges) -> str:
+def _dot(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     shapes = ("none", "normal", "odot")
     ids, lines = [], ["digraph {"]
     for name in names:
@@ -55,6 +58,11 @@ def _dot(names: Sequence[str], edges: Edges) -> str:
             # The added % keeps this id apart from every plain one.
             ids.append(f'"n%{encoded}"')
             lines.append(f'  {ids[-1]} [label="{label}", {DOT_EXACT_NAME}="{encoded}"];')
+    for node, own in sorted(roles.attributes().items()):
+        stated = [f"{role}=true" for role in ROLE_NAMES if role in own]
+        stated += ["style=dotted"] * ("latent" in own)
+        stated += [f'pos="{own["x"]!r},{0 - own["y"]!r}"'] if "x" in own else []
+        lines.append(f"  {ids[node]} [{', '.join(stated)}];")
     for a, mark, b, weight in edge_rows(ids, edges):
         start, end = divmod(marks.KIND[mark], 3)
         label = f', label="{weight!r}"' if weight == weight else ""
@@ -64,19 +72,29 @@ def _dot(names: Sequence[str], edges: Edges) -> str:
     return "\n".join([*lines, "}\n"])
 
 
-def _graphml(names: Sequence[str], edges: Edges) -> str:
+def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     for name in names:
         if NOT_IN_XML.search(name):
             raise refusal("error.name_in_format", name=quote(name))
     ids = [quoteattr(name) for name in names]
+    attributes, nodes = roles.attributes(), [f"<node id={node}/>" for node in ids]
+    for i, own in attributes.items():
+        data = "".join(f'<data key="{k}">{str(v).lower()}</data>' for k, v in own.items())
+        nodes[i] = f"<node id={ids[i]}>{data}</node>"
+    types = {
+        key: "boolean" if key in ROLE_NAMES else "double"
+        for own in attributes.values()
+        for key in own
+    }
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         '<key id="s" for="edge" attr.name="sourceEndpoint" attr.type="string"/>',
         '<key id="t" for="edge" attr.name="targetEndpoint" attr.type="string"/>',
         '<key id="w" for="edge" attr.name="weight" attr.type="double"/>',
+        *(f'<key id="{k}" for="node" attr.name="{k}" attr.type="{t}"/>' for k, t in types.items()),
         '<graph edgedefault="directed">',
-        *(f"<node id={node}/>" for node in ids),
+        *nodes,
     ]
     for a, mark, b, weight in edge_rows(ids, edges):
         start, end = (marks.END_NAMES[end] for end in divmod(marks.KIND[mark], 3))
@@ -87,7 +105,7 @@ def _graphml(names: Sequence[str], edges: Edges) -> str:
     return "\n".join([*lines, "</graph>", "</graphml>\n"])
 
 
-WRITERS: dict[str, Callable[[Sequence[str], Edges], str]] = {
+WRITERS: dict[str, Callable[[Sequence[str], Edges, Roles], str]] = {
     ".csv": _csv,
     ".txt": _tetrad,
     ".dot": _dot,

@@ -68,7 +68,7 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     edges = _without_unit_weights(edges.above(threshold), weights)
     forward, backward = edges.opposite_arcs()
     if not len(forward):
-        return Reading(Graph(raw.nodes, edges, tuple(notes)))
+        return Reading(Graph(raw.nodes, edges, tuple(notes), _roles=raw.roles))
     if mutual == "undirected":
         key = "note.mutual_undirected"
     else:
@@ -76,7 +76,8 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     notes.append(_about_pairs(key, raw.nodes, edges, forward))
     if mutual == "undirected":
         edges = _merge(edges, forward, backward)
-    return Reading(Graph(raw.nodes, edges, tuple(notes)), mutual=mutual or "cycle")
+    graph = Graph(raw.nodes, edges, tuple(notes), _roles=raw.roles)
+    return Reading(graph, mutual=mutual or "cycle")
 
 
 def _smallest_weights(columns: tuple[Ints, Ints, Ints], weights: Array) -> Array:

@@ -17,7 +17,9 @@ from .._base.types import Array, Floats, Ints
 from .._graph import marks
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
+from .._graph.roles import NO_ROLES, Roles
 from .limits import check_limit
+from .node_roles import RoleCollector
 from .options import Weight
 
 # Other spellings of the marks: arrows as people type them, dagitty's, and Bayesys's.
@@ -68,6 +70,7 @@ class RawEdges:
     weights: Floats | None = None
     marked: bool = False
     notes: tuple[str, ...] = ()
+    roles: Roles = NO_ROLES
 
 
 # A Graph stands for a source that leaves nothing to convention, such as a library's result.
@@ -132,6 +135,7 @@ class EdgeCollector:
         self.marked = False
         self.zeros = 0
         self.weight = weight
+        self.roles = RoleCollector()
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -185,14 +189,17 @@ class EdgeCollector:
         position = np.fromiter(map(ids.index.__getitem__, self.linked), np.int64, len(self.linked))
         ends = np.frombuffer(self.ends, np.intc)
         zeros = [Message("warning.zero_weights", count=self.zeros)] if self.zeros else []
+        nodes = ids if labels is None else Nodes.of(labels)
+        roles, about_roles = self.roles.finish(ids, nodes)
         return RawEdges(
-            replace(ids if labels is None else Nodes.of(labels), complete=complete),
+            replace(nodes, complete=complete),
             position[ends[::2]],
             position[ends[1::2]],
             np.frombuffer(self.kinds, np.int8).astype(np.int64),
             weights,
             self.marked,
-            (*notes, *zeros),
+            (*notes, *zeros, *about_roles),
+            roles,
         )
 
 

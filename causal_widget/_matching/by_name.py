@@ -28,8 +28,10 @@ class Alignment:
 
 def moved(graph: Graph, nodes: Nodes, index: Ints | None) -> Graph:
     """The graph on other nodes, its node i having become node index[i]."""
-    edges = graph._edges if index is None else graph._edges.renumber(index)
-    return Graph(nodes, edges, graph._notes, graph._direction_assumed)
+    edges, roles = graph._edges, graph._roles
+    if index is not None:
+        edges, roles = edges.renumber(index), roles.renumber(index)
+    return Graph(nodes, edges, graph._notes, graph._direction_assumed, roles)
 
 
 def respell(names: Sequence[str], known: Nodes) -> dict[str, str]:

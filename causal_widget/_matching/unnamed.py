@@ -9,7 +9,7 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
-from .._graph.lags import lagged_nodes, variables_of
+from .._graph.lags import Timing, lagged_name, lagged_nodes, timing_of
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .by_name import (
@@ -59,8 +59,9 @@ def numbering(nodes: Nodes) -> Numbering | None:
 def name_nodes(graph: Graph, given: Nodes) -> Graph:
     """Apply `nodes=`: name an unnamed graph, or declare the node set of an edge list."""
     own = graph._nodes
-    if own.naming == "lagged":
-        variables = len(variables_of(own.names) or ())
+    timing = timing_of(own)
+    if timing and own.naming == "lagged":
+        variables = len(timing.variables)
         if given.count == variables:
             given = lagged_nodes(given.names, own.count // variables, "given")
         elif given.count != own.count:
@@ -84,8 +85,11 @@ def name_nodes(graph: Graph, given: Nodes) -> Graph:
         if given.count != own.count:
             raise refusal("error.nodes_length", given=given.count, count=own.count)
         index, notes = numbered.numbers - numbered.start, []
-    elif own.complete or set(variables_of(own.names) or [""]) <= given.index.keys():
+    elif own.complete:
         return graph
+    elif timing and set(timing.variables) <= given.index.keys():
+        unlinked = [lagged_name(name, 0) for name in given.names if name not in timing.variables]
+        return moved(graph, replace(Nodes.of([*own.names, *unlinked]), complete=False), None)
     elif numbered and numbering(replace(given, naming="written")) is None:
         index, notes = _place_listed(own, numbered, given)
     else:
@@ -118,6 +122,8 @@ def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
     # Bare nodes are numbered in order, so equal names mean equal positions too.
     if left.same_names(right):
         return Alignment(left if left.complete else right)
+    if (earlier := timing_of(left)) and (later := timing_of(right)):
+        return _by_variable((left, earlier), (right, later), sides)
     notes: list[str] = []
     if left.count and right.count:
         a, b = numbering(left), numbering(right)
@@ -137,6 +143,36 @@ def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
                 notes.append(Message("warning.from_one", side=side))
     alignment = by_name(left, right, sides)
     return replace(alignment, notes=(*notes, *alignment.notes))
+
+
+def _by_variable(
+    left: tuple[Nodes, Timing], right: tuple[Nodes, Timing], sides: tuple[str, str]
+) -> Alignment:
+    """Lagged graphs match by their variables, so that unequal lags are no mismatch of names."""
+    match = align(left[1].as_nodes(left[0]), right[1].as_nodes(right[0]), sides)
+    names, one_sided = [], []
+    for (_, timing), index, only in (
+        (left, match.left, set(match.only_left)),
+        (right, match.right, set(match.only_right)),
+    ):
+        places = timing.variable if index is None else index[timing.variable]
+        variables = [match.nodes.names[i] for i in places.tolist()]
+        names.append(list(map(lagged_name, variables, timing.lag.tolist())))
+        one_sided.append(tuple(n for n, v in zip(names[-1], variables, strict=True) if v in only))
+    first, second = names[::-1] if right[0].complete and not left[0].complete else names
+    every = tuple(dict.fromkeys([*first, *second]))
+    naming = "lagged" if match.nodes.labels is None else match.nodes.naming
+    nodes = Nodes(len(every), every, naming, match.nodes.complete)
+    a, b = (positions(own, nodes) for own in names)
+    return Alignment(nodes, a, b, match.notes, one_sided[0], one_sided[1])
+
+
+def is_unnamed(nodes: Nodes) -> bool:
+    """Whether the nodes have only positions, so that names go to them by their numbers."""
+    if nodes.naming == "lagged":
+        return True
+    numbered = numbering(nodes)
+    return nodes.complete and numbered is not None and numbered.start is not None
 
 
 def _could_count_from_one(listed: Nodes, own: Numbering | None, other: Nodes) -> bool:

@@ -15,7 +15,7 @@ from .._inputs.conventions import Reading
 from .._inputs.files import is_path, read_content, read_path
 from .._inputs.options import Weight
 from .._inputs.raw import Raw, RawStack
-from .._matching.unnamed import name_nodes, numbering
+from .._matching.unnamed import is_unnamed, name_nodes
 from .arguments import check_name
 
 Origin = Literal["code", "upload", "edit"]
@@ -153,14 +153,6 @@ def _named(graph: Graph, names: tuple[str, ...]) -> Graph:
     if given.count != own.count:
         raise refusal("error.nodes_length", given=given.count, count=own.count)
     return replace(graph, _nodes=replace(given, complete=own.complete))
-
-
-def is_unnamed(nodes: Nodes) -> bool:
-    """Whether the nodes have only positions, so that names go to them by their numbers."""
-    if nodes.naming == "lagged":
-        return True
-    numbered = numbering(nodes)
-    return nodes.complete and numbered is not None and numbered.start is not None
 
 
 def nodes_of(entry: Entry) -> Nodes | None:

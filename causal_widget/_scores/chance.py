@@ -5,10 +5,11 @@ import numpy as np
 from .._base.messages import Message
 from .outcome import Outcome, undefined
 from .pair import AlignedPair
+from .possible import Possible
 
 
 def chance_p(pair: AlignedPair) -> Outcome:
-    diff, pairs = pair.diff, pair.size * (pair.size - 1) // 2
+    diff, pairs = pair.diff, Possible.of(pair).pairs
     if not pairs:
         return undefined("reason.one_node")
     proper = diff.ends[0] != diff.ends[1]

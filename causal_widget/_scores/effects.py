@@ -6,7 +6,7 @@ a cause's effects.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,16 +54,16 @@ class WrongEffect:
 
 def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
     """For two DAGs, in the order of the nodes. There are as many as the SID."""
-    parents, children = _families(pair.reference)
+    parents, children = families(pair.reference)
     found = [
         wrong
-        for cause, adjusted in enumerate(_families(pair.estimate)[0])
+        for cause, adjusted in enumerate(families(pair.estimate)[0])
         for wrong in _of_cause(cause, tuple(adjusted), parents, children)
     ]
     return sorted(found, key=lambda wrong: (wrong.cause, wrong.effect))
 
 
-def _families(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
+def families(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
     parents: list[list[int]] = [[] for _ in graph.nodes]
     children: list[list[int]] = [[] for _ in graph.nodes]
     source, target, _ = graph._edges.written()
@@ -76,20 +76,43 @@ def _families(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
 def _of_cause(
     cause: int, adjusted: tuple[int, ...], parents: list[list[int]], children: list[list[int]]
 ) -> Iterator[WrongEffect]:
+    came_from: dict[_Step, _Step] = {}
+    for step in _faults(cause, adjusted, parents, children, came_from):
+        steps = [step]
+        while steps[-1] != came_from[steps[-1]]:
+            steps.append(came_from[steps[-1]])
+        walk, forward, _ = zip(*reversed(steps), strict=True)
+        fault: Fault = (
+            "denied" if step[0] in adjusted else "open" if step[2] == "open" else "on_path"
+        )
+        yield WrongEffect(walk, forward[1:], adjusted, fault)
+
+
+def count_wrong(
+    cause: int, adjusted: Collection[int], parents: list[list[int]], children: list[list[int]]
+) -> tuple[int, int]:
+    """How many of a cause's effects go wrong, and how many steps it took to find out."""
+    came_from: dict[_Step, _Step] = {}
+    return sum(1 for _ in _faults(cause, adjusted, parents, children, came_from)), len(came_from)
+
+
+def _faults(
+    cause: int,
+    adjusted: Collection[int],
+    parents: list[list[int]],
+    children: list[list[int]],
+    came_from: dict[_Step, _Step],
+) -> Iterator[_Step]:
+    """The last step of a walk to each effect that goes wrong. `came_from` fills with the rest."""
     start: _Step = (cause, True, "causal")
-    came_from, waiting, told = {start: start}, deque([start]), {cause}
+    came_from[start], waiting, told = start, deque([start]), {cause}
     while waiting:
         step = node, came_in, kind = waiting.popleft()
         is_adjusted = node in adjusted
         # The estimate says that a parent of the cause is not affected, and adjusts for the rest.
         if node not in told and (kind != "open" if is_adjusted else kind != "causal"):
             told.add(node)
-            steps = [step]
-            while steps[-1] != start:
-                steps.append(came_from[steps[-1]])
-            walk, forward, _ = zip(*reversed(steps), strict=True)
-            fault: Fault = "denied" if is_adjusted else "open" if kind == "open" else "on_path"
-            yield WrongEffect(walk, forward[1:], adjusted, fault)
+            yield step
         onward: list[_Step] = []
         if kind != "open" or not is_adjusted:
             down = "on_path" if is_adjusted else kind

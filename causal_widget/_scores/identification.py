@@ -20,6 +20,8 @@ from .._base.messages import Message
 from .._base.progress import progress
 from .._graph import marks
 from .._graph.cpdag import equivalence_class
+from .._graph.edges import Edges
+from .._graph.levels import is_lagged
 from .._graph.model import Graph
 from .outcome import Outcome, undefined
 from .pair import AlignedPair
@@ -68,19 +70,22 @@ def distance(name: str, pair: AlignedPair) -> Outcome:
     if pair.size < 2:
         return undefined("reason.one_node")
     for side, graph in zip(pair.places, pair.graphs, strict=True):
-        if fault := _fault(graph, needs_dag=name == "sid"):
+        if reason := fault(graph, needs_dag=name == "sid"):
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
-            return undefined(key, side=side, reason=fault)
-    cells = [_cells(graph) for graph in pair.graphs]
-    small = pair.size <= _MOST_NODES_IN_PROCESS and all(
-        len(graph._edges) <= _MOST_EDGES_IN_PROCESS for graph in pair.graphs
-    )
-    wrong = (_in_process if small and not _pool_is_lost else _in_child)(name, pair.size, cells)
+            return undefined(key, side=side, reason=reason)
+    wrong = by_gadjid(name, pair.size, pair.reference._edges, pair.estimate._edges)
     effects = pair.size * (pair.size - 1)
     return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
 
 
-def _fault(graph: Graph, *, needs_dag: bool) -> Message | None:
+def by_gadjid(name: str, size: int, *graphs: Edges) -> int:
+    """For a reference and an estimate that have no `fault`."""
+    small = size <= _MOST_NODES_IN_PROCESS and max(map(len, graphs)) <= _MOST_EDGES_IN_PROCESS
+    run = _in_process if small and not _pool_is_lost else _in_child
+    return run(name, size, list(map(_cells, graphs)))
+
+
+def fault(graph: Graph, *, needs_dag: bool) -> Message | None:
     edges = graph._edges
     completed = equivalence_class(edges, graph.nodes)
     if isinstance(completed, Message):
@@ -89,11 +94,13 @@ def _fault(graph: Graph, *, needs_dag: bool) -> Message | None:
         return None
     if needs_dag:
         return Message("reason.undirected")
-    return None if np.array_equal(completed.keys, edges.keys) else Message("reason.not_cpdag")
+    if np.array_equal(completed.keys, edges.keys):
+        return None
+    return Message("reason.time_oriented" if is_lagged(graph) else "reason.not_cpdag")
 
 
-def _cells(graph: Graph) -> Any:
-    source, target, kind = graph._edges.written()
+def _cells(edges: Edges) -> Any:
+    source, target, kind = edges.written()
     return np.array([source, target, 1 + (kind == marks.UNDIRECTED)], dtype=np.int32)
 
 

@@ -12,9 +12,10 @@ from .._base.notes import graph_called
 from .._base.progress import progress
 from .._base.types import Array
 from .._graph.edges import Edges
-from .._graph.levels import Level
+from .._graph.levels import Level, failure
 from .._graph.model import Graph
 from .._matching.common import on_common_nodes
+from .._matching.hidden import sharing_hidden
 from .diff import as_written
 from .pair import AlignedPair, NamedGraph
 from .registry import Score
@@ -32,6 +33,8 @@ LEADERBOARD_SCORES = (
     "adjacency_f1",
     "shd_empty",
 )
+# In their place, where neither graph is true.
+SYMMETRIC_SCORES = ("shd", "jaccard", "shd_skeleton", "reversed", "changed")
 
 
 @dataclass(frozen=True)
@@ -55,17 +58,29 @@ def named_graphs(graphs: Iterable[tuple[Hashable, Graph]], level: Level) -> list
     ]
 
 
+def hiding_alike(
+    graphs: Mapping[Hashable, Graph], level: Level
+) -> tuple[Mapping[Hashable, Graph], list[str]]:
+    """At a level that leaves hidden nodes out, a table of all the graphs leaves out the same."""
+    if not level.hides:
+        return graphs, []
+    shared, notes = sharing_hidden(list(graphs.values()), list(map(graph_called, graphs)))
+    return dict(zip(graphs, shared, strict=True)), notes
+
+
 def score_pairs(
     pairs: Iterable[tuple[NamedGraph, NamedGraph]],
     scores: Sequence[Score],
     level: Level,
     label: str,
     count: int,
+    *,
+    truth: bool = True,
 ) -> Iterator[ScoredPair]:
     """Score each reference and estimate. `label` and `count` are for the progress bar."""
     for reference, estimate in progress(pairs, label, count):
         try:
-            card = Scorecard(AlignedPair.of(reference, estimate, level))
+            card = Scorecard(AlignedPair.of(reference, estimate, level, truth=truth))
         except GraphError as error:
             yield ScoredPair([math.nan] * len(scores), error)
         else:
@@ -73,11 +88,16 @@ def score_pairs(
 
 
 def score_against(
-    reference: NamedGraph, estimates: Sequence[NamedGraph], scores: Sequence[Score], level: Level
+    reference: NamedGraph,
+    estimates: Sequence[NamedGraph],
+    scores: Sequence[Score],
+    level: Level,
+    *,
+    truth: bool = True,
 ) -> Iterator[ScoredPair]:
     """The rows of a leaderboard."""
     pairs = ((reference, estimate) for estimate in estimates)
-    return score_pairs(pairs, scores, level, "leaderboard", len(estimates))
+    return score_pairs(pairs, scores, level, "leaderboard", len(estimates), truth=truth)
 
 
 def score_all(
@@ -102,14 +122,19 @@ class CommonGraphs:
     graphs: list[Graph]
     own_notes: list[str]
     matching_notes: list[str]
+    # Those of `own_notes` that say that the level could not be applied.
+    level_notes: list[str]
 
     @classmethod
     def of(cls, graphs: Mapping[Hashable, Graph], level: Level) -> "CommonGraphs":
+        graphs, shared = hiding_alike(graphs, level)
         aligned, matching = on_common_nodes({n: level.on_nodes(g) for n, g in graphs.items()})
         levelled = [level.on_edges(graph) for graph in progress(aligned, "graphs")]
         named = zip(graphs, levelled, strict=True)
         own: list[str] = [at(graph_called(n), note) for n, graph in named for note in graph._notes]
-        return cls(levelled, own, matching)
+        failures = zip(graphs, map(failure, levelled, aligned), strict=True)
+        failed: list[str] = [at(graph_called(name), note) for name, note in failures if note]
+        return cls(levelled, own, [*shared, *matching], failed)
 
 
 def stable_pairs(

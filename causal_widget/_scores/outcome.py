@@ -26,6 +26,8 @@ class Outcome:
     detail: Message | None = None
     steps: tuple[str, ...] = ()
     curve: Curve | None = None
+    # Warnings that belong beside this number alone.
+    caveats: tuple[str, ...] = ()
 
 
 def undefined(key: str, /, **values: object) -> Outcome:

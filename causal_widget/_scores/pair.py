@@ -12,11 +12,13 @@ from .._base.messages import Message, at
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import pair_key
-from .._graph.levels import EXACT, Level
+from .._graph.lags import Timing, timing_of
+from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
 from .._graph.model import Graph
 from .._graph.shares import rare_edges
 from .._matching.by_name import moved
 from .._matching.direction import looks_transposed
+from .._matching.hidden import sharing_hidden
 from .._matching.unnamed import align
 from .diff import STATUSES, Diff, as_written
 
@@ -34,6 +36,8 @@ class Sides(NamedTuple, Generic[T]):
 class NamedGraph:
     """A graph that is ready to be paired, with what titles call it and what messages do."""
 
+    source: Graph
+    # The same, once the level has dropped or merged its nodes.
     graph: Graph
     title: str
     place: str
@@ -44,9 +48,9 @@ class NamedGraph:
     def of(
         cls, graph: Graph, level: Level, title: str, place: str, *, reused: bool = False
     ) -> NamedGraph:
-        graph = level.on_nodes(graph)
-        at_level = level.on_edges(graph) if reused and not level.keeps_edges else None
-        return cls(graph, title, place, at_level)
+        ready = level.on_nodes(graph)
+        at_level = level.on_edges(ready) if reused and not level.keeps_edges else None
+        return cls(graph, ready, title, place, at_level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +65,22 @@ class AlignedPair:
     matching_notes: tuple[str, ...]
     # The nodes that only that side has.
     one_sided: Sides[tuple[str, ...]]
+    # Whether the reference counts as true.
+    truth: bool = True
 
     @classmethod
-    def of(cls, reference: NamedGraph, estimate: NamedGraph, level: Level) -> AlignedPair:
+    def of(
+        cls, reference: NamedGraph, estimate: NamedGraph, level: Level, *, truth: bool = True
+    ) -> AlignedPair:
         """Match two graphs' nodes, and bring them to the level."""
         places = Sides(reference.place, estimate.place)
+        notes: list[str] = []
+        if level.hides:
+            shared, notes = sharing_hidden([reference.source, estimate.source], places)
+            reference, estimate = (
+                own if graph is own.source else NamedGraph.of(graph, level, own.title, own.place)
+                for own, graph in zip((reference, estimate), shared, strict=True)
+            )
         match = align(reference.graph._nodes, estimate.graph._nodes, places)
         given, graphs = [], []
         for side, index in ((reference, match.left), (estimate, match.right)):
@@ -78,7 +93,8 @@ class AlignedPair:
             level=level,
             titles=Sides(reference.title, estimate.title),
             places=places,
-            matching_notes=match.notes,
+            matching_notes=(*notes, *match.notes),
+            truth=truth,
             one_sided=Sides(match.only_left, match.only_right),
         )
 
@@ -107,6 +123,15 @@ class AlignedPair:
     @property
     def size(self) -> int:
         return self.reference._nodes.count
+
+    @property
+    def hidden(self) -> frozenset[int]:
+        """The nodes that either graph hides, where the level has kept them."""
+        return frozenset([*self.reference._roles.latent, *self.estimate._roles.latent])
+
+    @cached_property
+    def timing(self) -> Timing | None:
+        return timing_of(self.reference._nodes)
 
     @cached_property
     def diff(self) -> Diff:
@@ -150,7 +175,30 @@ class AlignedPair:
         """All that was assumed: in reading each graph, in matching them, and about direction."""
         sides = zip(self.places, self.graphs, strict=True)
         own = [at(place, note) for place, graph in sides for note in graph._notes]
-        return (*own, *self.matching_notes, *self.share_notes, *self.direction_notes)
+        about_both = (*self.matching_notes, *self.share_notes, *self.direction_notes)
+        return (*own, *about_both, *self._pag_notes())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What comparing has to warn of, beyond what reading each graph did."""
+        return (*self.matching_notes, *self.share_notes, *self.level_notes)
+
+    @cached_property
+    def failures(self) -> Sides[Message | None]:
+        """For each graph that the level could not take, the warning that says why."""
+        return Sides(*map(failure, self.graphs, self.given))
+
+    @property
+    def level_notes(self) -> tuple[str, ...]:
+        sides = zip(self.places, self.failures, strict=True)
+        return tuple(at(place, note) for place, note in sides if note)
+
+    def _pag_notes(self) -> list[str]:
+        if self.level is PAG or self.timing or self.level is SUMMARY:
+            return []
+        sides = zip(self.places, self.given, strict=True)
+        note = Message("note.is_pag")
+        return [at(place, note) for place, graph in sides if marks.has_circle(graph._edges.kind)]
 
     @cached_property
     def share_notes(self) -> tuple[str, ...]:

@@ -7,9 +7,10 @@ import numpy as np
 from .._base.messages import Message
 from .._base.types import Array, Ints
 from .._graph import marks
-from .._graph.edges import Edges, pair_key
+from .._graph.edges import Edges, pair_key, pair_nodes
 from .outcome import Curve, Outcome, undefined
 from .pair import AlignedPair
+from .possible import Possible
 
 _MOST_TERMS = 8
 
@@ -40,7 +41,8 @@ def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
     if not len(estimate):
         return undefined("reason.nothing_to_rank")
     if estimate.weights is None:
-        return undefined("reason.unweighted")
+        is_lost = pair.given.estimate._edges.weights is not None
+        return undefined("reason.weights_lost" if is_lost else "reason.unweighted")
     kinds = np.concatenate([reference.kind, estimate.kind])
     if not np.isin(kinds, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED)).all():
         return undefined("reason.no_cells")
@@ -51,7 +53,11 @@ def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
         return undefined("reason.partly_weighted")
     if not len(truth):
         return undefined("reason.only_loops" if len(reference) else "reason.no_reference_edges")
-    total = pair.size * (pair.size - 1) // (2 if unordered else 1)
+    possible = Possible.of(pair)
+    total = possible.pairs if unordered else possible.cells - possible.size
+    if not unordered and possible.lags and pair.timing:  # and any filled cell against time
+        into_past = pair.timing.lag[pair_nodes(np.union1d(truth, cells))[1]]
+        total += int(np.count_nonzero(into_past))
     levels, level = np.unique(-weights, return_inverse=True)
     hit = np.isin(cells, truth, assume_unique=True)
     true, false = (np.bincount(level[flags], minlength=len(levels)) for flags in (hit, ~hit))

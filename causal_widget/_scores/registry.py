@@ -12,12 +12,13 @@ from typing import Any, Literal
 import numpy as np
 
 from .._base.errors import check_option
-from .._base.messages import Message, at
+from .._base.messages import Message
 from .._graph import marks
 from .._graph.levels import CPDAG
-from . import chance, identification, ranking
+from . import chance, identification, ranking, sid_bounds
 from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
+from .possible import Possible, pairs_with_loops
 
 Better = Literal["lower", "higher", "neither"]
 
@@ -60,9 +61,9 @@ def _mcc(tp: int, tn: int, fp: int, fn: int) -> float:
 
 
 def _true_negatives(pair: AlignedPair) -> Outcome:
-    diff, size = pair.diff, pair.size
+    diff, possible = pair.diff, Possible.of(pair)
     if not pair.level.directed:
-        total, used = size * (size - 1) // 2, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
+        total, used = possible.pairs, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
         return Outcome(
             total - used,
             Message("working.tn_pairs", total=total, used=used),
@@ -70,7 +71,13 @@ def _true_negatives(pair: AlignedPair) -> Outcome:
         )
     if not (marks.are_arcs(diff.reference) and marks.are_arcs(diff.estimate)):
         return undefined("reason.units")
-    used = diff.count("tp") + diff.count("fp") + diff.count("fn")
+    used = diff.count("tp") + diff.count("fp") + diff.count("fn") - possible.backward
+    size, steps = possible.size, possible.lags + 1
+    if possible.lags:
+        detail = Message("working.tn_lagged", size=size, steps=steps, used=used)
+        return Outcome(
+            possible.cells - used, detail, (f"{size:,} × {size:,} × {steps} − {used:,}",)
+        )
     return Outcome(
         size * size - used,
         Message("working.tn_cells", size=size, used=used),
@@ -81,16 +88,35 @@ def _true_negatives(pair: AlignedPair) -> Outcome:
 def _shd_cpdag(pair: AlignedPair) -> Outcome:
     classes = pair.at(CPDAG)
     diff, detail = classes.diff, Message("working.shd_cpdag")
-    for side, graph, given in zip(pair.places, classes.graphs, pair.given, strict=True):
-        for note in graph._notes[len(given._notes) :]:
-            detail = at(side, note)
     parts = (
         diff.count("added"),
         diff.count("removed"),
         diff.count("reversed") + diff.count("changed"),
     )
     steps = Message("formula.shd_cpdag"), " + ".join(map(show, parts))
-    return Outcome(diff.count("shd"), detail, steps)
+    return Outcome(diff.count("shd"), detail, steps, caveats=classes.level_notes)
+
+
+def _shd_normalized(pair: AlignedPair) -> Outcome:
+    shd, pairs = pair.diff.count("shd"), pairs_with_loops(pair)
+    if not pairs:
+        return undefined("reason.one_node")
+    steps = Message("formula.shd_normalized"), f"{shd:,} / {pairs:,}"
+    return Outcome(shd / pairs, steps=steps)
+
+
+def _weight_mae(pair: AlignedPair) -> Outcome:
+    graphs = [graph._edges for graph in pair.graphs]
+    for side, edges in zip(pair.places, graphs, strict=True):
+        if np.isnan(edges.weight).any():
+            return undefined("reason.needs_weights", side=side)
+    keys, arc = np.unique(np.concatenate([edges.keys for edges in graphs]), return_inverse=True)
+    if not len(keys):
+        return undefined("reason.no_edges")
+    signed = np.concatenate([graphs[0].weight, -graphs[1].weight])
+    total = float(np.abs(np.bincount(arc, signed)).sum())
+    steps = Message("formula.weight_mae"), f"{total:.8g} / {len(keys):,}"
+    return Outcome(total / len(keys), steps=steps)
 
 
 def _effects(name: str, pair: AlignedPair) -> Outcome:
@@ -194,6 +220,21 @@ SCORES = {
         Score("chance_p", "baselines", "lower", computes=chance.chance_p),
         Score("auprc", "ranking", "higher", computes=ranking.auprc),
         Score("auroc", "ranking", "higher", computes=ranking.auroc),
+        Score("shd_normalized", "distances", "lower", computes=_shd_normalized, symmetric=True),
+        Score(
+            "jaccard",
+            "rates",
+            "higher",
+            "{tp} / ({tp} + {fp} + {fn})",
+            lambda tp, fp, fn: _share(tp, fp + fn),
+            when_empty="reason.no_edges",
+            symmetric=True,
+        ),
+        Score("weight_mae", "ranking", "lower", computes=_weight_mae, symmetric=True),
+        *(
+            Score(name, "effects", "lower", computes=partial(sid_bounds.bound, i), costly=True)
+            for i, name in enumerate(("sid_lower", "sid_upper"))
+        ),
     )
 }
 

@@ -1,6 +1,7 @@
 """The scores of one pair, each worked out once."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -59,7 +60,18 @@ class Scorecard:
             self._wrong_effects = wrong_effects(self.pair)
         return self._wrong_effects
 
+    def caveats(self, names: Iterable[str]) -> list[str]:
+        """The warnings of these scores themselves, beyond those of the pair."""
+        own = (note for name in names for note in self.outcome(name).caveats)
+        return [note for note in own if note not in self.pair.level_notes]
+
     def explain(self, name: str, lang: str) -> str:
+        """The working, and then why any graph is not at the level that the number stands for."""
+        notes = [*self.pair.level_notes, *self.caveats([name])]
+        remarks = [say("working.caveat", lang, note=note) for note in notes]
+        return "".join([self.working(name, lang), *remarks])
+
+    def working(self, name: str, lang: str) -> str:
         """A score, or one of the diff's counts."""
         outcome = self.outcome(name)
         label = say(f"label.{name}", lang) if name in SCORES else _symbol(name, lang)

@@ -25,6 +25,7 @@ _WRAPPER = re.compile(rf"(?<![^\s'\"(])(?:dag|pdag|mag|pag){_TITLE}", re.I)
 _DOT_WRAPPER = re.compile(rf"\s*+(?:strict\s++)?(?:di)?graph{_TITLE}", re.I)
 _COMMENT = re.compile(r"^[^\S\n]*+(?:#|//)[^\n]*", re.M)
 _ROLES = r"(?:exposure|outcome|adjusted|latent|unobserved|selected|source|target|[eoalus])"
+_ATTRIBUTE = re.compile(rf"(\w++)(?:\s*+=\s*+({STRING}|[^\s,;\]]++))?")
 _WEIGHT = re.compile(
     r"""(?:\b(?:beta|weight)\s*=\s*["']?|^\[(?=[-+]?[\d.]++\]))"""
     r"([-+]?(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d+)?)|^\[([-+])\]",
@@ -217,6 +218,8 @@ class _Parser:
         name, count = "".join(group.operand[:1]), len(self.edges) - group.first_edge
         if re.search(r"\b(dir|arrowhead|arrowtail)\s*=|invis", written):
             raise self.error(token)  # Graphviz's marks, which mean nothing here
+        if not group.had_arrow:
+            self._roles(group.operand, written)
         # In x[1] the number is an index, or pyAgrum's count of states.
         is_attached = token.start() == token.start("attributes")
         is_index = is_attached and written[1:-1].isdigit()
@@ -231,6 +234,17 @@ class _Parser:
                 return  # the number of a line
             if self.skipped.setdefault(name, name + written) != name + written and is_attached:
                 raise self.error(token)  # x[1] and x[2] would become one node
+
+    def _roles(self, names: list[str], written: str) -> None:
+        roles = self.edges.roles
+        for key, value in _ATTRIBUTE.findall(written):
+            for name in names:
+                if not value:
+                    roles.mark(name, key)
+                elif key == "pos":
+                    roles.place(name, *value.strip("\"'").partition(",")[::2])
+                else:
+                    roles.describe(name, {key: value.strip("\"'")})
 
     def error(self, token: re.Match[str]) -> GraphError:
         start = self.text.rfind("\n", 0, token.end() - 1) + 1

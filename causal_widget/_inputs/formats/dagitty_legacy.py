@@ -33,6 +33,10 @@ def read(text: str) -> RawEdges:
             if node is None:
                 raise refusal("error.syntax", line(number), format="dagitty", found=quote(row))
             names.append(unquote(node[1]))
+            for letter in node[2]:
+                edges.roles.mark(names[-1], letter)
+            if node[3]:
+                edges.roles.place(names[-1], *node[3].strip()[1:].split(","))
         else:
             words = [unquote(word) for word in row.split() if not word.startswith("@")]
             for word in words:

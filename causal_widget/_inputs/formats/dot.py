@@ -14,6 +14,7 @@ from ..._graph.writers import DOT_EXACT_NAME
 from ..decoding import line_at
 from ..limits import check_limit
 from ..names import strays
+from ..node_roles import ATTRIBUTES
 from ..options import DEFAULTS, ParseOptions
 from ..raw import EdgeCollector, RawEdges
 from ..tables.cells import is_number, to_number
@@ -73,7 +74,7 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
         text = _STRING_OR_COMMENT.sub(lambda m: re.sub('^"%', f'"{_SHIELD}%', m[0]), text)
     graph = _parse(text)
     # Looking up an attribute that no node or edge has is slow, so only declared ones are asked for.
-    node_keys = {"label", "name", DOT_EXACT_NAME}.intersection(graph.node_attr.keys())
+    node_keys = {"label", "name", DOT_EXACT_NAME, *ATTRIBUTES}.intersection(graph.node_attr.keys())
     weighing = ("label", "weight") if options.weight is None else (options.weight or "",)
     keys = {"dir", "arrowhead", "arrowtail", "style", *weighing}
     keys &= set(graph.edge_attr.keys())
@@ -83,6 +84,8 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
         raise refusal("error.damaged", format="DOT", reason="a node has no name") from None
     names, notes = _names(nodes)
     edges, directed, hidden = EdgeCollector(options.weight), graph.is_directed(), 0
+    for node, values in nodes.items():
+        edges.roles.describe(names[node], values)
     for edge in graph.edges_iter():
         values = _attributes(edge, keys)
         if "invis" in values.get("style", ""):

@@ -41,6 +41,7 @@ def read(text: str, options: ParseOptions) -> RawEdges:
             elif key == "node":
                 ids.append(fields["id"])
                 labels.append(fields.get("label", fields.get("name", fields["id"])))
+                edges.roles.describe(node_name(ids[-1]), fields)
                 check_limit("nodes", len(ids))
             else:
                 a, b = node_name(fields["source"]), node_name(fields["target"])
@@ -76,6 +77,8 @@ def _lists(text: str) -> Iterator[tuple[str, dict[str, Any], int]]:
             is_part = len(path) == 1 and path[0][0] == "graph" and key in ("node", "edge")
             if is_part or (key == "graph" and not path):
                 yield key, fields, token.start()
+            elif key == "graphics":
+                outer |= {axis: fields[axis] for axis in "xy" if axis in fields}
             fields = outer
         elif key and (key not in fields if key in _NAMING else not word):
             fields[key] = int(whole) if whole else float(real) if real else word or _plain(string)

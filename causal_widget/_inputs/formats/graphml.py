@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ..._base.errors import line, refusal
@@ -37,6 +38,7 @@ def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> in
 def read(content: str | bytes, options: ParseOptions) -> RawEdges:
     keys: dict[str, str] = {}
     defaults: dict[str, str] = {}
+    node_defaults: dict[str, str] = {}
     ids, labels, boxes, graphs, edges = [], [], set(), 0, EdgeCollector(options.weight)
     for tag, element in elements(content, "graphml", ("key", "graph", "node", "edge", "hyperedge")):
         data = {
@@ -49,12 +51,17 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
             default = element.findtext("{*}default", "")
             if element.get("for", "all") in ("edge", "all") and default.strip():
                 defaults[name] = default
+            if element.get("for", "all") in ("node", "all") and default.strip():
+                node_defaults[name] = default
         elif tag == "graph":
             graphs += tag_of(element.getparent()) == "graphml"
         elif tag == "node":
             drawn = " ".join(element.findtext(".//{*}NodeLabel", "").split())  # yEd
             ids.append(element.get("id", ""))
             labels.append(data.get("label") or data.get("name") or drawn or ids[-1])
+            edges.roles.describe(ids[-1], node_defaults | data)
+            if (box := element.find(".//{*}Geometry")) is not None:
+                _place_box(edges, ids[-1], box.attrib)
             if element.get("yfiles.foldertype"):
                 boxes.add(ids[-1])
         elif tag == "edge":
@@ -68,6 +75,13 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
         raise refusal("error.several_graphs" if graphs else "error.empty")
     kept = [i for i, node in enumerate(ids) if node not in boxes or node in edges.linked]
     return edges.finish([ids[i] for i in kept], labels=[labels[i] for i in kept])
+
+
+def _place_box(edges: EdgeCollector, node: str, box: Mapping[str, str]) -> None:
+    """yEd gives a box's top left corner."""
+    with suppress(KeyError, ValueError):
+        x, y, width, height = (float(box[key]) for key in ("x", "y", "width", "height"))
+        edges.roles.place(node, x + width / 2, y + height / 2)
 
 
 def _drawn_kind(edge: Any) -> int | None:

@@ -20,6 +20,7 @@ _START = re.compile(r'\s*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*
 _LISTS = {"edges", "links", "arcs"}
 # Tetrad's endpoints, in the order of their ordinals.
 _TETRAD_ENDS = ("TAIL", "ARROW", "CIRCLE", "STAR", "NULL")
+_TETRAD_ROLES = {"1": "latent", "LATENT": "latent", "SELECTION": "selected"}
 
 
 def recognises(start: str) -> bool:
@@ -70,7 +71,7 @@ def _read(document: Any, weight: Weight) -> Raw:
 def _nodes_and_links(document: dict[str, Any]) -> tuple[list[Any] | None, list[Any]]:
     parts = document.get("elements", document)
     if isinstance(parts, list):
-        items = [item["data"] for item in parts]
+        items = [item["data"] | {"position": item.get("position")} for item in parts]
         return [i for i in items if "source" not in i], [i for i in items if "source" in i]
     nodes = parts.get("nodes")
     if isinstance(nodes, dict):
@@ -118,8 +119,14 @@ def _node_link(
     boxes = {_id(node["parent"]) for node in nodes if "parent" in node} - edges.linked.keys()
     nodes = [node for node in nodes if _id(node.get("id")) not in boxes] if boxes else nodes
     ids = [_id(node["id"] if "id" in node else node["name"]) for node in nodes]
-    if edges.linked and all(map(str.isdigit, edges.linked)) and not any(map(str.isdigit, ids)):
-        return edges.finish(range(len(ids)), labels=ids)  # d3's links count the nodes
+    # d3's links count the nodes.
+    is_counted = edges.linked and all(map(str.isdigit, edges.linked))
+    is_counted = is_counted and not any(map(str.isdigit, ids))
+    for i, node in enumerate(nodes):
+        position = node["position"] if isinstance(node.get("position"), dict) else {}  # Cytoscape
+        edges.roles.describe(str(i) if is_counted else ids[i], node | position)
+    if is_counted:
+        return edges.finish(range(len(ids)), labels=ids)
     labels = [_id(node.get("name", node.get("label"))) for node in nodes]
     if all(labels) and labels != ids:
         if all(re.fullmatch(r"(n|node_?)?\d+|[-\da-f]{36}", each, re.I) for each in ids):
@@ -146,4 +153,10 @@ def _tetrad(document: dict[str, Any]) -> RawEdges:
             if odd := set(ends) - set(_TETRAD_ENDS[:3]):
                 raise refusal("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
             edges.add(_id(a), _id(b), marks.kind_of(*map(_TETRAD_ENDS.index, ends)))
+    for node in document["nodes"]:
+        kind = node.get("nodeType")
+        role = _TETRAD_ROLES.get(str(kind.get("ordinal") if isinstance(kind, dict) else kind), "")
+        edges.roles.mark(_id(node["name"]), role)
+        if node.get("centerX", -1) != -1:
+            edges.roles.place(_id(node["name"]), node["centerX"], node.get("centerY"))
     return edges.finish(_id(node["name"]) for node in document["nodes"])

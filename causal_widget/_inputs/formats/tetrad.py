@@ -64,9 +64,10 @@ def read(text: str) -> RawEdges:
                 raise refusal("error.undeclared", line(number), name=quote(name))
         if match[2] != _NO_EDGE:
             edges.add(known[source], known[target], KIND[match[2]])
-    notes: list[str] = [Message("note.latent", names=listing(latent))] if latent else []
-    if selected:
-        notes.append(Message("note.selection", names=listing(list(selected.values()))))
+    for role, having in (("latent", latent), ("selected", selected.values())):
+        for name in having:
+            edges.roles.mark(name, role)
+    notes: list[str] = []
     # Tetrad writes the nodes on one line, so another line that no edge mentions may be a remark.
     rows = [_node_names(row)[0] for row in section.split("\n") if row.strip()]
     if len(rows) > 1 and edges.linked and max(map(len, rows)) > 1:
@@ -90,12 +91,12 @@ def _node_names(section: str) -> tuple[list[str], list[str]]:
     """All the names, and those in parentheses, which are latent."""
     bare = re.sub(_QUOTED, "", section) if '"' in section else section
     separator = ";" if ";" in bare else "," if "," in bare else r"\s"
-    tokens = re.findall(rf"{_QUOTED}|[^{separator}\s][^{separator}\n]*", section)
+    tokens = re.findall(rf"\({_QUOTED}\)|{_QUOTED}|[^{separator}\s][^{separator}\n]*", section)
     names, latent = [], []
     for token in map(str.strip, tokens):
         if token.startswith("(") and token.endswith(")"):
-            latent.append(token[1:-1])
-            names.append(token[1:-1])
+            latent.append(_unquote(token[1:-1]))
+            names.append(latent[-1])
         else:
             names.append(_unquote(token))
     return names, latent

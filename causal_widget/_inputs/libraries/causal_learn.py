@@ -1,11 +1,13 @@
 """causal-learn: a GeneralGraph, or the object, dict or tuple that holds one."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
+from ..._graph.roles import Roles
 from ..arrays import from_dense
 from .results import class_names, settled, weighted
 
@@ -43,6 +45,9 @@ def read(source: Any) -> Graph:
     default = names == [f"X{i + 1}" for i in range(len(names))]
     nodes = Nodes.of(names, "bare" if default else "written")
     found = settled(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
+    kinds = [node.get_node_type().name for node in graph.get_nodes()]
+    latent = tuple(i for i, kind in enumerate(kinds) if kind == "LATENT")
+    found = replace(found, _roles=Roles(latent))
     weights = source.get("B_weighted") if isinstance(source, dict) else None
     if weights is None:
         return found

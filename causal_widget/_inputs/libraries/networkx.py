@@ -23,4 +23,6 @@ def read(source: Any, weight: Weight = None) -> RawEdges:
         if kind is None and mark is not None:
             kind = mark_kind(mark, edge_place(a, b))
         edges.add(names[a], names[b], kind, edges.weight_in(data))
+    for node, data in source.nodes(data=True):
+        edges.roles.describe(names[node], data)
     return edges.finish(names.values())

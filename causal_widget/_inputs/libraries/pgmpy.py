@@ -6,6 +6,7 @@ from typing import Any
 from ..._graph import marks
 from ..._graph.model import Graph
 from ..._graph.nodes import node_name
+from ..._graph.roles import ROLE_NAMES
 from ..raw import EdgeCollector
 from .results import class_names, fitted, settled
 
@@ -34,6 +35,9 @@ def read(source: Any) -> Graph:
         if kind == marks.FORWARD or (b, a, kind) not in seen:
             seen.add((a, b, kind))
             edges.add(node_name(a), node_name(b), kind, data.get("weight"))
+    for role in ROLE_NAMES:
+        for node in getattr(graph, f"{role}s", None) or ():
+            edges.roles.mark(node_name(node), role)
     # The graph's own order of nodes is an accident of the search; the data's columns are not.
     columns = list(map(node_name, getattr(source, "feature_names_in_", ())))
     own = list(map(node_name, graph.nodes))

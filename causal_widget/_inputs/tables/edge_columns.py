@@ -10,7 +10,7 @@ from ..._base.errors import refusal
 from ..._base.messages import Message, listing, quote
 from ..._base.types import Floats
 from ..._graph import marks
-from ..._graph.lags import lagged_name, variables_of
+from ..._graph.lags import is_lagged_name, lagged_name
 from ..._graph.nodes import node_name
 from ..arrays import counts_rows
 from ..options import Weight
@@ -39,7 +39,7 @@ def read_columns(
     if weight is None and weights is not None:
         weights, doubts = _doubted(header, layout, columns, weights)
         notes += doubts
-    if layout.lag is not None and variables_of(sources[:100]) is None:
+    if layout.lag is not None and not all(map(is_lagged_name, sources[:100])):
         sources, targets = _lagged(sources, targets, columns[layout.lag], place)
         notes.append(Message("note.lags", column=quote(labels_of(header, columns)[layout.lag])))
     rows: Sequence[int] = range(len(sources))

@@ -9,7 +9,8 @@ from ..._graph.model import Graph
 from ..._inputs.conventions import MUTUALS
 from ..._inputs.formats import npy, xlsx
 from ..._inputs.raw import RawMatrix, RawStack
-from ..entries import Shape, cause_of, is_unnamed, nodes_of
+from ..._matching.unnamed import is_unnamed
+from ..entries import Shape, cause_of, nodes_of
 from ..state import State
 from ..workbooks import sheet_names
 from .notices import ENCODINGS, setting_label, worded

@@ -6,8 +6,9 @@ from typing import Any, Literal
 from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, translate
 from ..._base.notes import graph_called
+from ..._matching.unnamed import is_unnamed
 from ..._scores.scorecard import Scorecard
-from ..entries import cause_of, is_unnamed, without_place
+from ..entries import cause_of, without_place
 from ..results import Standing, shown_effect
 from ..state import Alert, State
 from .types import Action, Fix, Notice

@@ -1,0 +1,48 @@
+"""What a source knew about its nodes besides their names. Lags are in the names: see lags.py."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .._base.types import Ints
+
+ROLE_NAMES = ("latent", "exposure", "outcome")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Nodes go by their indices. A position is x + iy with y downward, in the source's units."""
+
+    latent: tuple[int, ...] = ()
+    exposure: tuple[int, ...] = ()
+    outcome: tuple[int, ...] = ()
+    positions: Mapping[int, complex] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.latent or self.exposure or self.outcome or self.positions)
+
+    def renumber(self, index: Ints) -> Roles:
+        """After node i has become node index[i], or has gone if that is negative."""
+        if not self:
+            return self
+        new = index.tolist()
+        latent, exposure, outcome = (
+            tuple(sorted({new[i] for i in getattr(self, role) if new[i] >= 0}))
+            for role in ROLE_NAMES
+        )
+        positions = {new[i]: point for i, point in self.positions.items() if new[i] >= 0}
+        return Roles(latent, exposure, outcome, positions)
+
+    def attributes(self) -> dict[int, dict[str, bool | float]]:
+        """For each node that has any: its roles as flags, and its position as x and y."""
+        found: dict[int, dict[str, bool | float]] = {}
+        for role in ROLE_NAMES:
+            for node in getattr(self, role):
+                found.setdefault(node, {})[role] = True
+        for node, point in self.positions.items():
+            found.setdefault(node, {}).update(x=point.real, y=point.imag)
+        return found
+
+
+NO_ROLES = Roles()

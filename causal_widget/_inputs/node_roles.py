@@ -1,0 +1,67 @@
+"""The roles and positions that sources give their nodes."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from .._base.messages import Message, listing
+from .._graph.nodes import Nodes
+from .._graph.roles import ROLE_NAMES, Roles
+
+# dagitty's words and letters, in the syntax of today and in the old one.
+_DAGITTY = {
+    "latent": ("latent", "unobserved", "l", "u"),
+    "exposure": ("exposure", "source", "e"),
+    "outcome": ("outcome", "target", "o"),
+    "selected": ("selected", "s"),
+}
+# The attributes that `describe` reads.
+ATTRIBUTES = frozenset([*_DAGITTY, "observed", "pos", "x", "y"])
+
+
+class RoleCollector:
+    """Nodes go by their ids in the source."""
+
+    def __init__(self) -> None:
+        self._having: dict[str, set[str]] = {role: set() for role in _DAGITTY}
+        self._positions: dict[str, complex] = {}
+
+    def mark(self, node: str, word: str) -> None:
+        """Any word that is no role, such as "adjusted", is passed over."""
+        for role, words in _DAGITTY.items():
+            if word.lower() in words:
+                self._having[role].add(node)
+
+    def place(self, node: str, x: Any, y: Any, *, upward: bool = False) -> None:
+        """A position decides no score, so one that is no pair of numbers is passed over."""
+        with suppress(TypeError, ValueError, OverflowError):
+            if math.isfinite(float(x) + float(y)):
+                self._positions[node] = complex(float(x), -float(y) if upward else float(y))
+
+    def describe(self, node: str, attributes: Mapping[Any, Any]) -> None:
+        """`pos` runs upward, as in Graphviz and networkx. DoWhy writes observed="no"."""
+        if ATTRIBUTES.isdisjoint(attributes):
+            return
+        for role, having in self._having.items():
+            if str(attributes.get(role)).lower() in ("true", "1", "1.0", "yes"):
+                having.add(node)
+        if str(attributes.get("observed")).lower() in ("false", "no"):
+            self.mark(node, "latent")
+        self.place(node, attributes.get("x"), attributes.get("y"))
+        with suppress(KeyError, TypeError, ValueError):
+            point = attributes["pos"]
+            x, y, *_ = point.rstrip("!").split(",") if isinstance(point, str) else point
+            self.place(node, x, y, upward=True)
+
+    def finish(self, ids: Nodes, nodes: Nodes) -> tuple[Roles, list[str]]:
+        """The roles, and a warning for any selection variable."""
+
+        def indices(role: str) -> tuple[int, ...]:
+            return tuple(sorted(ids.index[n] for n in self._having[role] if n in ids.index))
+
+        latent, exposure, outcome = map(indices, ROLE_NAMES)
+        positions = {ids.index[n]: point for n, point in self._positions.items() if n in ids.index}
+        selected = [nodes.names[i] for i in indices("selected")]
+        notes: list[str] = [Message("warning.selection", names=listing(selected))] * bool(selected)
+        return Roles(latent, exposure, outcome, positions), notes

@@ -1,0 +1,134 @@
+"""Which nodes are hidden: those that `latent=` names, and those that another graph hides.
+
+A graph without names is the trap. The x2 of a result over the observed nodes is not the x2 that
+its truth hides.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .._base.errors import refusal
+from .._base.messages import listing
+from .._graph.lags import timing_of
+from .._graph.model import Graph
+from .._graph.nodes import Nodes
+from .by_name import moved, respell, suggestions
+from .unnamed import align, is_unnamed, name_nodes
+
+
+def found_in(nodes: Nodes, names: Sequence[str]) -> dict[str, list[int]]:
+    """The nodes behind each name: its own, a variable's at every lag, or a bare graph's number."""
+    timing, found = timing_of(nodes), {}
+    variables = timing.as_nodes(nodes) if timing else Nodes(0)
+    for name in names:
+        for known in (nodes, variables):
+            spelled = f"x{name}" if known.labels is None and name.isdigit() else name
+            if not is_unnamed(known):
+                spelled = respell([name], known).get(name, name)
+            if (i := known.index.get(spelled)) is not None:
+                found[name] = [i]
+                if timing and known is variables:
+                    found[name] = np.flatnonzero(timing.variable == i).tolist()
+                break
+    return found
+
+
+def hiding(graph: Graph, hidden: Iterable[int]) -> Graph:
+    """The graph with exactly these nodes hidden."""
+    latent = tuple(sorted(set(hidden)))
+    if latent == graph._roles.latent:
+        return graph
+    return replace(graph, _roles=replace(graph._roles, latent=latent))
+
+
+def _indices(nodes: Nodes, names: Sequence[str]) -> list[int]:
+    return [i for own in found_in(nodes, names).values() for i in own]
+
+
+def named_and_hidden(
+    graph: Graph, given: Nodes | None, latent: Sequence[str] | None, *, by_number: bool
+) -> Graph:
+    """Apply `nodes=`, which may list hidden nodes or not, and `latent=`.
+
+    `by_number` says that `latent` may mean the default names of a graph that has no others.
+    """
+    if latent is not None:
+        may_hide = by_number or not is_unnamed(graph._nodes)
+        graph = hiding(graph, _indices(graph._nodes, latent) if may_hide else ())
+    if given is None:
+        return graph
+    hidden = graph.latent if latent is None else latent
+    if not hidden:
+        return name_nodes(graph, given)
+    own, listed = graph._nodes, {given.names[i] for i in _indices(given, hidden)}
+    observed = [name for name in given.names if name not in listed]
+    timing = timing_of(own)
+    count = len(timing.variables) if timing else own.count
+    if not is_unnamed(own):
+        lacking = listed - {given.names[i] for i in _indices(given, own.names)}
+        unlisted = [name for name in graph.latent if not found_in(given, [name])]
+        kept = [name for name in given.names if timing or name not in lacking]
+        if timing:
+            unlisted = [
+                timing.variables[i] for i in set(timing.variable[list(graph._roles.latent)])
+            ]
+        names = list(dict.fromkeys([*kept, *unlisted]))
+    elif count == given.count:
+        names, graph = list(given.names), hiding(graph, ()) if listed else graph
+    elif count == len(observed):
+        names, graph = observed, hiding(graph, ())
+    elif count - len(graph._roles.latent) == given.count and set(graph.latent).isdisjoint(observed):
+        rest = iter(given.names)
+        names = [name if name in graph.latent else next(rest) for name in own.names]
+        return moved(graph, Nodes.of(names, "given"), None)
+    else:
+        names = list(given.names)
+    graph = name_nodes(graph, Nodes.of(names, "given"))
+    return hiding(graph, [*graph._roles.latent, *_indices(graph._nodes, sorted(listed))])
+
+
+def check_hidden(latent: Sequence[str] | None, graphs: Iterable[Graph]) -> None:
+    """Refuse a name that no graph has."""
+    unknown = list(latent or ())
+    known: list[str] = []
+    for graph in graphs if unknown else ():
+        if len(graph._roles.latent) >= len(latent or ()) and not timing_of(graph._nodes):
+            return  # it had them all, if only before nodes= renamed them
+        unknown = [name for name in unknown if not found_in(graph._nodes, [name])]
+        known += graph.nodes[:200]
+    if unknown and known:
+        raise refusal(
+            "error.no_such_hidden", names=listing(unknown), near=suggestions(unknown, known)
+        )
+
+
+def sharing_hidden(graphs: Sequence[Graph], places: Sequence[str]) -> tuple[list[Graph], list[str]]:
+    """The graphs, each hiding what any of them hides, and the notes from matching their names."""
+    marked = {
+        (graph.latent, graph._nodes.count): (graph, place)
+        for graph, place in zip(graphs, places, strict=True)
+        if graph._roles.latent
+    }
+    shared, notes = [], list[str]()
+    for graph, place in zip(graphs, places, strict=True):
+        for other, its_place in marked.values():
+            if other.latent != graph.latent:
+                graph = _hiding_as(graph, other, (its_place, place), notes)
+        shared.append(graph)
+    return shared, notes
+
+
+def _hiding_as(graph: Graph, other: Graph, places: tuple[str, str], notes: list[str]) -> Graph:
+    own, theirs = graph._nodes, other._nodes
+    if is_unnamed(own) and own.count == theirs.count - len(other._roles.latent):
+        return graph
+    if is_unnamed(own) and own.count == theirs.count:
+        # Once nodes have gone, positions mean nothing, so the names are taken now.
+        match = align(theirs, own, places)
+        graph = moved(graph, match.nodes, match.right)
+        hidden = moved(other, match.nodes, match.left)._roles.latent
+        notes += match.notes
+        return hiding(graph, [*graph._roles.latent, *hidden])
+    return hiding(graph, [*graph._roles.latent, *_indices(own, other.latent)])
