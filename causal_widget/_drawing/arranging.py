@@ -3,7 +3,7 @@
 from .._graph import marks
 from .._layout.layers import Link
 from .._layout.layout import Layout
-from . import window
+from . import timeline, window
 from .picture import Picture
 
 
@@ -14,6 +14,8 @@ def lay_out(picture: Picture, layout: Layout) -> Layout:
     nodes = sorted(picture.shown_nodes)
     lanes = dict.fromkeys(edge.lane for canvas in picture.canvases for edge in canvas)
     names, links = [picture.pair.nodes[i] for i in nodes], _links(picture, nodes)
+    if picture.pair.timing and nodes:
+        layout = timeline.on_grid(layout, picture.pair.timing, nodes, names)
     return layout.arranged(names, links, list(lanes), window=picture.is_windowed)
 
 

@@ -19,11 +19,16 @@ def labels(names: Iterable[str]) -> dict[str, str]:
     return shortened(names, _LABEL_COLUMNS)
 
 
-def chrome(lang: str) -> Chrome:
-    texts = catalogue().items()
+def chrome(lang: str, *, truth: bool = True) -> Chrome:
+    strings = {
+        key.removeprefix(section): text[lang]
+        for section in (["ui."] if truth else ["ui.", "neutral.ui."])
+        for key, text in catalogue().items()
+        if key.startswith(section)
+    }
     return {
         "lang": lang,
-        "strings": {key[3:]: text[lang] for key, text in texts if key.startswith("ui.")},
+        "strings": strings,
         "filters": {only: summary.filter_label(only, lang) for only in FILTERS},
         "styles": STYLES,
     }

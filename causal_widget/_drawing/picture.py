@@ -8,8 +8,9 @@ import numpy as np
 
 from .._base.types import Ints
 from .._graph import marks
+from .._graph.shares import holds_shares
 from .._layout.layout import Lane
-from .._scores.pair import AlignedPair
+from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
 from . import window
 
@@ -41,8 +42,9 @@ class View:
     window: tuple[str, ...] | None = None
     whole: bool | None = None
     spotlight: Spotlight | None = None
-    # For a quiz: the rows that are marked, and whether only a spotlight may tell what differs.
+    # The rows that have a halo.
     marked: frozenset[int] = frozenset()
+    # For a quiz: whether only a spotlight may tell what differs.
     concealed: bool = False
 
 
@@ -53,6 +55,8 @@ class DrawnEdge(NamedTuple):
     target: str
     kind: int
     weight: float
+    # The weight of the same edge in the other graph.
+    twin_weight: float
     # Whether both graphs have it, and whether with weights of opposite signs.
     shared: bool
     clash: bool
@@ -83,6 +87,17 @@ class Picture:
     @property
     def focus(self) -> int | None:
         return self.pair.index.get(self.view.focus) if self.view.focus else None
+
+    @cached_property
+    def widest(self) -> Sides[float]:
+        """The |weight| of the widest line on each side, or 0 where width stands for nothing.
+
+        Shares have a scale of their own. Other weights have one, so that the sides compare.
+        """
+        graphs = self.pair.graphs
+        weights = [np.abs(graph._edges.weight) for graph in graphs if not holds_shares(graph)]
+        most = max((float(np.nanmax(each, initial=0)) for each in weights), default=0)
+        return Sides(*(1 if holds_shares(graph) else most * self.view.weights for graph in graphs))
 
     @cached_property
     def shown_nodes(self) -> list[int]:
@@ -127,7 +142,10 @@ class Picture:
             "fp": ~shared & (side == "estimate"),
             "fn": ~shared & (side == "reference"),
         }.get(self.view.only or "", np.ones(len(row), dtype=bool))
-        columns = (row, *own.written(), own.weight, shared, own.opposite_signs(other._edges))
+        twins = np.full(len(row), np.nan)
+        twins[shared] = other._edges.weight[np.searchsorted(other._edges.keys, own.keys[shared])]
+        clashes = own.opposite_signs(other._edges)
+        columns = (row, *own.written(), own.weight, twins, shared, clashes)
         names, edges = pair.nodes, []
         for i, a, b, *rest in zip(*(column[keep].tolist() for column in columns), strict=True):
             source, target = names[a], names[b]

@@ -66,7 +66,7 @@ def to_html(
             templates.append(tag("template", svgs, id=f"cw-page-{i}-{j}"))
             drawing["scene"]["canvases"] = []  # they are in the figures
     data: Report = {
-        "chrome": frame.chrome(view.lang),
+        "chrome": frame.chrome(view.lang, truth=current.pair.truth),
         "reference": short[names[0]],
         "pages": contents,
         "notes": summary.notes(remarks, view.lang),

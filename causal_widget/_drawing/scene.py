@@ -1,21 +1,25 @@
 """The plain-data scene that the canvas, the SVG and the HTML report are all drawn from."""
 
-from typing import NamedTuple
+import math
+from itertools import chain
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import say, translate
+from .._base.messages import Message, say, translate
 from .._graph import marks
+from .._graph.shares import holds_shares
 from .._layout.labels import box
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
-from . import summary
+from . import summary, timeline
 from .arranging import lay_out
 from .picture import DrawnEdge, Picture
 from .types import Scene, SceneEdge, SceneNode
 
 _HEADING_COLUMNS = 24
+_THINNEST, _WIDEST = 0.8, 5.5
 
 
 class Page(NamedTuple):
@@ -33,10 +37,15 @@ def scene_of(picture: Picture, layout: Layout) -> Scene:
     """Nodes, edges and what to say about each pair, on a layout that `lay_out` has made for it."""
     view = picture.view
     rows = [] if view.concealed else summary.pair_rows(picture.pair, picture.drawn_rows, view.lang)
+    nodes, timing = _nodes(picture, layout), picture.pair.timing
+    canvases = [[_edge(edge, picture, layout) for edge in canvas] for canvas in picture.canvases]
+    lags = timing.lag[sorted(picture.shown_nodes)].tolist() if timing else []
+    has_axis = lags and view.view != "matrix"
     return {
         "view": view.view,
-        "nodes": _nodes(picture, layout),
-        "canvases": [[_edge(e, picture, layout) for e in canvas] for canvas in picture.canvases],
+        "nodes": nodes,
+        "canvases": canvases,
+        "axis": timeline.axis(lags, nodes, list(chain(*canvases))) if has_axis else [],
         "titles": _titles(picture),
         "pairs": {str(row["row"]): row for row in rows},
         "captions": _captions(picture),
@@ -58,6 +67,7 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
     sides = list(zip(pair.titles, map(set, pair.one_sided), strict=True))
     short = shortened((pair.nodes[i] for i in picture.shown_nodes), _HEADING_COLUMNS)
     nodes: list[SceneNode] = []
+    unobserved = pair.hidden
     for i in sorted(picture.shown_nodes):
         name = pair.nodes[i]
         owners = [say("scene.one_sided", lang, name=side) for side, own in sides if name in own]
@@ -67,13 +77,14 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
             {
                 "name": name,
                 "lines": list(room.lines),
-                "hints": owners + more,
+                "hints": owners + more + [say("scene.unobserved", lang)] * (i in unobserved),
                 "x": centre.real,
                 "y": centre.imag,
                 "w": room.width,
                 "h": room.height,
                 "short": short[name],
                 "oneSided": bool(owners),
+                "hidden": i in unobserved,
                 "more": bool(more),
                 "dim": i not in spotlight.nodes
                 if spotlight
@@ -86,7 +97,9 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
 def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
     view, status = picture.view, STATUSES[picture.pair.diff.status[edge.row]]
     together, is_reference = view.view != "side_by_side", edge.side == "reference"
-    label = _short(edge.weight) if view.weights and edge.weight == edge.weight else ""
+    label = _weights(edge, picture) if view.weights else ""
+    widest = getattr(picture.widest, edge.side)
+    share = min(abs(edge.weight) / widest, 1) if widest else math.nan
     controls = [] if view.view == "matrix" else layout.controls(edge.lane)
     dim = picture.focus is not None and view.focus not in (edge.source, edge.target)
     if light := view.spotlight:
@@ -107,10 +120,23 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
         "plain": f"plain_{edge.side}" if together and not edge.shared else "plain",
         "faint": together and is_reference and status in ("reversed", "changed"),
         "label": f"± {label}".strip() if edge.clash else label,
+        "width": round(_THINNEST + (_WIDEST - _THINNEST) * share, 1) if share == share else 0,
         "marked": edge.row in view.marked,
         "dim": dim,
         "controls": [(round(point.real), round(point.imag)) for point in controls],
     }
+
+
+def _weights(edge: DrawnEdge, picture: Picture) -> str:
+    """In the overlay one line stands for both graphs' edges, so it has both weights."""
+    weights = [edge.weight]
+    if picture.view.view == "overlay" and edge.shared:
+        weights.insert(0, edge.twin_weight)
+    if all(map(math.isnan, weights)):
+        return ""
+    if not all(graph._edges.weights is not None for graph in picture.pair.graphs):
+        weights = [weight for weight in weights if weight == weight]
+    return " / ".join(_short(weight) if weight == weight else "–" for weight in weights)
 
 
 def _titles(picture: Picture) -> list[str]:
@@ -124,10 +150,15 @@ def _titles(picture: Picture) -> list[str]:
 
 
 def _key(picture: Picture, kind: str) -> str:
-    view = picture.view
-    if view.view == "side_by_side":
-        return ""
-    return say(f"scene.{view.view}_{kind}", view.lang, **picture.pair.titles._asdict())
+    view, pair = picture.view, picture.pair
+    keys = [] if view.view == "side_by_side" else [f"scene.{view.view}_{kind}"]
+    if view.view != "matrix":
+        scales = zip(pair.graphs, picture.widest, strict=True)
+        keys += [f"scene.{'share' if holds_shares(g) else 'weight'}_key" for g, w in scales if w]
+        has_both = view.weights and all(g._edges.weights is not None for g in pair.graphs)
+        keys += ["scene.both_weights_key"] * (has_both and view.view == "overlay")
+        keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(picture.shown_nodes))
+    return " ".join(say(key, view.lang, **pair.titles._asdict()) for key in dict.fromkeys(keys))
 
 
 def how_much_is_shown(picture: Picture, key: str) -> str:
@@ -143,10 +174,18 @@ def _captions(picture: Picture) -> list[str]:
     """Plain words about whatever is left out or dimmed."""
     view, captions = picture.view, [how_much_is_shown(picture, "scene.partial")]
     if view.only:
-        captions.append(say("ui.only", view.lang, what=summary.filter_label(view.only, view.lang)))
+        what = summary.filter_label(view.only, view.lang, picture.pair)
+        captions.append(say("ui.only", view.lang, what=what))
     if view.focus:
         captions.append(say("ui.focus", view.lang, name=view.focus))
-    return [caption for caption in captions if caption]
+    left_out = (n for graph in picture.pair.graphs for n in graph._notes if _is_left_out(n))
+    captions += [translate(note, view.lang) for note in picture.pair.level_notes]
+    captions += [say("scene.left_out", view.lang, **note.values) for note in left_out]
+    return [caption for caption in dict.fromkeys(captions) if caption]
+
+
+def _is_left_out(note: str) -> TypeGuard[Message]:
+    return isinstance(note, Message) and note.key == "note.left_out"
 
 
 def _short(weight: float) -> str:

@@ -8,7 +8,8 @@ from .._base.messages import say, translate
 from .._scores.outcome import Curve, show
 from .._scores.registry import SCORES, Score
 from .._scores.scorecard import Scorecard
-from .summary import figure, filter_label, legend
+from .._scores.wording import phrase
+from .summary import figure, filter_label, headline_scores, legend
 from .types import CountEntry, Filter, Plot, ScoreEntry, Sheet
 from .window import FILTERS
 
@@ -20,35 +21,48 @@ _MOST_POINTS = 300
 
 def score_sheet(card: Scorecard, lang: str) -> Sheet:
     """All that the dialog shows. A costly score has a value only once it has been computed."""
-    groups = dict.fromkeys(s.group for s in SCORES.values() if s.group not in _ON_TOP)
-    names = card.pair.titles._asdict()
+    pair, headline = card.pair, headline_scores(card.pair.truth)
+    groups: dict[str, list[str]] = {}
+    for score in SCORES.values():
+        is_on_top = score.group in (_ON_TOP if pair.truth else ["parts"]) or score.name in headline
+        if not is_on_top:
+            groups.setdefault(score.group if pair.truth else _neutral(score), []).append(score.name)
     return {
-        "heading": say("scene.heading", lang, **names),
+        "heading": translate(phrase(pair, "scene.heading"), lang),
         "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
-        "truth": say("scene.truth", lang, **names),
-        "verdict": _verdict(card, lang),
+        "caveats": [translate(note, lang) for note in pair.level_notes],
+        "headline": headline,
+        "hasTruth": pair.truth,
+        "truth": translate(phrase(pair, "scene.truth"), lang),
+        "verdict": _verdict(card, lang) if pair.truth else "",
         "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
         "groups": [
             {
-                "label": say(f"group.{group}", lang),
-                "counts": _counts(group, card, lang),
-                "names": [name for name, score in SCORES.items() if score.group == group],
+                "label": say(f"group.{group}", lang, **pair.titles._asdict()),
+                "counts": _counts(groups[group], card, lang),
+                "names": groups[group],
             }
-            for group in groups
+            for group in sorted(groups, key=lambda group: group == "as_if_true")
         ],
         "quick": card.is_quick(),
     }
 
 
+def _neutral(score: Score) -> str:
+    """The group of a score when neither graph is true."""
+    return score.group if score.symmetric else "as_if_true"
+
+
 def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
     value = card.value(score.name) if card.is_ready(score) else None
     entry: ScoreEntry = {
-        "label": say(f"label.{score.name}", lang),
+        "label": card.label(score.name, lang),
         "meaning": translate(card.meaning(score.name), lang),
         "better": say(f"better.{score.better}", lang),
         "value": None if value is None else figure(value, lang),
-        "working": "" if value is None else card.explain(score.name, lang),
+        "working": "" if value is None else card.working(score.name, lang),
         "defined": value == value,
+        "caveats": [translate(n, lang) for n in card.caveats([score.name] * (value is not None))],
     }
     if score.name == "chance_p" and value == 0:  # too small for a float, but never impossible
         entry["value"] = "< 1e-300"
@@ -80,11 +94,9 @@ def _plot(curve: Curve, lang: str) -> Plot:
     }
 
 
-def _counts(group: str, card: Scorecard, lang: str) -> list[CountEntry]:
+def _counts(names: list[str], card: Scorecard, lang: str) -> list[CountEntry]:
     """The terms of a group's formulas that are defined nowhere else."""
-    terms = dict.fromkeys(
-        t for score in SCORES.values() if score.group == group for t in score.terms
-    )
+    terms = dict.fromkeys(term for name in names for term in SCORES[name].terms)
     return [
         {
             "name": cast(Filter, term),

@@ -5,6 +5,7 @@ from itertools import compress
 
 import numpy as np
 
+from .._base.abbreviation import shortened
 from .._base.messages import Message, is_warning, say, translate
 from .._base.types import Flags, Ints
 from .._graph.levels import Level
@@ -14,10 +15,13 @@ from .._scores.outcome import show
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
+from .._scores.wording import phrase
 from .types import Legend, Note, PairRow
 from .window import FILTERS
 
 _MOST_NOTES = 30
+# What the legend has room for, of a graph's name.
+_NAME_COLUMNS = 12
 
 
 def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
@@ -33,7 +37,7 @@ def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
 def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     """What each graph has on each of these pairs."""
     table, none = pair.table(rows), say("ui.nothing", lang)
-    labels = {status: say(f"status.{status}", lang) for status in STATUSES}
+    labels = {status: filter_label(status, lang, pair) for status in STATUSES}
     flags = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
 
     def text(a: str, mark: str, b: str, weight: float) -> str:
@@ -83,29 +87,41 @@ def basis(level: Level, thresholds: Iterable[str], lang: str) -> str:
     return " · ".join([say(f"level.{level.name}", lang), *above])
 
 
-def filter_label(only: str, lang: str) -> str:
+def filter_label(only: str, lang: str, pair: AlignedPair | None = None) -> str:
     section = "status" if only in STATUSES else "label" if only in SCORES else "term"
-    return say("scene.differences" if only == "shd" else f"{section}.{only}", lang)
+    key = "scene.differences" if only == "shd" else f"{section}.{only}"
+    return translate(phrase(pair, key, **_names(pair, lang)), lang) if pair else say(key, lang)
+
+
+def _names(pair: AlignedPair, lang: str) -> dict[str, str]:
+    """By side, without any threshold."""
+    titles = pair.titles._asdict().items()
+    return {side: translate(threshold_in(title)[0], lang) for side, title in titles}
 
 
 def legend(card: Scorecard, lang: str) -> Legend:
     pair = card.pair
     names = pair.titles._asdict()
-    clashes = len(pair.sign_clashes)
+    clashes, plain = len(pair.sign_clashes), _names(pair, lang)
+    cut = shortened(plain.values(), _NAME_COLUMNS)
+    short = {side: cut[name] for side, name in plain.items()}
+    unchanged = [name for name, note in zip(short.values(), pair.failures, strict=True) if note]
+    bases = [basis(pair.level, (threshold_in(title)[1] for title in pair.titles), lang)]
+    bases += [say("scene.as_given", lang, name=name) for name in dict.fromkeys(unchanged)]
     return {
         "names": (translate(pair.titles.reference, lang), translate(pair.titles.estimate, lang)),
         "entries": [
             {
                 "status": status,
-                "label": say(f"status.{status}", lang),
-                "short": say(f"term.{status}", lang),
+                "label": filter_label(status, lang, pair),
+                "short": translate(phrase(pair, f"term.{status}", **short), lang),
                 "hint": say(f"status_hint.{status}", lang, **names),
                 "count": show(card.value(status)),
             }
             for status in STATUSES
         ],
         "signs": f"{say('scene.opposite_signs', lang)} {clashes:,}" if clashes else "",
-        "basis": basis(pair.level, (threshold_in(title)[1] for title in pair.titles), lang),
+        "basis": " · ".join(bases),
         "shd": show(card.value("shd")),
     }
 
@@ -122,9 +138,12 @@ def figure(value: float, lang: str) -> str:
     return show(value) if value == value else say("ui.undefined", lang)
 
 
+def headline_scores(truth: bool) -> list[str]:
+    return (
+        [s.name for s in SCORES.values() if s.group == "headline"] if truth else ["shd", "jaccard"]
+    )
+
+
 def headline(card: Scorecard, lang: str) -> list[str]:
-    return [
-        f"{say(f'label.{score.name}', lang)} {figure(card.value(score.name), lang)}"
-        for score in SCORES.values()
-        if score.group == "headline"
-    ]
+    names = headline_scores(card.pair.truth)
+    return [f"{card.label(name, lang)} {figure(card.value(name), lang)}" for name in names]

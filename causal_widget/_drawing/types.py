@@ -46,6 +46,8 @@ class SceneNode(TypedDict):
     # Its heading in a matrix.
     short: str
     oneSided: bool
+    # Whether it is unobserved.
+    hidden: bool
     more: bool
     dim: bool
 
@@ -62,8 +64,10 @@ class SceneEdge(TypedDict):
     # Its style while differences are not highlighted.
     plain: str
     label: str
+    # In pixels where it stands for a weight, and otherwise 0 for the style's own.
+    width: float
     faint: bool
-    # Whether a student has marked its pair.
+    # Whether its pair has a halo: a student has marked it, or it differs beyond noise.
     marked: bool
     dim: bool
     controls: list[tuple[int, int]]
@@ -81,14 +85,23 @@ class PairRow(TypedDict):
     filters: list[str]
 
 
+class AxisLabel(TypedDict):
+    """The heading of a column of the time layout, by its centre."""
+
+    text: str
+    x: float
+    y: float
+
+
 class Scene(TypedDict):
     view: str
     nodes: list[SceneNode]
     canvases: list[list[SceneEdge]]
+    axis: list[AxisLabel]
     titles: list[str]
     pairs: dict[str, PairRow]
     captions: list[str]
-    # How to read a view that holds both graphs, with the differences highlighted and without.
+    # How to read the lines and boxes, with the differences highlighted and without.
     key: str
     plainKey: str
 
@@ -148,6 +161,8 @@ class ScoreEntry(TypedDict):
     value: str | None
     working: str
     defined: bool
+    # Why a graph is not at the level that this number stands for.
+    caveats: list[str]
     plot: NotRequired[Plot]
     # The effects that go wrong, and a word on any that are not listed.
     effects: NotRequired[list[EffectEntry]]
@@ -165,6 +180,10 @@ class Sheet(TypedDict):
 
     heading: str
     basis: str
+    caveats: list[str]
+    headline: list[str]
+    # Whether the reference counts as true, so that TP, FP, FN and TN belong at the front.
+    hasTruth: bool
     truth: str
     verdict: str
     scores: dict[str, ScoreEntry]
@@ -187,7 +206,7 @@ class Drawing(TypedDict):
 
 
 class Chrome(TypedDict):
-    """What depends only on the language."""
+    """What depends only on the language, and on whether the reference counts as true."""
 
     lang: str
     strings: dict[str, str]

@@ -10,6 +10,10 @@ def _note(graph: Graph, key: str) -> Message | None:
     return next((n for n in graph._notes if isinstance(n, Message) and n.key == key), None)
 
 
+def holds_shares(graph: Graph) -> bool:
+    return graph._edges.weights is not None and _note(graph, "note.bootstrap") is not None
+
+
 def thinned(graph: Graph, threshold: float) -> Graph:
     """The edges with |weight| > threshold. A graph of shares remembers that it has had one."""
     if not threshold:

@@ -11,6 +11,7 @@ from .effects import WrongEffect, wrong_effects
 from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
 from .registry import SCORES, Score
+from .wording import phrase
 
 # Up to this size the costly scores take well under a second together.
 _QUICK_NODES, _QUICK_PAIRS = 150, 1500
@@ -50,7 +51,14 @@ class Scorecard:
         """What a score counts at this pair's level."""
         undirected = f"undirected_meaning.{name}"
         applies = not self.pair.level.directed and undirected in catalogue()
-        return Message(undirected if applies else f"meaning.{name}")
+        is_neutral = not self.pair.truth and f"neutral.meaning.{name}" in catalogue()
+        return phrase(self.pair, undirected if applies and not is_neutral else f"meaning.{name}")
+
+    def label(self, name: str, lang: str) -> str:
+        """Of a score, or of one of the diff's counts."""
+        if name in SCORES:
+            return translate(phrase(self.pair, f"label.{name}"), lang)
+        return self._symbol(name, lang)
 
     def wrong_effects(self) -> list[WrongEffect] | None:
         """The effects behind SID, once it is known, and if they are few enough to look for."""
@@ -74,12 +82,12 @@ class Scorecard:
     def working(self, name: str, lang: str) -> str:
         """A score, or one of the diff's counts."""
         outcome = self.outcome(name)
-        label = say(f"label.{name}", lang) if name in SCORES else _symbol(name, lang)
+        label = self.label(name, lang)
         if outcome.value != outcome.value:
             return say("working.undefined", lang, label=label, reason=outcome.detail)
         score, steps = SCORES.get(name), [translate(step, lang) for step in outcome.steps]
         if score and score.formula:
-            symbols = {term: _symbol(term, lang) for term in score.terms}
+            symbols = {term: self._symbol(term, lang) for term in score.terms}
             numbers = {term: show(self.value(term)) for term in score.terms}
             steps = [score.formula.format_map(symbols), score.formula.format_map(numbers)]
             return " = ".join([label, *steps, show(outcome.value)])
@@ -116,7 +124,8 @@ class Scorecard:
         value = score.function(*(term.value for term in terms))
         return Outcome(value) if value == value else undefined(score.when_empty)
 
-
-def _symbol(term: str, lang: str) -> str:
-    """No two counts share one."""
-    return term.upper() if term in ("tp", "fp", "fn", "tn", "shd") else say(f"term.{term}", lang)
+    def _symbol(self, term: str, lang: str) -> str:
+        """No two counts share one."""
+        if term in ("tp", "fp", "fn", "tn", "shd"):
+            return term.upper()
+        return translate(phrase(self.pair, f"term.{term}"), lang)
