@@ -24,6 +24,8 @@ class Spotlight:
     nodes: frozenset[int]
     reference: frozenset[int]
     estimate: frozenset[int]
+    # The nodes that a window has to hold, where all of them could be too many.
+    foremost: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -158,7 +158,10 @@ def _key(picture: Picture, kind: str) -> str:
         has_both = view.weights and all(g._edges.weights is not None for g in pair.graphs)
         keys += ["scene.both_weights_key"] * (has_both and view.view == "overlay")
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(picture.shown_nodes))
-    return " ".join(say(key, view.lang, **pair.titles._asdict()) for key in dict.fromkeys(keys))
+    words = [say(key, view.lang, **pair.titles._asdict()) for key in keys]
+    left_out = (note for graph in pair.graphs for note in graph._notes if _is_left_out(note))
+    words += [say("scene.left_out", view.lang, **note.values) for note in left_out]
+    return " ".join(dict.fromkeys(words))
 
 
 def how_much_is_shown(picture: Picture, key: str) -> str:
@@ -178,9 +181,7 @@ def _captions(picture: Picture) -> list[str]:
         captions.append(say("ui.only", view.lang, what=what))
     if view.focus:
         captions.append(say("ui.focus", view.lang, name=view.focus))
-    left_out = (n for graph in picture.pair.graphs for n in graph._notes if _is_left_out(n))
     captions += [translate(note, view.lang) for note in picture.pair.level_notes]
-    captions += [say("scene.left_out", view.lang, **note.values) for note in left_out]
     return [caption for caption in dict.fromkeys(captions) if caption]
 
 

@@ -54,6 +54,7 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
             "sides": (text(a, left, b, left_weight), text(a, right, b, right_weight)),
             "status": status,
             "label": labels[status] + (f" · {say('scene.opposite_signs', lang)}" if flag else ""),
+            "remarks": [say("scene.opposite_signs", lang)] * flag,
             "filters": kept,
         }
         for row, kept, flag, a, b, left, right, status, left_weight, right_weight in columns

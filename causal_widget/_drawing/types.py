@@ -81,6 +81,7 @@ class PairRow(TypedDict):
     sides: tuple[str, str]
     status: Status
     label: str
+    remarks: list[str]
     # The filters under which it is drawn.
     filters: list[str]
 

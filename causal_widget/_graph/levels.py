@@ -50,6 +50,10 @@ class Level:
     ruled_out_by: Callable[[Graph], bool] = _never
 
     @property
+    def is_for_all(self) -> bool:
+        return self.suits is _always
+
+    @property
     def keeps_edges(self) -> bool:
         return self.on_edges is _unchanged
 

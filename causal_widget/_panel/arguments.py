@@ -3,6 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
+from .._api.comparison import two_names
 from .._api.sources import graphs_in, stem
 from .._base.errors import refusal
 from .._graph.model import Graph
@@ -23,8 +24,18 @@ def unused_name(name: str, taken: Container[str]) -> str:
     return candidate
 
 
-def name_arguments(graphs: Sequence[Any]) -> dict[str, Any]:
+def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[str, Any]:
     """The panel's positional arguments, by the names that the pickers show."""
+    named = _by_own_names(graphs, ("reference", "estimate") if truth else ("first", "second"))
+    if names is None:
+        return named
+    titles = two_names(names)
+    if len(named) != len(titles):
+        raise refusal("error.names_for_two", count=len(named))
+    return dict(zip(titles, named.values(), strict=True))
+
+
+def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, Any]:
     if len(graphs) == 1 and not is_result(graphs[0]):
         only = graphs[0]
         if isinstance(only, Mapping):
@@ -36,7 +47,7 @@ def name_arguments(graphs: Sequence[Any]) -> dict[str, Any]:
             graphs = only
     named: dict[str, Any] = {}
     for source in graphs:
-        role = "estimate" if named else "reference"
+        role = roles[bool(named)]
         for name, graph in (graphs_in(source) or {stem(source) or role: source}).items():
             named[unused_name(name, named)] = graph
     return named

@@ -9,7 +9,6 @@ import ipywidgets as w
 from ipycytoscape import CytoscapeWidget
 from traitlets import Dict, Int, Unicode, observe
 
-from .._base.messages import say
 from .._drawing import frame
 from .._drawing.report import STATIC
 from .screen.types import Screen
@@ -91,7 +90,7 @@ class Controls:
         self.swap.on_click(lambda _: act("swap"))
 
     def show(self, state: State, screen: Screen, answered: str | None) -> None:
-        lang = state.language
+        words = screen["chrome"]["strings"]
         options = tuple((label, name) for name, label in frame.labels(state.graphs).items())
         self._showing = True
         try:
@@ -99,16 +98,16 @@ class Controls:
                 with picker.hold_sync():
                     if picker.options != options:
                         picker.options = options
-                    picker.value, picker.description = getattr(state, side), say(f"ui.{side}", lang)
+                    picker.value, picker.description = getattr(state, side), words[side]
         finally:
             self._showing = False
         with self.swap.hold_sync():
-            self.swap.tooltip, self.swap.disabled = say("ui.swap", lang), state.estimate is None
+            self.swap.tooltip, self.swap.disabled = words["swap"], state.estimate is None
         with self.switch.hold_sync():
-            self.switch.description = say("ui.highlight", lang)
+            self.switch.description = words["highlight"]
             self.switch.disabled = state.is_concealed
         with self.score.hold_sync():
-            self.score.description, self.score.disabled = say("ui.score", lang), not screen["sheet"]
+            self.score.description, self.score.disabled = words["score"], not screen["sheet"]
         with self.bridge.hold_sync():  # whatever has changed, in one message
             for part, data in screen.items():
                 if data is not self._sent.get(part):

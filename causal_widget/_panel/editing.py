@@ -21,7 +21,16 @@ _MOST_REMEMBERED_EDGES = 5_000_000
 
 def editable_copy(graph: Graph) -> Graph:
     """The same marks, without the weights and notes that edits would make untrue."""
-    return Graph(replace(graph._nodes, complete=True), Edges(graph._edges.keys))
+    return Graph(
+        replace(graph._nodes, complete=True), Edges(graph._edges.keys), _roles=graph._roles
+    )
+
+
+def with_roles_of(version: Graph, now: Graph) -> Graph:
+    """Undo and Redo change edges, and leave hidden what is hidden now."""
+    same_size = version._nodes.count == now._nodes.count
+    index = [i if same_size else version._nodes.index.get(n, -1) for i, n in enumerate(now.nodes)]
+    return replace(version, _roles=now._roles.renumber(np.array(index, dtype=np.int64)))
 
 
 def after_step(history: History, before: Graph) -> History:

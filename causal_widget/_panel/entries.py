@@ -1,7 +1,9 @@
 """One of the panel's graphs, with what is needed to read it again in another way."""
 
 import os
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, Literal
 
 from .._api.reading import check_reading_options, read
@@ -15,6 +17,7 @@ from .._inputs.conventions import Reading
 from .._inputs.files import is_path, read_content, read_path
 from .._inputs.options import Weight
 from .._inputs.raw import Raw, RawStack
+from .._matching.hidden import found_in, hiding
 from .._matching.unnamed import is_unnamed, name_nodes
 from .arguments import check_name
 
@@ -36,6 +39,15 @@ class Settings:
     encoding: str | None = None
     weight: Weight = None
     sheet: str | None = None
+    latent: tuple[str, ...] | None = None
+    # Whether `latent` may mean the default names of a graph that has no others.
+    hides_by_number: bool = True
+
+    @classmethod
+    def of(cls, options: ReadingOptions, name: Hashable, *, is_reference: bool) -> "Settings":
+        how = options.pick(name, is_reference=is_reference)
+        by_number = is_reference or options.latent is None
+        return cls(options.nodes, *how, latent=options.latent, hides_by_number=by_number)
 
     @property
     def for_parsing(self) -> tuple[object, ...]:
@@ -79,7 +91,7 @@ def from_code(
     for each, graph in named_sources({name: source}).items():
         found = options.read(graph, each, graph_called(each), is_reference=is_reference)
         warn(found.warnings)
-        settings = Settings(options.nodes, *options.pick(each, is_reference=is_reference))
+        settings = Settings.of(options, each, is_reference=is_reference)
         entries[str(each)] = Entry("code", found.raw, settings, found.reading, content=_kept(graph))
     return entries
 
@@ -140,9 +152,12 @@ def _read(entry: Entry, place: str) -> Entry:
         raise GraphError(entry.error or Message("error.empty"))
     with errors_at(place):
         nodes = None if settings.names else settings.nodes
-        reading = read(entry.raw, nodes, settings.convention, settings.mutual)
+        how = settings.convention, settings.mutual, 0.0, settings.latent
+        reading = read(entry.raw, nodes, *how, is_reference=settings.hides_by_number)
         if settings.names:
-            reading = replace(reading, graph=_named(reading.graph, settings.names))
+            graph = _named(reading.graph, settings.names)
+            hidden = list(chain(*found_in(graph._nodes, settings.latent or ()).values()))
+            reading = replace(reading, graph=hiding(graph, hidden) if hidden else graph)
     return replace(entry, reading=reading)
 
 

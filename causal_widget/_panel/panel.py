@@ -15,6 +15,7 @@ import ipywidgets
 import traitlets
 
 from .._api.comparison import Comparison
+from .._api.reading import Latent
 from .._api.sources import PerGraph, ReadingOptions
 from .._base.errors import warn
 from .._base.saving import extension, write_whole
@@ -75,9 +76,12 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         autosave: A .cwpanel file that is written after each change, and restored from when the
             cell runs again. The graphs and options that are given here win over saved ones.
         quiz: Hide the colours, counts and scores, and ask a student to work them out.
+        latent: As in `compare`. Nodes can be hidden in the panel too.
+        names: What to call two graphs that are given without a mapping.
+        truth: As in `compare`. By default True, or what was saved.
 
-    The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold` and `lang` can be
-    set and observed. `comparison` is what is on screen, or None, and can be observed.
+    The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold`, `truth` and
+    `lang` can be set and observed. `comparison` is what is on screen, or None, and can be observed.
 
     >>> panel = ComparePanel({"truth": "a -> b -> c", "mine": "a <- b <- c"})
     >>> panel.comparison.shd
@@ -104,15 +108,23 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         view: str | None = None,
         autosave: str | os.PathLike[str] | None = None,
         quiz: bool = False,
+        latent: Latent = None,
+        names: Sequence[Any] | None = None,
+        truth: bool | None = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         opened = starting.saved_panel_among(graphs)
-        sources = {} if opened else name_arguments(graphs)
-        options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None)
+        sources = {} if opened else name_arguments(graphs, names, truth=truth is None or truth)
+        options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = starting.read_arguments(sources, options, reference, estimate)
         self._autosave = None if autosave is None else Autosave(autosave)
         autosaved = self._autosave.restore() if self._autosave else None
-        chosen = {"level": level, "view": view, "lang": lang}
+        chosen = {
+            "level": level,
+            "view": view,
+            "lang": lang,
+            "truth": None if truth is None else bool(truth),
+        }
         state = starting.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
@@ -120,7 +132,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         self._context = actions.Context(options)
         is_from_code = {state.reference, state.estimate} <= entries.keys()
         if is_from_code and not autosaved and (card := self._context.results.card(state)):
-            warn((*card.pair.matching_notes, *card.pair.share_notes))
+            warn(card.pair.warnings)
 
         # Jupyter may handle the browser's messages on a thread beside the running cell.
         self._lock = threading.RLock()

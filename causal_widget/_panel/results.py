@@ -1,9 +1,7 @@
 """What follows from a state: its comparison, picture and tables. Each is kept until it changes."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, TypeVar
 
 import numpy as np
 
@@ -12,34 +10,26 @@ from .._base.messages import is_warning
 from .._base.notes import graph_called
 from .._base.types import Ints
 from .._drawing import summary, window
-from .._drawing.picture import Picture, Spotlight, View
+from .._drawing.picture import Picture, View
 from .._graph.levels import LEVELS
 from .._graph.nodes import fold
 from .._graph.shares import thinned
-from .._scores.effects import WrongEffect
 from .._scores.many import score_against
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from .quiz import mistakes, rows_of
+from . import lighting
+from .memory import Memory, Same
+from .quiz import rows_of
 from .state import State
 
-T = TypeVar("T")
+_PARTS = ("added", "removed", "reversed", "changed")
+STANDING_SCORES = ("shd", "precision", "recall", "f1", "jaccard", *_PARTS)
 
-STANDING_SCORES = ("shd", "precision", "recall", "f1", "added", "removed", "reversed", "changed")
 
-
-class Same:
-    """A key that matches only the very same object: graphs with other weights are still equal."""
-
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and self.value is other.value
-
-    def __hash__(self) -> int:
-        return id(self.value)
+def standing_scores(truth: bool) -> list[str]:
+    """Those that the leaderboard shows."""
+    return [*summary.headline_scores(truth), *(_PARTS if truth else _PARTS[2:])]
 
 
 @dataclass(frozen=True)
@@ -63,29 +53,22 @@ def card_against_reference(state: State, estimate: str) -> Scorecard:
     assert state.reference is not None
     reference = named(state, state.reference, state.reference_threshold)
     other = named(state, estimate, state.threshold)
-    return Scorecard(AlignedPair.of(reference, other, LEVELS[state.level]))
+    return Scorecard(AlignedPair.of(reference, other, LEVELS[state.level], truth=state.truth))
 
 
-class Results:
+class Results(Memory):
     """Only a cache: every method gives the same answer for the same state."""
 
     def __init__(self) -> None:
-        self._memory: dict[str, tuple[Hashable, Any]] = {}
+        super().__init__()
         self._standings: dict[str, tuple[Hashable, Standing]] = {}
-
-    def remembered(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
-        """The slot's last result while its key is unchanged."""
-        if slot not in self._memory or self._memory[slot][0] != key:
-            self._memory[slot] = key, compute()
-        result: T = self._memory[slot][1]
-        return result
 
     def card(self, state: State, slot: str = "card") -> Scorecard | None:
         """The chosen pair, if two graphs are chosen. Raises when they cannot be compared."""
         estimate = state.estimate
         if state.reference is None or estimate is None:
             return None
-        key = self.key(state, state.reference), _key(state, estimate, state.threshold)
+        key = self.key(state, state.reference), _key(state, estimate, state.threshold), state.truth
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
     def picture(self, state: State) -> Picture | None:
@@ -101,7 +84,7 @@ class Results:
             weights=state.weights,
             window=state.window,
             whole=state.shows_whole,
-            spotlight=_spotlight(state, card),
+            spotlight=lighting.spotlight(state, self, card),
             marked=rows_of(
                 card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
             ),
@@ -136,7 +119,7 @@ class Results:
                     kept[name] = keys[name], Standing(row.values, error=row.result.args[0])
                 else:
                     pair = row.result.pair
-                    notes = (*pair.matching_notes, *pair.share_notes, *pair.direction_notes)
+                    notes = (*pair.warnings, *pair.direction_notes)
                     kept[name] = keys[name], Standing(row.values, tuple(filter(is_warning, notes)))
         self._standings = kept
         return {name: kept[name][1] for name in keys}
@@ -156,6 +139,8 @@ class Results:
 
         def compute() -> Ints:
             pair, only = picture.pair, state.only
+            if state.cell:
+                return lighting.rows_in_cell(state, self, picture.card)
             rows = summary.differing_rows(
                 pair, window.wanted_pairs(pair.diff, only) if only else None
             )
@@ -168,29 +153,8 @@ class Results:
             low, high = (np.isin(end[rows], nodes) for end in pair.diff.ends)
             return rows[low | high]
 
-        key = Same(picture.card), state.only, state.focus, state.query
+        key = Same(picture.card), state.only, state.focus, state.query, state.cell
         return self.remembered("rows", key, compute)
-
-
-def shown_effect(state: State, card: Scorecard) -> WrongEffect | None:
-    if state.effect is None or not card.is_quick():
-        return None
-    card.outcome("sid")
-    ends = tuple(map(card.pair.index.get, state.effect))
-    return next((w for w in card.wrong_effects() or [] if (w.cause, w.effect) == ends), None)
-
-
-def _spotlight(state: State, card: Scorecard) -> Spotlight | None:
-    if state.quiz and state.quiz.shown:
-        mistake = mistakes(state.quiz, card).get(state.quiz.shown)
-        return mistake.spotlight if mistake else None
-    wrong, names = shown_effect(state, card), card.pair.nodes
-    if wrong is None:
-        return None
-    # The path in the reference, and in the estimate the edges that say what to adjust for.
-    path = rows_of(card.pair, ((names[a], names[b]) for a, b in pairwise(wrong.walk)))
-    into = rows_of(card.pair, ((names[node], names[wrong.cause]) for node in wrong.adjusted))
-    return Spotlight(frozenset([*wrong.walk, *wrong.adjusted]), path, into)
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:

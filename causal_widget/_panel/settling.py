@@ -8,6 +8,7 @@ from .._drawing.arranging import lay_out
 from .._drawing.opening import is_outdated, readable_part, readable_whole
 from .._drawing.picture import Picture
 from .._scores.scorecard import Scorecard
+from .lighting import breakdowns_of, rows_in_cell
 from .results import Results
 from .state import Quiz, State, Tool
 
@@ -32,6 +33,11 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         # A filter, or a window on the differences, would give them away.
         tool: Tool | None = "quiz" if state.tool else None
         state = replace(state, only=None, effect=None, selection=(), wants_whole=True, tool=tool)
+        state = replace(state, cell=None)
+    if state.cell and not len(rows_in_cell(state, results, card)):
+        state = replace(state, cell=None)
+    if state.breakdown_by != "node" and state.breakdown_by not in breakdowns_of(card):
+        state = replace(state, breakdown_by="node")
     if state.focus is not None and state.focus not in card.pair.index:
         state = replace(state, focus=None)
     if state.selection and not _still_applies(state, card, is_new=is_new):
@@ -51,6 +57,8 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     if len(state.selection) == 1:
         return state.is_editing and state.edit_mode == "add"
     row = pair.row_of(*state.selection)
+    if state.cell and not is_new:
+        return row is not None
     if state.only:
         return row is not None and bool(window.wanted_pairs(pair.diff, state.only)[row])
     return not is_new or (row is not None and row in summary.differing_rows(pair))
@@ -71,7 +79,7 @@ def _with_window(state: State, picture: Picture, *, is_new: bool) -> State:
     """The window stays put while it holds what is chosen, or else a fair share of differences."""
     pair, spotlight = picture.pair, picture.view.spotlight
     chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
-    chosen += sorted(spotlight.nodes) if spotlight else []
+    chosen += (spotlight.foremost or sorted(spotlight.nodes)) if spotlight else []
     stays = any(name in pair.index for name in state.window or ())
     stays &= set(chosen) <= set(picture.shown_nodes)
     if stays and is_new and not chosen and not state.is_editing:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from .._api.sources import ReadingOptions
+from .._matching.hidden import check_hidden
 from .entries import Entry, from_code
 from .saved import decoding
 from .saved.merging import opened_over, under_code
@@ -28,18 +29,20 @@ def read_arguments(
     entries: dict[str, Entry] = {}
     for name, source in sources.items():
         entries |= from_code(name, source, options, is_reference=name == first)
+    check_hidden(options.latent, [e.reading.graph for e in entries.values() if e.reading])
     return entries
 
 
 def first_state(
-    entries: dict[str, Entry], opened: State | None, autosaved: State | None, **chosen: str | None
+    entries: dict[str, Entry], opened: State | None, autosaved: State | None, **chosen: object
 ) -> State:
     """What the code gives wins over what was saved. A choice of None is not given."""
     saved = opened_over(autosaved, opened) if autosaved and opened else autosaved or opened
     state = under_code(saved, entries) if saved else State(entries)
     given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
     for name, value in given.items():
-        check_choice(name, value, state.graphs)
+        if name != "truth":
+            check_choice(name, value, state.graphs)
     reference, estimate = given.pop("reference", None), given.pop("estimate", None)
     # A saved choice gives way where the code has put that graph on the other side.
     pair = (

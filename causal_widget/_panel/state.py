@@ -11,10 +11,12 @@ from .._drawing.opening import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import Graph
 from .._layout.layout import Layout
+from .._scores.tallies import By, Of
 from .entries import Entry
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
 Section = Literal["files", "leaderboard", "distances", "stability"]
+Listing = Literal["edges", "confusion", "breakdown"]
 EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
 
@@ -69,6 +71,7 @@ class State:
     # `threshold` thins every graph but the reference, which has one only if a swap brought it.
     threshold: float = 0.0
     reference_threshold: float = 0.0
+    truth: bool = True
 
     # How it is drawn.
     view: str = "side_by_side"
@@ -81,6 +84,8 @@ class State:
     selection: tuple[str, ...] = ()
     # A cause and its effect that SID counts as wrong.
     effect: tuple[str, str] | None = None
+    # A cell of a confusion table or a row of a breakdown: which table, its row and its column.
+    cell: tuple[Of | By, str, str] | None = None
     layout: Layout = field(default_factory=Layout)
     quiz: Quiz | None = None
 
@@ -94,6 +99,9 @@ class State:
     # The tools.
     tool: Tool | None = None
     section: Section = "files"
+    listing: Listing = "edges"
+    confusion_of: Of = "edges"
+    breakdown_by: By = "node"
     inspected: str | None = None
     page: int = 0
     sort_by: str = "shd"
@@ -185,6 +193,11 @@ class State:
     def reopened(self) -> State:
         """For other graphs than before, whose differences lie elsewhere."""
         return replace(self, crowded=None, window=None)
+
+    def unlit(self) -> State:
+        """Without whatever has put part of the picture in the spotlight."""
+        quiz = self.quiz and replace(self.quiz, shown=None)
+        return replace(self, effect=None, cell=None, quiz=quiz)
 
     def as_saved(self) -> State:
         entries = self.entries.items()

@@ -15,7 +15,7 @@ from .._drawing.picture import VIEWS
 from .._graph.levels import LEVELS
 
 # The traits that mirror the state's fields of the same names.
-MIRRORED = ("reference", "estimate", "view", "level", "threshold", "lang", "highlight")
+MIRRORED = ("reference", "estimate", "view", "level", "threshold", "lang", "highlight", "truth")
 
 
 class ChoiceError(GraphError, TraitError):
@@ -29,6 +29,7 @@ class PanelTraits(HasTraits):
     view = Unicode("side_by_side", help="side_by_side, overlay or matrix.")
     level = Unicode("exact", help="What is compared, as in `compare`.")
     threshold = Float(0.0, help="The estimate keeps its edges with |weight| > threshold.")
+    truth = Bool(True, help="Whether the reference counts as the true graph.")
     lang = Unicode(None, allow_none=True, help="en, ja, or None to follow the browser.")
     comparison = Instance(Comparison, allow_none=True, read_only=True, help="What is on screen.")
 

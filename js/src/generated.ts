@@ -18,6 +18,7 @@ export interface SceneNode {
   h: number;
   short: string;
   oneSided: boolean;
+  hidden: boolean;
   more: boolean;
   dim: boolean;
 }
@@ -32,6 +33,7 @@ export interface SceneEdge {
   count: "tp" | "fp" | "fn";
   plain: string;
   label: string;
+  width: number;
   faint: boolean;
   marked: boolean;
   dim: boolean;
@@ -44,13 +46,21 @@ export interface PairRow {
   sides: [string, string];
   status: "same" | "added" | "removed" | "reversed" | "changed";
   label: string;
+  remarks: string[];
   filters: string[];
+}
+
+export interface AxisLabel {
+  text: string;
+  x: number;
+  y: number;
 }
 
 export interface Scene {
   view: string;
   nodes: SceneNode[];
   canvases: SceneEdge[][];
+  axis: AxisLabel[];
   titles: string[];
   pairs: Record<string, PairRow>;
   captions: string[];
@@ -106,6 +116,7 @@ export interface ScoreEntry {
   value: string | null;
   working: string;
   defined: boolean;
+  caveats: string[];
   plot?: Plot;
   effects?: EffectEntry[];
   more?: string;
@@ -120,6 +131,9 @@ export interface ScoreGroup {
 export interface Sheet {
   heading: string;
   basis: string;
+  caveats: string[];
+  headline: string[];
+  hasTruth: boolean;
   truth: string;
   verdict: string;
   scores: Record<string, ScoreEntry>;
@@ -196,22 +210,66 @@ export interface Status {
   focus: string | null;
   selection: string[];
   spotlit: boolean;
+  lit: string;
   concealed: boolean;
   extent: "whole" | "part" | null;
   editing: "add" | "reverse" | "delete" | null;
   notices: Notice[];
+  advice: Notice | null;
   tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
   unsaved: boolean;
   mostBytes: number;
 }
 
-export interface DifferencesTool {
-  tool: "differences";
+export interface EdgeListing {
+  listing: "edges";
   query: string;
   matches: string[];
   caption: string;
   rows: PairRow[];
   pager: Pager;
+}
+
+export interface Counted {
+  caption: string;
+  rows: PairRow[];
+  complete: boolean;
+}
+
+export interface ConfusionTable {
+  listing: "confusion";
+  of: "edges" | "marks";
+  caption: string;
+  rows: Option[];
+  columns: Option[];
+  counts: number[][];
+  chosen: [string, string] | null;
+  counted: Counted | null;
+}
+
+export interface BreakdownRow {
+  value: string;
+  label: string;
+  cells: string[];
+  hasEdges: boolean;
+}
+
+export interface BreakdownTable {
+  listing: "breakdown";
+  by: "node" | "link" | "lag";
+  ways: ("node" | "link" | "lag")[];
+  caption: string;
+  columns: string[];
+  rows: BreakdownRow[];
+  chosen: string | null;
+  counted: Counted | null;
+  pager: Pager;
+}
+
+export interface DifferencesTool {
+  tool: "differences";
+  listings: ("edges" | "confusion" | "breakdown")[];
+  content: EdgeListing | ConfusionTable | BreakdownTable;
 }
 
 export interface CurvePoint {
@@ -234,12 +292,20 @@ export interface Thresholds {
   caption: string;
 }
 
+export interface Hiding {
+  hidden: string[];
+  observed: string[];
+  hint: string;
+}
+
 export interface AdjustTool {
   tool: "adjust";
   views: Option[];
   view: string;
   levels: Option[];
   level: string;
+  truth: boolean;
+  hiding: Hiding | null;
   weights: boolean | null;
   thresholds: Thresholds | null;
   notices: Notice[];
@@ -396,6 +462,7 @@ export type Action =
   | { action: "show_pair"; reference: string; estimate: string }
   | { action: "set_view"; view: string }
   | { action: "set_level"; level: string }
+  | { action: "set_truth"; truth: boolean }
   | { action: "set_language"; lang: string }
   | { action: "set_threshold"; threshold: number }
   | { action: "restore_reference" }
@@ -414,6 +481,9 @@ export type Action =
   | { action: "turn_page"; page: number }
   | { action: "sort"; column: string; descending: boolean }
   | { action: "compute_costly"; attempt?: number }
+  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" }
+  | { action: "count_by"; of?: "edges" | "marks" | null; by?: "node" | "link" | "lag" | null }
+  | { action: "show_cell"; cell: ["edges" | "marks" | "node" | "link" | "lag", string, string] | null }
   | { action: "mark_pair"; a: string; b: string }
   | { action: "note_answers"; typed: [string, string, string] }
   | { action: "check"; shd: string; precision: string; recall: string }
@@ -442,6 +512,7 @@ export type Action =
   | { action: "set_weight"; name: string; weight: string | boolean | null }
   | { action: "name_nodes"; name: string; text: string }
   | { action: "borrow_names"; name: string; lender: string }
+  | { action: "hide_node"; name: string; hidden: boolean }
   | { action: "forget_error"; name: string }
   | { action: "download"; suffix: string }
   | { action: "download_graph"; name: string; suffix: string };

@@ -1,6 +1,6 @@
 """What the browser can ask for. Each function takes a state, and returns the next."""
 
-from . import edits, graphs, looking, quizzing, saving
+from . import counting, edits, graphs, looking, quizzing, saving
 from .registry import ACTIONS, Context, Download, carry_out
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "Context",
     "Download",
     "carry_out",
+    "counting",
     "edits",
     "graphs",
     "looking",

@@ -7,7 +7,7 @@ from ..._base.messages import Message, say
 from ..._graph.levels import EXACT
 from ..._graph.model import Graph
 from ..arguments import unused_name
-from ..editing import Change, after_step, edge_named, editable_copy, edited
+from ..editing import Change, after_step, edge_named, editable_copy, edited, with_roles_of
 from ..entries import History, from_edits
 from ..state import EditMode, Mark, State
 from .looking import focus, select
@@ -67,7 +67,7 @@ def undo(state: State, context: Context) -> State:
     if not history.past:
         return state
     earlier = replace(history, past=history.past[:-1], future=(*history.future, graph))
-    return _with_copy(state, history.past[-1], earlier)
+    return _with_copy(state, with_roles_of(history.past[-1], graph), earlier)
 
 
 @action
@@ -76,7 +76,7 @@ def redo(state: State, context: Context) -> State:
     if not history.future:
         return state
     later = replace(history, past=(*history.past, graph), future=history.future[:-1])
-    return _with_copy(state, history.future[-1], later)
+    return _with_copy(state, with_roles_of(history.future[-1], graph), later)
 
 
 @action
@@ -85,7 +85,7 @@ def reset(state: State, context: Context) -> State:
     graph, history = _history(state)
     if graph == history.original:
         return state
-    return _with_copy(state, history.original, after_step(history, graph))
+    return _with_copy(state, with_roles_of(history.original, graph), after_step(history, graph))
 
 
 @action

@@ -14,6 +14,7 @@ from ..._inputs.options import Weight
 from .. import entries
 from ..arguments import check_name, unused_name
 from ..entries import Entry, Settings, Shape
+from ..hiding import with_hidden
 from ..results import card_against_reference
 from ..saved import decoding
 from ..saved.merging import opened_over
@@ -78,9 +79,7 @@ def upload(
         return _with_comparison(state, compared)
     name = replaces or PurePath(file).stem.strip() or file
     is_reference = state.reference in (None, replaces)
-    settings = Settings(
-        context.options.nodes, *context.options.pick(name, is_reference=is_reference)
-    )
+    settings = Settings.of(context.options, name, is_reference=is_reference)
     entry = entries.from_upload(file, bytes(content), settings)
     if replaces in state.graphs:
         state = replace(state, alerts=tuple(a for a in state.alerts if a.graph != replaces))
@@ -256,6 +255,11 @@ def borrow_names(state: State, context: Context, name: str, lender: str) -> Stat
         return state
     text = Message("alert.borrowed_order", name=graph_called(name), lender=graph_called(lender))
     return state.with_alert(Alert(text, graph=name))
+
+
+@action
+def hide_node(state: State, context: Context, name: str, hidden: bool) -> State:
+    return with_hidden(state, name, hidden=hidden)
 
 
 @quiet_action

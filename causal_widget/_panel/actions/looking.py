@@ -87,6 +87,11 @@ def set_level(state: State, context: Context, level: str) -> State:
 
 
 @action
+def set_truth(state: State, context: Context, truth: bool) -> State:
+    return replace(state, truth=truth, sort_by="shd", descending=False)
+
+
+@action
 def set_language(state: State, context: Context, lang: str) -> State:
     check_option("lang", lang, LANGUAGES)
     return replace(state, lang=lang)
@@ -110,20 +115,14 @@ def show_weights(state: State, context: Context, shown: bool) -> State:
 
 @action
 def isolate(state: State, context: Context, only: Filter | None) -> State:
-    return replace(state, only=only, effect=None, window=None, page=0)
-
-
-def _without_mistake(state: State) -> State:
-    return replace(state, quiz=state.quiz and replace(state.quiz, shown=None))
+    return replace(state.unlit(), only=only, window=None, page=0)
 
 
 @action
 def focus(state: State, context: Context, name: str | None) -> State:
     """In a window, focusing on a node also brings in more of its neighbours."""
     picture = context.results.shown(state)
-    state = replace(
-        _without_mistake(state), focus=name, effect=None, selection=(), query="", page=0
-    )
+    state = replace(state.unlit(), focus=name, selection=(), query="", page=0)
     if (
         not picture.is_windowed
         or name not in (state.window or ())
@@ -141,7 +140,7 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
     if ends is None or not all(name in pair.index for name in ends):
         return replace(state, selection=())
     state = replace(state, selection=ends, effect=None)
-    if state.tool != "differences":
+    if state.tool != "differences" or state.listing != "edges":
         return state
     found = np.flatnonzero(context.results.listed_rows(state) == pair.row_of(*ends))
     return replace(state, page=int(found[0]) // ROWS_PER_PAGE) if len(found) else state
@@ -150,10 +149,9 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
 @action
 def show_all(state: State, context: Context) -> State:
     """Undo the filter, the focus, the search and any spotlight."""
-    if state.only or state.focus is not None or state.effect:
+    if state.only or state.focus is not None or state.effect or state.cell:
         state = isolate(state, context, None)
-    state = _without_mistake(state)
-    return replace(state, focus=None, effect=None, selection=(), query="", page=0)
+    return replace(state.unlit(), focus=None, selection=(), query="", page=0)
 
 
 @action
@@ -170,7 +168,7 @@ def show_whole(state: State, context: Context, whole: bool) -> State:
 @quiet_action
 def find(state: State, context: Context, query: str, choose: bool = False) -> State:
     """`choose` also focuses on the best match."""
-    state = replace(state, query=query, page=0)
+    state = replace(state, query=query, cell=None, page=0)
     if choose and (found := context.results.matching_nodes(state)):
         return focus(state, context, context.results.shown(state).pair.nodes[found[0]])
     return state

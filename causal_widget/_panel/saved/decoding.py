@@ -20,6 +20,7 @@ from ..._graph.edges import Edges, pair_key, pair_nodes
 from ..._graph.levels import LEVELS
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
+from ..._graph.roles import NO_ROLES, Roles
 from ..._inputs.conventions import Reading
 from ..._inputs.files import read_path
 from ..._inputs.limits import check_limit
@@ -115,6 +116,8 @@ class _Reader:
             encoding=entry.encoding,
             weight=False if isinstance(entry.weight, bool) else entry.weight,
             sheet=entry.sheet,
+            latent=entry.latent,
+            hides_by_number=entry.hides_by_number,
         )
         return Entry(
             origin=entry.origin,
@@ -139,7 +142,8 @@ class _Reader:
     def _graph(self, graph: saved.Graph) -> Graph:
         nodes = self._nodes(graph.nodes)
         edges = Edges.build(*_columns(graph.edges, nodes.count))
-        return Graph(nodes, edges, tuple(map(_note, graph.notes)), graph.direction_assumed)
+        notes, roles = tuple(map(_note, graph.notes)), _roles(graph.roles, nodes.count)
+        return Graph(nodes, edges, notes, graph.direction_assumed, roles)
 
     def _source(self, source: saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList) -> Raw:
         if isinstance(source, saved.Graph):
@@ -153,12 +157,13 @@ class _Reader:
             return RawStack(array.reshape(source.depth, source.size, source.size), notes)
         nodes = self._nodes(source.nodes)
         if isinstance(source, saved.EdgeList):
-            return RawEdges(nodes, *_columns(source.edges, nodes.count), source.marked, notes)
+            columns, roles = _columns(source.edges, nodes.count), _roles(source.roles, nodes.count)
+            return RawEdges(nodes, *columns, source.marked, notes, roles)
         _require(len(source.rows) == len(source.columns) == len(source.values), "values")
-        rows, columns = (_positions(each, nodes.count) for each in (source.rows, source.columns))
+        rows, across = (_positions(each, nodes.count) for each in (source.rows, source.columns))
         values = _numbers(source.values)
-        _require(values.all() and len(np.unique(pair_key(rows, columns))) == len(rows), "values")
-        return RawMatrix(nodes, rows, columns, values, notes)
+        _require(values.all() and len(np.unique(pair_key(rows, across))) == len(rows), "values")
+        return RawMatrix(nodes, rows, across, values, notes)
 
     def _history(self, history: saved.History, now: Graph) -> History:
         def versions(steps: Sequence[saved.Step]) -> tuple[Graph, ...]:
@@ -185,6 +190,18 @@ def _columns(edges: saved.Edges, nodes: int) -> tuple[Ints, Ints, Ints, Array | 
     kinds = np.fromiter(map(marks.KIND.__getitem__, edges.mark), np.int64, count)
     weights = None if edges.weight is None else _numbers(edges.weight)
     return _positions(edges.source, nodes), _positions(edges.target, nodes), kinds, weights
+
+
+def _roles(roles: saved.Roles | None, nodes: int) -> Roles:
+    if roles is None:
+        return NO_ROLES
+    latent, exposure, outcome = (
+        tuple(np.unique(_positions(each, nodes)).tolist())
+        for each in (roles.latent, roles.exposure, roles.outcome)
+    )
+    positions = {node: complex(x, y) for node, x, y in roles.positions}
+    _positions(list(positions), nodes)
+    return Roles(latent, exposure, outcome, positions)
 
 
 def _positions(listed: list[int], count: int) -> Ints:

@@ -16,6 +16,7 @@ from ..._graph import marks
 from ..._graph.edges import Edges
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
+from ..._graph.roles import Roles
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawMatrix, RawStack
 from ..._layout.layout import Layout
@@ -81,6 +82,8 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         encoding=settings.encoding,
         weight=settings.weight,
         sheet=settings.sheet,
+        latent=settings.latent,
+        hides_by_number=settings.hides_by_number,
     )
 
 
@@ -97,7 +100,9 @@ def source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeLis
         rows, columns, values = raw.rows.tolist(), raw.columns.tolist(), _numbers(raw.values)
         return saved.Matrix(nodes=nodes, rows=rows, columns=columns, values=values, notes=notes)
     edges = _listed(raw.source, raw.target, raw.kinds, raw.weights)
-    return saved.EdgeList(nodes=nodes, edges=edges, marked=raw.marked, notes=notes)
+    return saved.EdgeList(
+        nodes=nodes, edges=edges, marked=raw.marked, notes=notes, roles=_roles(raw.roles)
+    )
 
 
 def _graph(graph: Graph) -> saved.Graph:
@@ -106,7 +111,15 @@ def _graph(graph: Graph) -> saved.Graph:
         edges=_edges(graph._edges),
         notes=list(map(_note, graph._notes)),
         direction_assumed=graph._direction_assumed,
+        roles=_roles(graph._roles),
     )
+
+
+def _roles(roles: Roles) -> saved.Roles | None:
+    if not roles:
+        return None
+    positions = [(node, *_point(point)) for node, point in roles.positions.items()]
+    return saved.Roles(list(roles.latent), list(roles.exposure), list(roles.outcome), positions)
 
 
 def _nodes(nodes: Nodes) -> saved.Nodes:

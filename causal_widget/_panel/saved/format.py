@@ -75,11 +75,20 @@ class Edges(Record):
     weight: list[float | None] | None = None
 
 
+class Roles(Record):
+    latent: list[Count] = []
+    exposure: list[Count] = []
+    outcome: list[Count] = []
+    # Each is a node, x and y.
+    positions: list[tuple[Count, float, float]] = []
+
+
 class Graph(Record, tag="graph"):
     nodes: Nodes
     edges: Edges
     notes: list[Note] = []
     direction_assumed: bool = False
+    roles: Roles | None = None
 
 
 class Matrix(Record, tag="matrix"):
@@ -107,6 +116,7 @@ class EdgeList(Record, tag="edge_list"):
     edges: Edges
     marked: bool
     notes: list[Note] = []
+    roles: Roles | None = None
 
 
 class Step(Record):
@@ -147,6 +157,8 @@ class Entry(Record):
     # False stands for no weights.
     weight: str | bool | None = None
     sheet: str | None = None
+    latent: tuple[str, ...] | None = None
+    hides_by_number: bool = True
 
 
 class Route(Record):
@@ -190,6 +202,11 @@ class Choices(Record):
     edit_mode: Literal["add", "reverse", "delete"]
     mark: Literal["-->", "---", "<->", "o->", "o-o", "o--"]
     effect: tuple[str, str] | None = None
+    truth: bool = True
+    cell: tuple[Literal["edges", "marks", "node", "link", "lag"], str, str] | None = None
+    listing: Literal["edges", "confusion", "breakdown"] = "edges"
+    confusion_of: Literal["edges", "marks"] = "edges"
+    breakdown_by: Literal["node", "link", "lag"] = "node"
 
 
 class Quiz(Record):

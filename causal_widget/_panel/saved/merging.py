@@ -40,6 +40,8 @@ def under_code(saved: State, given: Mapping[str, Entry]) -> State:
             stated = {
                 key: value for key, value in vars(entry.settings).items() if value is not None
             }
+            if entry.settings.latent is None:
+                del stated["hides_by_number"]
             settings = replace(old.settings, **stated)
             state = state.with_entries(
                 {name: replace(reread(entry, name, settings), unsaved=False)}

@@ -11,7 +11,7 @@ from ..._graph.model import Graph
 from ..._graph.shares import thinned
 from ..._scores.many import CommonGraphs, score_all, stable_pairs
 from ..._scores.registry import SCORES
-from ..results import STANDING_SCORES, Results, named
+from ..results import STANDING_SCORES, Results, named, standing_scores
 from ..state import Section, State
 from . import notices
 from .graph_details import details
@@ -94,6 +94,8 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
     shown, pager = page_of(len(names), state.page)
     level, reference = LEVELS[state.level], str(state.reference)
     truth = level.on_edges(named(state, reference, state.reference_threshold).graph)
+    baseline = f"{say('label.shd_empty', lang)}: {len(truth._edges.by_pair[0]):,}"
+    columns = standing_scores(state.truth)
     return {
         "section": "leaderboard",
         "caption": _caption(state, "scene.leaderboard", list(state.graphs)),
@@ -103,7 +105,7 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
                 "label": say(f"label.{n}", lang),
                 "descending": SCORES[n].better == "higher",
             }
-            for n in STANDING_SCORES
+            for n in columns
         ],
         "sortBy": state.sort_by,
         "descending": state.descending,
@@ -112,12 +114,13 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
                 "graph": label,
                 "cells": [
                     summary.figure(v, lang) if v == v else "–"
-                    for v in standings[label["name"]].values
+                    for n, v in zip(STANDING_SCORES, standings[label["name"]].values, strict=True)
+                    if n in columns
                 ],
             }
             for label in _labels(state, results, names[shown])
         ],
-        "baseline": f"{say('label.shd_empty', lang)}: {len(truth._edges.by_pair[0]):,}",
+        "baseline": baseline if state.truth else "",
         "pager": pager,
     }
 

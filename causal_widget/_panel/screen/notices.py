@@ -9,7 +9,8 @@ from ..._base.notes import graph_called
 from ..._matching.unnamed import is_unnamed
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
-from ..results import Standing, shown_effect
+from ..lighting import shown_effect
+from ..results import Standing
 from ..state import Alert, State
 from .types import Action, Fix, Notice
 
@@ -104,6 +105,11 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
     cause, values = cause_of(text), getattr(without_place(text), "values", {})
     if cause == "note.transposed":
         yield from _flips(state, graphs)
+        return
+    if cause == "warning.as_given":
+        yield to_exact(state)
+        return
+    if cause == "warning.selection":
         return
     if cause == "warning.rare_edges":
         if not state.threshold and state.is_weighted(graphs[-1]):

@@ -11,14 +11,17 @@ from ..._drawing.sheet import score_sheet
 from ..._drawing.types import Drawing, Sheet
 from ..._inputs.limits import LIMITS
 from ..._scores.registry import SCORES
-from ..results import Results, Same
+from ..memory import Same
+from ..results import Results
 from ..saved.autosave import Autosave
 from ..saved.encoding import encoded
 from ..state import State, Tool
 from . import notices, tools
+from .differences_tool import cell_in_words, differences_tool
+from .fairness import advice
 from .graphs_tool import graphs_tool
 from .quiz_tool import quiz_tool
-from .types import Screen, Status, ToolData
+from .types import Notice, Screen, Status, ToolData
 
 _MOST_IN_BACKUP, _MOST_BACKUP_BYTES = 30_000, 2**20
 
@@ -57,15 +60,19 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "focus": state.focus,
         "selection": list(state.selection),
         "spotlit": bool(picture and picture.view.spotlight),
+        "lit": cell_in_words(state, picture) if picture else "",
         "concealed": state.is_concealed,
         "extent": _other_extent(state, picture),
         "editing": state.edit_mode if state.is_editing else None,
         "notices": notices.on_screen(state, picture.card if picture else None, failures, problem),
+        "advice": _advice(state, results, picture),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
         "mostBytes": LIMITS["bytes"],
     }
-    chrome = results.remembered("chrome", lang, lambda: frame.chrome(lang))
+    chrome = results.remembered(
+        "chrome", (lang, state.truth), lambda: frame.chrome(lang, truth=state.truth)
+    )
     return {
         "chrome": chrome,
         "drawing": drawing,
@@ -74,6 +81,13 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "tool": tool,
         "backup": _backup(state, results) if state.has_unsaved_work else None,
     }
+
+
+def _advice(state: State, results: Results, picture: Picture | None) -> Notice | None:
+    card = picture.card if picture else None
+    chosen = tuple(results.key(state, name) for name in (state.reference, state.estimate) if name)
+    key = chosen, Same(card), tuple(state.graphs), state.language, state.is_concealed
+    return results.remembered("advice", key, lambda: advice(state, card))
 
 
 def _backup(state: State, results: Results) -> str | None:
@@ -127,4 +141,4 @@ def _tool(
         return quiz_tool(state, picture)
     if state.tool == "edit":
         return tools.edit(state, picture)
-    return tools.differences(state, results, picture)
+    return differences_tool(state, results, picture)

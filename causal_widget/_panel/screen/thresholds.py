@@ -8,7 +8,8 @@ import numpy as np
 from ..._base.messages import say
 from ..._scores.curve import curve, spread
 from ..._scores.pair import AlignedPair
-from ..results import Results, Same
+from ..memory import Same
+from ..results import Results
 from ..state import State
 from .types import CurvePoint, Thresholds
 
@@ -24,6 +25,7 @@ def thresholds(state: State, results: Results) -> Thresholds:
     end = points[-1]["threshold"] or 1.0
     digits = math.floor(math.log10(end / 50))
     f1 = [point["f1"] or 0.0 for point in points]
+    rates = ("precision", "recall", "f1") if state.truth else ()
     return {
         "value": state.threshold,
         "step": float(f"1e{digits}"),
@@ -31,7 +33,7 @@ def thresholds(state: State, results: Results) -> Thresholds:
         "points": points,
         "bestShd": int(np.argmin([point["shd"] for point in points])),
         "bestF1": int(np.argmax(f1)) if any(f1) else None,
-        "labels": {n: say(f"label.{n}", lang) for n in ("shd", "precision", "recall", "f1")},
+        "labels": {n: say(f"label.{n}", lang) for n in ("shd", *rates)},
         "caption": "" if is_complete else say("scene.sampled", lang, count=len(points)),
     }
 
@@ -49,7 +51,7 @@ def _points(pair: AlignedPair) -> tuple[list[CurvePoint], bool]:
 
     def rate(name: str, row: int) -> float | None:
         value = float(columns[name][row])
-        return value if value == value else None
+        return value if value == value and pair.truth else None
 
     points: list[CurvePoint] = []
     for row in rows.tolist():

@@ -7,35 +7,25 @@ from ..._base.notes import graph_called
 from ..._drawing import summary
 from ..._drawing.picture import VIEWS, Picture
 from ..._graph.cpdag import find_cycle
-from ..._graph.levels import EXACT, LEVELS
+from ..._graph.levels import EXACT, PAG
 from ..results import Results
 from ..saved.autosave import Autosave
 from ..state import Mark, State
+from .fairness import offered_levels
 from .notices import call, to_exact
-from .paging import page_of
 from .thresholds import thresholds
-from .types import AdjustTool, DifferencesTool, EditTool, Notice, SaveTool
+from .types import AdjustTool, EditTool, Hiding, Notice, SaveTool
 
 GRAPH_FORMATS = [".csv", ".txt", ".dot", ".graphml"]
-_MOST_MATCHES = 6
+# With more nodes than this, a menu lists only those that are drawn.
+_MOST_IN_MENU = 2000
 
 
-def differences(state: State, results: Results, picture: Picture) -> DifferencesTool:
-    pair, lang, rows = picture.pair, state.language, results.listed_rows(state)
-    shown, pager = page_of(len(rows), state.page)
-    parts = [summary.filter_label(state.only, lang)] if state.only else []
-    if state.query.strip():
-        parts.append(say("scene.rows_matching", lang, query=quote(state.query.strip())))
-    elif state.focus is not None:
-        parts.append(say("scene.rows_at", lang, name=state.focus))
-    return {
-        "tool": "differences",
-        "query": state.query,
-        "matches": [pair.nodes[i] for i in results.matching_nodes(state)[:_MOST_MATCHES]],
-        "caption": " · ".join([say("scene.rows", lang, count=len(rows)), *parts]),
-        "rows": summary.pair_rows(pair, rows[shown], lang),
-        "pager": pager,
-    }
+def nodes_to_choose_from(picture: Picture) -> list[str]:
+    pair = picture.pair
+    nodes = range(pair.size) if pair.size <= _MOST_IN_MENU else sorted(picture.shown_nodes)
+    hidden = pair.hidden
+    return [pair.nodes[i] for i in nodes if i not in hidden]
 
 
 def adjust(state: State, results: Results, picture: Picture | None) -> AdjustTool:
@@ -55,12 +45,27 @@ def adjust(state: State, results: Results, picture: Picture | None) -> AdjustToo
         "tool": "adjust",
         "views": [{"value": view, "label": say(f"view.{view}", lang)} for view in VIEWS],
         "view": state.view,
-        "levels": [{"value": level, "label": say(f"level.{level}", lang)} for level in LEVELS],
+        "levels": [{"value": n, "label": say(f"level.{n}", lang)} for n in offered_levels(state)],
         "level": state.level,
+        "truth": state.truth,
+        "hiding": _hiding(state, picture) if picture and not state.quiz else None,
         "weights": state.weights if has_weights else None,
         "thresholds": thresholds(state, results) if has_slider else None,
         "notices": notices,
         "headline": summary.headline(picture.card, lang) if picture else [],
+    }
+
+
+def _hiding(state: State, picture: Picture) -> Hiding | None:
+    graphs = [state.graphs[str(name)] for name in (state.reference, state.estimate)]
+    hidden = list(dict.fromkeys(name for graph in graphs for name in graph.latent))
+    if not hidden and any(map(PAG.ruled_out_by, graphs)):
+        return None
+    is_kept = hidden and not picture.pair.level.hides and PAG.name in offered_levels(state)
+    return {
+        "hidden": hidden[:_MOST_IN_MENU],
+        "observed": nodes_to_choose_from(picture),
+        "hint": say("scene.hiding_hint", state.language) if is_kept else "",
     }
 
 

@@ -3,7 +3,8 @@
 from typing import Any, Literal, NewType, TypedDict
 
 from ..._drawing.types import Chrome, Drawing, Filter, PairRow, Sheet
-from ..state import EditMode, Mark, Question, Section, Tool
+from ..._scores.tallies import By, Of
+from ..state import EditMode, Listing, Mark, Question, Section, Tool
 
 # One of the actions, with its arguments, as the browser sends it.
 Action = NewType("Action", dict[str, Any])
@@ -43,23 +44,71 @@ class Status(TypedDict):
     selection: list[str]
     # Whether the picture is dimmed around an effect or a mistake, and whether a quiz is unsolved.
     spotlit: bool
+    # What is in the spotlight, where no notice says so.
+    lit: str
     concealed: bool
     # What the button for the extent leads to, if there is one.
     extent: Literal["whole", "part"] | None
     editing: EditMode | None
     notices: list[Notice]
+    # That another level would be fairer.
+    advice: Notice | None
     tools: list[Tool]
     unsaved: bool
     mostBytes: int
 
 
-class DifferencesTool(TypedDict):
-    tool: Literal["differences"]
+class EdgeListing(TypedDict):
+    listing: Literal["edges"]
     query: str
     matches: list[str]
     caption: str
     rows: list[PairRow]
     pager: Pager
+
+
+class Counted(TypedDict):
+    """The first of the pairs behind the chosen count, and whether they are all."""
+
+    caption: str
+    rows: list[PairRow]
+    complete: bool
+
+
+class ConfusionTable(TypedDict):
+    listing: Literal["confusion"]
+    of: Of
+    caption: str
+    rows: list[Option]
+    columns: list[Option]
+    counts: list[list[int]]
+    chosen: tuple[str, str] | None
+    counted: Counted | None
+
+
+class BreakdownRow(TypedDict):
+    value: str
+    label: str
+    cells: list[str]
+    hasEdges: bool
+
+
+class BreakdownTable(TypedDict):
+    listing: Literal["breakdown"]
+    by: By
+    ways: list[By]
+    caption: str
+    columns: list[str]
+    rows: list[BreakdownRow]
+    chosen: str | None
+    counted: Counted | None
+    pager: Pager
+
+
+class DifferencesTool(TypedDict):
+    tool: Literal["differences"]
+    listings: list[Listing]
+    content: EdgeListing | ConfusionTable | BreakdownTable
 
 
 class CurvePoint(TypedDict):
@@ -84,12 +133,21 @@ class Thresholds(TypedDict):
     caption: str
 
 
+class Hiding(TypedDict):
+    hidden: list[str]
+    observed: list[str]
+    hint: str
+
+
 class AdjustTool(TypedDict):
     tool: Literal["adjust"]
     views: list[Option]
     view: str
     levels: list[Option]
     level: str
+    truth: bool
+    # None where no node can be hidden.
+    hiding: Hiding | None
     # None where neither graph has weights.
     weights: bool | None
     thresholds: Thresholds | None

@@ -1,8 +1,11 @@
 // A scene as cytoscape elements, changed in place so that an update costs only what differs.
 import type { Core, ElementDefinition } from "cytoscape";
 import type { Scene, SceneEdge, SceneNode } from "../common/types";
+import { Axis } from "./axis";
 
 const ENDS: Record<string, string> = { "-": "tail", o: "circle", "<": "arrow", ">": "arrow" };
+
+const FLAGS = ["oneSided", "hidden", "more", "dim"] as const;
 
 /** Absolute control points, in the terms that cytoscape takes. */
 function curve(edge: SceneEdge, a: SceneNode, b: SceneNode): object {
@@ -25,11 +28,16 @@ export class Elements {
   private placed = new Map<string, SceneNode>();
   private drawn = new Set<string>();
 
-  constructor(readonly cy: Core) {}
+  private readonly axis: Axis;
+
+  constructor(readonly cy: Core) {
+    this.axis = new Axis(cy);
+  }
 
   show(scene: Scene | null, canvas: number): void {
     const edges = scene?.view === "matrix" ? undefined : scene?.canvases[canvas];
     const nodes = new Map(edges ? scene?.nodes.map((node) => [node.name, node]) : []);
+    this.axis.show((edges && scene?.axis) ?? []);
     this.cy.batch(() => {
       const fresh = [...this.showNodes(nodes), ...this.showEdges(edges ?? [], nodes)];
       if (fresh.length) this.cy.add(fresh);
@@ -40,8 +48,8 @@ export class Elements {
     const fresh: ElementDefinition[] = [];
     this.cy.remove(this.cy.nodes().filter((node) => !nodes.has(node.id())));
     for (const node of nodes.values()) {
-      const { name, lines, x, y, w, h, oneSided, more, dim } = node;
-      const flags = { oneSided, more, dim };
+      const { name, lines, x, y, w, h, oneSided, hidden, more, dim } = node;
+      const flags = { oneSided, hidden, more, dim };
       const old = this.placed.get(name);
       if (!old) {
         const data = {
@@ -56,7 +64,7 @@ export class Elements {
         continue;
       }
       const element = this.cy.getElementById(name);
-      if (old.oneSided !== oneSided || old.more !== more || old.dim !== dim) element.data(flags);
+      if (FLAGS.some((flag) => old[flag] !== node[flag])) element.data(flags);
       // A node that the kernel has not moved stays where it may just have been dragged.
       if ((old.x !== x || old.y !== y) && !element.grabbed()) element.position({ x, y });
     }
@@ -81,6 +89,7 @@ export class Elements {
         faint,
         marked,
         dim,
+        ...(edge.width ? { width: edge.width } : {}),
         ...ends,
         ...curve(edge, a, b),
       };

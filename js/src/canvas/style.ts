@@ -40,6 +40,12 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     },
     "node[?wrapped]": { "line-height": 1.2, "text-wrap": "wrap" },
     "node[?oneSided]": { "border-style": "dashed", "border-width": 1.5 },
+    "node[?hidden]": {
+      "background-color": page,
+      "border-style": "dotted",
+      "border-width": 1.8,
+      "font-style": "italic",
+    },
     "node[?more]": { "border-style": "double", "border-width": 4 },
     "node[?dim]": { opacity: 0.3 },
     "edge[^weights]": { "curve-style": "straight" },
@@ -87,6 +93,7 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     };
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
+  rules["edge[width]"] = { width: "data(width)" };
   rules[".chosen, edge[?marked][!dim]"] = {
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,

@@ -22,7 +22,10 @@ const between = ([x, y]: Point, [toX, toY]: Point, t: number): Point => [
   y + t * (toY - y),
 ];
 
-export function boundsOf(scene: Pick<Scene, "nodes" | "canvases">, spare = 0): Bounds {
+export function boundsOf(
+  scene: Pick<Scene, "nodes" | "canvases"> & Partial<Scene>,
+  spare = 0,
+): Bounds {
   const box = { x1: Infinity, y1: Infinity, x2: -Infinity, y2: -Infinity };
   const cover = (x: number, y: number, w = 0, h = 0) => {
     box.x1 = Math.min(box.x1, x - w);
@@ -31,6 +34,7 @@ export function boundsOf(scene: Pick<Scene, "nodes" | "canvases">, spare = 0): B
     box.y2 = Math.max(box.y2, y + h);
   };
   for (const { x, y, w, h } of scene.nodes) cover(x, y, w / 2 + spare, h / 2);
+  for (const { x, y } of scene.axis ?? []) cover(x, y, 20, 8);
   const centres = new Map(scene.nodes.map(({ name, x, y }): [string, Point] => [name, [x, y]]));
   for (const { source, target, controls } of scene.canvases.flat()) {
     // A curve is a chain of quadratic Béziers, joined midway between its control points.

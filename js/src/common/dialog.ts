@@ -1,6 +1,7 @@
 // The modal dialog of scores.
 import { button, checkbox, hint, plainButton } from "./controls";
 import type { Filter } from "./legend";
+import { notice } from "./notices";
 import { type Child, h, type View } from "./page";
 import { curvePlot } from "./plot";
 import type { CountEntry, EffectEntry, Say, ScoreEntry, ScoreGroup, Sheet } from "./types";
@@ -19,7 +20,6 @@ export interface DialogOptions {
 }
 
 const DIALOG_WIDTH = 600;
-const HEADLINE = ["shd", "precision", "recall", "f1"];
 
 /** It is open while it has a sheet. */
 export function dialog(sheet: Sheet | null, options: DialogOptions): View {
@@ -56,6 +56,8 @@ function placeOverPanel(element: HTMLDialogElement): void {
     maxHeight: `${height}px`,
   });
 }
+
+const caveat = (text: string) => notice({ text, severity: "warning", fixes: [] }, null);
 
 function content(sheet: Sheet, options: DialogOptions): View {
   const { say, showsWorking, isolate, showEffect, compute } = options;
@@ -145,6 +147,7 @@ function content(sheet: Sheet, options: DialogOptions): View {
         h("span", { class: "cw-hint" }, about(name)),
         ...reasons(name),
         evidence(name),
+        ...entry(name).caveats.map(caveat),
       ),
     );
     const isWaiting = names.some((name) => entry(name).value === null);
@@ -164,6 +167,13 @@ function content(sheet: Sheet, options: DialogOptions): View {
   };
 
   const close = { class: "cw-close", "aria-label": say("close"), autofocus: true };
+  const againstTruth = [
+    h("p", { class: "cw-verdict" }, sheet.verdict),
+    confusion,
+    // What TN counts differs between tools, so it is always spelled out.
+    entry("tn").defined && !showsWorking && hint(entry("tn").working),
+    ...reasons("tp", "fp", "fn", "tn"),
+  ];
   const parts: Filter[] = ["added", "removed", "reversed", "changed"];
   return h(
     "div",
@@ -174,14 +184,11 @@ function content(sheet: Sheet, options: DialogOptions): View {
       h("div", {}, h("h2", {}, sheet.heading), h("span", { class: "cw-basis" }, sheet.basis)),
       plainButton(options.close, close, "×"),
     ),
-    h("div", { class: "cw-cards" }, ...HEADLINE.map(card)),
+    h("div", {}, ...sheet.caveats.map(caveat)),
+    h("div", { class: "cw-cards" }, ...sheet.headline.map(card)),
     h("div", { class: "cw-parts" }, ...parts.map(part)),
-    ...reasons(...HEADLINE),
-    h("p", { class: "cw-verdict" }, sheet.verdict),
-    confusion,
-    // What TN counts differs between tools, so it is always spelled out.
-    entry("tn").defined && !showsWorking && hint(entry("tn").working),
-    ...reasons("tp", "fp", "fn", "tn"),
+    ...reasons(...sheet.headline),
+    ...(sheet.hasTruth ? againstTruth : []),
     hint(sheet.truth),
     checkbox(say("working"), showsWorking, options.showWorking),
     ...sheet.groups.map(group),

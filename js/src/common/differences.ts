@@ -24,10 +24,13 @@ export function differencesTable(rows: PairRow[], options: TableOptions): View {
   const { say, styles, drawing, selection, select, page } = options;
   if (rows.length === 0) return hint(say("no_rows"));
   const short = (status: string) => drawing.legend.entries.find((e) => e.status === status)?.short;
-  const body = rows.map(({ ends, sides, status, label }) => {
+  const body = rows.map(({ ends, sides, status, remarks }) => {
     const chosen = pairKey(ends) === pairKey(selection);
-    const remark = label.split(" · ")[1];
-    const kind = [swatch(status, styles[status]), short(status), remark && h("small", {}, remark)];
+    const kind = [
+      swatch(status, styles[status]),
+      short(status),
+      ...remarks.map((remark) => h("small", {}, remark)),
+    ];
     const cells = sides.map((side) =>
       h("td", { class: side === say("nothing") && "cw-soft" }, side),
     );

@@ -45,9 +45,8 @@ export function zoomButtons(root: HTMLElement, target: Zoomable | null, say: Say
 }
 
 /** It lies over the stage, and gives each side its heading. `inside` fills the first. */
-export function cover(drawing: Drawing, highlight: boolean, buttons: View, inside: Child): View {
+export function cover(drawing: Drawing, buttons: View, inside: Child): View {
   const { headings, scene } = drawing;
-  const key = highlight ? scene.key : scene.plainKey;
   const sides = headings.map(({ name, detail }, i) =>
     h(
       "div",
@@ -59,10 +58,15 @@ export function cover(drawing: Drawing, highlight: boolean, buttons: View, insid
         i + 1 === headings.length && buttons,
       ),
       i === 0 && inside,
-      key && h("p", { class: "cw-key" }, key),
     ),
   );
   return h("div", { class: "cw-cover" }, ...sides);
+}
+
+/** How to read whatever the legend does not explain. */
+export function keyLine({ scene }: Drawing, highlight: boolean): Child {
+  const key = highlight ? scene.key : scene.plainKey;
+  return key && h("p", { class: "cw-key" }, key);
 }
 
 export interface Narrowing {
@@ -70,6 +74,7 @@ export interface Narrowing {
   focus: string | null;
   extent: "whole" | "part" | null;
   spotlit?: boolean;
+  lit?: string;
   concealed?: boolean;
   showAll: (() => void) | null;
   showWhole: ((whole: boolean) => void) | null;
@@ -77,9 +82,11 @@ export interface Narrowing {
 
 /** Plain words about whatever the picture leaves out, and the way back. */
 export function caption(drawing: Drawing, chrome: Chrome, narrowing: Narrowing, say: Say): View {
-  const { only, focus, extent, spotlit, concealed, showAll, showWhole } = narrowing;
+  const { only, focus, extent, spotlit, lit, concealed, showAll, showWhole } = narrowing;
+  const entry = drawing.legend.entries.find(({ status }) => status === only);
   const chosen = [
-    only && say("only", { what: chrome.filters[only] ?? "" }),
+    only && say("only", { what: entry?.label ?? chrome.filters[only] ?? "" }),
+    lit && say("lit", { what: lit }),
     focus !== null && say("focus", { name: focus }),
     spotlit && concealed && say("mistake_shown"),
   ].filter(Boolean);

@@ -1,7 +1,7 @@
 // All that the panel draws around its ipywidgets, as a function of the context.
 import { button, plainButton } from "../common/controls";
 import { dialog } from "../common/dialog";
-import { caption, cover, tabs, toolPane, zoomButtons } from "../common/frame";
+import { caption, cover, keyLine, tabs, toolPane, zoomButtons } from "../common/frame";
 import { type Filter, legend } from "../common/legend";
 import { matrix } from "../common/matrix";
 import { folded, inSight } from "../common/notices";
@@ -26,6 +26,7 @@ export function layout(context: Context): Child[] {
   const onchange = ({ target }: Event) => filesChosen(context, target as HTMLInputElement);
   return [
     drawing ? pictures(context, drawing) : emptyStage(context),
+    drawing && keyLine(drawing, context.highlight),
     isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
     local.waited !== "no" && !isStale && h("span", { class: "cw-busy", role: "status" }, work),
     drawing &&
@@ -60,7 +61,7 @@ function waitingWords({ local, say }: Context): string {
 }
 
 function pictures(context: Context, drawing: Drawing): View {
-  const { root, screen, say, send, stage, highlight } = context;
+  const { root, screen, say, send, stage } = context;
   const isMatrix = drawing.scene.view === "matrix";
   const cells =
     isMatrix &&
@@ -70,7 +71,7 @@ function pictures(context: Context, drawing: Drawing): View {
       tapName: (name) => send({ action: "tap_node", name, editable: false }),
       tapCell: ([row, column]) => send({ action: "tap_cell", row, column }),
     });
-  return cover(drawing, highlight, zoomButtons(root, isMatrix ? null : stage.viewport, say), cells);
+  return cover(drawing, zoomButtons(root, isMatrix ? null : stage.viewport, say), cells);
 }
 
 function emptyStage(context: Context): View {
@@ -113,6 +114,18 @@ function footer(context: Context): View {
       {},
       folded(status.notices, local.notesOpen, () => change({ notesOpen: !local.notesOpen }), say),
       drawing && caption(drawing, chrome, narrowing, say),
+      status.advice &&
+        h(
+          "span",
+          { class: "cw-fairer", role: "status" },
+          h("span", { title: status.advice.text }, status.advice.text),
+          ...status.advice.fixes.map(({ label, action }) =>
+            button(
+              label,
+              ifLive(context, () => send(action)),
+            ),
+          ),
+        ),
       status.unsaved &&
         h(
           "span",

@@ -2,7 +2,7 @@
 import { button, checkbox, hint, line, menu } from "../common/controls";
 import { dialog } from "../common/dialog";
 import { differencesTable, type Ends, pairKey } from "../common/differences";
-import { caption, cover, tabs, toolPane, zoomButtons } from "../common/frame";
+import { caption, cover, keyLine, tabs, toolPane, zoomButtons } from "../common/frame";
 import { type Filter, legend } from "../common/legend";
 import { matrix } from "../common/matrix";
 import { folded, inSight } from "../common/notices";
@@ -86,7 +86,8 @@ export function layout(context: Context): Child[] {
   return [
     controls(context),
     h("div", { class: "cw-stage", onclick, ref }),
-    cover(drawing, state.highlight, zoomButtons(root, isMatrix ? null : figures, say), cells),
+    cover(drawing, zoomButtons(root, isMatrix ? null : figures, say), cells),
+    keyLine(drawing, state.highlight),
     legend(drawing, state.only, isolate, chrome.styles, say),
     inSight(notices, null, say),
     h(

@@ -1,7 +1,7 @@
-import { button, checkbox, choiceBar, field, line } from "../common/controls";
+import { button, checkbox, choiceBar, field, hint, line, menu } from "../common/controls";
 import { notice } from "../common/notices";
 import { type Child, h } from "../common/page";
-import type { AdjustTool } from "../common/types";
+import type { AdjustTool, Hiding } from "../common/types";
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
 import { threshold } from "./threshold";
@@ -29,6 +29,7 @@ export function adjustTool(context: Context, data: AdjustTool): Child[] {
     scrolling(
       bar("view", data.views, data.view, (view) => send({ action: "set_view", view })),
       bar("level", data.levels, data.level, (level) => send({ action: "set_level", level })),
+      data.hiding && hiding(context, data.hiding),
       data.thresholds && threshold(context, data.thresholds, data.headline),
       h("div", {}, ...data.notices.map((each) => notice(each, send))),
       field(
@@ -38,9 +39,33 @@ export function adjustTool(context: Context, data: AdjustTool): Child[] {
           data.weights !== null && checkbox(say("weights"), data.weights, showWeights),
         ),
       ),
+      field(
+        say("truth"),
+        checkbox(say("has_truth"), data.truth, (truth) => send({ action: "set_truth", truth })),
+      ),
       bar("language", LANGUAGES, screen.chrome.lang, (lang) =>
         send({ action: "set_language", lang }),
       ),
     ),
   ];
+}
+
+function hiding({ say, send }: Context, data: Hiding): Child {
+  const chip = (name: string) =>
+    button(`${name} ×`, () => send({ action: "hide_node", name, hidden: false }), {
+      key: name,
+      "aria-label": say("unhide", { name }),
+    });
+  const options = data.observed.map((name, i) => ({ value: String(i), label: name }));
+  const hide = (i: string) => {
+    const name = data.observed[Number.parseInt(i, 10)];
+    if (name !== undefined) send({ action: "hide_node", name, hidden: true });
+  };
+  const choice = menu(
+    say("hide_node"),
+    [{ value: "", label: say("hide_node") }, ...options],
+    "",
+    hide,
+  );
+  return field(say("hidden"), line(choice, ...data.hidden.map(chip)), data.hint && hint(data.hint));
 }

@@ -1,15 +1,39 @@
-import { button, checkbox, hint, line } from "../common/controls";
-import { differencesTable } from "../common/differences";
+import { button, checkbox, choiceBar, hint, line } from "../common/controls";
 import { type Child, h } from "../common/page";
-import type { DifferencesTool, Drawing } from "../common/types";
+import type { DifferencesTool, Drawing, EdgeListing } from "../common/types";
 import type { Context } from "../panel/context";
-import { pager } from "./parts";
+import { pager, pairs } from "./parts";
+import { breakdown, confusion } from "./tallies";
 
 export function differencesTool(
   context: Context,
-  data: DifferencesTool,
+  { listings, content }: DifferencesTool,
   drawing: Drawing,
 ): Child[] {
+  const { say, send } = context;
+  const options = listings.map((value) => ({ value, label: say(`listing_${value}`) }));
+  const bar = choiceBar(say("tool_differences"), options, content.listing, (listing) =>
+    send({ action: "open_listing", listing }),
+  );
+  const attributes = { key: content.listing, class: "cw-section cw-listing" };
+  return [
+    h("header", { class: "cw-sections" }, bar),
+    h("div", attributes, ...listing(context, content, drawing)),
+  ];
+}
+
+function listing(context: Context, content: DifferencesTool["content"], drawing: Drawing): Child[] {
+  switch (content.listing) {
+    case "edges":
+      return edges(context, content, drawing);
+    case "confusion":
+      return confusion(context, content, drawing);
+    case "breakdown":
+      return breakdown(context, content, drawing);
+  }
+}
+
+function edges(context: Context, data: EdgeListing, drawing: Drawing): Child[] {
   const { screen, say, kernel, send } = context;
   const typed = (event: Event) => (event.target as HTMLInputElement).value;
   const search = h("input", {
@@ -35,14 +59,7 @@ export function differencesTool(
       data.query.trim() !== "" && line(...matches, matches.length === 0 && say("no_match")),
       hint(data.caption),
     ),
-    differencesTable(data.rows, {
-      say,
-      styles: screen.chrome.styles,
-      drawing,
-      selection: screen.status.selection,
-      select: (ends) => send({ action: "select", ends }),
-      page: data.pager.page,
-    }),
+    pairs(context, data.rows, drawing, data.pager.page),
     pager(context, data.pager),
   ];
 }

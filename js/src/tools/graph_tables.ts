@@ -56,7 +56,7 @@ export function leaderboard(context: Context, data: Leaderboard): Child[] {
     hint(data.caption),
     table(say("section_leaderboard"), { key: data.pager.page, class: "cw-numbers" }, head, rows),
     pager(context, data.pager),
-    hint(`${data.baseline} · ${say("leaderboard_hint")}`),
+    hint([data.baseline, say("leaderboard_hint")].filter(Boolean).join(" · ")),
   ];
 }
 

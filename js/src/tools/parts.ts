@@ -1,7 +1,8 @@
 // What several tools show.
 import { button } from "../common/controls";
+import { differencesTable } from "../common/differences";
 import { type Child, h, type View } from "../common/page";
-import type { Pager } from "../common/types";
+import type { Drawing, Pager, PairRow } from "../common/types";
 import type { Context } from "../panel/context";
 
 export function pager({ say, send }: Context, { page, pages, label }: Pager): Child {
@@ -9,6 +10,18 @@ export function pager({ say, send }: Context, { page, pages, label }: Pager): Ch
     button(say(key), to < 0 || to >= pages ? null : () => send({ action: "turn_page", page: to }));
   const steps = [step("previous", page - 1), h("span", {}, label), step("next", page + 1)];
   return pages > 1 && h("div", { class: "cw-pager" }, ...steps);
+}
+
+export function pairs(context: Context, rows: PairRow[], drawing: Drawing, page = 0): View {
+  const { screen, say, send } = context;
+  return differencesTable(rows, {
+    say,
+    styles: screen.chrome.styles,
+    drawing,
+    selection: screen.status.selection,
+    select: (ends) => send({ action: "select", ends }),
+    page,
+  });
 }
 
 /** Each of `scores` is a label, a space and a value. */

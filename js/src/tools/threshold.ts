@@ -61,7 +61,9 @@ function readOut({ labels, end }: Thresholds, point: CurvePoint): View {
     { class: "cw-read-out", style: `${side}: ${side === "left" ? 34 : 8}px` },
     h("b", {}, `> ${point.threshold}`),
     h("div", {}, `${labels.shd} ${point.shd}`),
-    ...RATES.map((name) => h("div", {}, `${labels[name]} ${rate(point[name])}`)),
+    ...RATES.filter((name) => labels[name]).map((name) =>
+      h("div", {}, `${labels[name]} ${rate(point[name])}`),
+    ),
   );
 }
 
@@ -71,6 +73,9 @@ function plot(
   choose: (to: number) => void,
 ): View {
   const { points, end, labels } = data;
+  // Where neither graph is true there is only the pane of SHD.
+  const panes = labels.f1 ? [PANES.shd, PANES.rates] : [PANES.shd];
+  const floor = labels.f1 ? PANES.rates[1] : PANES.shd[1];
   const worst = Math.max(1, ...points.map(({ shd }) => shd));
   const x = (threshold: number) => LEFT + (RIGHT - LEFT) * Math.min(1, threshold / end);
   const y = (name: keyof CurvePoint, value: number) => {
@@ -99,7 +104,7 @@ function plot(
     return point && h("circle", { cx: x(point.threshold), cy: y(name, point[name] ?? 0), r: 3.5 });
   };
   const rule = (threshold: number, kind: string) =>
-    h("path", { class: kind, d: `M${x(threshold)} ${PANES.shd[0]}V${PANES.rates[1]}` });
+    h("path", { class: kind, d: `M${x(threshold)} ${PANES.shd[0]}V${floor}` });
   /** The point whose step is under the pointer, or the one that starts just to its right. */
   const pointAt = ({ currentTarget, clientX }: MouseEvent) => {
     const box = (currentTarget as Element).getBoundingClientRect();
@@ -110,23 +115,23 @@ function plot(
   return h(
     "svg",
     {
-      viewBox: `0 0 ${WIDTH} ${PANES.rates[1] + 16}`,
+      viewBox: `0 0 ${WIDTH} ${floor + 16}`,
       role: "img",
       "aria-label": say("plot"),
       onpointermove: (event: MouseEvent) => change({ hovered: pointAt(event) }),
       onpointerleave: () => change({ hovered: null }),
       onclick: (event: MouseEvent) => choose(points[pointAt(event)]?.threshold ?? 0),
     },
-    ...Object.values(PANES).flatMap(([top, bottom], i) => [
+    ...panes.flatMap(([top, bottom], i) => [
       h("path", { class: "cw-axis", d: `M${RIGHT} ${top}H${LEFT}V${bottom}H${RIGHT}` }),
       text(i ? "1" : COMPACT.format(worst), LEFT - 4, top + 6),
       text("0", LEFT - 4, bottom + 2),
     ]),
     ...[0, end / 2, end].map((tick, i) =>
-      text(String(+tick.toPrecision(3)), x(tick), PANES.rates[1] + 13, ["start", "middle"][i]),
+      text(String(+tick.toPrecision(3)), x(tick), floor + 13, ["start", "middle"][i]),
     ),
     series("shd", LEFT, PANES.shd[0]),
-    ...RATES.map((name, i) => series(name, LEFT + 88 * i, PANES.rates[0])),
+    ...RATES.map((name, i) => labels[name] && series(name, LEFT + 88 * i, PANES.rates[0])),
     rule(data.value, "cw-now"),
     hovered && rule(hovered.threshold, "cw-axis"),
     dot("shd", data.bestShd),

@@ -1,0 +1,72 @@
+"""What the user has asked to see lit: the edges behind a count, an effect or a mistake."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from .._base.types import Ints
+from .._drawing import summary
+from .._drawing.picture import Spotlight
+from .._scores import tallies
+from .._scores.effects import WrongEffect
+from .._scores.scorecard import Scorecard
+from .memory import Memory, Same
+from .quiz import mistakes, rows_of
+from .state import State
+
+# Of a count's pairs, a window on a large graph opens on this many.
+_FOREMOST_PAIRS = 6
+
+
+def confusion(memory: Memory, card: Scorecard, of: str) -> tallies.Confusion:
+    return memory.remembered(f"of {of}", Same(card), lambda: tallies.confusion(card.pair, of))
+
+
+def breakdown(memory: Memory, card: Scorecard, by: str) -> tallies.Breakdown:
+    return memory.remembered(f"by {by}", Same(card), lambda: tallies.breakdown(card.pair, by))
+
+
+def breakdowns_of(card: Scorecard) -> tuple[tallies.By, ...]:
+    return tallies.BREAKDOWNS if card.pair.timing else ("node",)
+
+
+def rows_in_cell(state: State, memory: Memory, card: Scorecard) -> Ints:
+    """The rows of the diff that the chosen cell counts, differences first."""
+    chosen = np.zeros(len(card.pair.diff.pairs), dtype=bool)
+    table, row, column = state.cell or ("", "", "")
+    if table in tallies.CONFUSIONS:
+        chosen[confusion(memory, card, table).pairs_in(row, column)] = True
+    elif table in breakdowns_of(card):
+        chosen[breakdown(memory, card, table).pairs_in(row)] = True
+    return summary.differing_rows(card.pair, chosen)
+
+
+def shown_effect(state: State, card: Scorecard) -> WrongEffect | None:
+    if state.effect is None or not card.is_quick():
+        return None
+    card.outcome("sid")
+    ends = tuple(map(card.pair.index.get, state.effect))
+    return next((w for w in card.wrong_effects() or [] if (w.cause, w.effect) == ends), None)
+
+
+def spotlight(state: State, memory: Memory, card: Scorecard) -> Spotlight | None:
+    if state.quiz and state.quiz.shown:
+        mistake = mistakes(state.quiz, card).get(state.quiz.shown)
+        return mistake.spotlight if mistake else None
+    if state.cell:
+        key = Same(card), state.cell
+        return memory.remembered("cell", key, lambda: _on_cell(state, memory, card))
+    wrong, names = shown_effect(state, card), card.pair.nodes
+    if wrong is None:
+        return None
+    # The path in the reference, and in the estimate the edges that say what to adjust for.
+    path = rows_of(card.pair, ((names[a], names[b]) for a, b in pairwise(wrong.walk)))
+    into = rows_of(card.pair, ((names[node], names[wrong.cause]) for node in wrong.adjusted))
+    return Spotlight(frozenset([*wrong.walk, *wrong.adjusted]), path, into)
+
+
+def _on_cell(state: State, memory: Memory, card: Scorecard) -> Spotlight:
+    rows = rows_in_cell(state, memory, card)
+    ends = np.column_stack([end[rows] for end in card.pair.diff.ends]).ravel().tolist()
+    lit = frozenset(rows.tolist())
+    return Spotlight(frozenset(ends), lit, lit, tuple(dict.fromkeys(ends[: 2 * _FOREMOST_PAIRS])))

@@ -1,0 +1,31 @@
+"""Keeping a result for as long as what it follows from is unchanged."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Same:
+    """A key that matches only the very same object: graphs with other weights are still equal."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and self.value is other.value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._memory: dict[str, tuple[Hashable, Any]] = {}
+
+    def remembered(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+        """The slot's last result while its key is unchanged."""
+        if slot not in self._memory or self._memory[slot][0] != key:
+            self._memory[slot] = key, compute()
+        result: T = self._memory[slot][1]
+        return result

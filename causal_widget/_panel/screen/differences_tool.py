@@ -1,0 +1,137 @@
+"""The tool for the differences of the pair on screen: listed, and counted in two tables."""
+
+from collections.abc import Callable
+from typing import get_args
+
+import numpy as np
+
+from ..._base.messages import quote, say
+from ..._drawing import summary
+from ..._drawing.picture import Picture
+from ..._scores import tallies
+from .. import lighting
+from ..results import Results
+from ..state import Listing, State
+from .paging import ROWS_PER_PAGE, page_of
+from .types import BreakdownTable, ConfusionTable, Counted, DifferencesTool, EdgeListing, Option
+
+_MOST_MATCHES = 6
+
+
+def differences_tool(state: State, results: Results, picture: Picture) -> DifferencesTool:
+    content = _LISTINGS[state.listing](state, results, picture)
+    return {"tool": "differences", "listings": list(get_args(Listing)), "content": content}
+
+
+def _edges(state: State, results: Results, picture: Picture) -> EdgeListing:
+    pair, lang, rows = picture.pair, state.language, results.listed_rows(state)
+    shown, pager = page_of(len(rows), state.page)
+    parts = [summary.filter_label(state.only, lang, pair)] if state.only else []
+    if state.cell:
+        parts.append(cell_in_words(state, picture))
+    elif state.query.strip():
+        parts.append(say("scene.rows_matching", lang, query=quote(state.query.strip())))
+    elif state.focus is not None:
+        parts.append(say("scene.rows_at", lang, name=state.focus))
+    return {
+        "listing": "edges",
+        "query": state.query,
+        "matches": [pair.nodes[i] for i in results.matching_nodes(state)[:_MOST_MATCHES]],
+        "caption": " · ".join([say("scene.rows", lang, count=len(rows)), *parts]),
+        "rows": summary.pair_rows(pair, rows[shown], lang),
+        "pager": pager,
+    }
+
+
+def _label(table: str, value: str, lang: str) -> str:
+    """What a row or column of one of the tables is called."""
+    if table in ("marks", "link"):
+        return say(f"tally.{value}", lang)
+    if table == "lag":
+        return say("tally.lag", lang, lag=value)
+    return say("ui.no_edge", lang) if table == "edges" and value == tallies.NO_EDGE else value
+
+
+def cell_in_words(state: State, picture: Picture) -> str:
+    if state.cell is None:
+        return ""
+    (table, row, column), lang = state.cell, state.language
+    if table not in tallies.CONFUSIONS:
+        label = _label(table, row, lang)
+        return say("scene.rows_at", lang, name=label) if table == "node" else label
+    sides = {"row": _label(table, row, lang), "column": _label(table, column, lang)}
+    return say("tally.cell", lang, **sides, **picture.pair.titles._asdict())
+
+
+def _counted(state: State, results: Results, picture: Picture, table: str) -> Counted | None:
+    if state.cell is None or state.cell[0] != table:
+        return None
+    rows, lang = results.listed_rows(state), state.language
+    return {
+        "caption": f"{say('scene.rows', lang, count=len(rows))} · {cell_in_words(state, picture)}",
+        "rows": summary.pair_rows(picture.pair, rows[:ROWS_PER_PAGE], lang),
+        "complete": len(rows) <= ROWS_PER_PAGE,
+    }
+
+
+def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTable:
+    of, lang = state.confusion_of, state.language
+    table, counted = (
+        lighting.confusion(results, picture.card, of),
+        _counted(state, results, picture, of),
+    )
+
+    def options(values: list[str]) -> list[Option]:
+        return [{"value": value, "label": _label(of, value, lang)} for value in values]
+
+    return {
+        "listing": "confusion",
+        "of": of,
+        "caption": say(f"tally.{of}_caption", lang, **picture.pair.titles._asdict()),
+        "rows": options(table.rows),
+        "columns": options(table.columns),
+        "counts": table.counts.tolist(),
+        "chosen": state.cell[1:] if state.cell and counted else None,
+        "counted": counted,
+    }
+
+
+def _breakdown(state: State, results: Results, picture: Picture) -> BreakdownTable:
+    by, lang, card = state.breakdown_by, state.language, picture.card
+    table, counted = lighting.breakdown(results, card, by), _counted(state, results, picture, by)
+    columns = table.columns
+    order = np.argsort(-columns["shd"] * (by == "node"), kind="stable")
+    shown, pager = page_of(len(order), state.page)
+    names = list(columns) if state.truth else ["shd", "tp"]
+    edges = columns["tp"] + columns["fp"] + columns["fn"]
+
+    def cell(value: float) -> str:
+        return "–" if value != value else f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+
+    def heading(name: str) -> str:
+        return card.label(name, lang) if state.truth or name == "shd" else say("tally.shared", lang)
+
+    return {
+        "listing": "breakdown",
+        "by": by,
+        "ways": list(lighting.breakdowns_of(card)),
+        "caption": say(f"tally.{by}_caption", lang),
+        "columns": list(map(heading, names)),
+        "rows": [
+            {
+                "value": str(table.labels[i]),
+                "label": _label(by, str(table.labels[i]), lang),
+                "cells": [cell(columns[name][i].item()) for name in names],
+                "hasEdges": bool(edges[i]),
+            }
+            for i in order[shown].tolist()
+        ],
+        "chosen": state.cell[1] if state.cell and counted else None,
+        "counted": counted,
+        "pager": pager,
+    }
+
+
+_LISTINGS: dict[
+    Listing, Callable[[State, Results, Picture], EdgeListing | ConfusionTable | BreakdownTable]
+] = {"edges": _edges, "confusion": _confusion, "breakdown": _breakdown}
