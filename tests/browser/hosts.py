@@ -161,8 +161,8 @@ class Session:
     def our_errors(self):
         """anywidget runs our code from a blob: URL, and cytoscape complains about bad styles."""
         signs = ("blob:", "anywidget", "cytoscape", "ResizeObserver")
-        # ipycytoscape prints these two whatever it is given.
-        stock = ("Unsatisfied version", "custom wheel sensitivity")
+        # ipycytoscape prints two whatever it is given, and JupyterLab one on a busy machine.
+        stock = ("Unsatisfied version", "custom wheel sensitivity", "ms to activate")
         ours = [error for error in self.errors if any(sign in error for sign in signs)]
         return [error for error in ours if not any(sign in error for sign in stock)]
 
