@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import examples
 from ._api.comparison import Comparison, compare
+from ._api.effect import Effect
 from ._api.reading import as_graph
 from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
@@ -18,6 +19,7 @@ from ._graph.model import Graph
 __all__ = [
     "ComparePanel",
     "Comparison",
+    "Effect",
     "Graph",
     "GraphError",
     "GraphWarning",

@@ -21,7 +21,9 @@ from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, chosen_scores
 from .._scores.scorecard import Scorecard
+from .effect import Effect
 from .reading import Latent
+from .repairs import repairs_table
 from .sources import PerGraph, ReadingOptions, stem
 
 if TYPE_CHECKING:
@@ -220,6 +222,25 @@ class Comparison:
         check_option("by", by, tallies.BREAKDOWNS)
         table = tallies.breakdown(self._card.pair, by)
         return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
+
+    def repairs(self, score: str = "sid") -> pd.DataFrame:
+        """The differing rows of `edges`, best first, with the score if that pair alone were mended.
+
+        >>> table = compare("a -> b -> c", "a <- b; c").repairs()
+        >>> table[["source", "target", "status", "sid"]].values.tolist()
+        [['a', 'b', 'reversed', 2], ['b', 'c', 'removed', 3]]
+        """
+        return repairs_table(self._card.pair, score)
+
+    def effect(self, exposure: object = None, outcome: object = None) -> Effect:
+        """Whether the estimate's adjustment sets for one effect are valid in the reference.
+
+        Both graphs must be DAGs. The two nodes default to those that the reference's file marks.
+
+        >>> compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").valid
+        (False,)
+        """
+        return Effect(self, exposure, outcome)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -1,0 +1,96 @@
+"""The public Effect: whether two graphs' differences matter for one causal effect."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .._base.errors import check_option
+from .._base.messages import LANGUAGES, translate
+from .._drawing.adjustment import adjustment_page
+from .._drawing.figure import to_svg
+from .._scores.adjustment import NodeSet, adjustment
+
+if TYPE_CHECKING:
+    from .comparison import Comparison
+
+
+class Effect:
+    """What two DAGs would adjust for to find one effect. Make one with `Comparison.effect`.
+
+    In a notebook it shows the two graphs, with the path that decides the verdict marked.
+
+    >>> import causal_widget as cw
+    >>> cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y")
+    <Effect of x on y: The estimate's adjustment set is not valid in the reference.>
+    """
+
+    def __init__(
+        self, comparison: Comparison, exposure: object = None, outcome: object = None
+    ) -> None:
+        self._comparison = comparison
+        self._found = adjustment(comparison._card.pair, exposure, outcome)
+
+    @property
+    def reference_sets(self) -> tuple[tuple[str, ...], ...]:
+        """The reference's minimal adjustment sets of observed nodes, the smallest first.
+
+        There are at most 20, and `explain` says if there are more.
+
+        >>> import causal_widget as cw
+        >>> cw.compare("x <- a -> b -> y; x -> y", "x -> y; a; b").effect("x", "y").reference_sets
+        (('a',), ('b',))
+        """
+        return tuple(map(self._names, self._found.sets.reference))
+
+    @property
+    def estimate_sets(self) -> tuple[tuple[str, ...], ...]:
+        """The same for the estimate. `((),)` means "adjust for nothing", and `()` "no set exists".
+
+        >>> import causal_widget as cw
+        >>> cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").estimate_sets
+        ((),)
+        """
+        return tuple(map(self._names, self._found.sets.estimate))
+
+    @property
+    def valid(self) -> tuple[bool, ...]:
+        """For each of `estimate_sets`, whether it is valid in the reference.
+
+        >>> import causal_widget as cw
+        >>> c = cw.compare("x <- a -> y; a -> b; x -> y", "x <- a -> b -> y; x -> y")
+        >>> effect = c.effect("x", "y")
+        >>> dict(zip(effect.estimate_sets, effect.valid))
+        {('a',): True, ('b',): False}
+        """
+        return self._found.valid
+
+    def explain(self, *, lang: str = "en") -> str:
+        """The verdict, a line for each of the estimate's sets, and what the reference would do.
+
+        >>> import causal_widget as cw
+        >>> print(cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").explain())
+        Effect of x on y: The estimate's adjustment set is not valid in the reference.
+        Adjusting for nothing leaves x ← z → y open in the reference.
+        Minimal sets in the reference: {z}.
+        """
+        check_option("lang", lang, LANGUAGES)
+        found = self._found
+        return "\n".join(translate(m, lang) for m in (found.headline, *found.lines, *found.remarks))
+
+    def _names(self, nodes: NodeSet) -> tuple[str, ...]:
+        return tuple(self._comparison._card.pair.nodes[node] for node in nodes)
+
+    def _repr_svg_(self) -> str:
+        return to_svg(adjustment_page(self._comparison._card, self._found))
+
+    def __repr__(self) -> str:
+        return f"<{self._found.headline}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        ends = self._names((self._found.exposure, self._found.outcome))
+        return _unpickle_v1, (self._comparison, *ends)
+
+
+def _unpickle_v1(comparison: Comparison, exposure: str, outcome: str) -> Effect:
+    # Pickles name this function, and give these arguments in this order.
+    return Effect(comparison, exposure, outcome)

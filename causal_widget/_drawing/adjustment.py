@@ -1,0 +1,58 @@
+"""Showing an adjustment set: what stays bright, and the figure with its verdict."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from .._base.messages import translate
+from .._graph.edges import pair_key
+from .._graph.separation import Path
+from .._scores.adjustment import Adjustment
+from .._scores.pair import AlignedPair
+from .._scores.scorecard import Scorecard
+from .picture import Picture, Spotlight, View
+from .scene import Page
+from .window import MOST_NODES
+
+
+def adjustment_spotlight(pair: AlignedPair, found: Adjustment, chosen: int | None) -> Spotlight:
+    """The estimate's set at position `chosen`, and its paths on both sides.
+
+    An invalid set has the path that shows why, and a valid one a causal path and a path that each
+    of its nodes blocks. With no set, they are each graph's causal path, and a biasing path in a
+    graph that has an effect and no set.
+    """
+    paths = _paths(found, chosen)
+    adjusted = () if chosen is None else found.sets.estimate[chosen]
+    nodes = {found.exposure, found.outcome, *adjusted, *(node for path in paths for node in path)}
+    ends = np.array([sorted(step) for path in paths for step in pairwise(path)]).reshape(-1, 2)
+    keys = pair_key(*ends.astype(np.int64).T)
+    rows = frozenset(np.searchsorted(pair.diff.pairs, keys).tolist())
+    return Spotlight(frozenset(nodes), rows, rows)
+
+
+def _paths(found: Adjustment, chosen: int | None) -> list[Path]:
+    reference = found.criteria.reference
+    if chosen is None:
+        sides = zip(found.criteria, found.sets, strict=True)
+        biasing = [side.biasing_path(set()) for side, sets in sides if side.causal and not sets]
+        return [side.causal_path() for side in found.criteria] + biasing
+    if flaw := found.flaws[chosen]:
+        return [flaw.path, *flaw.branches]
+    adjusted = set(found.sets.estimate[chosen])
+    causal = reference.causal_path() or found.criteria.estimate.causal_path()
+    return [causal, *(reference.biasing_path(adjusted - {node}) for node in adjusted)]
+
+
+def adjustment_page(card: Scorecard, found: Adjustment, lang: str = "en") -> Page:
+    """The pair with the most telling set lit, and the verdict below it."""
+    chosen, names = found.telling_set, card.pair.nodes
+    spotlight = adjustment_spotlight(card.pair, found, chosen)
+    # Only a large graph is cut down to its window.
+    shown = dict.fromkeys([found.exposure, found.outcome, *sorted(spotlight.nodes)])
+    window = tuple(names[node] for node in shown)[:MOST_NODES]
+    page = Page.laid_out(Picture(card, View(lang=lang, window=window, spotlight=spotlight)))
+    words = [found.headline, *([] if chosen is None else [found.lines[chosen]]), *found.remarks]
+    scene = page.scene.copy()
+    scene["captions"] = [*(translate(each, lang) for each in words), *scene["captions"]]
+    return page._replace(scene=scene)

@@ -1,0 +1,215 @@
+"""One effect in two DAGs: what each would adjust for, and whether the estimate's sets are valid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from typing import Literal
+
+from .._base.errors import refusal
+from .._base.messages import Message, listing, quote
+from .._graph import marks
+from .._graph.cpdag import find_cycle
+from .._graph.criterion import Criterion, Flaw
+from .._graph.levels import EXACT, is_lagged
+from .._graph.model import Graph
+from .._graph.nodes import node_name
+from .._graph.separation import Dag
+from .._matching.by_name import respell
+from .pair import AlignedPair, Sides
+
+MOST_SETS = 20
+
+Verdict = Literal[
+    "valid",
+    "partly_valid",
+    "invalid",
+    "missed_effect",
+    "no_effect",
+    "missed_set",
+    "no_set",
+    "false_effect",
+]
+NodeSet = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Adjustment:
+    """Nodes are indices into the pair's. `flaws` and `lines` follow `sets.estimate`."""
+
+    exposure: int
+    outcome: int
+    criteria: Sides[Criterion]
+    sets: Sides[tuple[NodeSet, ...]]
+    # Whether that side has more sets than are listed.
+    cut_short: Sides[bool]
+    flaws: tuple[Flaw | None, ...]
+    verdict: Verdict
+    headline: Message
+    lines: tuple[Message, ...]
+    # What the reference would do, and what was left out.
+    remarks: tuple[Message, ...]
+
+    @property
+    def valid(self) -> tuple[bool, ...]:
+        return tuple(flaw is None for flaw in self.flaws)
+
+    @property
+    def telling_set(self) -> int | None:
+        """The set that best shows the verdict, or None if the verdict rests on no set."""
+        if self.verdict in ("missed_effect", "no_effect") or not self.flaws:
+            return None
+        return self.valid.index(False) if False in self.valid else 0
+
+
+def adjustment(pair: AlignedPair, exposure: object = None, outcome: object = None) -> Adjustment:
+    """The nodes are named as a user would, or else are those that the reference marks."""
+    if obstacle := why_no_adjustment(pair):
+        raise refusal(obstacle.key, **obstacle.values)
+    roles = pair.given.reference._roles
+    x = _node(pair, "exposure", exposure, roles.exposure)
+    y = _node(pair, "outcome", outcome, roles.outcome)
+    if x == y:
+        raise refusal("error.effect_same_node", name=quote(pair.nodes[x]))
+    criteria = Sides(*(Criterion.of(Dag.of(g._edges, pair.size), x, y) for g in pair.graphs))
+    found = [list(islice(c.minimal_sets(pair.hidden), MOST_SETS + 1)) for c in criteria]
+    sets = Sides(*(_in_order(each[:MOST_SETS]) for each in found))
+    cut_short = Sides(*(len(each) > MOST_SETS for each in found))
+    flaws = tuple(criteria.reference.flaw(set(nodes)) for nodes in sets.estimate)
+    verdict, names = _verdict(criteria, sets, flaws), pair.nodes
+    headline = Message(
+        f"adjustment.{verdict}{_how_many(verdict, len(flaws), cut_short.estimate)}",
+        exposure=names[x],
+        outcome=names[y],
+        valid=flaws.count(None),
+        count=len(flaws),
+    )
+    lines = tuple(
+        _line(nodes, flaw, criteria.reference.dag, names)
+        for nodes, flaw in zip(sets.estimate, flaws, strict=True)
+    )
+    remarks = _remarks(pair, criteria, sets.reference, cut_short)
+    return Adjustment(x, y, criteria, sets, cut_short, flaws, verdict, headline, lines, remarks)
+
+
+def why_no_adjustment(pair: AlignedPair) -> Message | None:
+    """What keeps this pair from having adjustment sets, whatever the exposure and outcome."""
+    if pair.level is not EXACT:
+        return Message("error.effect_level", level=Message(f"level.{pair.level.name}"))
+    for side, graph in zip(pair.places, pair.graphs, strict=True):
+        if fault := _not_a_dag(graph):
+            return Message("error.effect_needs_dags", side=side, reason=fault[0], fix=fault[1])
+    return None
+
+
+def _not_a_dag(graph: Graph) -> tuple[Message, Message] | None:
+    """The reason, and what to do about it."""
+    names, (source, target, kind) = graph.nodes, graph._edges.written()
+    if (kind != marks.FORWARD).any():
+        i = int((kind != marks.FORWARD).argmax())
+        edge = quote(f"{names[source[i]]} {marks.TEXT[kind[i]]} {names[target[i]]}")
+        fix = "adjustment.fix_bidirected" if kind[i] == marks.BIDIRECTED else "adjustment.fix_marks"
+        return Message("reason.marks", edge=edge), Message(fix)
+    if cycle := find_cycle(graph._edges, names):
+        return Message("reason.cycle", cycle=cycle), Message("adjustment.fix_cycle")
+    return None
+
+
+def _node(pair: AlignedPair, role: str, label: object, marked: Sequence[int]) -> int:
+    word = Message(f"adjustment.{role}")
+    if label is None:
+        if len(marked) != 1:
+            key = "error.effect_many_marked" if marked else "error.effect_unmarked"
+            names = listing([pair.nodes[i] for i in marked])
+            raise refusal(key, side=pair.places.reference, role=word, option=role, names=names)
+        label = pair.nodes[marked[0]]
+    if isinstance(label, list | set | frozenset | tuple) and str(label) not in pair.index:
+        raise refusal("error.effect_one_node", option=role, kind=type(label).__name__)
+    name = node_name(label)
+    name = respell([name], pair.reference._nodes).get(name, name)
+    if name not in pair.index:
+        raise refusal("error.no_such_nodes", word, names=quote(name), nodes=listing(pair.nodes))
+    if pair.index[name] in pair.hidden:
+        raise refusal("error.effect_hidden", role=word, name=quote(name))
+    return pair.index[name]
+
+
+def _in_order(sets: Sequence[frozenset[int]]) -> tuple[NodeSet, ...]:
+    return tuple(sorted((tuple(sorted(nodes)) for nodes in sets), key=lambda s: (len(s), s)))
+
+
+def _verdict(
+    criteria: Sides[Criterion], sets: Sides[tuple[NodeSet, ...]], flaws: Sequence[Flaw | None]
+) -> Verdict:
+    if not criteria.estimate.causal:
+        return "missed_effect" if criteria.reference.causal else "no_effect"
+    if not criteria.reference.causal:
+        return "false_effect"
+    if not flaws:
+        return "missed_set" if sets.reference else "no_set"
+    return "invalid" if all(flaws) else "partly_valid" if any(flaws) else "valid"
+
+
+def _how_many(verdict: Verdict, count: int, cut_short: bool) -> str:
+    """The ending of the headline's key, for a verdict that counts sets."""
+    if verdict not in ("valid", "partly_valid", "invalid"):
+        return ""
+    return "_listed" if cut_short else "_one" if count == 1 else ""
+
+
+def _braced(nodes: NodeSet, names: Sequence[str]) -> str:
+    return "{" + ", ".join(names[node] for node in nodes) + "}"
+
+
+def _line(nodes: NodeSet, flaw: Flaw | None, reference: Dag, names: Sequence[str]) -> Message:
+    adjusting = (
+        Message("adjustment.adjusting", set=_braced(nodes, names))
+        if nodes
+        else Message("adjustment.not_adjusting")
+    )
+    if flaw is None:
+        return Message("adjustment.line_valid", adjusting=adjusting)
+    values = {"adjusting": adjusting, "path": reference.written(flaw.path, names)}
+    if flaw.node is not None:
+        return Message(f"adjustment.line_{flaw.kind}", node=names[flaw.node], **values)
+    line = Message("adjustment.line_open", **values)
+    openings = (
+        Message(
+            "adjustment.collider" if len(branch) == 1 else "adjustment.below_collider",
+            collider=names[branch[0]],
+            node=names[branch[-1]],
+        )
+        for branch in flaw.branches
+    )
+    return reduce(lambda a, b: Message("adjustment.then", first=a, second=b), openings, line)
+
+
+def _remarks(
+    pair: AlignedPair, criteria: Sides[Criterion], sets: Sequence[NodeSet], cut_short: Sides[bool]
+) -> tuple[Message, ...]:
+    names, reference, remarks = pair.nodes, criteria.reference, []
+    if bool(reference.causal) != bool(criteria.estimate.causal):
+        side = "reference" if reference.causal else "estimate"
+        criterion = reference if reference.causal else criteria.estimate
+        path = criterion.dag.written(criterion.causal_path(), names)
+        remarks.append(Message("adjustment.causal_path", side=Message(f"place.{side}"), path=path))
+    if not sets:
+        remarks.append(Message("adjustment.reference_none"))
+    elif not sets[0]:
+        remarks.append(Message("adjustment.reference_empty"))
+    else:
+        listed = ", ".join(_braced(nodes, names) for nodes in sets)
+        remarks.append(Message("adjustment.reference_sets", sets=listed))
+    if pair.hidden:
+        hidden = listing([names[node] for node in sorted(pair.hidden)])
+        remarks.append(Message("adjustment.hidden", names=hidden))
+    if is_lagged(pair.reference):
+        remarks.append(Message("adjustment.lagged"))
+    remarks += [
+        Message("adjustment.cut_short", side=Message(f"place.{side}"), most=MOST_SETS)
+        for side, is_cut in zip(Sides._fields, cut_short, strict=True)
+        if is_cut
+    ]
+    return tuple(remarks)

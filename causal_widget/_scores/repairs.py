@@ -1,0 +1,106 @@
+"""What a score would be if one difference alone were mended, for each difference."""
+
+import time
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._base.errors import refusal
+from .._base.messages import Message, listing
+from .._base.progress import progress
+from .._base.types import Array, Ints
+from .._graph import marks
+from .._graph.edges import Edges
+from .._graph.levels import CPDAG, failure
+from . import identification
+from .diff import PER_PAIR
+from .outcome import Outcome
+from .pair import AlignedPair, Sides
+from .registry import SCORES, Score
+from .scorecard import Scorecard
+
+
+@dataclass(frozen=True, eq=False)
+class Repairs:
+    """The differing rows of the diff, best first and undefined last. Ties keep the diff's order."""
+
+    rows: Ints
+    values: Array
+    # For each row, why its value is undefined.
+    reasons: tuple[Message | None, ...]
+    notes: tuple[Message, ...]
+
+
+def repairs(pair: AlignedPair, score: Score) -> Repairs:
+    """Raises a GraphError once a `time_limit` has passed."""
+    diff = pair.diff
+    rows = np.flatnonzero(diff.status)
+    # Where a score only counts pairs, all differences of one kind gain the same.
+    by_kind = pair.level.on_masks is not None and _only_counts(score.name)
+    kinds = diff.reference[rows].astype(np.int64) << 9 | diff.estimate[rows] if by_kind else rows
+    _, first, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
+    outcomes: list[Outcome] = []
+    as_given: list[int] = []
+    for row in progress(rows[first].tolist(), "repairs"):
+        if time.monotonic() > identification._deadline.get():
+            raise refusal("error.repairs_too_slow", name=score.name)
+        edited = mended(pair, row)
+        outcomes.append(outcome := Scorecard(edited).outcome(score.name))
+        if outcome.value == outcome.value and _escapes_level(edited, score):
+            as_given.append(row)
+    values = np.array([outcome.value for outcome in outcomes])[kind_of]
+    order = np.argsort(-values if score.better == "higher" else values, kind="stable")
+    why = [None if outcome.value == outcome.value else outcome.detail for outcome in outcomes]
+    reasons = tuple(why[kind] for kind in kind_of[order].tolist())
+    notes = _notes(pair, score, rows[order], reasons, as_given)
+    return Repairs(rows[order], values[order], reasons, notes)
+
+
+def mended(pair: AlignedPair, row: int) -> AlignedPair:
+    """The pair after the estimate, as given, has taken the reference's edges on one row."""
+    given, key = pair.given.estimate, pair.diff.pairs[row : row + 1]
+    # No level reads a graph with circles afresh, so it needs the marks that the level compares.
+    is_kept = all(marks.has_circle(graph._edges.kind) for graph in (given, pair.estimate))
+    right = (pair.graphs if is_kept else pair.given).reference._edges.on_pairs(key)[0]
+    own = given._edges
+    start, stop = np.searchsorted(own.keys, [key[0] << 4, (key[0] + 1) << 4])
+    keys = np.concatenate([own.keys[:start], right.keys, own.keys[stop:]])
+    weights = np.concatenate([own.weight[:start], right.weight, own.weight[stop:]])
+    estimate = replace(given, _edges=Edges(keys, None if np.isnan(weights).all() else weights))
+    return replace(
+        pair,
+        given=Sides(pair.given.reference, estimate),
+        graphs=Sides(pair.reference, pair.level.on_edges(estimate)),
+    )
+
+
+def _only_counts(name: str) -> bool:
+    if name in PER_PAIR:
+        return True
+    return SCORES[name].function is not None and all(map(_only_counts, SCORES[name].terms))
+
+
+def _escapes_level(pair: AlignedPair, score: Score) -> bool:
+    """Whether the score's level had to take the estimate as given."""
+    scored = pair.at(CPDAG) if score is SCORES["shd_cpdag"] else pair
+    return failure(scored.estimate, pair.given.estimate) is not None
+
+
+def _notes(
+    pair: AlignedPair,
+    score: Score,
+    rows: Ints,
+    reasons: tuple[Message | None, ...],
+    as_given: list[int],
+) -> tuple[Message, ...]:
+    def named(chosen: Ints | list[int]) -> list[str]:
+        table = pair.table(np.asarray(chosen))
+        return [f"{a}–{b}" for a, b in zip(table["source"], table["target"], strict=True)]
+
+    notes, label = [], Message(f"label.{score.name}")
+    if undefined := [i for i, reason in enumerate(reasons) if reason]:
+        pairs, reason = listing(named(rows[undefined])), reasons[undefined[0]]
+        notes.append(Message("note.repairs_undefined", label=label, pairs=pairs, reason=reason))
+    if as_given:
+        notes.append(Message("note.repairs_as_given", pairs=listing(named(as_given))))
+    return tuple(notes)
