@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from . import examples
 from ._api.comparison import Comparison, compare
+from ._api.groups import GroupTest, compare_groups
 from ._api.reading import as_graph
+from ._api.study import Study, study
 from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
 from ._graph.model import Graph
@@ -21,13 +23,17 @@ __all__ = [
     "Graph",
     "GraphError",
     "GraphWarning",
+    "GroupTest",
+    "Study",
     "as_graph",
     "compare",
+    "compare_groups",
     "consensus",
     "distances",
     "edge_table",
     "examples",
     "leaderboard",
+    "study",
     "threshold_curve",
 ]
 

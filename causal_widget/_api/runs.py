@@ -1,0 +1,188 @@
+"""A study's runs: taking them apart into keys and graphs, then reading and scoring the graphs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from .._base.errors import GraphError, refusal
+from .._base.messages import Message, is_warning, listing, quote
+from .._base.tally import Tally
+from .._graph.levels import Level
+from .._graph.model import Graph
+from .._matching.hidden import check_hidden
+from .._scores.many import score_pairs
+from .._scores.pair import NamedGraph, Sides
+from .._scores.registry import Score
+from .sources import ReadingOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+ERROR = "error"
+
+# A run's two graphs as they were read, or why it has no scores.
+Run: TypeAlias = tuple[Graph, Graph] | str
+
+
+@dataclass(frozen=True)
+class ScoredRuns:
+    table: pd.DataFrame
+    keys: tuple[Hashable, ...]
+    runs: tuple[Run, ...]
+    notes: tuple[str, ...]
+
+
+def score_runs(
+    runs: Any, scores: Sequence[Score], level: Level, options: ReadingOptions
+) -> ScoredRuns:
+    import pandas as pd
+
+    names = [score.name for score in scores]
+    reserved = {*names, ERROR}
+    keys, rows = None, list[dict[Hashable, Any]]()
+    if isinstance(runs, pd.DataFrame):
+        keys = _keys_of(runs, reserved)
+        sources: Iterable[tuple[Any, Any]] = zip(runs["reference"], runs["estimate"], strict=True)
+    elif isinstance(runs, str | bytes | Mapping) or not isinstance(runs, Iterable):
+        raise refusal("studies.runs_type", kind=type(runs).__name__)
+    else:
+        sources = _taken_apart(runs, reserved, rows)
+
+    # A generator may hand over one array or model again and again, changing it in between.
+    is_settled = isinstance(runs, pd.DataFrame | list | tuple)
+    reader = _Reader(options, level, is_settled)
+    read: list[Run] = []
+    scored_at: list[int] = []
+    warned: list[str] = []
+
+    def pairs() -> Iterator[tuple[NamedGraph, NamedGraph]]:
+        for reference, estimate in sources:
+            try:
+                a, b = reader.read(reference, "reference"), reader.read(estimate, "estimate")
+            except GraphError as error:
+                read.append(error.args[0])
+                continue
+            scored_at.append(len(read))
+            read.append((a.graph, b.graph))
+            warned[:] = (*a.warnings, *b.warnings)
+            yield a.named, b.named
+
+    values: dict[int, list[float]] = {}
+    tally = Tally()
+    for scored in score_pairs(pairs(), scores, level, "study", len(runs) if is_settled else 0):
+        position = scored_at[-1]
+        if isinstance(scored.result, GraphError):
+            read[position] = scored.result.args[0]
+            continue
+        values[position] = scored.values
+        pair = scored.result.pair
+        # What a Graph's own notes warn of was said when the user read it.
+        told = {note for graph in pair.given for note in graph._notes if is_warning(note)}
+        notes = [n for n in pair.notes if not (told and _inner(n) in told)]
+        notes += (*warned, *scored.result.caveats(names))
+        tally.add(notes, position if keys is None else keys.index[position])
+    if not read:
+        raise refusal("studies.no_runs")
+    if options.latent:
+        graphs = (graph for run in read if not isinstance(run, str) for graph in run)
+        check_hidden(options.latent, {(g.nodes, g.latent): g for g in graphs}.values())
+
+    keys = pd.DataFrame(rows, index=pd.RangeIndex(len(rows))) if keys is None else keys
+    missing = [math.nan] * len(names)
+    found = pd.DataFrame([values.get(i, missing) for i in range(len(read))], keys.index, names)
+    reasons = [str(run) if isinstance(run, str) else None for run in read]
+    found[ERROR] = pd.Series(reasons, keys.index, dtype=object)
+    all_notes = [*_failures(read, keys.index), *tally.counted("studies.counted", len(read))]
+    table = pd.concat([keys, found], axis=1)
+    return ScoredRuns(table, tuple(keys.columns), tuple(read), tuple(all_notes))
+
+
+def named(graph: Graph, role: str, level: Level, *, reused: bool = False) -> NamedGraph:
+    return NamedGraph.of(
+        graph, level, Message(f"ui.{role}"), Message(f"place.{role}"), reused=reused
+    )
+
+
+@dataclass(frozen=True)
+class _Read:
+    # Kept alive, so that no other object can take its id.
+    source: Any
+    graph: Graph
+    named: NamedGraph
+    warnings: list[str]
+
+
+class _Reader:
+    """Reads once a reference that many runs share."""
+
+    def __init__(self, options: ReadingOptions, level: Level, is_settled: bool) -> None:
+        self._options, self._level, self._is_settled = options, level, is_settled
+        self._references: dict[int, _Read] = {}
+
+    def read(self, source: Any, role: str) -> _Read:
+        is_reference = role == "reference"
+        if is_reference and id(source) in self._references:
+            return self._references[id(source)]
+        place = Message(f"place.{role}")
+        if source is None or (isinstance(source, float) and math.isnan(source)):
+            raise refusal("studies.no_graph", place)
+        _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
+        reused = is_reference and (self._is_settled or isinstance(source, Graph))
+        graph = reading.graph
+        read = _Read(source, graph, named(graph, role, self._level, reused=reused), warnings)
+        if reused:
+            self._references[id(source)] = read
+        return read
+
+
+def _inner(note: str) -> str:
+    return note.values.get("what", note) if isinstance(note, Message) else note
+
+
+def _failures(runs: Sequence[Run], labels: pd.Index) -> list[str]:
+    failed = [i for i, run in enumerate(runs) if isinstance(run, str)]
+    if not failed:
+        return []
+    first = {"first": str(labels[failed[0]]), "reason": runs[failed[0]]}
+    return [Message("studies.failed", count=len(failed), total=len(runs), **first)]
+
+
+def _keys_of(frame: pd.DataFrame, reserved: set[str]) -> pd.DataFrame:
+    """The user's columns. Named levels of the index are among them, and repeated labels go."""
+    if not frame.columns.is_unique:
+        twice = frame.columns[frame.columns.duplicated()]
+        raise refusal("studies.repeated_columns", names=listing(list(twice)))
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    flat = frame.reset_index(levels) if levels else frame
+    _check_keys(list(flat.columns), reserved, None)
+    keys = flat.drop(columns=list(Sides._fields))
+    if frame.index.nlevels == 1 and frame.index.is_unique:
+        return keys.set_axis(frame.index.rename(None))
+    return keys.reset_index(drop=True)
+
+
+def _taken_apart(
+    runs: Iterable[Any], reserved: set[str], rows: list[dict[Hashable, Any]]
+) -> Iterator[tuple[Any, Any]]:
+    """Each run's two sources. Its other keys are added to `rows`."""
+    for i, run in enumerate(runs):
+        if not isinstance(run, Mapping):
+            raise refusal("studies.run_type", _run(i), kind=type(run).__name__)
+        _check_keys(list(run), reserved, i)
+        rows.append({key: value for key, value in run.items() if key not in Sides._fields})
+        yield run["reference"], run["estimate"]
+
+
+def _check_keys(keys: list[Any], reserved: set[str], run: int | None) -> None:
+    for role in Sides._fields:
+        if role not in keys:
+            raise refusal("studies.lacks", _run(run), name=quote(role), keys=listing(keys) or "—")
+    if taken := [key for key in keys if key in reserved]:
+        raise refusal("studies.reserved", _run(run), names=listing(taken))
+
+
+def _run(number: int | None) -> Message | None:
+    return None if number is None else Message("studies.run", number=number)

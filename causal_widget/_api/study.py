@@ -1,0 +1,253 @@
+"""study, and the public Study that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._base.errors import GraphError, refusal, warn
+from .._base.messages import Message, quote
+from .._base.types import Floats
+from .._drawing.boxes import Categories, box_plot
+from .._drawing.displays import study_html
+from .._graph.levels import LEVELS, level_named
+from .._graph.model import Graph
+from .._scores.many import LEADERBOARD_SCORES
+from .._scores.pair import AlignedPair, Sides
+from .._scores.paired import PairedDifference, holm, paired_difference
+from .._scores.registry import chosen_scores
+from .._scores.scorecard import Scorecard
+from .columns import chosen_columns, grouping, matched, numbers
+from .comparison import Comparison
+from .reading import Latent
+from .runs import ERROR, Run, ScoredRuns, named, score_runs
+from .sources import PerGraph, ReadingOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+def study(
+    runs: Any,
+    *,
+    scores: str | Iterable[str] | None = None,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+    latent: Latent = None,
+) -> Study:
+    """Score many runs, each against its own reference.
+
+    `runs` is a DataFrame or an iterable of dicts. Each run has a "reference" and an "estimate",
+    and its other keys become columns. `scores` are by default those of `leaderboard`, and the
+    other options are those of `compare`.
+
+    >>> study([
+    ...     {"method": "A", "reference": "a -> b -> c", "estimate": "a -> b <- c"},
+    ...     {"method": "B", "reference": "x -> y", "estimate": "x -> y"},
+    ... ])
+    <Study: 2 runs>
+    """
+    at_level = level_named(level)
+    chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
+    options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields, latent)
+    scored = score_runs(runs, chosen, at_level, options)
+    warn(scored.notes)
+    return Study(scored, at_level.name)
+
+
+class Study:
+    """The scores of many runs, with their summaries and tests. Make one with `study`.
+
+    Wherever a score is asked for, a column of your own numbers, such as seconds, will do too.
+
+    >>> study([{"reference": "a -> b", "estimate": "b -> a"}])
+    <Study: 1 run>
+    """
+
+    def __init__(self, scored: ScoredRuns, level: str) -> None:
+        self._table, self._runs, self._notes = scored.table, scored.runs, scored.notes
+        self._key_names, self._level = scored.keys, level
+        self._score_names: tuple[str, ...] = tuple(scored.table.columns[len(scored.keys) : -1])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row per run: its keys, its scores, and in `error` why it has none.
+
+        It is a copy. What was assumed in reading the graphs is in `.attrs["notes"]`.
+
+        >>> study([{"seed": 7, "reference": "a -> b", "estimate": "b -> a"}], scores="shd").table
+           seed  shd error
+        0     7    1  None
+        """
+        table = self._table.copy()
+        table.attrs = {"notes": tuple(map(str, self._notes))}
+        return table
+
+    def summary(self, by: Any, *, scores: str | Iterable[str] | None = None) -> pd.DataFrame:
+        """Each score's mean, std and count, for each value of the column or columns `by`.
+
+        `count` is the number of runs in which the score is defined, and the rest are over those.
+
+        >>> runs = [{"method": "A", "reference": "a -> b", "estimate": e} for e in ("a -> b", [])]
+        >>> study(runs).summary("method", scores=["recall", "precision"]).loc["A"].round(2).tolist()
+        [0.5, 0.71, 2.0, 1.0, nan, 1.0]
+        """
+        table = self._table
+        keys = chosen_columns(table, "by", by)
+        names = chosen_columns(table, "scores", self._score_names if scores is None else scores)
+        grouping(table, keys)
+        for name in names:
+            numbers(table, "scores", name)
+        groups = table.groupby(keys, dropna=False, observed=True)
+        return groups[names].agg(["mean", "std", "count"])
+
+    def paired(self, score: str, *, by: Any, pair: Any) -> pd.DataFrame:
+        """Test each two values of `by` against each other, on runs that match in `pair`.
+
+        `difference` is the mean of first − second over the `n` matches in which both scores are
+        defined, and `low` to `high` its 95% t interval. `p_value` is from Wilcoxon's signed-rank
+        test, and `p_adjusted` allows for the table's other rows by Holm's method.
+
+        >>> runs = [
+        ...     {"method": method, "seed": seed, "reference": "a -> b", "estimate": estimate}
+        ...     for method, estimate in {"A": "a -> b", "B": "b -> a"}.items()
+        ...     for seed in range(6)
+        ... ]
+        >>> study(runs).paired("shd", by="method", pair="seed").iloc[:, :4]
+          first second  n  difference
+        0     A      B  6        -1.0
+        """
+        import pandas as pd
+
+        table = self._table
+        values = numbers(table, "score", score)
+        groups, positions = matched(
+            table, chosen_columns(table, "by", by), chosen_columns(table, "pair", pair)
+        )
+        rows = [
+            (first, second, *paired_difference(a, b))
+            for (first, a), (second, b) in combinations(
+                zip(groups, values[positions], strict=True), 2
+            )
+        ]
+        result = pd.DataFrame(rows, columns=["first", "second", *PairedDifference._fields])
+        result["p_adjusted"] = holm(result["p_value"].to_numpy())
+        return result
+
+    def plot(self, score: str, *, by: Any, hue: Any = None, ax: Axes | None = None) -> Figure:
+        """A box for each value of `by`, and within it of `hue`, with a dot per run.
+
+        It needs the `plot` extra. Runs whose score is undefined are counted above their box.
+
+        >>> runs = [{"method": "A", "reference": "a -> b", "estimate": "b -> a"}]
+        >>> study(runs).plot("shd", by="method").axes[0].get_ylabel()
+        'SHD'
+        """
+        table = self._table
+
+        def categories(option: str, value: Any) -> Categories:
+            names = chosen_columns(table, option, value)
+            groups, codes = grouping(table, names)
+            labels = [", ".join(map(str, g if len(names) > 1 else [g])) for g in groups]
+            return Categories(", ".join(map(str, names)), labels, codes)
+
+        values = numbers(table, "score", score)
+        is_score = score in self._score_names
+        title = Message(f"label.{score}") if is_score else str(score)
+        hues = None if hue is None else categories("hue", hue)
+        return box_plot(values, title, categories("by", by), hues, ax)
+
+    def comparison(self, index: Hashable) -> Comparison:
+        """The Comparison of the row of `table` with this label.
+
+        >>> s = study([{"reference": "a -> b", "estimate": e} for e in ("a -> b", "b -> a")])
+        >>> s.comparison(s.table["shd"].idxmax()).edges["status"].tolist()
+        ['reversed']
+        """
+        labels = self._table.index
+        is_label = isinstance(index, Hashable) and index in labels
+        position = labels.get_loc(index) if is_label else None
+        if not isinstance(position, int | np.integer):
+            raise refusal("studies.no_row", label=quote(index), first=labels[0], last=labels[-1])
+        level = LEVELS[self._level]
+        reference, estimate = self._graphs(position)
+        sides = named(reference, "reference", level), named(estimate, "estimate", level)
+        return Comparison(Scorecard(AlignedPair.of(*sides, level)))
+
+    @property
+    def _keys(self) -> dict[str, list[Any]]:
+        return {str(name): self._table[name].tolist() for name in self._key_names}
+
+    @property
+    def _scores(self) -> dict[str, Floats]:
+        return {name: self._table[name].to_numpy(float, copy=True) for name in self._score_names}
+
+    def _graphs(self, position: int) -> tuple[Graph, Graph]:
+        """A run's graphs as they were read, before the level."""
+        run = self._runs[position]
+        if isinstance(run, str):
+            raise GraphError(run)
+        return run
+
+    def _repr_html_(self) -> str:
+        table = self._table
+        shown = table if table[ERROR].notna().any() else table.drop(columns=ERROR)
+        return study_html(shown, self._level, self._notes)
+
+    def __repr__(self) -> str:
+        count, failed = len(self._runs), sum(isinstance(run, str) for run in self._runs)
+        runs = f"{count:,} run{'s' * (count != 1)}"
+        return f"<Study: {runs}, {failed:,} failed>" if failed else f"<Study: {runs}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        table = self._table
+        columns = [(name, *_plain(table[name])) for name in table.columns]
+        return _unpickle_v1, (
+            table.index.tolist(),
+            columns,
+            self._key_names,
+            self._runs,
+            self._notes,
+            self._level,
+        )
+
+
+def _plain(column: pd.Series[Any]) -> tuple[list[Any], str | tuple[list[Any], bool]]:
+    """A column's values, and its type's name or else its categories."""
+    import pandas as pd
+
+    values = [None if value is pd.NA else value for value in column.tolist()]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return values, (column.dtype.categories.tolist(), bool(column.dtype.ordered))
+    return values, str(column.dtype)
+
+
+def _unpickle_v1(
+    labels: list[Any],
+    columns: list[tuple[Hashable, list[Any], str | tuple[list[Any], bool]]],
+    keys: tuple[Hashable, ...],
+    runs: tuple[Run, ...],
+    notes: tuple[str, ...],
+    level: str,
+) -> Study:
+    # Pickles name this function. Apart from the user's own values they hold only graphs and
+    # built-in types, so they outlive changes to pandas. A new layout gets a new function.
+    import pandas as pd
+
+    def restored(values: list[Any], kind: str | tuple[list[Any], bool]) -> pd.Series[Any]:
+        if kind == "str":  # whichever type this pandas has for text
+            return pd.Series(values)
+        return pd.Series(
+            values, dtype=kind if isinstance(kind, str) else pd.CategoricalDtype(*kind)
+        )
+
+    table = pd.DataFrame({name: restored(values, kind) for name, values, kind in columns})
+    table.index = pd.Index(labels, tupleize_cols=False)
+    return Study(ScoredRuns(table, keys, runs, notes), level)

@@ -1,0 +1,55 @@
+"""How a study and a group test show themselves in a notebook."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from .._base.messages import Message, translate
+from .._scores.outcome import show
+from .markup import escaped, tag
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_RUNS, _MOST_EDGES = 10, 30
+
+
+def study_html(table: pd.DataFrame, level: str, notes: Iterable[str]) -> str:
+    heading = Message("studies.heading", count=len(table), level=Message(f"level.{level}"))
+    rows = table.to_html(max_rows=_MOST_RUNS, float_format=show, border=0)
+    return _literal(_bold(heading), rows, _small(notes))
+
+
+def group_test_html(
+    verdict: str, svg: str, beyond_noise: pd.DataFrame, remarks: Sequence[str]
+) -> str:
+    # An image, since the sanitisers of Jupyter and GitHub remove SVG from HTML.
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    figure = tag("img", src=source, alt=Message("groups.figure"), style="max-width:100%")
+    found, rows = Message("groups.none_beyond_noise"), ""
+    if len(beyond_noise):
+        found = Message("groups.beyond_noise", count=len(beyond_noise))
+        rows = beyond_noise.to_html(
+            max_rows=_MOST_EDGES, index=False, float_format=show, na_rep="", border=0
+        )
+    # Static output cannot ask the browser for its language, so it holds both.
+    words = (translate(text, "ja") for text in (verdict, found, *remarks))
+    japanese = tag("summary", escaped(translate(Message("groups.language"), "ja")))
+    japanese += "".join(tag("p", escaped(text)) for text in words)
+    parts = _bold(verdict), figure, tag("p", escaped(found)), rows, _small(remarks)
+    return _literal(*parts, tag("details", japanese, lang="ja"))
+
+
+def _literal(*parts: str) -> str:
+    """The classes keep MathJax from typesetting a name with dollar signs."""
+    return tag("div", "\n".join(parts), class_="tex2jax_ignore mathjax_ignore")
+
+
+def _bold(text: str) -> str:
+    return tag("p", tag("strong", escaped(text)))
+
+
+def _small(texts: Iterable[str]) -> str:
+    return "".join(tag("p", tag("small", escaped(text))) for text in texts)
