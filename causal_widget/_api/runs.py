@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._base.errors import GraphError, refusal
@@ -101,9 +102,12 @@ def score_runs(
 
 
 def named(graph: Graph, role: str, level: Level, *, reused: bool = False) -> NamedGraph:
-    return NamedGraph.of(
-        graph, level, Message(f"ui.{role}"), Message(f"place.{role}"), reused=reused
-    )
+    return NamedGraph.of(graph, level, *_title_and_place(role), reused=reused)
+
+
+@cache
+def _title_and_place(role: str) -> tuple[str, str]:
+    return Message(f"ui.{role}"), Message(f"place.{role}")
 
 
 @dataclass(frozen=True)
@@ -126,7 +130,7 @@ class _Reader:
         is_reference = role == "reference"
         if is_reference and id(source) in self._references:
             return self._references[id(source)]
-        place = Message(f"place.{role}")
+        _, place = _title_and_place(role)
         if source is None or (isinstance(source, float) and math.isnan(source)):
             raise refusal("studies.no_graph", place)
         _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
