@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from . import examples
 from ._api.comparison import Comparison, compare
+from ._api.positions import layout
 from ._api.reading import as_graph
 from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
@@ -27,6 +28,7 @@ __all__ = [
     "distances",
     "edge_table",
     "examples",
+    "layout",
     "leaderboard",
     "threshold_curve",
 ]

@@ -19,6 +19,7 @@ from ._base.notes import graph_called, merged
 from ._base.saving import extension
 from ._drawing import export, summary
 from ._drawing.picture import VIEWS, Picture, View
+from ._drawing.printing import Job
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
 from ._graph.model import Graph
@@ -55,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("estimates", metavar="ESTIMATE", nargs="*", help="a graph to score against it")
     add("--json", action="store_true", help="print a list with one flat object per estimate")
-    add("--out", metavar="FILE", help="also save a .svg figure, .html report, .csv or .json")
+    add("--out", metavar="FILE", help="also save .svg, .pdf, .png, .html, .csv or .json")
     add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
     add("--scores", metavar="A,B", help="the scores to print, such as shd,f1,sid")
     add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
@@ -128,7 +129,7 @@ def _run(arguments: argparse.Namespace) -> None:
     cards = [row.checked() for row in board]
     if arguments.out:
         pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
-        export.save(arguments.out, pictures[0], offered=pictures)
+        export.save(arguments.out, Job(pictures[0]), offered=pictures)
     caveats = [note for card in cards for note in card.caveats(score.name for score in scores)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .._base.errors import check_option, refusal, warn
 from .._base.messages import LANGUAGES, Message, quote
-from .._drawing import export
-from .._drawing.figure import to_svg
-from .._drawing.scene import Page
+from .._base.types import Positions
+from .._drawing import export, plotting
+from .._drawing.options import checked_job
 from .._graph.levels import EXACT, LEVELS, level_named
 from .._graph.model import Graph
 from .._graph.nodes import node_name
@@ -26,6 +26,8 @@ from .sources import PerGraph, ReadingOptions, stem
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 def compare(
@@ -230,20 +232,67 @@ class Comparison:
         """
         return tuple(map(str, self._card.pair.notes))
 
-    def to_svg(
-        self, *, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
-    ) -> str:
-        """A figure with titles, legend and headline scores, as SVG text.
+    def plot(
+        self,
+        *,
+        ax: Axes | Iterable[Axes] | None = None,
+        view: str = "side_by_side",
+        highlight: bool = True,
+        lang: str = "en",
+        positions: Positions | None = None,
+        weights: bool = False,
+        colors: Mapping[Any, Any] | None = None,
+        font_size: float | None = None,
+    ) -> Figure:
+        """Draw the figure with matplotlib, on one Axes, on two, or on a figure of its own.
 
-        `view` is "side_by_side", "overlay" or "matrix".
+        `view` is "side_by_side", "overlay" or "matrix". `positions` maps nodes to (x, y) in any
+        unit, with y downward. `colors` maps statuses, "edge", "node" or nodes' names to colours.
+        `font_size` is that of the names, in points, and the layout is made to fit around them.
+
+        >>> figure = compare("a -> b", "b -> a").plot(font_size=8, colors={"reversed": "red"})
+        >>> round(figure.get_figwidth() * 25.4)  # in mm
+        180
+        """
+        picture = export.picture(self._card, view, highlight, lang, weights)
+        return plotting.plot(checked_job(picture, positions, colors, font_size), ax)
+
+    def to_svg(
+        self,
+        *,
+        view: str = "side_by_side",
+        highlight: bool = True,
+        lang: str = "en",
+        positions: Positions | None = None,
+        weights: bool = False,
+        colors: Mapping[Any, Any] | None = None,
+        font_size: float | None = None,
+    ) -> str:
+        """A figure with titles, legend and headline scores, as SVG text. See `plot` for options.
+
+        With a `font_size` it is sized in points for a page, and otherwise in pixels for a screen.
 
         >>> compare("a -> b", "b -> a").to_svg(view="overlay")[:4]
         '<svg'
         """
-        return to_svg(Page.laid_out(export.picture(self._card, view, highlight, lang)))
+        picture = export.picture(self._card, view, highlight, lang, weights)
+        return export.svg_of(checked_job(picture, positions, colors, font_size))
 
-    def save(self, path: str | os.PathLike[str], *, lang: str = "en") -> None:
-        """Write a figure (.svg), a report (.html), the edge table (.csv) or the scores (.json).
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        view: str = "side_by_side",
+        highlight: bool = True,
+        lang: str = "en",
+        positions: Positions | None = None,
+        weights: bool = False,
+        colors: Mapping[Any, Any] | None = None,
+        font_size: float | None = None,
+    ) -> None:
+        """Write a figure (.svg, .pdf, .png), a report (.html), the edges (.csv) or scores (.json).
+
+        The options are those of `plot`. A report takes all but `colors` and `font_size`.
 
         >>> import json, pathlib, tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -251,7 +300,8 @@ class Comparison:
         ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
         1
         """
-        export.save(path, export.picture(self._card, lang=lang))
+        picture = export.picture(self._card, view, highlight, lang, weights)
+        export.save(path, checked_job(picture, positions, colors, font_size))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

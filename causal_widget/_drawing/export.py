@@ -12,25 +12,45 @@ from .._base.spreadsheet import protect, to_csv
 from .._layout.layout import Layout
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from .figure import to_svg
+from . import figure, plotting
 from .picture import VIEWS, Picture, View
+from .printing import Job, Paper, printed
 from .report import to_html
 from .scene import Page
 
-EXTENSIONS = (".svg", ".html", ".csv", ".json")
+EXTENSIONS = (".svg", ".pdf", ".png", ".html", ".csv", ".json")
 JSON_FORMAT_VERSION = 1
+_PRINTED = (".pdf", ".png")
 
 
 def picture(
-    card: Scorecard, view: str = "side_by_side", highlight: bool = True, lang: str = "en"
+    card: Scorecard,
+    view: str = "side_by_side",
+    highlight: bool = True,
+    lang: str = "en",
+    weights: bool = False,
 ) -> Picture:
     check_option("view", view, VIEWS)
     check_option("lang", lang, LANGUAGES)
-    return Picture(card, View(view, bool(highlight), lang))
+    return Picture(card, View(view, bool(highlight), lang, weights=bool(weights)))
 
 
-def save(path: str | os.PathLike[str], current: Picture, offered: Sequence[Picture] = ()) -> None:
-    write_whole(path, content(extension(path, EXTENSIONS), current, Layout(), offered))
+def svg_of(job: Job) -> str:
+    """For a screen, or for paper if names are to have a size in points."""
+    if job.font_size is None:
+        return figure.to_svg(Page.laid_out(job.picture, Layout.pinned(job.positions)), job.look)
+    page, (sheet,) = printed(job, Paper())
+    return figure.as_svg(page, sheet, job.look, "pt")
+
+
+def save(path: str | os.PathLike[str], job: Job, offered: Sequence[Picture] = ()) -> None:
+    suffix = extension(path, EXTENSIONS)
+    if suffix == ".svg":
+        write_whole(path, svg_of(job) + "\n")
+    elif suffix in _PRINTED:
+        write_whole(path, plotting.rendered(job, suffix))
+    else:
+        write_whole(path, content(suffix, job.picture, Layout.pinned(job.positions), offered))
 
 
 def content(
@@ -39,10 +59,12 @@ def content(
     layout: Layout,
     offered: Sequence[Picture] = (),
     remarks: Sequence[str] = (),
-) -> str:
+) -> str | bytes:
     """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
     if suffix == ".svg":
-        return to_svg(Page.laid_out(current, layout)) + "\n"
+        return figure.to_svg(Page.laid_out(current, layout)) + "\n"
+    if suffix in _PRINTED:
+        return plotting.rendered(Job(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
         return to_html(current, layout, offered or [current], remarks)
     table = {name: column.tolist() for name, column in current.pair.table().items()}

@@ -1,114 +1,112 @@
-"""A whole figure: drawings, titles, legend and headline scores."""
+"""A whole figure: the drawings in their frames, with the words around them."""
 
-import re
+from dataclasses import dataclass
 
-from .._base.messages import say
-from .._graph.levels import EXACT
-from .._layout.labels import FONTS, text_width
-from . import summary
-from .markup import Markup, escaped, number, tag, text
-from .palette import STYLES
-from .picture import Picture
+from .._layout.framing import times_held
+from .._layout.labels import FONT_SIZE
+from . import lettering, summary, svg
+from .graph_shapes import PADDING, covered_by_nodes, draw_graphs
+from .lettering import stacked
+from .look import Look
+from .matrix_shapes import HEADING_SIZE, draw_matrix
 from .scene import Page
-from .svg_graph import draw_graphs, stroke
-from .svg_matrix import draw_matrix
-from .types import Legend, Scene
+from .shapes import Artwork, Group, Pen, Rectangle, Shape
 
-_MARGIN = 14.0
-_LEAST_WIDTH = 640.0
-
-
-def _drawings(scene: Scene, *, highlight: bool) -> list[Markup]:
-    if scene["view"] == "matrix":
-        return [draw_matrix(scene, highlight=highlight)]
-    return draw_graphs(scene, highlight=highlight)
+_GUTTER, _GAP = 14.0, 5.0
+_FRAME = Pen("#cccccc")
+_SCREEN_MARGIN = 14 + 14j
+_LEAST_ON_SCREEN, _MOST_ON_SCREEN = 640.0, 1400.0
 
 
-def standalone(drawing: Markup) -> str:
-    """One drawing as an SVG element of its own, for a web page."""
-    box = " ".join(map(number, (drawing.left, drawing.top, drawing.width, drawing.height)))
-    size = {"width": drawing.width, "height": drawing.height}
-    return tag("svg", drawing.markup, viewBox=box, font_family=FONTS, fill="currentColor", **size)
+@dataclass(frozen=True)
+class Format:
+    """How the canvases share a width: "row", "column", or "sheets" with one on each."""
 
+    width: float
+    arrangement: str = "row"
 
-def to_svg(page: Page) -> str:
-    (picture, scene), lang = page, page.picture.view.lang
-    drawn = _drawings(scene, highlight=picture.view.highlight)
-    # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
-    scale = min(1.0, 1400 / (len(drawn) * drawn[0].width))
-    column = max(drawn[0].width * scale, _LEAST_WIDTH / len(drawn))
-    width = len(drawn) * (column + _MARGIN) + _MARGIN
-    titles = [_wrapped(title, column, 14 * 1.08) for title in scene["titles"]]
-    top = _MARGIN + 19 * max(map(len, titles)) + 4
-    height = drawn[0].height * scale
-    parts = []
-    for i, (drawing, lines) in enumerate(zip(drawn, titles, strict=True)):
-        left = _MARGIN + i * (column + _MARGIN)
-        parts += [
-            text(line, left, _MARGIN + 13 + 19 * j, font_size=14, font_weight="bold")
-            for j, line in enumerate(lines)
+    def cell_width(self, canvases: int) -> float:
+        abreast = canvases if self.arrangement == "row" else 1
+        return max((self.width - _GUTTER * (abreast - 1)) / abreast, 1)
+
+    def cell(self, page: Page, height: float, look: Look) -> complex:
+        """What the words leave of that height for each drawing."""
+        canvases = len(page.scene["canvases"])
+        width = self.cell_width(canvases)
+        words = self.around(page, [Artwork([], complex(width, 1))] * canvases, look)[0].size.imag
+        deep = canvases if self.arrangement == "column" else 1
+        return complex(width, max((height - words) / deep + 1, 1))
+
+    def around(self, page: Page, cells: list[Artwork], look: Look) -> list[Artwork]:
+        """The figure, or each of its sheets."""
+        titles = lettering.titles(page, cells[0].size.real, look)
+        tallest = 1j * max(title.size.imag for title in titles)
+        titled = [
+            stacked([Artwork(title.shapes, tallest), cell], _GAP / 2)
+            for title, cell in zip(titles, cells, strict=True)
         ]
-        frame = {"x": left, "y": top, "width": column, "height": height}
-        parts.append(tag("rect", fill="none", stroke="#cccccc", **frame))
-        x = left + (column - drawing.width * scale) / 2 - drawing.left * scale
-        shift = f"translate({number(x)} {number(top - drawing.top * scale)}) scale({scale:.4g})"
-        parts.append(tag("g", drawing.markup, transform=shift))
-
-    legend = summary.legend(picture.card, lang)
-    y = _legend(picture, legend, parts, top + height + 22, width)
-    scores = " · ".join(summary.headline(picture.card, lang))
-    if picture.pair.level is not EXACT:
-        scores += f" · {say('ui.level', lang)}: {say(f'level.{picture.pair.level.name}', lang)}"
-    if picture.view.concealed:
-        scores = say("ui.quiz_hidden", lang)
-    parts.append(text(scores, _MARGIN, y, font_size=14, font_weight="bold"))
-    key = scene["key"] if picture.view.highlight else scene["plainKey"]
-    for caption in filter(None, [key, *scene["captions"]]):
-        for line in _wrapped(caption, width - 2 * _MARGIN, 12):
-            y += 17
-            parts.append(text(line, _MARGIN, y, font_size=12))
-    size = {"width": width, "height": y + _MARGIN}
-    return tag(
-        "svg",
-        "\n".join([tag("title", escaped(scores)), tag("rect", fill="#fff", **size), *parts]),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {number(width)} {number(y + _MARGIN)}",
-        font_family=FONTS,
-        fill="#111111",
-        role="img",
-        **size,
-        **{"xml:space": "preserve", "xml:lang": lang},
-    )
+        footers = lettering.footers(page, self.width, look)
+        if self.arrangement == "sheets":
+            deepest = 1j * max(footer.size.imag for footer in footers)
+            sheets = zip(titled, footers, strict=True)
+            return [stacked([top, Artwork(foot.shapes, deepest)], _GAP) for top, foot in sheets]
+        if self.arrangement == "column":
+            body = stacked(titled, _GAP)
+        else:
+            pitch = cells[0].size.real + _GUTTER
+            abreast = [Group(each.shapes, shift=i * pitch) for i, each in enumerate(titled)]
+            body = Artwork(abreast, complex(self.width, titled[0].size.imag))
+        return [stacked([body, stacked(footers)], _GAP)]
 
 
-def _legend(picture: Picture, legend: Legend, parts: list[str], y: float, width: float) -> float:
-    """Add the legend, and return the baseline of the line below it."""
-    if not picture.view.highlight:
-        return y
-    x = _MARGIN
-    entries: list[tuple[str | None, str]] = [
-        (e["status"], f"{e['label']} {e['count']}") for e in legend["entries"]
-    ]
-    for status, label in entries + [(None, legend["signs"])] * bool(legend["signs"]):
-        needed = 42 + text_width(label, 13) + 16
-        if x > _MARGIN and x + needed > width:
-            x, y = _MARGIN, y + 20
-        if status and picture.view.view == "matrix":
-            style = STYLES[status]
-            parts.append(tag("rect", x=x + 18, y=y - 13, width=17, height=17, fill=style["light"]))
-            parts.append(text(style["glyph"], x + 26.5, y, fill="#fff", text_anchor="middle"))
-        elif status:
-            line = f"M{number(x)} {number(y - 4)}h36"
-            parts.append(tag("path", d=line, **stroke(STYLES[status])))
-        parts.append(text(label, x + 42 * bool(status), y, font_size=13))
-        x += needed
-    return y + 23
+def drawings(page: Page, look: Look) -> list[Artwork]:
+    highlight = page.picture.view.highlight
+    if page.scene["view"] == "matrix":
+        return [draw_matrix(page.scene, look, highlight=highlight)]
+    return draw_graphs(page.scene, look, highlight=highlight)
 
 
-def _wrapped(content: str, width: float, size: float) -> list[str]:
-    lines = [""]
-    for piece in re.findall(r"[!-~]{1,30} ?|.", content, re.S):
-        if lines[-1] and text_width(lines[-1] + piece, size) > width:
-            lines.append("")
-        lines[-1] += piece
-    return lines
+def name_size(view: str) -> float:
+    """How high names are, in a drawing's own units."""
+    return HEADING_SIZE if view == "matrix" else FONT_SIZE
+
+
+def fit(drawing: Artwork, cell: complex, view: str) -> float:
+    """The largest scale at which the cell holds the drawing. A curve may use up the padding."""
+    return times_held(cell, drawing.size + (PADDING if view == "matrix" else -1.5 * PADDING))
+
+
+def framed(page: Page, drawing: Artwork, cell: complex, scale: float, look: Look) -> Artwork:
+    """The drawing in the middle of a cell."""
+    middle = drawing.corner + drawing.size / 2
+    if page.scene["view"] != "matrix":
+        # It is the boxes that are centred if they can be, so that figures on one layout line up.
+        off = sum(covered_by_nodes(page.scene)) / 2 - middle
+        play = (cell / scale - drawing.size + 1.5 * PADDING) / 2
+        middle += complex(_within(off.real, play.real), _within(off.imag, play.imag))
+    shapes: list[Shape] = [] if look.alone else [Rectangle(0j, cell, pen=_FRAME)]
+    return Artwork([*shapes, Group(drawing.shapes, cell / 2 - middle * scale, scale)], cell)
+
+
+def _within(value: float, limit: float) -> float:
+    return max(-limit, min(value, limit)) if limit > 0 else 0
+
+
+def to_svg(page: Page, look: Look | None = None) -> str:
+    """The figure for a screen, as large as its drawings need."""
+    look = look or Look()
+    drawn = drawings(page, look)
+    # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
+    scale = min(1.0, _MOST_ON_SCREEN / (len(drawn) * drawn[0].size.real))
+    least = 0 if look.alone and not page.picture.is_windowed else _LEAST_ON_SCREEN / len(drawn)
+    cell = complex(max(drawn[0].size.real * scale, least), drawn[0].size.imag * scale)
+    cells = [framed(page, drawing, cell, scale, look) for drawing in drawn]
+    (whole,) = Format(len(drawn) * (cell.real + _GUTTER) - _GUTTER).around(page, cells, look)
+    margin = 0j if look.alone else _SCREEN_MARGIN
+    return as_svg(page, Artwork(whole.shapes, whole.size + 2 * margin, -margin), look)
+
+
+def as_svg(page: Page, whole: Artwork, look: Look, unit: str = "") -> str:
+    picture, lang = page.picture, page.picture.view.lang
+    title = summary.size(picture.pair.reference, lang) if look.alone else lettering.headline(picture)
+    return svg.document(whole, title, lang, unit)

@@ -1,20 +1,8 @@
 """Writing SVG elements, with every piece of text escaped."""
 
-from dataclasses import dataclass
 from html import escape
 
 from .._graph.writers import NOT_IN_XML
-
-
-@dataclass(frozen=True)
-class Markup:
-    """SVG elements, and the rectangle that they fill."""
-
-    markup: str
-    left: float
-    top: float
-    width: float
-    height: float
 
 
 def escaped(content: str) -> str:

@@ -8,15 +8,15 @@ from pathlib import Path
 from .._base.messages import say, translate
 from .._base.progress import progress
 from .._layout.layout import Layout
-from . import frame, summary, window
+from . import frame, summary, svg, window
 from .arranging import lay_out
-from .figure import standalone
+from .graph_shapes import draw_graphs
+from .look import Look
 from .markup import escaped, tag
 from .opening import PART_FRAME, readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
 from .sheet import score_sheet
-from .svg_graph import draw_graphs
 from .types import Drawing, Report, ReportPage
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -62,7 +62,7 @@ def to_html(
         drawings = [frame.drawing(page, short) for page in pages]
         contents.append(_content(picture, short[names[i + 1]], drawings))
         for j, drawing in enumerate(drawings if view.view != "matrix" else []):
-            svgs = "".join(map(standalone, draw_graphs(drawing["scene"], highlight=True)))
+            svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Look(), highlight=True)))
             templates.append(tag("template", svgs, id=f"cw-page-{i}-{j}"))
             drawing["scene"]["canvases"] = []  # they are in the figures
     data: Report = {

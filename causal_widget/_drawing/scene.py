@@ -10,7 +10,6 @@ from .._base.abbreviation import shortened
 from .._base.messages import Message, say, translate
 from .._graph import marks
 from .._graph.shares import holds_shares
-from .._layout.labels import box
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
 from . import summary, timeline
@@ -72,7 +71,10 @@ def _nodes(picture: Picture, layout: Layout) -> list[SceneNode]:
         name = pair.nodes[i]
         owners = [say("scene.one_sided", lang, name=side) for side, own in sides if name in own]
         more = [say("scene.hidden", lang, count=int(hidden[i]))] if hidden[i] else []
-        room, centre = box(name), 0j if picture.view.view == "matrix" else layout.centres[name]
+        room, centre = (
+            layout.box(name),
+            0j if picture.view.view == "matrix" else layout.centres[name],
+        )
         nodes.append(
             {
                 "name": name,

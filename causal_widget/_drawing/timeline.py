@@ -7,21 +7,30 @@ from dataclasses import replace
 import numpy as np
 
 from .._graph.lags import Timing
-from .._layout.labels import LINE_HEIGHT, box
+from .._layout.labels import LINE_HEIGHT
 from .._layout.layout import Layout
 from .types import AxisLabel, SceneEdge, SceneNode
 
-# The least and the most room between two boxes.
+# The least and the most room between two boxes, on a screen and on a page.
 _COLUMN_GAPS, _ROW_GAPS = (40, 110), (32, 60)
+_COLUMN_GAPS_ON_PAGE, _ROW_GAPS_ON_PAGE = (24, 110), (24, 44)
+# What a page keeps free for the headings, and for the curves within the outer columns.
+_VERGES = 70 + 70j
 
 
 def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> Layout:
     """With each of these nodes in its column and row, unless the user has put it elsewhere."""
     lags, column = np.unique(timing.lag[list(nodes)], return_inverse=True)
     variables, row = np.unique(timing.variable[list(nodes)], return_inverse=True)
-    boxes = list(map(box, names))
-    across = _pitch(max(b.width for b in boxes), len(lags), layout.frame.real, _COLUMN_GAPS)
-    down = _pitch(max(b.height for b in boxes), len(variables), layout.frame.imag, _ROW_GAPS)
+    sizes = layout.sizes(names)
+    width, height = int(sizes.real.max()), int(sizes.imag.max())
+    if layout.on_page:
+        room = layout.frame - _VERGES
+        across = _filling_pitch(width, len(lags), room.real, _COLUMN_GAPS_ON_PAGE)
+        down = _filling_pitch(height, len(variables), room.imag, _ROW_GAPS_ON_PAGE)
+    else:
+        across = _pitch(width, len(lags), layout.frame.real, _COLUMN_GAPS)
+        down = _pitch(height, len(variables), layout.frame.imag, _ROW_GAPS)
     points = (-across * column + 1j * down * row).tolist()
     wanted = {n: layout.dragged.get(n, point) for n, point in zip(names, points, strict=True)}
     if moved := {name: at for name, at in wanted.items() if layout.centres.get(name) != at}:
@@ -31,6 +40,10 @@ def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequenc
 
 def _pitch(size: int, count: int, room: float, gaps: tuple[int, int]) -> int:
     return size + int(np.clip(0.9 * room / count - size, *gaps))
+
+
+def _filling_pitch(size: int, count: int, room: float, gaps: tuple[int, int]) -> int:
+    return size + int(np.clip((room - count * size) / max(count - 1, 1), *gaps))
 
 
 def axis(

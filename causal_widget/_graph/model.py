@@ -13,6 +13,7 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.saving import extension, write_whole
+from .._base.types import Positions
 from . import conversions, marks
 from .cpdag import equivalence_class, foreign_edge
 from .edges import Edges
@@ -25,6 +26,8 @@ from .roles import NO_ROLES, Roles
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -245,6 +248,33 @@ class Graph:
 
         writer = WRITERS[extension(path, WRITERS)]
         write_whole(path, writer(self.nodes, self._edges, self._roles))
+
+    def plot(
+        self,
+        *,
+        ax: Axes | None = None,
+        lang: str = "en",
+        positions: Positions | None = None,
+        weights: bool = False,
+        colors: Mapping[Any, Any] | None = None,
+        font_size: float | None = None,
+    ) -> Figure:
+        """Draw the graph with matplotlib. The options are those of `Comparison.plot`.
+
+        >>> import causal_widget as cw
+        >>> figure = cw.as_graph("a -> b").plot(positions={"a": (0, 0), "b": (1, 0)})
+        >>> bool(figure.get_figwidth() > figure.get_figheight())
+        True
+        """
+        from .._drawing import lone_graph
+
+        options = {"positions": positions, "colors": colors, "font_size": font_size}
+        return lone_graph.plot(self, ax, lang, weights, **options)
+
+    def _repr_svg_(self) -> str:
+        from .._drawing import lone_graph
+
+        return lone_graph.to_svg(self)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Graph):

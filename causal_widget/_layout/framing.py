@@ -43,10 +43,34 @@ def zoom(covered: complex, frame: complex) -> float:
     return min(inner.real / covered.real, inner.imag / covered.imag, 1.0)
 
 
+def needed_area(sizes: Array, links: int) -> float:
+    """What boxes with that many links between them take, if they are not to look crowded."""
+    for_boxes = float(((sizes.real + 24) * (sizes.imag + 28)).sum()) * _SLACK
+    return float(for_boxes + _AREA_PER_LINK * links * max(1, links / 50) ** 0.5)
+
+
+def for_nodes(frame: complex) -> complex:
+    """What the boxes may cover of a frame that the picture must not exceed."""
+    inner = _inner(frame)
+    return _inner(frame - complex(min(_VERGES.real, 0.08 * inner.real), _VERGES.imag))
+
+
+def roominess(sizes: Array, links: int, frame: complex) -> float:
+    """How many times over the frame has the area that the graph needs."""
+    return _area(for_nodes(frame)) / needed_area(sizes, links)
+
+
+def room_on_page(sizes: Array, links: int, layered_height: float, frame: complex) -> Room:
+    """Where to place boxes when the size of the names is fixed, and so the frame is the limit."""
+    most, area = for_nodes(frame), 1.15 * needed_area(sizes, links)
+    width = max(min(most.real, 1.15 * (area * most.real / most.imag) ** 0.5), sizes.real.max())
+    height = min(most.imag, max(area / width, 1.15 * layered_height))
+    return Room(complex(width, height), _inner(frame))
+
+
 def room(sizes: Array, links: int, layered_height: float, frame: complex) -> Room:
     """Where to place boxes with that many links between them."""
-    for_boxes = float(((sizes.real + 24) * (sizes.imag + 28)).sum()) * _SLACK
-    area = for_boxes + _AREA_PER_LINK * links * max(1, links / 50) ** 0.5
+    for_boxes, area = needed_area(sizes, 0), needed_area(sizes, links)
     widest, most = float(sizes.real.max()), _BESIDE_A_TOOL - _VERGES
     # About a dozen short names can stay readable beside a tool, however many links they have.
     if _is_narrow(frame) and for_boxes <= 0.3 * _area(most) and widest <= most.real / 2:
@@ -66,11 +90,15 @@ def room(sizes: Array, links: int, layered_height: float, frame: complex) -> Roo
     return Room(complex(max(shaped.real, widest), height), 1.3 * shaped)
 
 
-def bounds(centres: Array, sizes: Array, drawn: Array, frame: complex) -> tuple[complex, complex]:
+def bounds(
+    centres: Array, sizes: Array, drawn: Array, frame: complex, *, on_page: bool
+) -> tuple[complex, complex]:
     """The top left and bottom right of where curves may go, given the points already `drawn`."""
     low, high = corners(np.append(centres, drawn), np.append(sizes, 0 * drawn))
     covered, boxes = high - low, extent(centres, sizes)
-    if _is_narrow(frame) and holds(_BESIDE_A_TOOL + 1 + 1j, covered):
+    if on_page:
+        allowed = _inner(frame) / zoom(covered, frame)
+    elif _is_narrow(frame) and holds(_BESIDE_A_TOOL + 1 + 1j, covered):
         height = np.clip(boxes.imag + 70, covered.imag, max(covered.imag, _BESIDE_A_TOOL.imag))
         allowed = complex(_BESIDE_A_TOOL.real, height)
     else:
@@ -81,6 +109,11 @@ def bounds(centres: Array, sizes: Array, drawn: Array, frame: complex) -> tuple[
 
 def holds(outer: complex, inner: complex) -> bool:
     return inner.real <= outer.real and inner.imag <= outer.imag
+
+
+def times_held(outer: complex, inner: complex) -> float:
+    """How far the inner rectangle can be enlarged, and still fit."""
+    return min(outer.real / inner.real, outer.imag / inner.imag)
 
 
 def _area(rectangle: complex) -> float:

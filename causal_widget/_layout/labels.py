@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,8 +10,28 @@ FONT_SIZE = 15
 LINE_HEIGHT = 18
 FONTS = 'Helvetica, Arial, "Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", sans-serif'
 
-_WRAP_AT = 150
+WRAP_AT = 150
+
+# The width of a text at FONT_SIZE.
+Measure = Callable[[str], float]
+
+# A name may be this much too wide, and still keep to one line.
+_LEEWAY = 1.2
+_LONGEST_WORD = 260
 _MOST_LINES = 4
+_KANJI = re.compile("[一-鿿]")
+_BETWEEN_WORDS = re.compile(
+    r"""
+      (?<=[\s_/・、])(?=[^\s_/])
+    | (?<=[-.])(?=[^\W\d])                # but not within x(t-1) or 0.5
+    | (?<=[a-z]{2})(?=[A-Z])              # CamelCase, but not pH or mRNA
+    | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})      # HTTPServer
+    | (?<=[^\s(（])(?=（|\(t[-)])          # before a remark or a lag
+    | (?<=[ぁ-ゖ])(?=[ァ-ヺ一-鿿A-Za-z0-9])  # after a particle
+    | (?<=[一-鿿])(?=[ァ-ヺ]) | (?<=[ァ-ー])(?=[一-鿿]{2})
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +39,10 @@ class Box:
     lines: tuple[str, ...]
     width: int
     height: int
+
+    @property
+    def size(self) -> complex:
+        return complex(self.width, self.height)
 
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
@@ -39,27 +64,62 @@ def _ems(character: str) -> float:
 
 @lru_cache(4096)
 def box(name: str) -> Box:
-    """A node's box, with its name wrapped, between words where possible."""
-    width = text_width(name[:100])
+    """A node's box on screen."""
+    return measured_box(name, WRAP_AT, text_width)
+
+
+def measured_box(name: str, wrap_at: float, measure: Measure) -> Box:
+    """A node's box, with its name in lines of about `wrap_at` that break between words."""
     lines = [name]
-    if width > _WRAP_AT * 1.2 or len(name) > 100 or not name.isprintable():
+    if len(name) > 100 or not name.isprintable() or measure(name) > wrap_at * _LEEWAY:
         bounded = name if len(name) <= 400 else name[:300] + name[-100:]
-        lines = _wrap(re.sub(r"[\x00-\x1f\x7f]", " ", bounded))
-        width = max(map(text_width, lines))
+        lines = _lines(re.sub(r"[\x00-\x1f\x7f]", " ", bounded), wrap_at, measure)
+    width = max(map(measure, lines))
     return Box(tuple(lines), max(40, round(width) + 14), 10 + LINE_HEIGHT * len(lines))
 
 
-def _wrap(name: str) -> list[str]:
-    lines = [""]
-    for word in re.findall(r"[^\s_/-]*[\s_/-]|[^\s_/-]+", name):
-        for piece in [word] if text_width(word) <= _WRAP_AT else word:
-            if lines[-1] and text_width(lines[-1] + piece) > _WRAP_AT:
-                lines.append("")
-            lines[-1] += piece
+def wrapped(text: str, width: float, measure: Measure) -> list[str]:
+    """A sentence in lines no wider than `width`."""
+    pieces = re.findall(r"[!-~]+ *|.[、。）」]? *", text, re.DOTALL)
+    return _filled(_cut(pieces, width, measure), width, measure)
+
+
+def _lines(name: str, wrap_at: float, measure: Measure) -> list[str]:
+    words = []
+    for word in _BETWEEN_WORDS.split(name):
+        # Kanji may be parted anywhere, and other words only when they are absurdly long.
+        longest = max(wrap_at * _LEEWAY, 6 * FONT_SIZE) if _KANJI.match(word) else _LONGEST_WORD
+        words += _cut([word], longest, measure)
+    width = max(wrap_at, *(measure(word.strip()) for word in words))
+    lines = _filled(words, width, measure)
+    if len(lines) > _MOST_LINES and wrap_at < WRAP_AT:
+        return _lines(name, min(WRAP_AT, 1.25 * wrap_at), measure)
     if len(lines) > _MOST_LINES:
         # Long names mostly differ at the end, so it is the middle that goes.
-        ending = "".join(lines[-2:])
-        while text_width(ending) > _WRAP_AT:
+        ending = name.strip()[-60:]
+        while measure(ending) > width:
             ending = ending[1:]
-        lines[_MOST_LINES - 1 :] = ["…" + ending]
+        return [*lines[: _MOST_LINES - 1], "…" + ending]
+    # Lines of like length make a narrower box, and leave no letter alone on the last.
+    while (width := width - FONT_SIZE / 2) > 0:
+        narrower = _filled(words, width, measure)
+        if len(narrower) > len(lines):
+            break
+        lines = narrower
     return lines
+
+
+def _cut(words: list[str], longest: float, measure: Measure) -> list[str]:
+    """The words, with each that is too long as single characters."""
+    return [
+        piece for word in words for piece in ([word] if measure(word.strip()) <= longest else word)
+    ]
+
+
+def _filled(words: list[str], width: float, measure: Measure) -> list[str]:
+    lines = [""]
+    for word in words:
+        if lines[-1].strip() and word.strip() and measure((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]

@@ -1,6 +1,7 @@
 """Graphviz dot's layers, which every placement starts from."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +25,8 @@ class Drawing(NamedTuple):
     passes: Sequence[Array] = ()
 
 
-def downward(count: int, links: Sequence[Link]) -> list[Link]:
-    """An acyclic choice of the links, small enough for dot to be quick."""
+def ranking(count: int, links: Sequence[Link]) -> list[int]:
+    """Each node's place in an order that few links run against."""
     arcs = np.zeros((count, count), dtype=np.int64)
     for a, b, firmness in links:
         arcs[a, b] = (0, 1, count)[firmness]
@@ -35,19 +36,46 @@ def downward(count: int, links: Sequence[Link]) -> list[Link]:
         node = int(against.argmin())
         position[node], against[node] = turn, np.inf
         against -= arcs[node]
-    order = position.tolist()
+    return list(position.tolist())
+
+
+def downward(count: int, links: Sequence[Link], order: Sequence[int] = ()) -> list[Link]:
+    """An acyclic choice of the links, small enough for dot to be quick."""
+    order = order or ranking(count, links)
     firm = sorted(links, key=lambda link: -link[2])[:_MOST_EDGES]
     down = [(a, b, f) if order[a] < order[b] else (b, a, f) for a, b, f in firm]
-    layer = [0] * count
-    for a, b, _ in sorted(down, key=lambda link: order[link[0]]):
-        layer[b] = max(layer[b], layer[a] + 1)
+    layer = _layers(order, down)
     down.sort(key=lambda link: layer[link[1]] - layer[link[0]])
     crossed = np.cumsum([layer[b] - layer[a] - 1 for a, b, _ in down])
     return down[: int(np.searchsorted(crossed, _MOST_CROSSED_LAYERS, side="right"))]
 
 
-def dot(sizes: Array, links: Sequence[Link], order: Sequence[int], *, edges: bool) -> Drawing:
-    """Each `order` of declaring the nodes gives another drawing. Drawing `edges` takes longer."""
+def depth(count: int, links: Sequence[Link]) -> int:
+    """How many layers the graph takes."""
+    order = ranking(count, links)
+    down = [(a, b, firmness) for a, b, firmness in links if firmness and order[a] < order[b]]
+    return max(_layers(order, down)) + 1
+
+
+def _layers(order: Sequence[int], down: Sequence[Link]) -> list[int]:
+    layer = [0] * len(order)
+    for a, b, _ in sorted(down, key=lambda link: order[link[0]]):
+        layer[b] = max(layer[b], layer[a] + 1)
+    return layer
+
+
+def dot(
+    sizes: Array,
+    links: Sequence[Link],
+    order: Sequence[int],
+    *,
+    edges: bool,
+    rows: Sequence[Sequence[int]] = (),
+) -> Drawing:
+    """Each `order` of declaring the nodes gives another drawing. Drawing `edges` takes longer.
+
+    Each of the `rows` shares a layer, below the one before.
+    """
     import pygraphviz
 
     # Graphviz gets numbers and sizes only: no user's text reaches it, and it loads no font.
@@ -59,6 +87,8 @@ def dot(sizes: Array, links: Sequence[Link], order: Sequence[int], *, edges: boo
         'node [label="", shape=box, fixedsize=true]',
         *(f"{i} [width={inches[i].real:.3f}, height={inches[i].imag:.3f}]" for i in order),
         *(f"{a} -> {b} [weight={max(firmness, 1)}]" for a, b, firmness in links),
+        *(f"{{rank=same; {'; '.join(map(str, row))}}}" for row in rows),
+        *(f"{above[0]} -> {below[0]} [weight=0]" for above, below in pairwise(rows)),
     ]
     graph = pygraphviz.AGraph(string="digraph {\n" + "\n".join(statements) + "\n}")
     centres, paths = np.zeros(len(sizes), dtype=complex), {}

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from .._base.types import Array
-from . import curves, framing, placement
+from . import curves, framing, placement, spreading
 from .judging import Edge
-from .labels import box
+from .labels import Box, box
 from .layers import Link
 from .obstacles import Obstacles
 from .routing import Router
@@ -39,6 +39,45 @@ class Layout:
     disturbed: bool = False
     # The width + i·height, in pixels, of the view that a fresh layout is shaped for.
     frame: complex = placement.FRAME
+    # On a page the names have a fixed size, so the picture has to fit the frame unscaled.
+    on_page: bool = False
+    # Boxes that were measured in a figure's own font, or wrapped for its width.
+    boxes: Mapping[str, Box] = field(default_factory=dict)
+    # Whether to place the nodes afresh, even if their source says where they go.
+    automatic: bool = False
+
+    @classmethod
+    def pinned(cls, places: Mapping[str, complex] | None) -> Layout:
+        """For a screen. Places that will do as pixels are kept exactly, and others are scaled."""
+        blank = cls(automatic=places is not None)
+        if not places:
+            return blank
+        is_clear = spreading.is_clear(np.array(list(places.values())), blank.sizes(places))
+        return replace(blank, dragged=dict(places) if is_clear else blank.spread(places))
+
+    def is_blank(self, names: Sequence[str]) -> bool:
+        """Whether so few of these nodes have a place that the eye has nothing to follow."""
+        return sum(name in self.centres or name in self.dragged for name in names) < len(names) / 4
+
+    def box(self, name: str) -> Box:
+        return self.boxes.get(name) or box(name)
+
+    def size(self, name: str) -> complex:
+        """The width + i·height of a node's box."""
+        return self.box(name).size
+
+    def sizes(self, names: Iterable[str]) -> Array:
+        return np.array([self.size(name) for name in names], dtype=complex)
+
+    def spread(self, places: Mapping[str, complex]) -> dict[str, complex]:
+        """Places in any unit, scaled to suit the frame and so that no boxes overlap."""
+        points, sizes = np.array(list(places.values()), dtype=complex), self.sizes(places)
+        centres = spreading.spread(points, sizes, self.frame, on_page=self.on_page)
+        return dict(zip(places, centres.tolist(), strict=True))
+
+    def with_centres(self, centres: Mapping[str, complex]) -> Layout:
+        """With these nodes settled there. Any others will be put beside their neighbours."""
+        return replace(self._moved(centres), settled=frozenset(centres))
 
     def with_dragged(self, name: str, centre: complex) -> Layout:
         if name not in self.centres:
@@ -71,18 +110,18 @@ class Layout:
     def controls(self, lane: Lane) -> Sequence[complex]:
         """The control points of a lane that has been arranged."""
         a, b, number = lane
-        return curves.loop(self.centres[a], size(a), number) if a == b else self.routes[lane]
+        return curves.loop(self.centres[a], self.size(a), number) if a == b else self.routes[lane]
 
     def zoom(self, names: Sequence[str]) -> float:
         """How large these nodes and the routes between them come out, fitted to the frame."""
         if not names:
             return 1.0
         centres = np.array([self.centres[name] for name in names])
-        points, shown = [*framing.corners(centres, np.array(list(map(size, names))))], set(names)
+        points, shown = [*framing.corners(centres, self.sizes(names))], set(names)
         for (a, b, _), controls in self.routes.items():
             if controls and a in shown and b in shown:
                 start, end = curves.ends(
-                    (self.centres[a], self.centres[b]), (size(a), size(b)), controls
+                    (self.centres[a], self.centres[b]), (self.size(a), self.size(b)), controls
                 )
                 points += curves.trace(start, controls, end, 12).tolist()
         return framing.zoom(complex(np.ptp(np.real(points)), np.ptp(np.imag(points))), self.frame)
@@ -100,15 +139,18 @@ class Layout:
         self, names: Sequence[str], links: Sequence[Link]
     ) -> Iterator[tuple[Layout, _Routes]]:
         """Layouts with a place for each node, and the routes that their placements suggest."""
-        sizes = np.array([size(name) for name in names], dtype=complex)
+        sizes = self.sizes(names)
         for a in {a for a, b, _ in links if a == b}:
             sizes[a] += _LOOP_ROOM
+        pinned = {name: self.dragged[name] for name in names if name in self.dragged}
+        if not self.centres and len(pinned) >= 0.25 * len(names):
+            yield self._moved(pinned)._with_room(names, sizes, links, frozenset(pinned)), {}
+            return
         if sum(name not in self.centres for name in names) <= 0.75 * len(names):
             yield self._with_room(names, sizes, links, self.settled.intersection(names)), {}
             return
         proper = [link for link in links if link[0] != link[1]]
-        pinned = {name: self.dragged[name] for name in names if name in self.dragged}
-        for centres, ways in placement.placements(sizes, proper, self.frame):
+        for centres, ways in placement.placements(sizes, proper, self.frame, on_page=self.on_page):
             fresh = dict(zip(names, centres.tolist(), strict=True))
             layout = replace(self, centres={**self.centres, **fresh, **pinned}, routes={})
             layout, guides = layout._with_room(names, sizes, links, frozenset(pinned)), _Routes()
@@ -149,7 +191,7 @@ class Layout:
             return replace(self, routes=routes), 0.0
         index = {name: i for i, name in enumerate(names)}
         centres = np.array([self.centres[name] for name in names])
-        obstacles = Obstacles(centres, np.array(list(map(size, names))))
+        obstacles = Obstacles(centres, self.sizes(names))
         hidden = sorted(lane for lane in routes.keys() - proper if index.keys() >= set(lane[:2]))
         edges = {
             lane: Edge(number, index[lane[0]], index[lane[1]], is_first=not lane[2])
@@ -164,7 +206,7 @@ class Layout:
                 else:
                     kept[edge] = points
         drawn = np.concatenate([centres, *kept.values(), *guides.values()])
-        bounds = framing.bounds(centres, obstacles.sizes, drawn, self.frame)
+        bounds = framing.bounds(centres, obstacles.sizes, drawn, self.frame, on_page=self.on_page)
         router = Router(obstacles, bounds, len(lanes))
         for (number, a, b, _), points in kept.items():
             add = router.traffic.add if number < len(lanes) else router.traffic.add_hidden
@@ -174,9 +216,3 @@ class Layout:
         missing.sort(key=lambda lane: (lane[2], abs(self.centres[lane[0]] - self.centres[lane[1]])))
         found, cost = router.routes({edges[lane]: guides.get(lane, ()) for lane in missing})
         return replace(self, routes=routes | dict(zip(missing, found, strict=True))), cost
-
-
-def size(name: str) -> complex:
-    """The width + i·height of a node's box."""
-    room = box(name)
-    return complex(room.width, room.height)

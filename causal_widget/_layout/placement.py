@@ -26,6 +26,8 @@ _STARTS = 4
 _DENSE = 3.2
 # A placement with this many times the other's crossings is not worth routing.
 _HOPELESS = 1.6
+# How many of its widest boxes a frame should hold side by side.
+_ABREAST = 3
 
 
 class Placement(NamedTuple):
@@ -34,17 +36,27 @@ class Placement(NamedTuple):
     guides: Mapping[tuple[int, int], list[complex]]
 
 
-def placements(sizes: Array, links: Sequence[Link], frame: complex) -> list[Placement]:
+def placements(
+    sizes: Array, links: Sequence[Link], frame: complex, *, on_page: bool
+) -> list[Placement]:
     """One placement, or two if only routing their edges can tell which is the calmer."""
     if len(sizes) < 2:
         return [Placement(np.zeros_like(sizes), {})]
     down = layers.downward(len(sizes), links)
     if len(sizes) <= _MOST_UNTANGLED_NODES and len(links) <= _MOST_UNTANGLED_LINKS:
-        return _fitted(sizes, links, down, frame)
+        return _fitted(sizes, links, down, frame, on_page)
     centres = layers.dot(sizes, down, range(len(sizes)), edges=False).centres
     # Many edges need wider lanes between the nodes, or they merge into bundles.
     spread = np.clip((len(links) / 120) ** 0.4, 1, 1.8)
     return [Placement(np.round(_reshaped(centres, sizes, frame) * spread), {})]
+
+
+def ease(sizes: Array, links: Sequence[Link], frame: complex) -> float:
+    """At least 1 if the frame has the area, the width and the height for a calm placement."""
+    abreast = min(len(sizes), _ABREAST) * (sizes.real.max() + GAP / 2)
+    layered = layers.depth(len(sizes), links) * (np.median(sizes.imag) + GAP) - GAP
+    held = framing.times_held(framing.for_nodes(frame), complex(abreast, layered))
+    return min(held, float(framing.roominess(sizes, len(links), frame) ** 0.5))
 
 
 def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> complex:
@@ -60,7 +72,7 @@ def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> c
 
 
 def _fitted(
-    sizes: Array, links: Sequence[Link], down: Sequence[Link], frame: complex
+    sizes: Array, links: Sequence[Link], down: Sequence[Link], frame: complex, on_page: bool
 ) -> list[Placement]:
     """The best of several drawings by dot, squeezed or untangled."""
     rng, drawings, slots = np.random.default_rng(0), [], []
@@ -69,7 +81,8 @@ def _fitted(
         order = rng.permutation(len(sizes)).tolist() if turn else range(len(sizes))
         drawings.append(layers.dot(sizes, mixed, order, edges=True))
         slots.append(Slots(drawings[-1], sizes, mixed))
-    room = framing.room(sizes, len(links), slots[0].least_extent().imag, frame)
+    room_for = framing.room_on_page if on_page else framing.room
+    room = room_for(sizes, len(links), slots[0].least_extent().imag, frame)
     fitting = [s for s in slots if framing.holds(room.most, s.least_extent())]
     layered = min(fitting, key=Slots.crossings) if fitting and len(down) == len(links) else None
     if layered and len(links) >= _DENSE * len(sizes):
@@ -79,7 +92,7 @@ def _fitted(
     backward = {(b, a) for a, b, _ in down}
     links = [(a, b, firmness * ((a, b) not in backward)) for a, b, firmness in links]
     centres, crossings = untangled(starts, sizes, links, room.wanted)
-    free = Placement(_apart(centres, sizes), {})
+    free = Placement(apart(centres, sizes), {})
     if not layered or not crossings or layered.crossings() > _HOPELESS * crossings:
         return [free]
     if crossings > _HOPELESS * layered.crossings() + 3:
@@ -96,12 +109,12 @@ def _squeezed(slots: Slots, room: framing.Room) -> Placement:
     return Placement(drawing.centres, {link[:2]: way for link, way in ways})
 
 
-def _apart(centres: Array, sizes: Array) -> Array:
+def apart(centres: Array, sizes: Array, gap: float = 16) -> Array:
     """With any box that the room could not hold moved to the nearest free spot."""
     centres = centres.copy()
     for node in range(1, len(centres)):
-        apart, needed = centres[:node] - centres[node], (sizes[:node] + sizes[node]) / 2
-        if ((abs(apart.real) < needed.real + 16) & (abs(apart.imag) < needed.imag + 16)).any():
+        way, needed = centres[:node] - centres[node], (sizes[:node] + sizes[node]) / 2
+        if ((abs(way.real) < needed.real + gap) & (abs(way.imag) < needed.imag + gap)).any():
             others = np.arange(len(centres)) != node
             centres[node] = free_spot(centres[node], sizes[node], centres[others], sizes[others])
     return centres

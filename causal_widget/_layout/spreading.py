@@ -1,0 +1,88 @@
+"""Positions that someone chose, in any unit, scaled until the boxes have room.
+
+Across and down are scaled apart, as dagitty does to fill its canvas, but only as far as it helps.
+So whatever was left of or above something else stays so.
+"""
+
+import numpy as np
+
+from .._base.types import Array
+from . import framing
+from .placement import apart
+
+# Between two boxes: enough for an edge with both its marks, and enough to tell them apart.
+_EASY_GAP, _LEAST_GAP = 30, 12
+# How far a drawing is enlarged beyond what its closest boxes need, where there is room.
+_ROOMY = 1.5
+# Nodes this much closer than neighbours usually are would blow the drawing up, and are moved.
+_COINCIDENT = 0.25
+_LARGEST = 20_000
+_STRETCHES = np.linspace(0, 1, 9)
+
+
+def is_clear(points: Array, sizes: Array) -> bool:
+    """Whether the points will do as pixels."""
+    way, reach = points[:, None] - points, (sizes[:, None] + sizes) / 2
+    overlaps = (abs(way.real) < reach.real) & (abs(way.imag) < reach.imag)
+    return bool(overlaps.sum() == len(points) and abs(points).max() < _LARGEST)
+
+
+def spread(points: Array, sizes: Array, frame: complex, *, on_page: bool) -> Array:
+    """The centres. On a page the boxes draw closer before the drawing outgrows the frame."""
+    if len(points) < 2:
+        return np.zeros_like(points)
+    points, room = _normalised(points), framing.for_nodes(frame)
+    pairs = _distinct_pairs(points)
+    for gap in range(_EASY_GAP, _LEAST_GAP - 1, -3) if on_page else [_EASY_GAP]:
+        centres = _scaled(points, sizes, pairs, room, gap)
+        if framing.holds(room + 2 + 2j, framing.extent(centres, sizes)):
+            break
+    return apart(centres, sizes, _LEAST_GAP - 2)
+
+
+def ease(points: Array, sizes: Array, frame: complex) -> float:
+    """At least 1 if the frame holds the boxes at an easy distance."""
+    covered = framing.extent(spread(points, sizes, frame, on_page=False), sizes)
+    return framing.times_held(framing.for_nodes(frame) + 2 + 2j, covered)
+
+
+def _normalised(points: Array) -> Array:
+    points = points / (max(abs(points.real).max(), abs(points.imag).max()) or 1)
+    points = points - complex(points.real.min(), points.imag.min())
+    return np.asarray(points / (abs(points).max() or 1))
+
+
+def _distinct_pairs(points: Array) -> tuple[Array, Array]:
+    square = points.real / (points.real.max() or 1) + 1j * points.imag / (points.imag.max() or 1)
+    distances = abs(square[:, None] - square)
+    nearest = np.where(distances > 0, distances, 2).min(axis=1)
+    first, second = np.nonzero(np.triu(distances > _COINCIDENT * np.median(nearest)))
+    return first, second
+
+
+def _scaled(
+    points: Array, sizes: Array, pairs: tuple[Array, Array], room: complex, gap: float
+) -> Array:
+    """The least distorted drawing that the room holds, or else the one that exceeds it least."""
+    first, second = pairs
+    way, needed = points[first] - points[second], (sizes[first] + sizes[second]) / 2
+    needed += gap * (1 + 1j)
+    span = complex(points.real.max(), points.imag.max())
+    # Centres have the room less one box, though never less than a sliver of it.
+    free = complex(
+        max(room.real - sizes.real.max(), 0.3 * room.real),
+        max(room.imag - sizes.imag.max(), 0.3 * room.imag),
+    )
+    filling = free.real / free.imag * span.imag / span.real if span.real * span.imag else 1.0
+    options = []
+    for stretch in [*filling**_STRETCHES, *(filling * np.array([0.5, 0.7, 0.85, 1.2, 1.4, 2]))]:
+        with np.errstate(divide="ignore", over="ignore"):
+            parting = np.minimum(needed.real / abs(way.real) / stretch, needed.imag / abs(way.imag))
+        shaped = points.real * stretch + 1j * points.imag
+        least = min(parting.max(initial=0), _LARGEST / (abs(shaped).max() or 1))
+        for scale in least * np.linspace(_ROOMY, 1, 6):
+            excess = 1 / framing.times_held(room, framing.extent(shaped * scale, sizes))
+            if excess <= 1:
+                return np.asarray(np.round(shaped * scale))
+        options.append((excess, shaped * least))
+    return np.asarray(np.round(min(options, key=lambda option: option[0])[1]))
