@@ -108,5 +108,7 @@ def to_svg(page: Page, look: Look | None = None) -> str:
 
 def as_svg(page: Page, whole: Artwork, look: Look, unit: str = "") -> str:
     picture, lang = page.picture, page.picture.view.lang
-    title = summary.size(picture.pair.reference, lang) if look.alone else lettering.headline(picture)
+    title = (
+        summary.size(picture.pair.reference, lang) if look.alone else lettering.headline(picture)
+    )
     return svg.document(whole, title, lang, unit)

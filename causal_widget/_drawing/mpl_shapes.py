@@ -33,7 +33,7 @@ class FontMeasure:
 
     def __call__(self, content: str) -> float:
         if content not in self._known:
-            font = FontProperties(list(self.families), weight=self.weight, size=FONT_SIZE)
+            font = FontProperties(family=list(self.families), weight=self.weight, size=FONT_SIZE)
             extent = text_to_path.get_text_width_height_descent(_printable(content), font, False)
             self._known[content] = float(extent[0])
         return self._known[content]

@@ -67,7 +67,7 @@ def _is_all_truetype(whole: Figure) -> bool:
     from matplotlib import font_manager, text
 
     for family in {name for each in whole.findobj(text.Text) for name in each.get_fontfamily()}:
-        found = font_manager.findfont(font_manager.FontProperties([family]))
+        found = font_manager.findfont(font_manager.FontProperties(family=[family]))
         with open(found, "rb") as font:
             if b"glyf" not in font.read(1024):  # the table of TrueType outlines
                 return False

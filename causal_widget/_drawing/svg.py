@@ -46,7 +46,9 @@ def _shape(shape: Shape) -> str:
             paint = {"fill": fill or "none", "fill_opacity": _unless_one(opacity), **_stroke(pen)}
             return tag("rect", **frame, rx=radius or None, **paint)
         case Circle(centre, radius, fill, pen):
-            return tag("circle", cx=centre.real, cy=centre.imag, r=radius, fill=fill, **_stroke(pen))
+            return tag(
+                "circle", cx=centre.real, cy=centre.imag, r=radius, fill=fill, **_stroke(pen)
+            )
         case Polygon(corners, fill):
             return tag("polygon", points=" ".join(map(_point, corners)), fill=fill)
         case Line(start, steps, pen):
