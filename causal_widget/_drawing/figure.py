@@ -98,7 +98,9 @@ def to_svg(page: Page, look: Look | None = None) -> str:
     drawn = drawings(page, look)
     # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
     scale = min(1.0, _MOST_ON_SCREEN / (len(drawn) * drawn[0].size.real))
-    least = 0 if look.alone and not page.picture.is_windowed else _LEAST_ON_SCREEN / len(drawn)
+    least = _LEAST_ON_SCREEN / len(drawn)
+    if look.alone:
+        least = lettering.footers(page, least, look)[0].size.real + 1
     cell = complex(max(drawn[0].size.real * scale, least), drawn[0].size.imag * scale)
     cells = [framed(page, drawing, cell, scale, look) for drawing in drawn]
     (whole,) = Format(len(drawn) * (cell.real + _GUTTER) - _GUTTER).around(page, cells, look)

@@ -29,11 +29,12 @@ def footers(page: Page, width: float, look: Look) -> list[Artwork]:
     """The legend, and then the scores with the captions."""
     picture, scene = page
     if look.alone:
-        return [_paragraph(_part_shown(picture), width, look)]
+        captions = scene["plainKey"], _part_shown(picture)
+        return [stacked(_paragraph(caption, width, look) for caption in captions)]
     key = scene["key"] if picture.view.highlight else scene["plainKey"]
-    captions = (_paragraph(caption, width, look) for caption in [key, *scene["captions"]])
+    lines = (_paragraph(caption, width, look) for caption in [key, *scene["captions"]])
     scores = _paragraph(headline(picture), width, look, bold=True)
-    return [_legend(picture, width, look), stacked([scores, *captions])]
+    return [_legend(picture, width, look), stacked([scores, *lines])]
 
 
 def headline(picture: Picture) -> str:

@@ -1,8 +1,9 @@
-"""A graph on its own, drawn as an overlay on itself in which nothing is highlighted."""
+"""A graph on its own, drawn as one side of a comparison with itself."""
 
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .._graph.levels import EXACT
@@ -11,10 +12,17 @@ from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
 from . import export, plotting
 from .options import checked_job
+from .picture import DrawnEdge, Picture
 from .printing import Job
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class _OneSide(Picture):
+    @cached_property
+    def canvases(self) -> list[list[DrawnEdge]]:
+        return super().canvases[:1]
 
 
 def plot(graph: Graph, ax: object, lang: str, weights: bool, **options: object) -> Figure:
@@ -28,5 +36,6 @@ def to_svg(graph: Graph) -> str:
 def _job(graph: Graph, lang: str, weights: bool, **options: object) -> Job:
     both, blank = Sides(graph, graph), Sides("", "")
     pair = AlignedPair(both, both, EXACT, blank, blank, (), Sides((), ()))
-    job = checked_job(export.picture(Scorecard(pair), "overlay", False, lang, weights), **options)
+    picture = export.picture(Scorecard(pair), highlight=False, lang=lang, weights=weights)
+    job = checked_job(_OneSide(picture.card, picture.view), **options)
     return replace(job, look=replace(job.look, alone=True))

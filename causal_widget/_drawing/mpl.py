@@ -64,9 +64,7 @@ def text_style(texts: Iterable[str]) -> dict[str, Any]:
     from matplotlib import font_manager, rcParams
 
     families = list(rcParams["font.family"])
-    missing = {character for text in texts for character in text if character.isprintable()}
-    for family in families:
-        missing -= _held(family, missing)
+    missing = not_in_own_fonts(texts)
     if missing:
         installed = font_manager.fontManager.ttflist
         regular = {font.name for font in installed if (font.style, font.weight) == ("normal", 400)}
@@ -81,6 +79,16 @@ def text_style(texts: Iterable[str]) -> dict[str, Any]:
     if missing:
         warn([Message("figures.no_font", characters=listing(sorted(missing)))])
     return {"fontfamily": families, "parse_math": False, "usetex": False}
+
+
+def not_in_own_fonts(texts: Iterable[str]) -> set[str]:
+    """The characters that the fonts of rcParams lack."""
+    from matplotlib import rcParams
+
+    missing = {character for text in texts for character in text if character.isprintable()}
+    for family in rcParams["font.family"]:
+        missing -= _held(family, missing)
+    return missing
 
 
 def _preference(family: str) -> tuple[float, str]:

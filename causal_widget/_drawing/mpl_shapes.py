@@ -24,19 +24,28 @@ _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 
 @dataclass(frozen=True)
-class FontMeasure:
-    """The width of a text in the fonts that will draw it."""
+class Typesetter:
+    """Draws and measures text in the fonts that rcParams had, and those found for the rest."""
 
-    families: Sequence[str]
-    weight: str
-    _known: dict[str, float] = field(default_factory=dict)
+    # The keywords of `text_style`, and a colour.
+    style: Mapping[str, Any]
+    own_families: Sequence[str]
+    # The characters that those lack.
+    borrowed: frozenset[str]
+    _widths: dict[tuple[str, bool], float] = field(default_factory=dict)
 
-    def __call__(self, content: str) -> float:
-        if content not in self._known:
-            font = FontProperties(family=list(self.families), weight=self.weight, size=FONT_SIZE)
+    def font(self, content: str, bold: bool) -> dict[str, Any]:
+        """A borrowed font may have no bold, and a line that is only partly bold looks broken."""
+        if self.borrowed.isdisjoint(content):
+            return {"family": list(self.own_families), "weight": "bold" if bold else "normal"}
+        return {"family": self.style["fontfamily"], "weight": "normal"}
+
+    def width(self, content: str, bold: bool) -> float:
+        if (content, bold) not in self._widths:
+            font = FontProperties(size=FONT_SIZE, **self.font(content, bold))
             extent = text_to_path.get_text_width_height_descent(_printable(content), font, False)
-            self._known[content] = float(extent[0])
-        return self._known[content]
+            self._widths[content, bold] = float(extent[0])
+        return self._widths[content, bold]
 
 
 class Fitting:
@@ -70,9 +79,9 @@ class Fitting:
 class Sheet(Artist):
     """One sheet, in the middle of its Axes."""
 
-    def __init__(self, fitting: Fitting, number: int, style: Mapping[str, Any]) -> None:
+    def __init__(self, fitting: Fitting, number: int, setter: Typesetter) -> None:
         super().__init__()
-        self._fitting, self._number, self._style = fitting, number, style
+        self._fitting, self._number, self._setter = fitting, number, setter
         self._artwork: Artwork | None = None
         self._artists: list[Artist] = []
         self.set_in_layout(False)
@@ -83,7 +92,8 @@ class Sheet(Artist):
             points = Affine2D().scale(1 / 72, -1 / 72) + ax.figure.dpi_scale_trans
             transform = points + ScaledTranslation(0.5, 0.5, ax.transAxes)
             centred = Group(artwork.shapes, shift=-artwork.corner - artwork.size / 2)
-            self._artwork, self._artists = artwork, list(_artists(centred, Group([]), self._style))
+            self._artwork = artwork
+            self._artists = list(_artists(centred, Group([]), self._setter))
             for artist in self._artists:
                 artist.set_figure(ax.figure)
                 artist.set_transform(transform)
@@ -95,7 +105,7 @@ class Sheet(Artist):
         self.stale = False
 
 
-def _artists(shape: Shape, within: Group, style: Mapping[str, Any]) -> Iterator[Artist]:
+def _artists(shape: Shape, within: Group, setter: Typesetter) -> Iterator[Artist]:
     """`within` holds the shift, scale and opacity of all the groups around the shape."""
 
     def at(point: complex) -> tuple[float, float]:
@@ -106,7 +116,7 @@ def _artists(shape: Shape, within: Group, style: Mapping[str, Any]) -> Iterator[
         case Group(shapes, shift, scale, opacity):
             inner = Group([], complex(*at(shift)), within.scale * scale, within.opacity * opacity)
             for each in shapes:
-                yield from _artists(each, inner, style)
+                yield from _artists(each, inner, setter)
         case Rectangle(corner, size, fill, pen, radius, opacity):
             outline = patches.BoxStyle("round", pad=0, rounding_size=radius * within.scale)
             size, paint = size * within.scale, _paint(fill, pen, within, opacity)
@@ -121,17 +131,19 @@ def _artists(shape: Shape, within: Group, style: Mapping[str, Any]) -> Iterator[
             path = Path(list(map(at, points)), [Path.MOVETO, *codes])
             yield patches.PathPatch(path, **_paint(None, pen, within))
         case Text():
+            font = setter.font(shape.content, shape.bold)
+            own = {"fontfamily": font["family"], "color": shape.color or setter.style["color"]}
             yield text.Text(
                 *at(shape.at),
                 _printable(shape.content),
                 fontsize=shape.size * within.scale,
-                fontweight="bold" if shape.bold else "normal",
+                fontweight=font["weight"],
                 fontstyle="italic" if shape.italic else "normal",
                 horizontalalignment=_ALIGNMENTS[shape.anchor],
                 rotation=90 * shape.upright,
                 rotation_mode="anchor",
                 alpha=within.opacity,
-                **{**style, "color": shape.color or style["color"]},
+                **{**setter.style, **own},
             )
 
 

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import io
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._base.errors import refusal
 from . import figure, lettering
-from .mpl import new_figure, require_matplotlib, text_style
+from .mpl import new_figure, not_in_own_fonts, require_matplotlib, text_style
 from .printing import Job, Paper, printed
 from .shapes import texts_in
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from .mpl_shapes import Typesetter
 
 _PRINT_DPI = 300
 _MOST_PIXELS = 50_000_000
@@ -24,11 +27,13 @@ def plot(job: Job, ax: object = None) -> Figure:
     require_matplotlib()
     from matplotlib import rcParams, rcParamsDefault
 
-    from .mpl_shapes import Fitting, Sheet
+    from .mpl_shapes import Fitting, Sheet, Typesetter
 
     axes = _checked_axes(ax, len(job.picture.canvases))
-    style = text_style(_all_text(job)) | {"color": rcParams["text.color"]}
-    job = _measured(job, style, axes)
+    texts = _all_text(job)
+    style = text_style(texts) | {"color": rcParams["text.color"]}
+    setter = Typesetter(style, list(rcParams["font.family"]), frozenset(not_in_own_fonts(texts)))
+    job = _measured(job, setter, axes)
     sheets = []
     if not axes:
         inches = rcParams["figure.figsize"]
@@ -43,7 +48,7 @@ def plot(job: Job, ax: object = None) -> Figure:
     fitting.keep(sheets)
     for number, each in enumerate(axes):
         each.set_axis_off()
-        each.add_artist(Sheet(fitting, number, style))
+        each.add_artist(Sheet(fitting, number, setter))
     return axes[0].figure.figure
 
 
@@ -94,17 +99,15 @@ def _all_text(job: Job) -> list[str]:
     return [*job.names, *(text for part in parts for text in texts_in(part.shapes))]
 
 
-def _measured(job: Job, style: dict[str, Any], axes: list[Axes]) -> Job:
+def _measured(job: Job, setter: Typesetter, axes: list[Axes]) -> Job:
     """The job with the widths of the real fonts, and the colour of what it is drawn on."""
     from matplotlib import colors, rcParams
-
-    from .mpl_shapes import FontMeasure
 
     behind = axes[0].figure.figure.get_facecolor() if axes else rcParams["figure.facecolor"]
     look = replace(
         job.look,
         background=colors.to_hex(behind) if colors.to_rgba(behind)[3] else job.look.background,
-        regular=FontMeasure(style["fontfamily"], "normal"),
-        bold=FontMeasure(style["fontfamily"], "bold"),
+        regular=partial(setter.width, bold=False),
+        bold=partial(setter.width, bold=True),
     )
     return replace(job, look=look)

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from .._base.errors import warn
 from .._base.messages import Message
+from .._graph.lags import Timing
 from .._layout import framing, placement, spreading
 from .._layout.labels import WRAP_AT, Box, measured_box
 from .._layout.layout import Layout
-from . import arranging, figure
+from . import arranging, figure, lettering, timeline
 from .figure import Format
 from .lettering import TEXT_SIZE
 from .look import Look
@@ -28,11 +31,14 @@ MM = 72 / 25.4
 LEGIBLE = 7.0
 # A journal's two columns, at a height that leaves room for text, and at that of a whole page.
 _USUAL, _FULL_PAGE = (180 + 140j) * MM, (180 + 225j) * MM
-_MARGIN = 1 + 1j
+_MARGIN = 2 + 2j
 _WRAPS = (WRAP_AT, 100, 60)
 # With less than this share of the area that it needs, a graph is laid out larger and shrunk.
 _MOST_CROWDED = 0.5
 _MOST_TRIES = 3
+# When names have to shrink to this share of their size, no other wrapping will save them.
+_HOPELESS = 0.7
+_FONT_STEP = 0.5
 
 
 @dataclass(frozen=True)
@@ -55,6 +61,8 @@ class _Plan(NamedTuple):
     size: complex
     arrangement: str
     boxes: Mapping[str, Box]
+    # The share of each cell's sides that the layout is told of.
+    fill: float = 1
 
 
 class _Proof(NamedTuple):
@@ -104,8 +112,8 @@ class Job:
         return self.picture.view.view == "matrix"
 
     @property
-    def is_on_grid(self) -> bool:
-        return self.picture.pair.timing is not None and not self.places
+    def grid(self) -> Timing | None:
+        return None if self.places else self.picture.pair.timing
 
 
 def printed(job: Job, paper: Paper) -> Print:
@@ -120,33 +128,43 @@ def printed(job: Job, paper: Paper) -> Print:
     scale = min(wanted, figure.fit(proof.drawings[0], cell, job.picture.view.view))
     if scale < 0.999 * wanted:
         needed = paper.size * wanted / scale / MM
-        sizes = {"found": plan.font_size * scale / wanted, "wanted": plan.font_size}
-        warn([Message("figures.too_small", **sizes, width=needed.real, height=needed.imag)])
+        found = math.floor(10 * plan.font_size * scale / wanted) / 10
+        room = {"width": math.ceil(needed.real), "height": math.ceil(needed.imag)}
+        warn([Message("figures.too_small", found=found, wanted=plan.font_size, **room)])
     return _print(job, proof, plan, sheet, cell, scale)
 
 
 def _best_proof(job: Job, paper: Paper, least: float) -> _Proof:
-    """The largest names that leave the graph at ease, or else the least crowded fit."""
+    """The largest names that leave the graph at ease, or else the least crowded fit.
+
+    Two graphs are compared best in a row, so they go one above the other only when they must.
+    """
     largest = job.font_size or paper.usual_font_size
-    for font_size in [*np.arange(largest, least, -0.5).tolist(), least]:
-        plans = _plans(job, font_size, paper.size or _USUAL, paper.sheets)
-        easy = next((plan for plan in plans if _ease(job, plan) >= 1), None)
-        if easy and (proof := _proof(job, easy)).font_size >= max(least, 0.9 * font_size):
-            return proof
-    plans = _plans(job, least, paper.size or _FULL_PAGE, paper.sheets)
-    proofs = []
-    for plan in sorted(plans, key=lambda plan: -min(_ease(job, plan), 1))[:_MOST_TRIES]:
-        proofs.append(_proof(job, plan))
-        if not 0.7 * least < proofs[-1].font_size < least:  # it fits, or nothing will
-            break
+    ways = ["sheets"] if paper.sheets > 1 else ["row", "column"][: len(job.picture.canvases)]
+    # A figure that may grow tries a crowded row first, and a given size an easy column.
+    rounds = [ways] if paper.size else [[way] for way in ways]
+    proofs: list[_Proof] = []
+    for arrangements in rounds:
+        sizes = [*np.arange(largest, least, -_FONT_STEP).tolist(), least]
+        for arrangement, font_size in product(arrangements, sizes):
+            plans = _plans(job, font_size, paper.size or _USUAL, [arrangement])
+            easy = next((plan for plan in plans if _ease(job, plan) >= 1), None)
+            if easy and (proof := _proof(job, easy)).font_size >= max(least, 0.9 * font_size):
+                return proof
+        plans = _plans(job, least, paper.size or _FULL_PAGE, arrangements)
+        for plan in sorted(plans, key=lambda plan: -min(_ease(job, plan), 1))[:_MOST_TRIES]:
+            proofs.append(_proof(job, plan))
+            if _HOPELESS * least < proofs[-1].font_size < least:  # mostly for a curve
+                proofs.append(_proof(job, plan._replace(fill=0.97 * proofs[-1].font_size / least)))
+            if proofs[-1].font_size >= least:
+                return proofs[-1]
+            if proofs[-1].font_size < _HOPELESS * least:
+                break
     return max(proofs, key=lambda proof: proof.font_size)
 
 
-def _plans(job: Job, font_size: float, size: complex, sheets: int) -> Iterator[_Plan]:
-    arrangements = ["sheets"] if sheets > 1 else ["row", "column"][: len(job.picture.canvases)]
-    for arrangement in arrangements:
-        for boxes in job.wrappings:
-            yield _Plan(font_size, size, arrangement, boxes)
+def _plans(job: Job, font_size: float, size: complex, arrangements: list[str]) -> list[_Plan]:
+    return [_Plan(font_size, size, *each) for each in product(arrangements, job.wrappings)]
 
 
 def _cell(job: Job, plan: _Plan) -> tuple[Format, complex]:
@@ -158,14 +176,16 @@ def _cell(job: Job, plan: _Plan) -> tuple[Format, complex]:
 
 def _blank_layout(job: Job, plan: _Plan) -> Layout:
     frame = _cell(job, plan)[1] * figure.name_size(job.picture.view.view) / TEXT_SIZE
-    return Layout(frame=frame, on_page=True, boxes=plan.boxes, automatic=True)
+    return Layout(frame=frame * plan.fill, on_page=True, boxes=plan.boxes, automatic=True)
 
 
 def _ease(job: Job, plan: _Plan) -> float:
     """At least 1 if the plan leaves the graph uncrowded."""
-    if job.is_matrix or job.is_on_grid or not job.names:
+    if job.is_matrix or not job.names:
         return _proof(job, plan).font_size / plan.font_size
     layout = _blank_layout(job, plan)
+    if timing := job.grid:
+        return timeline.ease(layout, timing, job.picture.shown_nodes, job.names)
     if len(job.places) > len(job.names) / 2:
         points = np.array(list(job.places.values()))
         return spreading.ease(points, layout.sizes(job.places), layout.frame)
@@ -174,7 +194,7 @@ def _ease(job: Job, plan: _Plan) -> float:
 
 def _proof(job: Job, plan: _Plan) -> _Proof:
     layout = _blank_layout(job, plan)
-    if job.names and not job.is_matrix and not job.is_on_grid:
+    if job.names and not job.is_matrix and not job.grid:
         pairs = len(job.picture.drawn_rows)
         crowding = _MOST_CROWDED / framing.roominess(layout.sizes(job.names), pairs, layout.frame)
         if job.places:
@@ -194,9 +214,12 @@ def _cut_to_size(job: Job, proof: _Proof, plan: _Plan) -> Print:
     drawing = proof.drawings[0]
     needed = drawing.size * scale + 10j * job.is_matrix
     is_too_wide = figure.fit(drawing, cell.real + 1e9j, job.picture.view.view) < 0.999 * scale
-    if is_too_wide or (job.look.alone and not job.picture.is_windowed):
+    if is_too_wide:
         abreast = len(proof.drawings) if plan.arrangement == "row" else 1
         sheet = replace(sheet, width=sheet.width + abreast * (needed.real - cell.real))
+    elif job.look.alone:
+        caption = lettering.footers(proof.page, sheet.width, job.look)[0]
+        sheet = replace(sheet, width=min(max(needed.real, caption.size.real + 1), sheet.width))
     cell = complex(sheet.cell_width(len(proof.drawings)), needed.imag)
     return _print(job, proof, plan, sheet, cell, scale)
 

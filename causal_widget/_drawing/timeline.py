@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._graph.lags import Timing
+from .._layout.framing import times_held
 from .._layout.labels import LINE_HEIGHT
 from .._layout.layout import Layout
 from .types import AxisLabel, SceneEdge, SceneNode
@@ -15,7 +16,8 @@ from .types import AxisLabel, SceneEdge, SceneNode
 _COLUMN_GAPS, _ROW_GAPS = (40, 110), (32, 60)
 _COLUMN_GAPS_ON_PAGE, _ROW_GAPS_ON_PAGE = (24, 110), (24, 44)
 # What a page keeps free for the headings, and for the curves within the outer columns.
-_VERGES = 70 + 70j
+_VERGES = 80 + 70j
+_EASY_GAPS = 60 + 32j
 
 
 def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> Layout:
@@ -36,6 +38,15 @@ def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequenc
     if moved := {name: at for name, at in wanted.items() if layout.centres.get(name) != at}:
         layout = layout._moved(moved)
     return layout if layout.settled >= wanted.keys() else replace(layout, settled=frozenset(names))
+
+
+def ease(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> float:
+    """At least 1 if a page holds the grid with room between its boxes."""
+    columns, rows = (len(set(each[list(nodes)])) for each in (timing.lag, timing.variable))
+    sizes = layout.sizes(names)
+    width = columns * sizes.real.max() + (columns - 1) * _EASY_GAPS.real
+    height = rows * sizes.imag.max() + (rows - 1) * _EASY_GAPS.imag
+    return times_held(layout.frame, complex(width, height) + _VERGES)
 
 
 def _pitch(size: int, count: int, room: float, gaps: tuple[int, int]) -> int:

@@ -64,7 +64,7 @@ def room_on_page(sizes: Array, links: int, layered_height: float, frame: complex
     """Where to place boxes when the size of the names is fixed, and so the frame is the limit."""
     most, area = for_nodes(frame), 1.15 * needed_area(sizes, links)
     width = max(min(most.real, 1.15 * (area * most.real / most.imag) ** 0.5), sizes.real.max())
-    height = min(most.imag, max(area / width, 1.15 * layered_height))
+    height = min(most.imag, max(area / width, 1.35 * layered_height))
     return Room(complex(width, height), _inner(frame))
 
 

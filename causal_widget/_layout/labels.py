@@ -25,9 +25,11 @@ _BETWEEN_WORDS = re.compile(
       (?<=[\s_/・、])(?=[^\s_/])
     | (?<=[-.])(?=[^\W\d])                # but not within x(t-1) or 0.5
     | (?<=[a-z]{2})(?=[A-Z])              # CamelCase, but not pH or mRNA
+    | (?<=[a-z][A-Z][a-z])(?=[A-Z])       # WarmUpExercises
     | (?<=[A-Z]{2})(?=[A-Z][a-z]{2})      # HTTPServer
     | (?<=[^\s(（])(?=（|\(t[-)])          # before a remark or a lag
     | (?<=[ぁ-ゖ])(?=[ァ-ヺ一-鿿A-Za-z0-9])  # after a particle
+    | (?<=[A-Za-z]{2})(?=[ァ-ヺ])
     | (?<=[一-鿿])(?=[ァ-ヺ]) | (?<=[ァ-ー])(?=[一-鿿]{2})
     """,
     re.VERBOSE,

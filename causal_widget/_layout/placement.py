@@ -53,7 +53,7 @@ def placements(
 
 def ease(sizes: Array, links: Sequence[Link], frame: complex) -> float:
     """At least 1 if the frame has the area, the width and the height for a calm placement."""
-    abreast = min(len(sizes), _ABREAST) * (sizes.real.max() + GAP / 2)
+    abreast = (np.sort(sizes.real)[-_ABREAST:] + GAP / 2).sum()
     layered = layers.depth(len(sizes), links) * (np.median(sizes.imag) + GAP) - GAP
     held = framing.times_held(framing.for_nodes(frame), complex(abreast, layered))
     return min(held, float(framing.roominess(sizes, len(links), frame) ** 0.5))
