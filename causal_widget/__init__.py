@@ -12,6 +12,7 @@ from . import examples
 from ._api.comparison import Comparison, compare
 from ._api.effect import Effect
 from ._api.groups import GroupTest, compare_groups
+from ._api.positions import layout
 from ._api.reading import as_graph
 from ._api.study import Study, study
 from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
@@ -34,6 +35,7 @@ __all__ = [
     "distances",
     "edge_table",
     "examples",
+    "layout",
     "leaderboard",
     "study",
     "threshold_curve",
