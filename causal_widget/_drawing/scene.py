@@ -160,6 +160,7 @@ def _key(picture: Picture, kind: str) -> str:
         has_both = view.weights and all(g._edges.weights is not None for g in pair.graphs)
         keys += ["scene.both_weights_key"] * (has_both and view.view == "overlay")
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(picture.shown_nodes))
+    keys += ["scene.halo_key"] * bool(view.marked and not view.concealed)
     words = [say(key, view.lang, **pair.titles._asdict()) for key in keys]
     left_out = (note for graph in pair.graphs for note in graph._notes if _is_left_out(note))
     words += [say("scene.left_out", view.lang, **note.values) for note in left_out]

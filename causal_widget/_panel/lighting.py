@@ -4,10 +4,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from .._base.errors import GraphError
 from .._base.types import Ints
 from .._drawing import summary
+from .._drawing.adjustment import adjustment_spotlight
 from .._drawing.picture import Spotlight
 from .._scores import tallies
+from .._scores.adjustment import Adjustment, adjustment, why_no_adjustment
 from .._scores.effects import WrongEffect
 from .._scores.scorecard import Scorecard
 from .memory import Memory, Same
@@ -49,6 +52,26 @@ def shown_effect(state: State, card: Scorecard) -> WrongEffect | None:
     return next((w for w in card.wrong_effects() or [] if (w.cause, w.effect) == ends), None)
 
 
+def adjusted(state: State, memory: Memory, card: Scorecard) -> Adjustment | str | None:
+    """What the two graphs would adjust for, once both ends are chosen, or why they cannot."""
+
+    def compute() -> Adjustment | str | None:
+        if state.exposure is None or state.outcome is None:
+            return why_no_adjustment(card.pair)
+        try:
+            return adjustment(card.pair, state.exposure, state.outcome)
+        except GraphError as error:
+            reason: str = error.args[0]
+            return reason
+
+    return memory.remembered("adjustment", (Same(card), state.exposure, state.outcome), compute)
+
+
+def shown_set(state: State, found: Adjustment) -> int | None:
+    is_there = state.chosen_set is not None and state.chosen_set < len(found.lines)
+    return state.chosen_set if is_there else found.telling_set
+
+
 def spotlight(state: State, memory: Memory, card: Scorecard) -> Spotlight | None:
     if state.quiz and state.quiz.shown:
         mistake = mistakes(state.quiz, card).get(state.quiz.shown)
@@ -56,6 +79,8 @@ def spotlight(state: State, memory: Memory, card: Scorecard) -> Spotlight | None
     if state.cell:
         key = Same(card), state.cell
         return memory.remembered("cell", key, lambda: _on_cell(state, memory, card))
+    if state.tracing and isinstance(found := adjusted(state, memory, card), Adjustment):
+        return adjustment_spotlight(card.pair, found, shown_set(state, found))
     wrong, names = shown_effect(state, card), card.pair.nodes
     if wrong is None:
         return None

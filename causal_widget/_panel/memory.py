@@ -23,9 +23,12 @@ class Memory:
     def __init__(self) -> None:
         self._memory: dict[str, tuple[Hashable, Any]] = {}
 
+    def holds(self, slot: str, key: Hashable) -> bool:
+        return slot in self._memory and self._memory[slot][0] == key
+
     def remembered(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
         """The slot's last result while its key is unchanged."""
-        if slot not in self._memory or self._memory[slot][0] != key:
+        if not self.holds(slot, key):
             self._memory[slot] = key, compute()
         result: T = self._memory[slot][1]
         return result

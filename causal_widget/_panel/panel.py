@@ -28,6 +28,7 @@ from .arguments import name_arguments
 from .controls import Controls, models_in
 from .entries import from_code
 from .saved.autosave import Autosave
+from .saved.format import EXTENSION
 from .screen.notices import describe
 from .screen.render import render
 from .settling import settled
@@ -63,8 +64,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     """Two graphs side by side, with their differences coloured and their scores a click away.
 
     Args:
-        graphs: Graphs, one mapping of name to graph, or the path of a saved panel; or none,
-            since files can be added in the panel.
+        graphs: Graphs, one mapping of name to graph, a Study, a GroupTest or the path of a
+            saved panel; or none, since files can be added in the panel.
         reference: The name of the graph on the left. By default, the first.
         estimate: The name of the graph on the right. By default, the next.
         nodes: As in `compare`.
@@ -79,6 +80,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         latent: As in `compare`. Nodes can be hidden in the panel too.
         names: What to call two graphs that are given without a mapping.
         truth: As in `compare`. By default True, or what was saved.
+        positions: Where nodes go, by name, as `layout` or another panel's `positions` gives them.
 
     The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold`, `truth` and
     `lang` can be set and observed. `comparison` is what is on screen, or None, and can be observed.
@@ -111,10 +113,16 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         latent: Latent = None,
         names: Sequence[Any] | None = None,
         truth: bool | None = None,
+        positions: Mapping[Any, Sequence[float]] | None = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         opened = starting.saved_panel_among(graphs)
-        sources = {} if opened else name_arguments(graphs, names, truth=truth is None or truth)
+        runs, test = starting.result_among(graphs)
+        given = [graphs[0]._graphs] if test else [] if opened or runs else graphs
+        sources = name_arguments(given, names, truth=truth is None or truth)
+        if result := runs or test:
+            level = level or result.level
+        truth = (False if test else None) if truth is None else bool(truth)
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = starting.read_arguments(sources, options, reference, estimate)
         self._autosave = None if autosave is None else Autosave(autosave)
@@ -123,11 +131,12 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             "level": level,
             "view": view,
             "lang": lang,
-            "truth": None if truth is None else bool(truth),
+            "truth": truth,
         }
         state = starting.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
+        state = starting.with_positions(starting.with_result(state, runs, test), positions)
         state = starting.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = actions.Context(options)
         is_from_code = {state.reference, state.estimate} <= entries.keys()
@@ -202,7 +211,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
     @_locked
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the whole panel (.cwpanel), or what is on screen (.svg, .html, .csv or .json).
+        """Write the whole panel (.cwpanel), or what is on screen as Comparison.save does.
 
         A report has every estimate.
 
@@ -217,7 +226,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         suffix, state = extension(path, actions.saving.EXTENSIONS), self._state
         content = actions.saving.content(state, self._context, suffix)
         write_whole(path, content)
-        if isinstance(content, bytes):
+        if suffix == EXTENSION and isinstance(content, bytes):
             if self._autosave and self._autosave.path == Path(path).expanduser().resolve():
                 self._autosave.note_written(content)
             self._commit(self._current().as_saved())

@@ -1,6 +1,6 @@
 """What follows from a state: its comparison, picture and tables. Each is kept until it changes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,7 @@ from .._scores.many import score_against
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from . import lighting
+from . import lighting, ordering
 from .memory import Memory, Same
 from .quiz import rows_of
 from .state import State
@@ -85,9 +85,7 @@ class Results(Memory):
             window=state.window,
             whole=state.shows_whole,
             spotlight=lighting.spotlight(state, self, card),
-            marked=rows_of(
-                card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
-            ),
+            marked=rows_of(card.pair, _marked(state)),
             concealed=state.is_concealed,
         )
         return self.remembered("picture", (Same(card), view), lambda: Picture(card, view))
@@ -136,14 +134,17 @@ class Results(Memory):
     def listed_rows(self, state: State) -> Ints:
         """The rows of the table of differences. It follows the filter, and the search or focus."""
         picture = self.shown(state)
+        pair, card, beyond_noise = picture.pair, picture.card, sorted(picture.view.marked)
 
         def compute() -> Ints:
-            pair, only = picture.pair, state.only
             if state.cell:
-                return lighting.rows_in_cell(state, self, picture.card)
-            rows = summary.differing_rows(
-                pair, window.wanted_pairs(pair.diff, only) if only else None
-            )
+                return lighting.rows_in_cell(state, self, card)
+            if state.only or state.order == "weight":
+                rows = summary.differing_rows(pair, window.wanted_pairs(pair.diff, state.only))
+            else:
+                rows = summary.differing_rows(pair)
+                rows = np.concatenate([np.setdiff1d(beyond_noise, rows).astype(int), rows])
+            rows = rows[np.argsort(~np.isin(rows, beyond_noise), kind="stable")]
             if state.query.strip():
                 nodes = self.matching_nodes(state)
             elif picture.focus is not None:
@@ -153,8 +154,15 @@ class Results(Memory):
             low, high = (np.isin(end[rows], nodes) for end in pair.diff.ends)
             return rows[low | high]
 
-        key = Same(picture.card), state.only, state.focus, state.query, state.cell
-        return self.remembered("rows", key, compute)
+        key = Same(card), state.only, state.focus, state.query, state.cell, state.order
+        return ordering.in_order(self.remembered("rows", key, compute), state, self, card)
+
+
+def _marked(state: State) -> Iterable[tuple[str, str]]:
+    """The pairs that have a halo."""
+    if state.quiz and state.is_concealed:
+        return state.quiz.marked
+    return state.shown_test.beyond_noise if state.shown_test else ()
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:

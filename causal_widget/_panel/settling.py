@@ -9,6 +9,7 @@ from .._drawing.opening import is_outdated, readable_part, readable_whole
 from .._drawing.picture import Picture
 from .._scores.scorecard import Scorecard
 from .lighting import breakdowns_of, rows_in_cell
+from .ordering import orders_for
 from .results import Results
 from .state import Quiz, State, Tool
 
@@ -21,7 +22,7 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         card = None
     is_new = before not in (None, card)
     if is_new:
-        state = replace(state, effect=None, quiz=state.quiz and Quiz())
+        state = replace(state, effect=None, chosen_set=None, quiz=state.quiz and Quiz())
     if card is None:
         is_empty = state.estimate is None or state.reference is None
         return (
@@ -33,11 +34,17 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         # A filter, or a window on the differences, would give them away.
         tool: Tool | None = "quiz" if state.tool else None
         state = replace(state, only=None, effect=None, selection=(), wants_whole=True, tool=tool)
-        state = replace(state, cell=None)
+        state = replace(state, cell=None, tracing=False)
     if state.cell and not len(rows_in_cell(state, results, card)):
         state = replace(state, cell=None)
     if state.breakdown_by != "node" and state.breakdown_by not in breakdowns_of(card):
         state = replace(state, breakdown_by="node")
+    if state.order not in orders_for(state, card):
+        state = replace(state, order="status")
+    if state.exposure is not None and state.exposure not in card.pair.index:
+        state = replace(state, exposure=None)
+    if state.outcome is not None and state.outcome not in card.pair.index:
+        state = replace(state, outcome=None)
     if state.focus is not None and state.focus not in card.pair.index:
         state = replace(state, focus=None)
     if state.selection and not _still_applies(state, card, is_new=is_new):

@@ -1,16 +1,25 @@
 """The state that a panel opens with: from its arguments, a saved panel, or both."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from .._api.groups import GroupTest
 from .._api.sources import ReadingOptions
+from .._api.study import Study
+from .._base.errors import refusal
+from .._drawing.options import checked_positions
+from .._graph.nodes import node_name
+from .._layout.layout import Layout
 from .._matching.hidden import check_hidden
+from .actions.studying import with_run
 from .entries import Entry, from_code
+from .runs import Runs
 from .saved import decoding
 from .saved.merging import opened_over, under_code
 from .state import Quiz, State
+from .tested import Tested
 from .traits import check_choice
 
 
@@ -20,6 +29,45 @@ def saved_panel_among(graphs: Sequence[Any]) -> State | None:
     if is_path and decoding.is_saved_panel(os.fspath(graphs[0])):
         return decoding.load(graphs[0])
     return None
+
+
+def result_among(graphs: Sequence[Any]) -> tuple[Runs | None, Tested | None]:
+    """A study or a group test, which has to be the only argument."""
+    results = [each for each in graphs if isinstance(each, Study | GroupTest)]
+    if not results:
+        return None, None
+    if len(graphs) > 1:
+        raise refusal("error.result_alone", kind=type(results[0]).__name__)
+    only = results[0]
+    return (Runs.of(only), None) if isinstance(only, Study) else (None, Tested.of(only))
+
+
+def with_result(state: State, runs: Runs | None, test: Tested | None) -> State:
+    """A study opens on its plot and its first run, unless it is where an autosave left it."""
+    if runs is None:
+        return replace(state, test=test) if test else state
+    if state.runs and runs.holds_the_same(state.runs):
+        return replace(state, runs=runs)
+    state = replace(
+        state,
+        runs=runs,
+        run=None,
+        run_score=next(iter(runs.measures), ""),
+        run_groups=() if runs.method_column is None else (runs.method_column,),
+        tool="graphs",
+        section="runs",
+    )
+    first = next((i for i, run in enumerate(runs.graphs) if not isinstance(run, str)), None)
+    return state if first is None else with_run(state, first)
+
+
+def with_positions(state: State, positions: object) -> State:
+    if positions is None:
+        return state
+    nodes = list(dict.fromkeys(node for graph in state.graphs.values() for node in graph.nodes))
+    if not nodes and isinstance(positions, Mapping):  # the graphs are still to be uploaded
+        nodes = list(map(node_name, positions))
+    return replace(state.reopened(), layout=Layout.pinned(checked_positions(positions, nodes)))
 
 
 def read_arguments(

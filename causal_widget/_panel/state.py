@@ -13,10 +13,13 @@ from .._graph.model import Graph
 from .._layout.layout import Layout
 from .._scores.tallies import By, Of
 from .entries import Entry
+from .runs import Runs
+from .tested import Tested
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
-Section = Literal["files", "leaderboard", "distances", "stability"]
-Listing = Literal["edges", "confusion", "breakdown"]
+Section = Literal["runs", "files", "leaderboard", "distances", "stability"]
+Listing = Literal["edges", "confusion", "breakdown", "effect"]
+Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
 
@@ -63,6 +66,8 @@ class Quiz:
 @dataclass(frozen=True, eq=False)
 class State:
     entries: Mapping[str, Entry] = field(default_factory=dict)
+    runs: Runs | None = None
+    test: Tested | None = None
 
     # What is compared.
     reference: str | None = None
@@ -86,6 +91,12 @@ class State:
     effect: tuple[str, str] | None = None
     # A cell of a confusion table or a row of a breakdown: which table, its row and its column.
     cell: tuple[Of | By, str, str] | None = None
+    # An effect to adjust for. While it is traced, the picture shows the estimate's chosen set, or
+    # else the one that decides the verdict.
+    exposure: str | None = None
+    outcome: str | None = None
+    tracing: bool = False
+    chosen_set: int | None = None
     layout: Layout = field(default_factory=Layout)
     quiz: Quiz | None = None
 
@@ -100,6 +111,7 @@ class State:
     tool: Tool | None = None
     section: Section = "files"
     listing: Listing = "edges"
+    order: Order = "status"
     confusion_of: Of = "edges"
     breakdown_by: By = "node"
     inspected: str | None = None
@@ -109,6 +121,12 @@ class State:
     query: str = ""
     edit_mode: EditMode = "add"
     mark: Mark = "-->"
+    # Of a study: what is plotted, by which columns, and the run that was last opened, with the
+    # names that its two graphs were given.
+    run_score: str = "shd"
+    run_groups: tuple[str, ...] = ()
+    run: int | None = None
+    run_names: tuple[str, ...] = ()
 
     # These belong to one sitting, and are not saved.
     browser_lang: str = "en"
@@ -148,6 +166,15 @@ class State:
     @property
     def has_unsaved_work(self) -> bool:
         return any(entry.unsaved for entry in self.entries.values())
+
+    @cached_property
+    def shown_test(self) -> Tested | None:
+        """The group test, if what is on screen is what was tested."""
+        sides = [name for name in (self.reference, self.estimate) if name in self.graphs and name]
+        if not self.test or self.test.level != self.level or self.is_concealed:
+            return None
+        is_tested = self.test.names_in({name: self.graphs[name] for name in sides})
+        return self.test if is_tested and not any(map(self.threshold_of, sides)) else None
 
     def is_weighted(self, name: str | None) -> bool:
         return name in self.graphs and self.graphs[name]._edges.weights is not None
@@ -197,7 +224,7 @@ class State:
     def unlit(self) -> State:
         """Without whatever has put part of the picture in the spotlight."""
         quiz = self.quiz and replace(self.quiz, shown=None)
-        return replace(self, effect=None, cell=None, quiz=quiz)
+        return replace(self, effect=None, cell=None, tracing=False, quiz=quiz)
 
     def as_saved(self) -> State:
         entries = self.entries.items()

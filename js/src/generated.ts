@@ -190,6 +190,7 @@ export interface Notice {
   text: string;
   severity: "error" | "warning" | "info" | "note";
   fixes: Fix[];
+  detail?: string;
 }
 
 export interface Option {
@@ -226,6 +227,10 @@ export interface EdgeListing {
   query: string;
   matches: string[];
   caption: string;
+  orders: ("status" | "harm" | "weight")[];
+  order: "status" | "harm" | "weight";
+  about: string;
+  isCostly: boolean;
   rows: PairRow[];
   pager: Pager;
 }
@@ -266,10 +271,29 @@ export interface BreakdownTable {
   pager: Pager;
 }
 
+export interface AdjustmentSet {
+  names: string;
+  valid: boolean;
+  reason: string;
+  shown: boolean;
+}
+
+export interface EffectQuestion {
+  listing: "effect";
+  nodes: string[];
+  exposure: string | null;
+  outcome: string | null;
+  refusal: Notice | null;
+  verdict: string;
+  isSound: boolean;
+  sets: AdjustmentSet[];
+  remarks: string[];
+}
+
 export interface DifferencesTool {
   tool: "differences";
-  listings: ("edges" | "confusion" | "breakdown")[];
-  content: EdgeListing | ConfusionTable | BreakdownTable;
+  listings: ("edges" | "confusion" | "breakdown" | "effect")[];
+  content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
 }
 
 export interface CurvePoint {
@@ -409,10 +433,33 @@ export interface Stability {
   pager: Pager;
 }
 
+export interface Strip {
+  label: string;
+  summary: string;
+  runs: number[];
+  values: number[];
+  box: number[];
+  undefined: number[];
+}
+
+export interface RunsPlot {
+  section: "runs";
+  scores: Option[];
+  score: string;
+  columns: string[];
+  groups: string[];
+  caption: string;
+  strips: Strip[];
+  ticks: number[];
+  run: number | null;
+  about: string;
+  notices: Notice[];
+}
+
 export interface GraphsTool {
   tool: "graphs";
-  sections: ("files" | "leaderboard" | "distances" | "stability")[];
-  content: Files | Leaderboard | Distances | Stability;
+  sections: ("runs" | "files" | "leaderboard" | "distances" | "stability")[];
+  content: RunsPlot | Files | Leaderboard | Distances | Stability;
 }
 
 export interface SaveTool {
@@ -477,11 +524,14 @@ export type Action =
   | { action: "move"; name: string; x: number; y: number }
   | { action: "relayout"; width: number; height: number }
   | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
-  | { action: "open_section"; section: "files" | "leaderboard" | "distances" | "stability" }
+  | { action: "open_section"; section: "runs" | "files" | "leaderboard" | "distances" | "stability" }
   | { action: "turn_page"; page: number }
   | { action: "sort"; column: string; descending: boolean }
   | { action: "compute_costly"; attempt?: number }
-  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" }
+  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" | "effect" }
+  | { action: "trace"; exposure: string | null; outcome: string | null; chosen_set?: number | null }
+  | { action: "set_order"; order: "status" | "harm" | "weight" }
+  | { action: "compute_harm"; attempt?: number }
   | { action: "count_by"; of?: "edges" | "marks" | null; by?: "node" | "link" | "lag" | null }
   | { action: "show_cell"; cell: ["edges" | "marks" | "node" | "link" | "lag", string, string] | null }
   | { action: "mark_pair"; a: string; b: string }
@@ -515,4 +565,7 @@ export type Action =
   | { action: "hide_node"; name: string; hidden: boolean }
   | { action: "forget_error"; name: string }
   | { action: "download"; suffix: string }
-  | { action: "download_graph"; name: string; suffix: string };
+  | { action: "download_graph"; name: string; suffix: string }
+  | { action: "show_run"; run: number }
+  | { action: "plot_runs"; score: string; groups: string[] }
+  | { action: "show_test" };

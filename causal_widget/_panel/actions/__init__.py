@@ -1,6 +1,6 @@
 """What the browser can ask for. Each function takes a state, and returns the next."""
 
-from . import counting, edits, graphs, looking, quizzing, saving
+from . import edits, graphs, inquiring, looking, quizzing, saving, studying
 from .registry import ACTIONS, Context, Download, carry_out
 
 __all__ = [
@@ -8,10 +8,11 @@ __all__ = [
     "Context",
     "Download",
     "carry_out",
-    "counting",
     "edits",
     "graphs",
+    "inquiring",
     "looking",
     "quizzing",
     "saving",
+    "studying",
 ]

@@ -10,6 +10,7 @@ from ..arguments import unused_name
 from ..editing import Change, after_step, edge_named, editable_copy, edited, with_roles_of
 from ..entries import History, from_edits
 from ..state import EditMode, Mark, State
+from .inquiring import trace
 from .looking import focus, select
 from .quizzing import mark_pair
 from .registry import Context, action
@@ -91,6 +92,10 @@ def reset(state: State, context: Context) -> State:
 @action
 def tap_node(state: State, context: Context, name: str | None, editable: bool) -> State:
     """A click on a node or the background. `editable` says that the view holds the estimate."""
+    is_asking = state.tool == "differences" and state.listing == "effect"
+    if is_asking and name is not None and None in (state.exposure, state.outcome):
+        ends = (name, state.outcome) if state.exposure is None else (state.exposure, name)
+        return state if ends[0] == ends[1] else trace(state, context, *ends)
     if not (state.is_editing and editable):
         # In a window, another click brings in more neighbours.
         again = name == state.focus and not context.results.shown(state).is_windowed

@@ -1,5 +1,6 @@
 """Choosing what is compared, and how it is looked at."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Literal
 
@@ -149,7 +150,7 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
 @action
 def show_all(state: State, context: Context) -> State:
     """Undo the filter, the focus, the search and any spotlight."""
-    if state.only or state.focus is not None or state.effect or state.cell:
+    if state.only or state.focus is not None or state.effect or state.cell or state.tracing:
         state = isolate(state, context, None)
     return replace(state.unlit(), focus=None, selection=(), query="", page=0)
 
@@ -184,7 +185,7 @@ def move(state: State, context: Context, name: str, x: float, y: float) -> State
 def relayout(state: State, context: Context, width: float, height: float) -> State:
     """Start again, for a view of this size."""
     frame = complex(*np.clip([width, height], 200, 4000).round())
-    state = state.with_shown_layout(Layout(frame=frame))
+    state = state.with_shown_layout(Layout(frame=frame, automatic=True))
     return state if state.shows_whole else replace(state, window=None)
 
 
@@ -209,10 +210,14 @@ def sort(state: State, context: Context, column: str, descending: bool) -> State
     return replace(state, sort_by=column, descending=descending, page=0)
 
 
-@action
-def compute_costly(state: State, context: Context, attempt: int = 0) -> State:
+def patience(attempt: int) -> AbstractContextManager[None]:
     """Each further attempt may take three times as long."""
     # Jupyter may handle widget messages on a thread that an interrupt does not reach.
-    with time_limit(COSTLY_SECONDS * 3 ** min(attempt, 6)):
+    return time_limit(COSTLY_SECONDS * 3 ** min(attempt, 6))
+
+
+@action
+def compute_costly(state: State, context: Context, attempt: int = 0) -> State:
+    with patience(attempt):
         context.results.shown(state).card.compute_costly()
     return state

@@ -31,7 +31,8 @@ def content(state: State, context: Context, suffix: str) -> str | bytes:
         return encoding.encoded(state)
     current = on_screen(state, context)
     if suffix == ".html":  # a report is explored freely
-        view = replace(current.view, spotlight=None, marked=frozenset(), concealed=False)
+        marked = current.view.marked if state.shown_test else frozenset()
+        view = replace(current.view, spotlight=None, marked=marked, concealed=False)
         current = replace(current, view=view)
     offered, remarks = _report_pages(state, current) if suffix == ".html" else ([], [])
     return export.content(suffix, current, state.shown_layout, offered, remarks)
@@ -39,9 +40,9 @@ def content(state: State, context: Context, suffix: str) -> str | bytes:
 
 def _report_pages(state: State, current: Picture) -> tuple[list[Picture], list[str]]:
     """A picture for each estimate, and a remark on each that has none."""
-    view = replace(current.view, window=None, whole=None)
+    view = replace(current.view, window=None, whole=None, marked=frozenset())
     pictures: list[Picture] = []
-    remarks: list[str] = []
+    remarks = [test.verdict, test.assumptions] if (test := state.shown_test) else []
     for name in state.graphs:
         try:
             if name == state.estimate:

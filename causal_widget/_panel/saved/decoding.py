@@ -1,8 +1,9 @@
 """A saved panel as a state. The file is untrusted: its shape, sizes and references are checked."""
 
+import math
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,7 +29,9 @@ from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..arguments import check_name
 from ..entries import Entry, History, Settings
+from ..runs import Runs
 from ..state import Quiz, State
+from ..tested import PairTest, Tested
 from . import format as saved
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -79,6 +82,8 @@ def _state(panel: saved.Panel) -> State:
             entries[each.name] = reader.entry(each)
     state = State(
         entries=entries,
+        runs=reader.study(panel.study) if panel.study else None,
+        test=reader.test(panel.test) if panel.test else None,
         layout=_layout(panel.layout),
         window_layout=_layout(panel.window_layout),
         quiz=Quiz(**msgspec.structs.asdict(panel.quiz)) if panel.quiz else None,
@@ -88,6 +93,9 @@ def _state(panel: saved.Panel) -> State:
     check_option("view", state.view, VIEWS)
     check_option("lang", state.language, LANGUAGES)
     _require({state.reference, state.estimate} <= {None, *state.graphs}, "choices")
+    if runs := state.runs:
+        _require(state.run is None or state.run < len(runs.labels), "run")
+        _require(runs.groupings.keys() >= set(state.run_groups), "run_groups")
     return state
 
 
@@ -128,6 +136,34 @@ class _Reader:
             history=self._history(entry.history, graph) if entry.history and graph else None,
             content=entry.content,
             adjusted=entry.adjusted,
+        )
+
+    def study(self, study: saved.Study) -> Runs:
+        check_option("level", study.level, LEVELS)
+        columns: list[Sized] = [study.runs, *study.keys.values(), *study.measures.values()]
+        _require(all(len(column) == len(study.labels) for column in columns), "runs")
+        graphs = list(map(self._graph, study.graphs))
+        _require(all(isinstance(r, saved.Note) or max(r) < len(graphs) for r in study.runs), "runs")
+        return Runs(
+            study.labels,
+            study.keys,
+            {name: _numbers(column) for name, column in study.measures.items()},
+            study.level,
+            [
+                _note(r) if isinstance(r, saved.Note) else (graphs[r[0]], graphs[r[1]])
+                for r in study.runs
+            ],
+        )
+
+    def test(self, test: saved.GroupTest) -> Tested:
+        check_option("level", test.level, LEVELS)
+        first, second = map(self._graph, test.graphs)
+        pairs = {
+            (a, b): PairTest(math.nan if p is None else p, math.nan if w is None else w, beyond)
+            for a, b, p, w, beyond in test.pairs
+        }
+        return Tested(
+            (first, second), test.level, _note(test.verdict), _note(test.assumptions), pairs
         )
 
     def _nodes(self, nodes: saved.Nodes) -> Nodes:
@@ -242,4 +278,5 @@ def _layout(layout: saved.Layout) -> Layout:
         settled=frozenset(layout.settled),
         disturbed=layout.disturbed,
         frame=complex(*layout.frame),
+        automatic=layout.automatic,
     )

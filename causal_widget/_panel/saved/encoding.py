@@ -21,11 +21,14 @@ from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..entries import Entry
+from ..runs import Runs
 from ..state import State
+from ..tested import Tested
 from . import format as saved
 
 # Autosave writes after every change, and most changes leave the graphs as they are.
 _ENCODED: WeakKeyDictionary[Entry, tuple[str, msgspec.Raw]] = WeakKeyDictionary()
+_STUDIES: WeakKeyDictionary[Runs, Any] = WeakKeyDictionary()
 
 
 def as_json(value: object) -> bytes:
@@ -46,6 +49,8 @@ def encoded(state: State, writer: str = "") -> bytes:
             layout=_layout(state.layout),
             window_layout=_layout(state.window_layout),
             quiz=saved.Quiz(**vars(state.quiz)) if state.quiz else None,
+            study=_study(state.runs) if state.runs else None,
+            test=_test(state.test) if state.test else None,
         )
         content = as_json(panel) + b"\n"
     except UnicodeEncodeError as error:
@@ -84,6 +89,35 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         sheet=settings.sheet,
         latent=settings.latent,
         hides_by_number=settings.hides_by_number,
+    )
+
+
+def _study(runs: Runs) -> Any:
+    if runs not in _STUDIES:
+        graphs = {id(g): g for run in runs.graphs if not isinstance(run, str) for g in run}
+        place = {key: i for i, key in enumerate(graphs)}
+        study = saved.Study(
+            labels=list(runs.labels),
+            keys={name: list(column) for name, column in runs.keys.items()},
+            measures={name: _numbers(column) for name, column in runs.measures.items()},
+            level=runs.level,
+            graphs=list(map(_graph, graphs.values())),
+            runs=[
+                _note(run) if isinstance(run, str) else (place[id(run[0])], place[id(run[1])])
+                for run in runs.graphs
+            ],
+        )
+        _STUDIES[runs] = msgspec.Raw(as_json(study))
+    return _STUDIES[runs]
+
+
+def _test(test: Tested) -> saved.GroupTest:
+    return saved.GroupTest(
+        graphs=(_graph(test.graphs[0]), _graph(test.graphs[1])),
+        level=test.level,
+        verdict=_note(test.verdict),
+        assumptions=_note(test.assumptions),
+        pairs=[(*ends, *found) for ends, found in test.pairs.items()],
     )
 
 
@@ -198,6 +232,7 @@ def _layout(layout: Layout) -> saved.Layout:
         settled=sorted(layout.settled),
         disturbed=layout.disturbed,
         frame=_point(layout.frame),
+        automatic=layout.automatic,
     )
 
 

@@ -174,6 +174,7 @@ class Layout(Record):
     settled: list[str]
     disturbed: bool
     frame: tuple[Extent, Extent]
+    automatic: bool = False
 
 
 class Choices(Record):
@@ -193,7 +194,7 @@ class Choices(Record):
     wants_whole: bool
     window: Annotated[tuple[str, ...], Meta(max_length=300)] | None
     tool: Literal["differences", "adjust", "edit", "graphs", "save", "quiz"] | None
-    section: Literal["files", "leaderboard", "distances", "stability"]
+    section: Literal["runs", "files", "leaderboard", "distances", "stability"]
     inspected: str | None
     page: Count
     sort_by: str
@@ -204,9 +205,18 @@ class Choices(Record):
     effect: tuple[str, str] | None = None
     truth: bool = True
     cell: tuple[Literal["edges", "marks", "node", "link", "lag"], str, str] | None = None
-    listing: Literal["edges", "confusion", "breakdown"] = "edges"
+    listing: Literal["edges", "confusion", "breakdown", "effect"] = "edges"
     confusion_of: Literal["edges", "marks"] = "edges"
     breakdown_by: Literal["node", "link", "lag"] = "node"
+    order: Literal["status", "harm", "weight"] = "status"
+    exposure: str | None = None
+    outcome: str | None = None
+    tracing: bool = False
+    chosen_set: Count | None = None
+    run_score: str = "shd"
+    run_groups: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
+    run: Count | None = None
+    run_names: tuple[str, ...] = ()
 
 
 class Quiz(Record):
@@ -216,6 +226,27 @@ class Quiz(Record):
     checked: tuple[tuple[str, str], ...]
     shown: Literal["pairs", "shd", "precision", "recall"] | None
     solved: bool
+
+
+class Study(Record):
+    """Each of `runs` is two positions in `graphs`, or why that run has none. NaN is null."""
+
+    labels: list[str]
+    keys: dict[str, list[str]]
+    measures: dict[str, list[float | None]]
+    level: str
+    graphs: list[Graph]
+    runs: list[tuple[Count, Count] | Note]
+
+
+class GroupTest(Record):
+    """Each of `pairs` is two nodes, their two p-values, and whether they differ beyond noise."""
+
+    graphs: tuple[Graph, Graph]
+    level: str
+    verdict: Note
+    assumptions: Note
+    pairs: list[tuple[str, str, float | None, float | None, bool]]
 
 
 class Panel(Record):
@@ -229,3 +260,5 @@ class Panel(Record):
     layout: Layout
     window_layout: Layout
     quiz: Quiz | None = None
+    study: Study | None = None
+    test: GroupTest | None = None

@@ -15,7 +15,10 @@ from .encoding import as_json, source
 
 def opened_over(saved: State, current: State) -> State:
     """A saved panel that is uploaded. The graphs that were there stay, beside its own."""
-    state = replace(saved, browser_lang=current.browser_lang)
+    state = replace(saved, browser_lang=current.browser_lang, test=saved.test or current.test)
+    if current.runs and not saved.runs:
+        score, groups = current.run_score, current.run_groups
+        state = replace(state, runs=current.runs, run=None, run_score=score, run_groups=groups)
     for name, entry in current.entries.items():
         if name not in saved.entries:
             state = state.with_entries({unused_name(name, state.entries): entry})

@@ -1,4 +1,4 @@
-"""The tool for the differences of the pair on screen: listed, and counted in two tables."""
+"""The tool for the differences on screen: listed, counted, and weighed for one effect."""
 
 from collections.abc import Callable
 from typing import get_args
@@ -8,12 +8,25 @@ import numpy as np
 from ..._base.messages import quote, say
 from ..._drawing import summary
 from ..._drawing.picture import Picture
+from ..._drawing.types import PairRow
 from ..._scores import tallies
-from .. import lighting
+from ..._scores.outcome import show
+from ..._scores.scorecard import Scorecard
+from .. import lighting, ordering
+from ..ordering import Harm
 from ..results import Results
 from ..state import Listing, State
 from .paging import ROWS_PER_PAGE, page_of
-from .types import BreakdownTable, ConfusionTable, Counted, DifferencesTool, EdgeListing, Option
+from .types import (
+    BreakdownTable,
+    ConfusionTable,
+    Counted,
+    DifferencesTool,
+    EdgeListing,
+    EffectQuestion,
+    Option,
+)
+from .verdicts import effect_question
 
 _MOST_MATCHES = 6
 
@@ -33,14 +46,42 @@ def _edges(state: State, results: Results, picture: Picture) -> EdgeListing:
         parts.append(say("scene.rows_matching", lang, query=quote(state.query.strip())))
     elif state.focus is not None:
         parts.append(say("scene.rows_at", lang, name=state.focus))
+    card, listed = picture.card, summary.pair_rows(pair, rows[shown], lang)
+    harm = ordering.harm(results, card) if state.order == "harm" else None
     return {
         "listing": "edges",
         "query": state.query,
         "matches": [pair.nodes[i] for i in results.matching_nodes(state)[:_MOST_MATCHES]],
         "caption": " · ".join([say("scene.rows", lang, count=len(rows)), *parts]),
-        "rows": summary.pair_rows(pair, rows[shown], lang),
+        "orders": ordering.orders_for(state, card),
+        "order": state.order,
+        "about": _about_harm(harm, card, lang) if harm else "",
+        "isCostly": state.order == "harm" and harm is None,
+        "rows": [_remarked(row, state, harm, card) for row in listed],
         "pager": pager,
     }
+
+
+def _about_harm(harm: Harm, card: Scorecard, lang: str) -> str:
+    if np.isnan(card.value(harm.score)):
+        return card.working(harm.score, lang)
+    return say("tally.harm", lang, label=card.label(harm.score, lang))
+
+
+def _remarked(row: PairRow, state: State, harm: Harm | None, card: Scorecard) -> PairRow:
+    """With what puts it where it is in the list, and what a group test found on it."""
+    lang, remarks, (a, b) = state.language, row["remarks"], sorted(row["ends"])
+    if harm and row["status"] != "same" and not np.isnan(now := card.value(harm.score)):
+        after = harm.mended[row["row"]]
+        remarks.append(f"{show(now)} → {show(int(after)) if after == after else '–'}")
+    if state.shown_test and (found := state.shown_test.pairs.get((a, b))):
+        if found.beyond_noise:
+            remarks.append(say("runs.beyond_noise", lang))
+        if row["status"] != "same":
+            remarks.append(f"p = {show(found.p_value)}")
+        if found.weight_p_value == found.weight_p_value:
+            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
+    return row
 
 
 def _label(table: str, value: str, lang: str) -> str:
@@ -133,5 +174,8 @@ def _breakdown(state: State, results: Results, picture: Picture) -> BreakdownTab
 
 
 _LISTINGS: dict[
-    Listing, Callable[[State, Results, Picture], EdgeListing | ConfusionTable | BreakdownTable]
-] = {"edges": _edges, "confusion": _confusion, "breakdown": _breakdown}
+    Listing,
+    Callable[
+        [State, Results, Picture], EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
+    ],
+] = {"edges": _edges, "confusion": _confusion, "breakdown": _breakdown, "effect": effect_question}

@@ -1,13 +1,13 @@
 """Which levels apply to the pair on screen, and a word when another would judge it more fairly."""
 
-from ..._base.messages import Message, say
+from ..._base.messages import say
 from ..._drawing import frame
 from ..._graph import marks
 from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
 from ..._graph.model import Graph
 from ..._scores.scorecard import Scorecard
 from ..state import State
-from .notices import call
+from .notices import to_level
 from .types import Notice
 
 # Up to this many edges, a level is tried before it is recommended.
@@ -41,11 +41,10 @@ def advice(state: State, card: Scorecard | None) -> Notice | None:
     if card and is_tried and card.pair.at(CPDAG).failures.reference:
         return None
     lang, short = state.language, frame.labels(state.graphs)[name]
-    label = say("fix.level", lang, level=Message(f"level.{level.name}"))
     return {
         "text": say(f"advice.{reason}", lang, name=short),
         "severity": "info",
-        "fixes": [{"label": label, "action": call("set_level", level=level.name)}],
+        "fixes": [to_level(state, level.name)],
     }
 
 

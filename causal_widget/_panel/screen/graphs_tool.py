@@ -16,13 +16,23 @@ from ..state import Section, State
 from . import notices
 from .graph_details import details
 from .paging import page_of
-from .types import Distances, Files, GraphLabel, GraphsTool, Leaderboard, Stability, StabilityRow
+from .runs_plot import runs_plot
+from .types import (
+    Distances,
+    Files,
+    GraphLabel,
+    GraphsTool,
+    Leaderboard,
+    RunsPlot,
+    Stability,
+    StabilityRow,
+)
 
 _MOST_GRAPHS_ACROSS = 100
 
 
 def graphs_tool(state: State, results: Results) -> GraphsTool:
-    sections: list[Section] = ["files"]
+    sections: list[Section] = ["runs", "files"] if state.runs else ["files"]
     if len(state.graphs) > 2 and state.reference is not None:
         sections += ["leaderboard", "distances", "stability"]
     build = _SECTIONS[state.section if state.section in sections else "files"]
@@ -190,8 +200,9 @@ def _stability(state: State, results: Results) -> Stability:
 
 
 _SECTIONS: dict[
-    Section, Callable[[State, Results], Files | Leaderboard | Distances | Stability]
+    Section, Callable[[State, Results], RunsPlot | Files | Leaderboard | Distances | Stability]
 ] = {
+    "runs": runs_plot,
     "files": _files,
     "leaderboard": _leaderboard,
     "distances": _distances,

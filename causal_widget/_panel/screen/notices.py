@@ -9,7 +9,6 @@ from ..._base.notes import graph_called
 from ..._matching.unnamed import is_unnamed
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
-from ..lighting import shown_effect
 from ..results import Standing
 from ..state import Alert, State
 from .types import Action, Fix, Notice
@@ -70,7 +69,7 @@ def _for_the_panel(text: Any) -> Any:
     return Message(key, **{name: _for_the_panel(value) for name, value in text.values.items()})
 
 
-def _fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
+def fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
     return {"label": say(label, state.language, **values), "action": action}
 
 
@@ -113,23 +112,23 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         return
     if cause == "warning.rare_edges":
         if not state.threshold and state.is_weighted(graphs[-1]):
-            yield _fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
+            yield fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.
     unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n]._nodes)]
     name = (unnamed or graphs)[-1]
     for setting, value in _ONE_CLICK.get(cause, []):
         action = call(f"set_{setting}", name=name, **{setting: value})
-        yield _fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
+        yield fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
     if cause in _ABOUT_A_COLUMN:
-        yield _fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
+        yield fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
     for encoding, label in ENCODINGS.items():
         if cause == "warning.encoding" and label == values.get("encoding"):
-            yield _fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
+            yield fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
     if cause not in _ONE_CLICK:  # the button is the control that the message names
         control = _control_named_in(text)
         action = call("inspect", name=name, control=control)
-        yield _fix(state, "fix.open", action, control=Message(f"ui.{control}"))
+        yield fix(state, "fix.open", action, control=Message(f"ui.{control}"))
 
 
 def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
@@ -139,10 +138,10 @@ def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
             is_backwards = reading.convention in ("column_to_row", "lingam")
             other = "row_to_column" if is_backwards else "column_to_row"
             flip = call("set_convention", name=name, convention=other)
-            yield _fix(state, "fix.transpose", flip, name=graph_called(name))
+            yield fix(state, "fix.transpose", flip, name=graph_called(name))
             keep = call("set_convention", name=name, convention=reading.convention)
             if not any(state.graphs[n]._direction_assumed for n in graphs if n != name):
-                yield _fix(state, "fix.keep", keep)
+                yield fix(state, "fix.keep", keep)
 
 
 def setting_label(setting: str, value: str, lang: str) -> str:
@@ -167,12 +166,12 @@ def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]
 
 
 def _removal(state: State, name: str) -> Fix:
-    return _fix(state, "ui.remove", call("remove", name=name))
+    return fix(state, "ui.remove", call("remove", name=name))
 
 
 def _entry_error(state: State, name: str) -> Notice:
     notice = _about(state, state.entries[name].error or "", [name], is_error=True)
-    forget = _fix(state, "ui.dismiss", call("forget_error", name=name))
+    forget = fix(state, "ui.dismiss", call("forget_error", name=name))
     notice["fixes"].append(forget if name in state.graphs else _removal(state, name))
     return notice
 
@@ -181,21 +180,25 @@ def _of_alert(state: State, alert: Alert) -> Notice:
     graphs = [name for name in (state.reference, alert.graph) if name in state.entries and name]
     fixes = []
     if alert.discarded:
-        fixes.append(_fix(state, "ui.undo", call("restore", name=alert.discarded.name)))
+        fixes.append(fix(state, "ui.undo", call("restore", name=alert.discarded.name)))
     elif alert.duplicates in state.graphs and alert.graph in state.graphs:
         action = call("take_over", name=alert.duplicates, new=alert.graph)
-        fixes.append(_fix(state, "fix.take_over", action, name=graph_called(alert.duplicates)))
+        fixes.append(fix(state, "fix.take_over", action, name=graph_called(alert.duplicates)))
     elif alert.graph in state.entries:
         fixes += _fixes(state, alert.text, graphs)
     elif cause_of(alert.text) == "error.edit_level":
         fixes.append(to_exact(state))
-    fixes.append(_fix(state, "ui.dismiss", call("dismiss")))
+    fixes.append(fix(state, "ui.dismiss", call("dismiss")))
     text = worded(alert.text, state.language)
     return {"text": text, "severity": "error" if alert.is_error else "info", "fixes": fixes}
 
 
 def to_exact(state: State) -> Fix:
-    return _fix(state, "fix.exact", call("set_level", level="exact"))
+    return fix(state, "fix.exact", call("set_level", level="exact"))
+
+
+def to_level(state: State, level: str) -> Fix:
+    return fix(state, "fix.level", call("set_level", level=level), level=Message(f"level.{level}"))
 
 
 def on_screen(
@@ -212,11 +215,6 @@ def on_screen(
     if saving_problem:
         text = worded(saving_problem, state.language)
         notices.append({"text": text, "severity": "warning", "fixes": []})
-    if card and (wrong := shown_effect(state, card)):
-        text, back = translate(wrong.reason(card.pair.nodes), state.language), call("show_all")
-        notices.insert(
-            0, {"text": text, "severity": "info", "fixes": [_fix(state, "ui.show_all", back)]}
-        )
     if card:
         pair = card.pair
         # That many edges are reversed is a count too.

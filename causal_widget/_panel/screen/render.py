@@ -1,6 +1,7 @@
 """The whole screen, from a state."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from ..._base.errors import GraphError
@@ -16,7 +17,7 @@ from ..results import Results
 from ..saved.autosave import Autosave
 from ..saved.encoding import encoded
 from ..state import State, Tool
-from . import notices, tools
+from . import notices, tools, verdicts
 from .differences_tool import cell_in_words, differences_tool
 from .fairness import advice
 from .graphs_tool import graphs_tool
@@ -29,11 +30,13 @@ _MOST_IN_BACKUP, _MOST_BACKUP_BYTES = 30_000, 2**20
 def render(state: State, results: Results, autosave: Autosave | None = None) -> Screen:
     """A failure becomes a visible error. A part that is unchanged is the very same object."""
     failures: list[str] = []
+    answers: list[Notice] = []
     picture = drawing = sheet = tool = None
     try:
         if picture := results.picture(state):
             drawing = _drawing(state, results, picture)
             sheet = None if state.is_concealed else _sheet(results, picture)
+            answers = verdicts.in_sight(state, results, picture)
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
         picture = drawing = sheet = None
@@ -64,7 +67,10 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "concealed": state.is_concealed,
         "extent": _other_extent(state, picture),
         "editing": state.edit_mode if state.is_editing else None,
-        "notices": notices.on_screen(state, picture.card if picture else None, failures, problem),
+        "notices": [
+            *answers,
+            *notices.on_screen(state, picture.card if picture else None, failures, problem),
+        ],
         "advice": _advice(state, results, picture),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
@@ -94,9 +100,10 @@ def _backup(state: State, results: Results) -> str | None:
     """It is sent again only when the work or the pair changes, and never for very large graphs."""
 
     def compute() -> str | None:
+        own = replace(state, runs=None)  # the cell gives the study again
         size = sum(len(graph._edges) + graph._nodes.count for graph in state.graphs.values())
         with suppress(GraphError):
-            if size <= _MOST_IN_BACKUP and len(content := encoded(state)) <= _MOST_BACKUP_BYTES:
+            if size <= _MOST_IN_BACKUP and len(content := encoded(own)) <= _MOST_BACKUP_BYTES:
                 return content.decode()
         return None
 

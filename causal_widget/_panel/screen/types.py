@@ -1,10 +1,10 @@
 """The panel's messages to the browser. js/src/generated.ts is generated from these."""
 
-from typing import Any, Literal, NewType, TypedDict
+from typing import Any, Literal, NewType, NotRequired, TypedDict
 
 from ..._drawing.types import Chrome, Drawing, Filter, PairRow, Sheet
 from ..._scores.tallies import By, Of
-from ..state import EditMode, Listing, Mark, Question, Section, Tool
+from ..state import EditMode, Listing, Mark, Order, Question, Section, Tool
 
 # One of the actions, with its arguments, as the browser sends it.
 Action = NewType("Action", dict[str, Any])
@@ -21,6 +21,8 @@ class Notice(TypedDict):
     text: str
     severity: Literal["error", "warning", "info", "note"]
     fixes: list[Fix]
+    # Small print.
+    detail: NotRequired[str]
 
 
 class Option(TypedDict):
@@ -63,6 +65,11 @@ class EdgeListing(TypedDict):
     query: str
     matches: list[str]
     caption: str
+    orders: list[Order]
+    order: Order
+    # What the order means, or why it cannot be had; and whether it has yet to be computed.
+    about: str
+    isCostly: bool
     rows: list[PairRow]
     pager: Pager
 
@@ -105,10 +112,31 @@ class BreakdownTable(TypedDict):
     pager: Pager
 
 
+class AdjustmentSet(TypedDict):
+    names: str
+    valid: bool
+    reason: str
+    shown: bool
+
+
+class EffectQuestion(TypedDict):
+    """`refusal` takes the place of the rest where the graphs have no adjustment sets."""
+
+    listing: Literal["effect"]
+    nodes: list[str]
+    exposure: str | None
+    outcome: str | None
+    refusal: Notice | None
+    verdict: str
+    isSound: bool
+    sets: list[AdjustmentSet]
+    remarks: list[str]
+
+
 class DifferencesTool(TypedDict):
     tool: Literal["differences"]
     listings: list[Listing]
-    content: EdgeListing | ConfusionTable | BreakdownTable
+    content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
 
 
 class CurvePoint(TypedDict):
@@ -257,10 +285,37 @@ class Stability(TypedDict):
     pager: Pager
 
 
+class Strip(TypedDict):
+    """One group's runs, in the order of their values. `box` is the whiskers and the quartiles."""
+
+    label: str
+    summary: str
+    runs: list[int]
+    values: list[float]
+    box: list[float]
+    undefined: list[int]
+
+
+class RunsPlot(TypedDict):
+    section: Literal["runs"]
+    scores: list[Option]
+    score: str
+    columns: list[str]
+    groups: list[str]
+    caption: str
+    strips: list[Strip]
+    # Along the axis, from one end of it to the other.
+    ticks: list[float]
+    # The run whose graphs are on screen, and its keys.
+    run: int | None
+    about: str
+    notices: list[Notice]
+
+
 class GraphsTool(TypedDict):
     tool: Literal["graphs"]
     sections: list[Section]
-    content: Files | Leaderboard | Distances | Stability
+    content: RunsPlot | Files | Leaderboard | Distances | Stability
 
 
 class SaveTool(TypedDict):

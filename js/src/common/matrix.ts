@@ -31,7 +31,8 @@ export function matrix(scene: Scene, options: MatrixOptions): View {
   const chosen = pairKey(selection);
   const cell = ([place, edge]: [string, SceneEdge]) => {
     const { status, count, label, row, dim, source, target } = edge;
-    const classes = ["cw-cell", dim && "dim", pairKey([source, target]) === chosen && "chosen"];
+    const isChosen = edge.marked || pairKey([source, target]) === chosen;
+    const classes = ["cw-cell", dim && "dim", isChosen && "chosen"];
     const data = { "data-status": status, "data-count": count, "data-row": row };
     const glyph = label.startsWith("±") ? "±" : styles[status]?.glyph;
     const number = nodes.length <= 14 && label.replace(/^± ?/, "");

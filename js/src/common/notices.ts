@@ -4,13 +4,17 @@ import type { Action, Notice, Say } from "./types";
 
 export type Mend = ((action: Action) => void) | null;
 
-export function notice({ text, severity, fixes }: Notice, mend: Mend, isNews = false): View {
+export function notice(
+  { text, detail, severity, fixes }: Notice,
+  mend: Mend,
+  isNews = false,
+): View {
   const role = isNews && (severity === "error" ? "alert" : "status");
   const buttons = fixes.map(({ label, action }) => button(label, mend && (() => mend(action))));
   return h(
     "div",
     { class: `cw-notice cw-${severity}`, role },
-    h("span", {}, text),
+    h("span", {}, detail ? h("b", {}, text) : text, detail && h("small", {}, detail)),
     buttons.length > 0 && h("span", { class: "cw-fixes" }, ...buttons),
   );
 }

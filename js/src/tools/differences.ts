@@ -1,7 +1,8 @@
-import { button, checkbox, choiceBar, hint, line } from "../common/controls";
+import { button, checkbox, choiceBar, hint, line, menu } from "../common/controls";
 import { type Child, h } from "../common/page";
 import type { DifferencesTool, Drawing, EdgeListing } from "../common/types";
 import type { Context } from "../panel/context";
+import { effect } from "./effect";
 import { pager, pairs } from "./parts";
 import { breakdown, confusion } from "./tallies";
 
@@ -30,11 +31,13 @@ function listing(context: Context, content: DifferencesTool["content"], drawing:
       return confusion(context, content, drawing);
     case "breakdown":
       return breakdown(context, content, drawing);
+    case "effect":
+      return effect(context, content);
   }
 }
 
 function edges(context: Context, data: EdgeListing, drawing: Drawing): Child[] {
-  const { screen, say, kernel, send } = context;
+  const { screen, local, say, kernel, send, change } = context;
   const typed = (event: Event) => (event.target as HTMLInputElement).value;
   const search = h("input", {
     type: "search",
@@ -50,6 +53,15 @@ function edges(context: Context, data: EdgeListing, drawing: Drawing): Child[] {
     },
   });
   const only = (on: boolean) => send({ action: "isolate", only: on ? "shd" : null });
+  const orders = data.orders.map((value) => ({ value, label: say(`order_${value}`) }));
+  const order = menu(say("order"), orders, data.order, (order) =>
+    send({ action: "set_order", order: order as EdgeListing["order"] }),
+  );
+  const compute = async () => {
+    await kernel.send({ action: "compute_harm", attempt: local.attempts });
+    const hasFailed = kernel.screen.status.notices.some(({ severity }) => severity === "error");
+    change({ attempts: hasFailed ? local.attempts + 1 : 0 });
+  };
   const matches = data.matches.map((name) => button(name, () => send({ action: "focus", name })));
   return [
     h(
@@ -57,7 +69,10 @@ function edges(context: Context, data: EdgeListing, drawing: Drawing): Child[] {
       {},
       line(search, checkbox(say("differences_only"), screen.status.only === "shd", only)),
       data.query.trim() !== "" && line(...matches, matches.length === 0 && say("no_match")),
-      hint(data.caption),
+      h("div", { class: "cw-line cw-order" }, hint(data.caption), orders.length > 1 && order),
+      data.about && hint(data.about),
+      data.isCostly &&
+        hint(button(say("compute"), kernel.isBusy ? null : compute), " ", say("compute_hint")),
     ),
     pairs(context, data.rows, drawing, data.pager.page),
     pager(context, data.pager),

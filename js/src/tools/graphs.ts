@@ -5,6 +5,7 @@ import type { GraphsTool } from "../common/types";
 import type { Context } from "../panel/context";
 import { graphList } from "./graph_list";
 import { distances, leaderboard, stability } from "./graph_tables";
+import { runsPlot } from "./runs";
 
 export function graphsTool(context: Context, { sections, content }: GraphsTool): Child[] {
   const { say, send } = context;
@@ -20,6 +21,8 @@ export function graphsTool(context: Context, { sections, content }: GraphsTool):
 
 function section(context: Context, content: GraphsTool["content"]): Child[] {
   switch (content.section) {
+    case "runs":
+      return runsPlot(context, content);
     case "files":
       return graphList(context, content);
     case "leaderboard":

@@ -26,7 +26,11 @@ export function saveTool({ screen, say, kernel }: Context, data: SaveTool): Chil
       line(file("cwpanel")),
       data.autosave && hint(data.autosave),
       h("h3", {}, say("save_screen")),
-      h("div", { class: "cw-downloads" }, ...["svg", "png", "html", "csv", "json"].map(file)),
+      h(
+        "div",
+        { class: "cw-downloads" },
+        ...["svg", "pdf", "png", "html", "csv", "json"].map(file),
+      ),
       data.graphs.length > 0 && h("h3", {}, say("save_graph")),
       data.graphs.length > 0 && hint(say("save_graph_hint")),
       data.graphs.length > 0 &&

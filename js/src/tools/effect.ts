@@ -1,0 +1,44 @@
+// Whether the differences matter for one effect.
+import { field, hint, menu, plainButton } from "../common/controls";
+import { notice } from "../common/notices";
+import { type Child, h } from "../common/page";
+import type { AdjustmentSet, EffectQuestion } from "../common/types";
+import type { Context } from "../panel/context";
+import { scrolling } from "./parts";
+
+export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
+  const { exposure, outcome, nodes } = data;
+  const options = [
+    { value: "", label: say("choose_node") },
+    ...nodes.map((name, i) => ({ value: String(i), label: name })),
+  ];
+  const end = (role: "exposure" | "outcome") => {
+    const chosen = data[role] === null ? "" : String(nodes.indexOf(data[role]));
+    const choose = (i: string) =>
+      send({ action: "trace", exposure, outcome, [role]: nodes[Number.parseInt(i, 10)] ?? null });
+    return field(say(role), menu(say(role), options, chosen, choose));
+  };
+  const set = ({ names, valid, reason, shown }: AdjustmentSet, i: number) =>
+    plainButton(
+      () => send({ action: "trace", exposure, outcome, chosen_set: i }),
+      { class: "cw-set", "aria-pressed": shown },
+      h("b", {}, names),
+      h("span", { class: valid ? "cw-right" : "cw-wrong" }, say(valid ? "valid" : "invalid")),
+      shown && !valid && h("span", { class: "cw-hint" }, reason),
+    );
+  const verdict = {
+    class: `cw-notice ${data.isSound ? "cw-sound" : "cw-warning"}`,
+    role: "status",
+  };
+  return [
+    scrolling(
+      end("exposure"),
+      end("outcome"),
+      data.refusal && notice(data.refusal, send),
+      !data.refusal && !data.verdict && hint(say("effect_intro")),
+      data.verdict && h("div", verdict, h("span", {}, data.verdict)),
+      data.sets.length > 0 && h("div", {}, hint(say("estimate_sets")), ...data.sets.map(set)),
+      ...data.remarks.map((remark) => hint(remark)),
+    ),
+  ];
+}
