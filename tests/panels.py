@@ -2,6 +2,8 @@
 
 import json
 
+from causal_widget._scores.registry import SCORES
+
 PARTS = ("chrome", "drawing", "sheet", "status", "tool")
 
 
@@ -34,6 +36,17 @@ def lasting_screen(panel):
     status, news = screen["status"], len(panel._state.alerts)
     status["notices"], status["unsaved"] = status["notices"][news:], None
     if screen["sheet"]:
-        for name in ("shd_cpdag", "sid", "parent_aid", "ancestor_aid", "oset_aid"):
+        for name in (name for name, score in SCORES.items() if score.costly):
             del screen["sheet"]["scores"][name]
     return screen
+
+
+def content(panel):
+    """Of the open section of Differences or Graphs."""
+    return sent(panel, "tool")["content"]
+
+
+def lit(panel, side):
+    """The pairs whose edges are not dimmed."""
+    edges = sent(panel, "drawing")["scene"]["canvases"][side]
+    return {frozenset((edge["source"], edge["target"])) for edge in edges if not edge["dim"]}

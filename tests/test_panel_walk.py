@@ -8,6 +8,7 @@ from itertools import combinations
 import pytest
 
 import causal_widget as cw
+from causal_widget._graph.levels import LEVELS
 from causal_widget._panel.actions import ACTIONS
 
 from .panels import errors, lasting_screen, sent
@@ -24,6 +25,8 @@ FILES = {
     "tiny.csv": "0,1\n1,2\n",
     "elsewhere.txt": "p -> q",
     "broken.csv": ",a,b\na,0,oops\nb,0,0\n",
+    "hidden.txt": "dag { u [latent] a [exposure] d [outcome] u -> b u -> d a -> b -> c -> d }",
+    "lagged.txt": "a(t-1) -> a(t) -> b(t); b(t-2) -> c(t); c(t) o-o d(t); e(t-1) -> d(t)",
     "large.txt": "a -> b -> n0; " + "; ".join(f"n{i // 2} -> n{i}" for i in range(1, 50)),
 }
 COUNTS = ["shd", "added", "removed", "reversed", "changed"]
@@ -46,7 +49,14 @@ def moves(panel, rng):
         "pick": {"side": pick(["reference", "estimate"]), "name": graph},
         "show_pair": {"reference": graph, "estimate": pick([graph, *state.graphs])},
         "set_view": {"view": pick(["side_by_side", "overlay", "matrix"])},
-        "set_level": {"level": pick(["exact", "exact", "exact", "cpdag", "skeleton"])},
+        "set_level": {"level": pick(["exact", "exact", *LEVELS])},
+        "set_truth": {"truth": rng.random() < 0.7},
+        "hide_node": {"name": a, "hidden": yes},
+        "open_listing": {"listing": pick(["edges", "confusion", "breakdown", "effect"])},
+        "count_by": {"of": pick(["edges", "marks"]), "by": pick(["node", "lag", "link"])},
+        "show_cell": {"cell": pick([["node", a, ""], ["edges", "-->", "no edge"], None])},
+        "trace": {"exposure": a, "outcome": b, "chosen_set": pick([None, 0, 3])},
+        "set_order": {"order": pick(["status", "weight"])},
         "set_language": {"lang": pick(["en", "ja"])},
         "set_threshold": {"threshold": pick([0, 0.25, 0.3, 0.6, 0.6, 5])},
         "show_weights": {"shown": yes},
@@ -97,6 +107,8 @@ PLAIN = [
 ]
 # These are reached through the buttons of notices, or belong to one sitting.
 OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet"}
+# tests/test_panel_questions.py has these.
+OTHERS |= {"compute_harm", "show_run", "plot_runs", "show_test"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 
@@ -166,13 +178,19 @@ def check_tool(panel, expected, reference_threshold):
 
     if tool.get("headline"):
         values = [text.partition(" ")[2] for text in tool["headline"]]
-        wanted = map(shown, expected.scores(["shd", *RATES]).values())
+        wanted = map(
+            shown, expected.scores(["shd", *(RATES if panel.truth else ["jaccard"])]).values()
+        )
         assert [value if value[0].isdigit() else None for value in values] == list(wanted)
-    if tool.get("tool") == "differences" and not (
-        status["only"] or status["focus"] or tool["query"]
-    ):
-        differing = [row for row in tool["rows"] if row["status"] != "same"]
-        assert len(differing) == expected.shd or tool["pager"]["pages"] > 1
+    is_narrowed = status["only"] or status["focus"] or status["lit"] or content.get("query")
+    if content.get("listing") == "edges" and not is_narrowed:
+        differing = [row for row in content["rows"] if row["status"] != "same"]
+        assert len(differing) == expected.shd or content["pager"]["pages"] > 1
+    if content.get("listing") == "confusion":
+        assert content["counts"] == expected.confusion(content["of"]).values.tolist()
+    if content.get("listing") == "breakdown":
+        shds = expected.breakdown(content["by"])["shd"].rename(str)
+        assert all(row["cells"][0] == str(shds[row["value"]]) for row in content["rows"])
     if content.get("section") == "leaderboard":
         names = [column["name"] for column in content["columns"]]
         assert len(content["rows"]) == len(panel.graphs) - 1
@@ -184,7 +202,11 @@ def check_tool(panel, expected, reference_threshold):
         for i, j in combinations(range(len(names)), 2):
             (shd,) = scores(names[i], names[j], ["shd"])
             assert content["rows"][i][j] == content["rows"][j][i] == (shd if shd == shd else None)
-    if content.get("section") == "stability" and content["pager"]["pages"] == 1:
+    if (
+        content.get("section") == "stability"
+        and content["pager"]["pages"] == 1
+        and panel.level != "pag"
+    ):
         for column, each in enumerate(content["graphs"]):
             listed = sum(len(row["marks"][column].split()) for row in content["rows"])
             own = graph(each["name"])

@@ -24,7 +24,7 @@ def test_a_student_hides_a_node_and_watches_the_pag_change(laptop):
     assert "FCI is a PAG" in panel.root.locator(".cw-fairer").inner_text()
     panel.open_tool("Adjust").get_by_label("Hide a node…").select_option(label="u")
     for side in (0, 1):
-        eventually(lambda i=side: panel.cy("cy.$('#u').style('border-style')", i), "dotted")
+        eventually(lambda i=side: panel.cy("cy.$('#u').style('border-style')", i), "dashed")
     assert panel.cy("cy.$('#b').style('border-style')") == "solid"
     assert levels(panel) == ["exact", "CPDAG", "skeleton", "PAG"]
     panel.button("Use level PAG").click()
@@ -76,6 +76,6 @@ def test_each_count_of_the_confusion_table_and_the_breakdown_leads_to_its_edges(
     panel.choose("Breakdown", "Differences")
     panel.button("e").click()
     eventually(lambda: lit(panel, 0), {frozenset("ae")})
-    assert "at e" in panel.caption()
+    assert "edges at e" in panel.caption()
     panel.button("Show all").click()
     eventually(lambda: len(lit(panel, 0)), 4)

@@ -6,6 +6,7 @@ from ..._base.errors import refusal
 from ..._base.messages import Message, say
 from ..._graph.levels import EXACT
 from ..._graph.model import Graph
+from ..._matching.hidden import hiding
 from ..arguments import unused_name
 from ..editing import Change, after_step, edge_named, editable_copy, edited, with_roles_of
 from ..entries import History, from_edits
@@ -21,7 +22,7 @@ def _drawn_estimate(state: State, context: Context) -> Graph:
     pair = context.results.shown(state).pair
     if pair.level is not EXACT:
         raise refusal("error.edit_level", level=Message(f"level.{state.level}"))
-    return pair.estimate
+    return hiding(pair.estimate, pair.hidden)
 
 
 def _history(state: State) -> tuple[Graph, History]:

@@ -99,7 +99,7 @@ def cell_in_words(state: State, picture: Picture) -> str:
     (table, row, column), lang = state.cell, state.language
     if table not in tallies.CONFUSIONS:
         label = _label(table, row, lang)
-        return say("scene.rows_at", lang, name=label) if table == "node" else label
+        return say("tally.node", lang, name=label) if table == "node" else label
     sides = {"row": _label(table, row, lang), "column": _label(table, column, lang)}
     return say("tally.cell", lang, **sides, **picture.pair.titles._asdict())
 

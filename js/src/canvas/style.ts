@@ -42,8 +42,9 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     "node[?oneSided]": { "border-style": "dashed", "border-width": 1.5 },
     "node[?hidden]": {
       "background-color": page,
-      "border-style": "dotted",
-      "border-width": 1.8,
+      // Its dotted lines are too fine to be told from solid ones.
+      "border-style": "dashed",
+      "border-width": 1.5,
       "font-style": "italic",
     },
     "node[?more]": { "border-style": "double", "border-width": 4 },

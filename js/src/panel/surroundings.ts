@@ -21,8 +21,9 @@ export async function surroundings(el: HTMLElement, signal: AbortSignal) {
 /** The frame is as high as its tallest picture so far needs and the window allows. */
 export function frameSizer(root: HTMLElement): (context: Context) => void {
   let wanted = LEAST_HEIGHT;
-  return ({ screen: { drawing, status } }) => {
-    if (status.concealed || status.notices.some(({ severity }) => severity !== "note")) {
+  return ({ screen: { drawing, status, tool } }) => {
+    const hasPlot = tool?.tool === "graphs" && tool.content.section === "runs";
+    if (hasPlot || status.concealed || status.notices.some(({ severity }) => severity !== "note")) {
       wanted = Math.max(wanted, ROOMY_HEIGHT);
     }
     if (drawing) {
