@@ -223,3 +223,26 @@ def test_the_command_takes_hidden_nodes(capsys):
     assert '"shd": 0' in capsys.readouterr().out
     assert main([TRUTH, FCI, "--latent", "z"]) == 2
     assert triples(cw.as_graph(TRUTH, latent="u").mag()) == written("a --> b, b <-> c, d --> c")
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"),
+    [
+        ({"latent": "u"}, 'the hidden nodes "u".*level="pag" leaves them out'),
+        ({"level": "pag"}, 'the nodes "u".*name them in latent='),
+        ({}, "misspelt"),
+    ],
+)
+def test_a_node_that_the_result_lacks_gets_the_advice_that_fits(options, advice):
+    result = cw.as_graph("a o-o b", nodes=["a", "b"])
+    for graphs in (("a <- u -> b", result), (result, "a <- u -> b")):
+        with pytest.warns(cw.GraphWarning, match=advice) as caught:
+            cw.compare(*graphs, **options)
+        assert len(caught) == 1
+
+
+def test_a_score_that_level_pag_undefines_does_not_blame_the_graph():
+    weighted = [("a", "b", 0.5), ("b", "c", 0.2)]
+    comparison = cw.compare(weighted, weighted, level="pag")
+    assert "at level PAG, it needs a DAG" in comparison.explain("sid_lower")
+    assert "a PAG's edges have no weights" in comparison.explain("weight_mae")

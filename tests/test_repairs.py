@@ -12,6 +12,7 @@ from causal_widget._scores.identification import time_limit
 from causal_widget._scores.registry import SCORES
 
 from .support import DATA, large_pair, random_dag, random_graph
+from .test_time_lags import lagged, random_lagged
 
 NAMES = list("abcdef")
 # Random graphs are often ones that a level cannot take.
@@ -82,6 +83,30 @@ def test_a_pag_takes_the_marks_of_the_references_pag(seed):
     comparison = cw.compare(reference, estimate, level="pag", latent=["a"])
     right = comparison.reference
     assert_as_by_hand(comparison, right, estimate, "pag", ["shd", "f1"])
+
+
+@lenient
+@pytest.mark.parametrize("seed", range(6))
+def test_with_a_hidden_node_the_pair_is_mended_over_the_observed_ones(seed):
+    reference, estimate = (
+        cw.as_graph(g, latent=["a"]).mag() for g in dags(np.random.default_rng(seed))
+    )
+    hiding = cw.as_graph(dags(np.random.default_rng(seed))[0], latent=["a"])
+    comparison = cw.compare(hiding, estimate, level="pag")
+    assert_as_by_hand(comparison, reference, estimate, "pag", ["shd", "arrowhead_f1"])
+
+
+@lenient
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("seed", range(4))
+def test_on_lagged_graphs_it_equals_editing_the_pair(seed, level):
+    rng = np.random.default_rng(seed)
+    reference, estimate = (lagged(random_lagged(rng, 4, 2, 0.3)) for _ in range(2))
+    comparison = cw.compare(reference, estimate, level=level)
+    if level == "summary":
+        reference, estimate = comparison.reference, comparison.estimate
+    scores = ["shd", "f1", "tn", "chance_p", "shd_normalized", "sid_lower"]
+    assert_as_by_hand(comparison, reference, estimate, level, scores)
 
 
 def test_a_summary_is_mended_by_variable():

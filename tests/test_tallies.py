@@ -113,3 +113,8 @@ def test_a_consensus_by_pair_keeps_a_pair_whose_direction_is_in_doubt():
     by_pair = cw.consensus(graphs, threshold=0.5, by="pair")
     assert triples(by_pair) == written("a --- b, b --> c")
     assert by_pair.edges["weight"].tolist() == [1, 0.8]
+
+
+def test_a_mapping_is_not_taken_for_two_names():
+    with pytest.raises(cw.GraphError, match="names takes two different names"):
+        cw.compare("a -> b", "b -> a", names={"reference": "expert", "estimate": "PC"})

@@ -124,3 +124,21 @@ def test_a_breakdown_goes_by_lag_and_by_kind_of_link():
     assert math.isnan(comparison.breakdown("lag").loc[2, "precision"])
     with pytest.raises(cw.GraphError, match="needs lagged graphs"):
         cw.compare("a -> b", "a -> b").breakdown("lag")
+
+
+@pytest.mark.parametrize("plain", ["a -> a -> b", [[1, 1], [0, 0]]])
+def test_a_lagged_graph_against_its_variables_names_the_level_that_compares_them(plain):
+    series = cw.as_graph(np.array([np.zeros((2, 2)), [[1, 0], [1, 0]]]), convention="varlingam")
+    for graphs in ((plain, series), (series, plain)):
+        with pytest.raises(cw.GraphError, match='level="summary"'):
+            cw.compare(*graphs, nodes=["a", "b"])
+        assert cw.compare(*graphs, nodes=["a", "b"], level="summary").shd == 0
+
+
+@pytest.mark.parametrize("level", ["exact", "cpdag"])
+def test_the_bounds_of_sid_take_the_open_edges_of_pcmciplus(level):
+    past = [("z(t-1)", "z(t)")]
+    truth, result = [*past, ("a(t)", "b(t)")], [*past, ("a(t)", "o-o", "b(t)")]
+    worst = cw.compare(truth, [*past, ("b(t)", "a(t)")]).scores("sid")["sid"]
+    bounds = cw.compare(truth, result, level=level).scores(["sid_lower", "sid_upper"])
+    assert list(bounds.values()) == [0, worst] == [0, 2]

@@ -62,7 +62,7 @@ def compare(
 
 
 def two_names(names: Any) -> Sides[str]:
-    is_listed = isinstance(names, Iterable) and not isinstance(names, str | bytes | set)
+    is_listed = isinstance(names, Iterable) and not isinstance(names, str | bytes | set | Mapping)
     listed = list(map(node_name, names)) if is_listed else []
     if len(listed) != 2 or listed[0] == listed[1] or not all(map(str.strip, listed)):
         raise refusal("error.two_names", value=quote(names))

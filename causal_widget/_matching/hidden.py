@@ -10,11 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from .._base.errors import refusal
-from .._base.messages import listing
+from .._base.messages import Message, listing
 from .._graph.lags import timing_of
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
-from .by_name import moved, respell, suggestions
+from .by_name import Alignment, moved, respell, suggestions
 from .unnamed import align, is_unnamed, name_nodes
 
 
@@ -132,3 +132,22 @@ def _hiding_as(graph: Graph, other: Graph, places: tuple[str, str], notes: list[
         notes += match.notes
         return hiding(graph, [*graph._roles.latent, *hidden])
     return hiding(graph, [*graph._roles.latent, *_indices(own, other.latent)])
+
+
+def with_advice_on_hiding(
+    match: Alignment, graphs: Sequence[Graph], places: Sequence[str], *, hides: bool
+) -> Alignment:
+    """Nodes that one graph has over and above the other's are more likely hidden than misspelt.
+
+    `graphs` are on the common nodes, and `hides` says whether their level leaves hidden ones out.
+    """
+    if bool(match.only_left) == bool(match.only_right) or timing_of(match.nodes):
+        return match
+    side, extra = (0, match.only_left) if match.only_left else (1, match.only_right)
+    are_hidden = set(extra) <= set(graphs[side].latent)
+    if are_hidden == hides:
+        return match
+    key = "warning.perhaps_hidden" if hides else "warning.hidden_kept"
+    advice = Message(key, side=places[side], names=listing(extra))
+    notes = (advice if getattr(n, "key", "") == "warning.one_sided" else n for n in match.notes)
+    return replace(match, notes=tuple(notes))

@@ -124,6 +124,7 @@ def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
         return Alignment(left if left.complete else right)
     if (earlier := timing_of(left)) and (later := timing_of(right)):
         return _by_variable((left, earlier), (right, later), sides)
+    _check_both_or_neither_lagged(left, right, sides)
     notes: list[str] = []
     if left.count and right.count:
         a, b = numbering(left), numbering(right)
@@ -143,6 +144,18 @@ def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
                 notes.append(Message("warning.from_one", side=side))
     alignment = by_name(left, right, sides)
     return replace(alignment, notes=(*notes, *alignment.notes))
+
+
+def _check_both_or_neither_lagged(left: Nodes, right: Nodes, sides: tuple[str, str]) -> None:
+    """Refuse a lagged graph against one whose nodes are its variables."""
+    for own, other, (lagged, plain) in ((left, right, sides), (right, left, sides[::-1])):
+        timing = timing_of(own)
+        if timing and other.count and own.index.keys().isdisjoint(other.names):
+            is_named_alike = not other.index.keys().isdisjoint(timing.variables)
+            # A bare matrix with a row for each lagged node takes their names by position.
+            fits = is_unnamed(other) and other.count == own.count
+            if not fits and (is_named_alike or other.count == len(timing.variables)):
+                raise refusal("error.one_is_lagged", lagged=lagged, plain=plain)
 
 
 def _by_variable(

@@ -18,7 +18,7 @@ from .._graph.model import Graph
 from .._graph.shares import rare_edges
 from .._matching.by_name import moved
 from .._matching.direction import looks_transposed
-from .._matching.hidden import sharing_hidden
+from .._matching.hidden import sharing_hidden, with_advice_on_hiding
 from .._matching.unnamed import align
 from .diff import STATUSES, Diff, as_written
 
@@ -87,6 +87,7 @@ class AlignedPair:
             given.append(moved(side.graph, match.nodes, index))
             known = side.at_level and moved(side.at_level, match.nodes, index)
             graphs.append(known or level.on_edges(given[-1]))
+        match = with_advice_on_hiding(match, given, places, hides=level.hides)
         return cls(
             graphs=Sides(*graphs),
             given=Sides(*given),

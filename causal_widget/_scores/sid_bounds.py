@@ -50,11 +50,18 @@ def _bounds(pair: AlignedPair) -> tuple[Outcome, Outcome] | Outcome:
     # Effects need a DAG, so the reference is not replaced by its class.
     reference = pair.given.reference if pair.level is CPDAG else pair.reference
     if reason := fault(reference, needs_dag=True):
-        return undefined("reason.needs_dag", side=pair.places.reference, reason=reason)
-    member = extension(pair.estimate._edges, pair.nodes)
+        reason = Message("reason.needs_dag", side=pair.places.reference, reason=reason)
+        if pair.level.hides:  # the fault may be the level's doing, and not the graph's
+            level = Message(f"level.{pair.level.name}")
+            reason = Message("reason.at_level", level=level, reason=reason)
+        return Outcome(math.nan, reason)
+    estimate = pair.estimate._edges
+    if pair.timing and marks.has_circle(estimate.kind):  # PCMCI+ writes --- as o-o
+        estimate = pair.at(CPDAG).estimate._edges
+    member = extension(estimate, pair.nodes)
     if isinstance(member, Message):
         return undefined("reason.needs_cpdags", side=pair.places.estimate, reason=member)
-    search = _Search(pair.estimate._edges, *families(reference))
+    search = _Search(estimate, *families(reference))
     try:
         least, most = search.changes(member)
     except (_OverBudgetError, RecursionError):
