@@ -177,9 +177,11 @@ HIDDEN = "x <- u -> y; x -> y"
     ("reference", "estimate", "words"),
     [
         (CONFOUNDED, CONFOUNDED, "The estimate's adjustment set is valid"),
-        (TWO_SETS, TWO_SETS, "All 2 of the estimate's sets are valid"),
+        (TWO_SETS, TWO_SETS, "Both of the estimate's sets are valid"),
+        (back_doors(2), back_doors(2), "All 4 of the estimate's sets are valid"),
+        ("x -> a0 -> a1 -> b0 -> b1 -> y", back_doors(2), "None of the estimate's 4 sets"),
         ("x <- a -> y; a -> b; x -> y", TWO_SETS, "Only 1 of the estimate's 2 sets"),
-        ("x -> a -> b -> y", TWO_SETS, "None of the estimate's 2 sets"),
+        ("x -> a -> b -> y", TWO_SETS, "Neither of the estimate's sets"),
         ("x -> z -> y", CONFOUNDED, "blocks the reference's causal path x → z → y at z"),
         (
             "x -> y -> z",

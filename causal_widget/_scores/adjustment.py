@@ -156,7 +156,9 @@ def _how_many(verdict: Verdict, count: int, cut_short: bool) -> str:
     """The ending of the headline's key, for a verdict that counts sets."""
     if verdict not in ("valid", "partly_valid", "invalid"):
         return ""
-    return "_listed" if cut_short else "_one" if count == 1 else ""
+    if cut_short:
+        return "_listed"
+    return "" if verdict == "partly_valid" else {1: "_one", 2: "_two"}.get(count, "")
 
 
 def _braced(nodes: NodeSet, names: Sequence[str]) -> str:
