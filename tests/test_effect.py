@@ -40,6 +40,14 @@ def is_open(graph, path, given):
     return True
 
 
+def is_open_by_networkx(graph, path, given):
+    """The path alone, each node having a leaf for each descendant of its own that is given."""
+    alone = nx.DiGraph(e for step in pairwise(path) for e in permutations(step) if e in graph.edges)
+    leaves = {(node, below) for node in path for below in given & nx.descendants(graph, node)}
+    alone.add_edges_from((leaf[0], leaf) for leaf in leaves)
+    return not nx.is_d_separator(alone, path[0], path[-1], given & set(path) | leaves)
+
+
 def forbidden(graph, x, y):
     on_paths = {node for path in nx.all_simple_paths(graph, x, y) for node in path[1:]}
     return on_paths.union(*(nx.descendants(graph, node) for node in on_paths))
@@ -75,7 +83,7 @@ def assert_each_line_is_true(effect, reference, x, y):
         if "open in the reference" in line:
             assert path[-1] == y
             assert "←" in arrows
-            assert is_open(reference, path, set(nodes))
+            assert is_open_by_networkx(reference, path, set(nodes))
         else:
             blamed = re.search(r"at (\w+)\.|(\w+) is a descendant", line)
             assert "←" not in arrows

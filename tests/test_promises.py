@@ -42,6 +42,9 @@ SIGNATURES = {
     "Comparison.explain": "(self, name, *, lang='en')",
     "Comparison.to_svg": "(self, *, view='side_by_side', highlight=True, lang='en')",
     "Comparison.save": "(self, path, *, lang='en')",
+    "Comparison.repairs": "(self, score='sid')",
+    "Comparison.effect": "(self, exposure=None, outcome=None)",
+    "Effect.explain": "(self, *, lang='en')",
     "examples.six_nodes": "()",
     "examples.random_pair": "(*, nodes=6, errors=3, seed=None)",
     "examples.sachs": "()",
@@ -54,13 +57,15 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
+        "ComparePanel Comparison Effect Graph GraphError GraphWarning as_graph compare consensus "
         "distances edge_table examples leaderboard threshold_curve"
     )
     assert public(dir(cw.Graph)) == "cpdag edges nodes notes rename save to_matrix to_networkx"
     assert public(dir(cw.Comparison)) == (
-        "edges estimate explain f1 notes precision recall reference save scores shd to_svg"
+        "edges effect estimate explain f1 notes precision recall reference repairs save scores shd "
+        "to_svg"
     )
+    assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight lang level positions reference remove save "
         "threshold view"
@@ -98,7 +103,7 @@ def test_the_public_signatures_are_these(name, expected):
 
 
 def test_every_public_name_has_an_example():
-    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.ComparePanel]
+    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Effect, cw.ComparePanel]
     members = [
         (name, getattr(owner, name))
         for owner in owners
