@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._base.errors import check_option, refusal, warn
 from .._base.messages import LANGUAGES, Message, quote
-from .._base.types import Positions
+from .._base.types import Array, Positions
 from .._drawing import export, plotting
 from .._drawing.options import checked_job
 from .._graph.levels import EXACT, LEVELS, level_named
@@ -256,7 +256,7 @@ class Comparison:
     def plot(
         self,
         *,
-        ax: Axes | Iterable[Axes] | None = None,
+        ax: Axes | Sequence[Axes] | Array | None = None,
         view: str = "side_by_side",
         highlight: bool = True,
         lang: str = "en",

@@ -61,8 +61,6 @@ class _Plan(NamedTuple):
     size: complex
     arrangement: str
     boxes: Mapping[str, Box]
-    # The share of each cell's sides that the layout is told of.
-    fill: float = 1
 
 
 class _Proof(NamedTuple):
@@ -154,8 +152,6 @@ def _best_proof(job: Job, paper: Paper, least: float) -> _Proof:
         plans = _plans(job, least, paper.size or _FULL_PAGE, arrangements)
         for plan in sorted(plans, key=lambda plan: -min(_ease(job, plan), 1))[:_MOST_TRIES]:
             proofs.append(_proof(job, plan))
-            if _HOPELESS * least < proofs[-1].font_size < least:  # mostly for a curve
-                proofs.append(_proof(job, plan._replace(fill=0.97 * proofs[-1].font_size / least)))
             if proofs[-1].font_size >= least:
                 return proofs[-1]
             if proofs[-1].font_size < _HOPELESS * least:
@@ -176,7 +172,7 @@ def _cell(job: Job, plan: _Plan) -> tuple[Format, complex]:
 
 def _blank_layout(job: Job, plan: _Plan) -> Layout:
     frame = _cell(job, plan)[1] * figure.name_size(job.picture.view.view) / TEXT_SIZE
-    return Layout(frame=frame * plan.fill, on_page=True, boxes=plan.boxes, automatic=True)
+    return Layout(frame=frame, on_page=True, boxes=plan.boxes, automatic=True)
 
 
 def _ease(job: Job, plan: _Plan) -> float:
@@ -201,7 +197,11 @@ def _proof(job: Job, plan: _Plan) -> _Proof:
             layout = replace(layout, dragged=layout.spread(job.places))
         elif crowding > 1:
             layout = replace(layout, frame=(layout.frame + 20 + 20j) * min(crowding, 1e4) ** 0.5)
-    page, view = Page.laid_out(job.picture, layout), job.picture.view.view
+    layout, view = arranging.lay_out(job.picture, layout), job.picture.view.view
+    # Given positions are centred whatever the edges, so that figures which share them line up.
+    if not job.is_matrix and job.names and (job.places or layout.zoom(job.names) < 1):
+        layout = layout.tucked_in(job.names)
+    page = Page(job.picture, scene_of(job.picture, layout))
     drawings = figure.drawings(page, job.look)
     scale = figure.fit(drawings[0], _cell(job, plan)[1], view)
     return _Proof(plan, page, drawings, plan.font_size * scale * figure.name_size(view) / TEXT_SIZE)

@@ -1,5 +1,6 @@
 """How much room a picture gets in a frame, and how large it then comes out."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ _BESIDE_A_TOOL = 388 + 618j
 _READABLE = 0.68
 # What the nodes leave free, for curves that pass outside them.
 _VERGES = 44 + 12j
+# Curves that are pulled into a frame may use half of its padding, and keep clear of the boxes.
+_TUCKED_PADDING, _LEAST_VERGE = _PADDING / 2, 8
 # The area that a graph needs: a box with its gaps this many times over, and some for each link.
 _SLACK = 1.4
 _AREA_PER_LINK = 5500
@@ -105,6 +108,28 @@ def bounds(
         allowed = _inner(frame) / min(zoom(boxes + _VERGES, frame), zoom(covered, frame))
     spare = (allowed - covered) / 2
     return low - spare, high + spare
+
+
+def pull_inside(
+    boxes: tuple[complex, complex], covered: tuple[complex, complex], frame: complex
+) -> Callable[[complex], complex]:
+    """A map that narrows the margins around the boxes, until a frame centred on them holds all.
+
+    It keeps the order of points, so curves that ran side by side still do.
+    """
+    (low, high), (least, most) = boxes, covered
+    verge = (frame - _TUCKED_PADDING - (high - low)) / 2
+
+    def along(at: float, low: float, high: float, least: float, most: float, verge: float) -> float:
+        side, reach = (low, low - least) if at < low else (high, most - high)
+        verge = max(verge, _LEAST_VERGE)
+        return at if low <= at <= high or reach <= verge else side + (at - side) * verge / reach
+
+    def pull(point: complex) -> complex:
+        parts = point, low, high, least, most, verge
+        return complex(along(*(p.real for p in parts)), along(*(p.imag for p in parts)))
+
+    return pull
 
 
 def holds(outer: complex, inner: complex) -> bool:

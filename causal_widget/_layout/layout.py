@@ -22,6 +22,7 @@ _Routes = dict[Lane, tuple[complex, ...]]
 _LOOP_ROOM = 56
 # How many of the routes that other estimates or filters show are taken into account.
 _MOST_HIDDEN = 40
+_PULLS = 3
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,27 @@ class Layout:
         """How large these nodes and the routes between them come out, fitted to the frame."""
         if not names:
             return 1.0
+        low, high = self._covered(names)
+        return framing.zoom(high - low, self.frame)
+
+    def tucked_in(self, names: Sequence[str]) -> Layout:
+        """With the curves that leave a frame around these nodes drawn closer to them."""
+        layout, index = self, {name: i for i, name in enumerate(names)}
+        centres = np.array([self.centres[name] for name in names])
+        obstacles = Obstacles(centres, self.sizes(names))
+        boxes = framing.corners(centres, obstacles.sizes)
+        # A curve follows its control points only part of the way, so this takes several pulls.
+        for _ in range(_PULLS):
+            pull, routes = framing.pull_inside(boxes, layout._covered(names), self.frame), _Routes()
+            for lane, controls in layout.routes.items():
+                a, b, pulled = index[lane[0]], index[lane[1]], tuple(map(pull, controls))
+                if pulled != controls and not obstacles.touches(a, b, obstacles.trace(a, b, pulled)):
+                    routes[lane] = pulled
+            layout = replace(layout, routes={**layout.routes, **routes})
+        return layout
+
+    def _covered(self, names: Sequence[str]) -> tuple[complex, complex]:
+        """The top left and bottom right of these nodes and the routes between them."""
         centres = np.array([self.centres[name] for name in names])
         points, shown = [*framing.corners(centres, self.sizes(names))], set(names)
         for (a, b, _), controls in self.routes.items():
@@ -124,7 +146,7 @@ class Layout:
                     (self.centres[a], self.centres[b]), (self.size(a), self.size(b)), controls
                 )
                 points += curves.trace(start, controls, end, 12).tolist()
-        return framing.zoom(complex(np.ptp(np.real(points)), np.ptp(np.imag(points))), self.frame)
+        return framing.corners(np.array(points), np.zeros(len(points)))
 
     def _moved(self, centres: Mapping[str, complex]) -> Layout:
         """With these nodes elsewhere, and without the routes that led to their old places."""

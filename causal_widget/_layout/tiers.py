@@ -7,6 +7,9 @@ from .._base.types import Array
 from . import layers
 from .layers import Link
 
+# Edges within a row arch over their neighbours, so rows stand further apart than dot's layers.
+_HEADROOM = 1.3
+
 
 def in_tiers(sizes: Array, links: Sequence[Link], tiers: Sequence[Sequence[int]]) -> Array:
     """Centres with each tier in one row. dot orders the rows, and places the nodes of no tier."""
@@ -23,4 +26,5 @@ def in_tiers(sizes: Array, links: Sequence[Link], tiers: Sequence[Sequence[int]]
     down = layers.downward(count, across, [order[head[node]] for node in range(count)])
     within = [(a, b, firmness) for a, b, firmness in links if head[a] == head[b] and a != b]
     chosen = [*down, *layers.downward(count, within)]
-    return layers.dot(sizes, chosen, range(count), edges=False, rows=tiers).centres
+    centres = layers.dot(sizes, chosen, range(count), edges=False, rows=tiers).centres
+    return centres.real + 1j * _HEADROOM * centres.imag
