@@ -131,7 +131,9 @@ class Layout:
             pull, routes = framing.pull_inside(boxes, layout._covered(names), self.frame), _Routes()
             for lane, controls in layout.routes.items():
                 a, b, pulled = index[lane[0]], index[lane[1]], tuple(map(pull, controls))
-                if pulled != controls and not obstacles.touches(a, b, obstacles.trace(a, b, pulled)):
+                if pulled != controls and not obstacles.touches(
+                    a, b, obstacles.trace(a, b, pulled)
+                ):
                     routes[lane] = pulled
             layout = replace(layout, routes={**layout.routes, **routes})
         return layout

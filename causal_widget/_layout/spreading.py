@@ -1,7 +1,8 @@
 """Positions that someone chose, in any unit, scaled until the boxes have room.
 
 Across and down are scaled apart, as dagitty does to fill its canvas, but only as far as it helps.
-So whatever was left of or above something else stays so.
+So whatever was left of or above something else stays so. Only on a page that would otherwise need
+smaller names are single boxes nudged aside.
 """
 
 import numpy as np
@@ -16,6 +17,9 @@ _EASY_GAP, _LEAST_GAP = 30, 12
 _ROOMY = 1.5
 # Nodes this much closer than neighbours usually are would blow the drawing up, and are moved.
 _COINCIDENT = 0.25
+# The gaps that are worth moving single boxes for, and how far a box may move.
+_NUDGED_GAPS, _LONGEST_NUDGE = (18, 12), 24
+_MOST_NUDGED_NODES, _NUDGES = 80, 100
 _LARGEST = 20_000
 _STRETCHES = np.linspace(0, 1, 9)
 
@@ -37,6 +41,9 @@ def spread(points: Array, sizes: Array, frame: complex, *, on_page: bool) -> Arr
         centres = _scaled(points, sizes, pairs, room, gap)
         if framing.holds(room + 2 + 2j, framing.extent(centres, sizes)):
             break
+        nudged = _nudged(centres, sizes, room, gap) if on_page and gap in _NUDGED_GAPS else None
+        if nudged is not None:
+            return nudged
     return apart(centres, sizes, _LEAST_GAP - 2)
 
 
@@ -44,6 +51,30 @@ def ease(points: Array, sizes: Array, frame: complex) -> float:
     """At least 1 if the frame holds the boxes at an easy distance."""
     covered = framing.extent(spread(points, sizes, frame, on_page=False), sizes)
     return framing.times_held(framing.for_nodes(frame) + 2 + 2j, covered)
+
+
+def _nudged(centres: Array, sizes: Array, room: complex, gap: float) -> Array | None:
+    """The drawing squeezed into the room, if short moves can then part its boxes."""
+    if len(centres) > _MOST_NUDGED_NODES or not framing.holds(
+        room, framing.extent(0 * sizes, sizes)
+    ):
+        return None
+    half, limit = (np.stack([each.real, each.imag], -1) / 2 for each in (sizes, np.array(room)))
+    middle = sum(framing.corners(centres, sizes)) / 2
+    start = np.stack([(centres - middle).real, (centres - middle).imag], -1)
+    start *= np.minimum(((limit - half) / np.maximum(abs(start), 1e-9)).min(axis=0), 1)
+    at, needed = start, half[:, None] + half + gap
+    for _ in range(_NUDGES):
+        way = at[:, None] - at
+        depth = np.maximum(needed - abs(way), 0)
+        depth[np.diag_indices(len(at))] = 0
+        if depth.min(axis=2).max() < 1:
+            is_near = abs(at - start).max() <= _LONGEST_NUDGE
+            return np.round(at[:, 0] + 1j * at[:, 1]) if is_near else None
+        # Two boxes part along the axis on which they overlap least.
+        pushes = np.sign(way) * depth * (depth <= depth[..., ::-1]) / 2
+        at = np.clip(at + pushes.sum(axis=1), half - limit, limit - half)
+    return None
 
 
 def _normalised(points: Array) -> Array:
