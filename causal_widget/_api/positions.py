@@ -50,7 +50,7 @@ def layout(
 
 def _checked_tiers(tiers: Any, names: Sequence[str]) -> list[list[int]]:
     is_ordered = _is_listing(tiers) and not isinstance(tiers, set | frozenset)
-    rows = list(tiers) if is_ordered else [None]
+    rows: list[Any] = list(tiers) if is_ordered else [None]
     if not all(map(_is_listing, rows)):
         raise refusal("figures.tiers", found=quote(tiers))
     rows = [list(map(node_name, row)) for row in rows]

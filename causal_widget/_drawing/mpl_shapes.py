@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from matplotlib import patches, rcParams, text
 from matplotlib.artist import Artist
@@ -14,13 +14,17 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from .._layout.labels import FONT_SIZE
 from .printing import Job, Paper, printed
 from .shapes import Artwork, Circle, Group, Line, Pen, Polygon, Rectangle, Shape, Text
 
-_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+_ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
+    "start": "left",
+    "middle": "center",
+    "end": "right",
+}
 
 
 @dataclass(frozen=True)
@@ -72,8 +76,8 @@ class Fitting:
         return self._sheets[number]
 
     def _present_size(self) -> complex:
-        sizes = [ax.bbox.size * 72 / ax.figure.dpi for ax in self._axes]
-        return complex(min(size[0] for size in sizes), min(size[1] for size in sizes))
+        sizes = [complex(ax.bbox.width, ax.bbox.height) * 72 / ax.figure.dpi for ax in self._axes]
+        return complex(min(size.real for size in sizes), min(size.imag for size in sizes))
 
 
 class Sheet(Artist):
@@ -90,7 +94,7 @@ class Sheet(Artist):
         artwork, ax = self._fitting.sheet(self._number), self.axes
         if artwork is not self._artwork and isinstance(ax, Axes):
             points = Affine2D().scale(1 / 72, -1 / 72) + ax.figure.dpi_scale_trans
-            transform = points + ScaledTranslation(0.5, 0.5, ax.transAxes)
+            transform = points + ScaledTranslation(0.5, 0.5, BboxTransformTo(ax.bbox))
             centred = Group(artwork.shapes, shift=-artwork.corner - artwork.size / 2)
             self._artwork = artwork
             self._artists = list(_artists(centred, Group([]), self._setter))
@@ -118,7 +122,7 @@ def _artists(shape: Shape, within: Group, setter: Typesetter) -> Iterator[Artist
             for each in shapes:
                 yield from _artists(each, inner, setter)
         case Rectangle(corner, size, fill, pen, radius, opacity):
-            outline = patches.BoxStyle("round", pad=0, rounding_size=radius * within.scale)
+            outline = patches.BoxStyle.Round(pad=0, rounding_size=radius * within.scale)
             size, paint = size * within.scale, _paint(fill, pen, within, opacity)
             yield patches.FancyBboxPatch(at(corner), size.real, size.imag, outline, **paint)
         case Circle(centre, radius, fill, pen):

@@ -27,4 +27,5 @@ def in_tiers(sizes: Array, links: Sequence[Link], tiers: Sequence[Sequence[int]]
     within = [(a, b, firmness) for a, b, firmness in links if head[a] == head[b] and a != b]
     chosen = [*down, *layers.downward(count, within)]
     centres = layers.dot(sizes, chosen, range(count), edges=False, rows=tiers).centres
-    return centres.real + 1j * _HEADROOM * centres.imag
+    centres.imag *= _HEADROOM
+    return centres
