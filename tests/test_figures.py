@@ -32,9 +32,10 @@ VIEWS = ["side_by_side", "overlay", "matrix"]
 LITERAL = ["$x_1$", "<b>", r"\alpha^{2}", "50%&#"]
 JAPANESE = """年齢 -> 収縮期血圧; 年齢 -> 運動習慣 -> 体格指数 -> 収縮期血圧 -> 心血管イベントの発生
 食塩摂取量 -> 収縮期血圧; 体格指数 -> LDLコレステロール -> 心血管イベントの発生"""
+FONTS = " ".join(font.name for font in font_manager.fontManager.ttflist)
 needs_japanese = pytest.mark.skipif(
-    not any("CJK" in font.name or "IPA" in font.name for font in font_manager.fontManager.ttflist),
-    reason="matplotlib knows no Japanese font",
+    not ("IPAexGothic" in FONTS or ("CJK" in FONTS and mpl.__version_info__ >= (3, 11))),
+    reason="matplotlib knows no Japanese font that it can embed as text",
 )
 
 

@@ -18,6 +18,8 @@ from .support import ROOT, triples
 
 SAVED = ROOT / "tests" / "saved" / "v1"
 SHARED = "nodes=None, convention=None, mutual=None"
+STYLE = "lang='en', positions=None, weights=False, colors=None, font_size=None"
+FIGURE = f"view='side_by_side', highlight=True, {STYLE}"
 SIGNATURES = {
     "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
     "encoding=None, weight=None, sheet=None)",
@@ -40,8 +42,11 @@ SIGNATURES = {
     "Graph.save": "(self, path)",
     "Comparison.scores": "(self, names=None)",
     "Comparison.explain": "(self, name, *, lang='en')",
-    "Comparison.to_svg": "(self, *, view='side_by_side', highlight=True, lang='en')",
-    "Comparison.save": "(self, path, *, lang='en')",
+    "Comparison.to_svg": f"(self, *, {FIGURE})",
+    "Comparison.save": f"(self, path, *, {FIGURE})",
+    "Comparison.plot": f"(self, *, ax=None, {FIGURE})",
+    "Graph.plot": f"(self, *, ax=None, {STYLE})",
+    "layout": f"(graphs, *, tiers=None, {SHARED}, level='exact', latent=None)",
     "examples.six_nodes": "()",
     "examples.random_pair": "(*, nodes=6, errors=3, seed=None)",
     "examples.sachs": "()",
@@ -55,11 +60,11 @@ def public(names):
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
         "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
-        "distances edge_table examples leaderboard threshold_curve"
+        "distances edge_table examples layout leaderboard threshold_curve"
     )
-    assert public(dir(cw.Graph)) == "cpdag edges nodes notes rename save to_matrix to_networkx"
+    assert public(dir(cw.Graph)) == "cpdag edges nodes notes plot rename save to_matrix to_networkx"
     assert public(dir(cw.Comparison)) == (
-        "edges estimate explain f1 notes precision recall reference save scores shd to_svg"
+        "edges estimate explain f1 notes plot precision recall reference save scores shd to_svg"
     )
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight lang level positions reference remove save "
@@ -142,6 +147,7 @@ def test_comparing_loads_no_widget_layout_or_discovery_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"ipywidgets", "ipycytoscape", "anywidget", "traitlets", "pygraphviz", "networkx"}
+    assert "matplotlib" not in loaded
     assert "numpy" in loaded
     assert not heavy.union({"causallearn", "lingam", "pgmpy", "castle"}).intersection(loaded)
 

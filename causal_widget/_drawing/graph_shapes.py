@@ -68,7 +68,7 @@ def _axis(scene: Scene, look: Look) -> tuple[list[Shape], list[complex]]:
     corners: list[complex] = []
     for label in scene["axis"]:
         centre = complex(label["x"], label["y"])
-        half = complex(look.width(label["text"], _AXIS_SIZE), _AXIS_SIZE) / 2
+        half = complex(look.width(label["text"], _AXIS_SIZE), LINE_HEIGHT) / 2
         words = Text(label["text"], centre + 0.35j * _AXIS_SIZE, _AXIS_SIZE, "middle", italic=True)
         headings.append(Group([words], role="axis"))
         corners += [centre - half, centre + half]

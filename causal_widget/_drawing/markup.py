@@ -23,9 +23,5 @@ def tag(name: str, children: str = "", /, **attributes: object) -> str:
     return f"<{name}{written}>{children}</{name}>" if children else f"<{name}{written}/>"
 
 
-def text(content: str, x: float, y: float, **attributes: object) -> str:
-    return tag("text", escaped(content), x=x, y=y, **attributes)
-
-
 def _value(value: object) -> str:
     return number(value) if isinstance(value, float | int) else escaped(str(value))
