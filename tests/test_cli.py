@@ -75,7 +75,7 @@ def test_out_saves_a_figure_or_a_report(run, tmp_path):
         ("truth.txt arcs.csv bad.csv", "bad.csv"),
         ("truth.txt arcs.csv --level pag", "invalid choice"),
         ("truth.txt arcs.csv --scores shd,nope", "Unknown score"),
-        ("truth.txt arcs.csv --out f.png", ".svg"),
+        ("truth.txt arcs.csv --out f.jpg", ".svg"),
         ("truth.txt arcs.csv --out nowhere/f.svg", "nowhere/f.svg"),
         ("truth.txt arcs.csv --out arcs.csv", "being read"),
         ("truth.txt arcs.csv empty.txt --out f.svg", "one comparison"),
