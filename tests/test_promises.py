@@ -18,6 +18,8 @@ from .support import ROOT, triples
 
 SAVED = ROOT / "tests" / "saved" / "v1"
 SHARED = "nodes=None, convention=None, mutual=None"
+STYLE = "lang='en', positions=None, weights=False, colors=None, font_size=None"
+FIGURE = f"view='side_by_side', highlight=True, {STYLE}"
 SIGNATURES = {
     "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
     "encoding=None, weight=None, sheet=None)",
@@ -40,11 +42,11 @@ SIGNATURES = {
     "Graph.save": "(self, path)",
     "Comparison.scores": "(self, names=None)",
     "Comparison.explain": "(self, name, *, lang='en')",
-    "Comparison.to_svg": "(self, *, view='side_by_side', highlight=True, lang='en')",
-    "Comparison.save": "(self, path, *, lang='en')",
-    "Comparison.repairs": "(self, score='sid')",
-    "Comparison.effect": "(self, exposure=None, outcome=None)",
-    "Effect.explain": "(self, *, lang='en')",
+    "Comparison.to_svg": f"(self, *, {FIGURE})",
+    "Comparison.save": f"(self, path, *, {FIGURE})",
+    "Comparison.plot": f"(self, *, ax=None, {FIGURE})",
+    "Graph.plot": f"(self, *, ax=None, {STYLE})",
+    "layout": f"(graphs, *, tiers=None, {SHARED}, level='exact', latent=None)",
     "examples.six_nodes": "()",
     "examples.random_pair": "(*, nodes=6, errors=3, seed=None)",
     "examples.sachs": "()",
@@ -57,15 +59,13 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison Effect Graph GraphError GraphWarning as_graph compare consensus "
-        "distances edge_table examples leaderboard threshold_curve"
+        "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
+        "distances edge_table examples layout leaderboard threshold_curve"
     )
-    assert public(dir(cw.Graph)) == "cpdag edges nodes notes rename save to_matrix to_networkx"
+    assert public(dir(cw.Graph)) == "cpdag edges nodes notes plot rename save to_matrix to_networkx"
     assert public(dir(cw.Comparison)) == (
-        "edges effect estimate explain f1 notes precision recall reference repairs save scores shd "
-        "to_svg"
+        "edges estimate explain f1 notes plot precision recall reference save scores shd to_svg"
     )
-    assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight lang level positions reference remove save "
         "threshold view"
@@ -103,7 +103,7 @@ def test_the_public_signatures_are_these(name, expected):
 
 
 def test_every_public_name_has_an_example():
-    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Effect, cw.ComparePanel]
+    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.ComparePanel]
     members = [
         (name, getattr(owner, name))
         for owner in owners
@@ -147,6 +147,7 @@ def test_comparing_loads_no_widget_layout_or_discovery_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"ipywidgets", "ipycytoscape", "anywidget", "traitlets", "pygraphviz", "networkx"}
+    assert "matplotlib" not in loaded
     assert "numpy" in loaded
     assert not heavy.union({"causallearn", "lingam", "pgmpy", "castle"}).intersection(loaded)
 
