@@ -16,6 +16,11 @@ VIEW = "application/vnd.jupyter.widget-view+json"
 STATE = "application/vnd.jupyter.widget-state+json"
 
 
+def _is_progress(output: nbformat.NotebookNode) -> bool:
+    """A bar keeps rewriting one line, which it never ends."""
+    return output.get("name") == "stderr" and "\r" in output.text and "\n" not in output.text
+
+
 def refreshed(path: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(path, 4)
     metadata = dict(notebook.metadata)
@@ -26,6 +31,8 @@ def refreshed(path: Path) -> nbformat.NotebookNode:
     models = notebook.metadata.get("widgets", {}).get(STATE, {}).get("state", {})
     notebook.metadata = nbformat.from_dict(metadata)
     for cell in notebook.cells:
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
         for output in cell.get("outputs", []):
             if view := output.get("data", {}).pop(VIEW, None):
                 model = models[view["model_id"]]
