@@ -25,7 +25,7 @@ CASES: dict[str, tuple[tuple[int, int], dict[str, float], bool]] = {
 
 def main(repeats: int) -> None:
     print(f"Of {repeats} repeats, the share with p ≤ 0.05\n")
-    print("| what differs | `p_value` | `weight_p_value` |\n|---|---|---|")
+    print("| what differs | `p_value` | `weight_p_value` | either |\n|---|---|---|---|")
     for case, (name, (sizes, changed, center)) in enumerate(CASES.items()):
         p_values = []
         for seed in range(repeats):
@@ -33,8 +33,9 @@ def main(repeats: int) -> None:
             groups = {"A": sample(rng, sizes[0]), "B": sample(rng, sizes[1], **changed)}
             test = cw.compare_groups(groups, regress, center=center, seed=seed)
             p_values.append((test.p_value, test.weight_p_value))
-        structure, weights = (np.array(p_values) <= 0.05).mean(axis=0)
-        print(f"| {name} | {structure:.1%} | {weights:.1%} |", flush=True)
+        found = np.array(p_values) <= 0.05
+        rates = (f"{rate:.1%}" for rate in (*found.mean(axis=0), found.any(axis=1).mean()))
+        print("|", " | ".join([name, *rates]), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -113,6 +113,25 @@ def test_a_changed_weight_is_found_in_any_units():
     assert other.edges["weight_p_value"].tolist() == test.edges["weight_p_value"].tolist()
 
 
+@pytest.mark.parametrize("listed", [False, True])
+def test_an_arrays_weights_are_standardised_too(listed):
+    def weighted(data):
+        weights = regress(data)
+        edges = [(NAMES[i], NAMES[j], weights[i, j]) for i, j in np.argwhere(weights)[::-1]]
+        return edges if listed else weights
+
+    data = {name: rows * [1, 1, 1000, 1, 0.01, 1] for name, rows in groups(ab=0.3).items()}
+    test = cw.compare_groups(data, weighted, permutations=99, nodes=NAMES if listed else None)
+    assert test._beyond_noise == ((("a", "b") if listed else ("x0", "x1")),)
+
+
+def test_lags_that_are_columns_can_be_tested_at_level_summary():
+    columns = [f"{name}({time})" for time in ("t-1", "t") for name in "xyz"]
+    test = cw.compare_groups(frames(columns, bd=0), learn, permutations=99, level="summary")
+    assert test.comparison.reference.nodes == ("x", "y", "z")
+    assert ("y", "x") in test._beyond_noise or ("x", "y") in test._beyond_noise
+
+
 def test_without_weights_there_is_no_test_of_weights():
     test = cw.compare_groups(frames(), lambda data: learn(data) != 0, permutations=39)
     assert np.isnan(test.weight_p_value)

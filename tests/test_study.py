@@ -224,6 +224,12 @@ def test_the_plot_has_a_dot_for_each_defined_score_and_counts_the_rest(result):
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["fair", "good", "timid"]
 
 
+def test_the_display_shows_a_few_of_many_runs_and_does_not_round_their_settings():
+    html = cw.study([run(alpha=0.0025, seed=seed) for seed in range(500)])._repr_html_()
+    assert "runs: 500" in html
+    assert html.count("<td>0.0025</td>") == 10
+
+
 def test_users_text_stays_text():
     names = [*HOSTILE[:3], r"$\nothing$", "_private"]
     found = cw.study([run(method=name) for name in names])

@@ -23,6 +23,7 @@ from .._graph.levels import LEVELS, Level, level_named
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .._matching.common import on_common_nodes
+from .._matching.unnamed import is_unnamed
 from .._scores.many import CommonGraphs
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph
@@ -101,9 +102,7 @@ def compare_groups(
 
     graphs = _on_same_nodes(splits, pool)
     # Scaled before the level, which may take away the directions that scaling needs.
-    names = options.nodes or pool.columns or graphs[0]._nodes
-    names = names if names.count == len(pool.spreads) else pool.columns or Nodes(0)
-    spreads = dict(zip(names.names, pool.spreads.tolist(), strict=False))
+    spreads = _spreads(pool, options.nodes, graphs[0]._nodes)
     scaled: dict[Hashable, Graph] = dict(enumerate(standardised(g, spreads) for g in graphs))
     levelled = CommonGraphs.of(scaled, at_level).graphs
     edges = [(a._edges, b._edges) for a, b in zip(levelled[::2], levelled[1::2], strict=True)]
@@ -299,6 +298,14 @@ def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
     if given and columns and is_same_set and not given.same_names(columns):
         raise refusal("groups.nodes_order")
     return given or columns
+
+
+def _spreads(pool: Pool, given: Nodes | None, learned: Nodes) -> dict[str, float]:
+    """By node, if nodes can be traced to columns. An edge list's own order of names is no clue."""
+    for nodes in (given, pool.columns, learned if is_unnamed(learned) else None):
+        if nodes and nodes.count == len(pool.spreads):
+            return dict(zip(nodes.names, pool.spreads.tolist(), strict=True))
+    return {}
 
 
 def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[Graph]:

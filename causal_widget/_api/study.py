@@ -199,7 +199,7 @@ class Study:
     def _repr_html_(self) -> str:
         table = self._table
         shown = table if table[ERROR].notna().any() else table.drop(columns=ERROR)
-        return study_html(shown, self._level, self._notes)
+        return study_html(shown, self._key_names, self._level, self._notes)
 
     def __repr__(self) -> str:
         count, failed = len(self._runs), sum(isinstance(run, str) for run in self._runs)

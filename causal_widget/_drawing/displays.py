@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from .._base.messages import Message, translate
@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 _MOST_RUNS, _MOST_EDGES = 10, 30
 
 
-def study_html(table: pd.DataFrame, level: str, notes: Iterable[str]) -> str:
+def study_html(
+    table: pd.DataFrame, keys: Iterable[Hashable], level: str, notes: Iterable[str]
+) -> str:
     heading = Message("studies.heading", count=len(table), level=Message(f"level.{level}"))
-    rows = table.to_html(max_rows=_MOST_RUNS, float_format=show, border=0)
+    # A setting such as alpha 0.0025 must not be rounded as a score is.
+    exact = {key: "{:g}".format for key in keys if table[key].dtype == float}
+    rows = table.to_html(max_rows=_MOST_RUNS, formatters=exact, float_format=show, border=0)
     return _literal(_bold(heading), rows, _small(notes))
 
 
