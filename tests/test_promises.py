@@ -27,6 +27,13 @@ SIGNATURES = {
     "edge_table": f"(graphs, *, {SHARED}, level='exact')",
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0)",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact')",
+    "study": f"(runs, *, scores=None, {SHARED}, level='exact', latent=None)",
+    "Study.summary": "(self, by, *, scores=None)",
+    "Study.paired": "(self, score, *, by, pair)",
+    "Study.plot": "(self, score, *, by, hue=None, ax=None)",
+    "Study.comparison": "(self, index)",
+    "compare_groups": "(groups, learn, *, permutations=199, center=True, seed=0, n_jobs=None, "
+    f"{SHARED}, level='exact', latent=None)",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
     "level=None, view=None, autosave=None, quiz=False)",
     "ComparePanel.remove": "(self, name)",
@@ -54,13 +61,15 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
-        "distances edge_table examples leaderboard threshold_curve"
+        "ComparePanel Comparison Graph GraphError GraphWarning GroupTest Study as_graph compare "
+        "compare_groups consensus distances edge_table examples leaderboard study threshold_curve"
     )
     assert public(dir(cw.Graph)) == "cpdag edges nodes notes rename save to_matrix to_networkx"
     assert public(dir(cw.Comparison)) == (
         "edges estimate explain f1 notes precision recall reference save scores shd to_svg"
     )
+    assert public(dir(cw.Study)) == "comparison paired plot summary table"
+    assert public(dir(cw.GroupTest)) == "comparison edges p_value weight_p_value"
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight lang level positions reference remove save "
         "threshold view"
@@ -98,7 +107,7 @@ def test_the_public_signatures_are_these(name, expected):
 
 
 def test_every_public_name_has_an_example():
-    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.ComparePanel]
+    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Study, cw.GroupTest, cw.ComparePanel]
     members = [
         (name, getattr(owner, name))
         for owner in owners
@@ -125,6 +134,13 @@ def test_what_format_version_1_saved_still_opens(name):
         ('a "b"; c', "o->", "売上"),
     }
     assert sorted(graph.edges["weight"].dropna()) == ([] if name == "graph.txt" else [-0.25, 1.5])
+
+
+def test_a_version_1_study_and_group_test_still_open():
+    study, test = pickle.loads((SAVED / "study_and_test.pickle").read_bytes())
+    assert study.summary("method")["shd", "count"].to_dict() == {"good": 1, "broken": 0}
+    assert study.comparison(0).edges["status"].tolist() == ["reversed"]
+    assert test.edges[["source", "target", "weight_p_value"]].values.tolist() == [["a", "b", 0.005]]
 
 
 def test_graphs_comparisons_and_errors_cross_processes():

@@ -113,6 +113,12 @@ def test_draws_give_p_1_and_undefined_scores_give_no_test():
     assert found.iloc[1:, 3:].isna().all(axis=None)
 
 
+def test_an_infinity_is_refused_in_a_paired_test():
+    found = cw.study([run(method=method, seed=0, seconds=np.inf) for method in "AB"])
+    with pytest.raises(cw.GraphError, match='"seconds" holds an infinity'):
+        found.paired("seconds", by="method", pair="seed")
+
+
 def test_the_tables_go_to_latex(result):
     latex = result.summary("method").to_latex(float_format="%.2f")
     assert f"good & {EXPECTED[EXPECTED['method'] == 'good']['shd'].mean():.2f} & " in latex

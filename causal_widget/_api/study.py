@@ -128,6 +128,8 @@ class Study:
 
         table = self._table
         values = numbers(table, "score", score)
+        if np.isinf(values).any():
+            raise refusal("studies.infinite", name=quote(score))
         groups, positions = matched(
             table, chosen_columns(table, "by", by), chosen_columns(table, "pair", pair)
         )
