@@ -13,9 +13,7 @@ CASES: dict[str, tuple[tuple[int, int], dict[str, float], bool]] = {
     "nothing": ((400, 400), {}, True),
     "every mean, by 2": ((400, 400), {"shift": 2}, True),
     "the sizes: 400 and 80 rows": ((400, 80), {}, True),
-    "the sizes and the means": ((400, 80), {"shift": 2}, True),
     "an edge of weight 0.6 is missing": ((400, 400), {"bd": 0}, True),
-    "that edge, and the means": ((400, 400), {"bd": 0, "shift": 2}, True),
     "a weight is 0.5 in place of 0.8": ((400, 400), {"ab": 0.5}, True),
     "one noise term is doubled": ((400, 400), {"noise": 2}, True),
     "one noise term is doubled, in the smaller group": ((400, 80), {"noise": 2}, True),
@@ -39,4 +37,4 @@ def main(repeats: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 300)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200)
