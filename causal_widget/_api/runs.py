@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from .._base.errors import GraphError, refusal
 from .._base.messages import Message, is_warning, listing, quote
+from .._base.progress import progress
 from .._base.tally import Tally
 from .._graph.levels import Level
 from .._graph.model import Graph
@@ -56,25 +57,26 @@ def score_runs(
     is_settled = isinstance(runs, pd.DataFrame | list | tuple)
     reader = _Reader(options, level, is_settled)
     read: list[Run] = []
-    scored_at: list[int] = []
-    warned: list[str] = []
-
-    def pairs() -> Iterator[tuple[NamedGraph, NamedGraph]]:
-        for reference, estimate in sources:
-            try:
-                a, b = reader.read(reference, "reference"), reader.read(estimate, "estimate")
-            except GraphError as error:
-                read.append(error.args[0])
-                continue
-            scored_at.append(len(read))
+    readable: dict[int, tuple[_Read, _Read]] = {}
+    for reference, estimate in progress(sources, "runs", len(runs) if is_settled else None):
+        try:
+            a, b = reader.read(reference, "reference"), reader.read(estimate, "estimate")
+        except GraphError as error:
+            read.append(error.args[0])
+        else:
+            readable[len(read)] = a, b
             read.append((a.graph, b.graph))
-            warned[:] = (*a.warnings, *b.warnings)
-            yield a.named, b.named
+    if not read:
+        raise refusal("studies.no_runs")
+    if options.latent:
+        graphs = (side.graph for sides in readable.values() for side in sides)
+        check_hidden(options.latent, {(g.nodes, g.latent): g for g in graphs}.values())
 
     values: dict[int, list[float]] = {}
     tally = Tally()
-    for scored in score_pairs(pairs(), scores, level, "study", len(runs) if is_settled else 0):
-        position = scored_at[-1]
+    pairs = ((a.named, b.named) for a, b in readable.values())
+    results = score_pairs(pairs, scores, level, "study", len(readable))
+    for (position, (a, b)), scored in zip(readable.items(), results, strict=True):
         if isinstance(scored.result, GraphError):
             read[position] = scored.result.args[0]
             continue
@@ -83,13 +85,8 @@ def score_runs(
         # What a Graph's own notes warn of was said when the user read it.
         told = {note for graph in pair.given for note in graph._notes if is_warning(note)}
         notes = [n for n in pair.notes if not (told and _inner(n) in told)]
-        notes += (*warned, *scored.result.caveats(names))
+        notes += (*a.warnings, *b.warnings, *scored.result.caveats(names))
         tally.add(notes, position if keys is None else keys.index[position])
-    if not read:
-        raise refusal("studies.no_runs")
-    if options.latent:
-        graphs = (graph for run in read if not isinstance(run, str) for graph in run)
-        check_hidden(options.latent, {(g.nodes, g.latent): g for g in graphs}.values())
 
     keys = pd.DataFrame(rows, index=pd.RangeIndex(len(rows))) if keys is None else keys
     missing = [math.nan] * len(names)
@@ -112,7 +109,7 @@ def _title_and_place(role: str) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class _Read:
-    # Kept alive, so that no other object can take its id.
+    # A reused source is kept alive, so that no other object can take its id.
     source: Any
     graph: Graph
     named: NamedGraph
@@ -136,7 +133,8 @@ class _Reader:
         _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
         reused = is_reference and (self._is_settled or isinstance(source, Graph))
         graph = reading.graph
-        read = _Read(source, graph, named(graph, role, self._level, reused=reused), warnings)
+        ready = named(graph, role, self._level, reused=reused)
+        read = _Read(source if reused else None, graph, ready, warnings)
         if reused:
             self._references[id(source)] = read
         return read

@@ -197,8 +197,8 @@ class AlignedPair:
         if self.level is PAG or self.timing or self.level is SUMMARY:
             return []
         sides = zip(self.places, self.given, strict=True)
-        note = Message("note.is_pag")
-        return [at(place, note) for place, graph in sides if marks.has_circle(graph._edges.kind)]
+        circled = (place for place, graph in sides if marks.has_circle(graph._edges.kind))
+        return [at(place, Message("note.is_pag")) for place in circled]
 
     @cached_property
     def share_notes(self) -> tuple[str, ...]:
