@@ -22,21 +22,32 @@ STYLE = "lang='en', positions=None, weights=False, colors=None, font_size=None"
 FIGURE = f"view='side_by_side', highlight=True, {STYLE}"
 SIGNATURES = {
     "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
-    "encoding=None, weight=None, sheet=None)",
-    "compare": f"(reference, estimate, *, {SHARED}, level='exact')",
-    "leaderboard": f"(reference, estimates, *, scores=None, {SHARED}, level='exact')",
-    "distances": f"(graphs, *, score='shd', {SHARED}, level='exact')",
-    "edge_table": f"(graphs, *, {SHARED}, level='exact')",
-    "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0)",
-    "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact')",
+    "encoding=None, weight=None, sheet=None, latent=None)",
+    "compare": f"(reference, estimate, *, {SHARED}, level='exact', latent=None, names=None, "
+    "truth=True)",
+    "leaderboard": f"(reference, estimates, *, scores=None, {SHARED}, level='exact', latent=None)",
+    "distances": f"(graphs, *, score='shd', {SHARED}, level='exact', latent=None)",
+    "edge_table": f"(graphs, *, {SHARED}, level='exact', latent=None)",
+    "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0, latent=None, by='edge')",
+    "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact', latent=None)",
+    "study": f"(runs, *, scores=None, {SHARED}, level='exact', latent=None)",
+    "Study.summary": "(self, by, *, scores=None)",
+    "Study.paired": "(self, score, *, by, pair)",
+    "Study.plot": "(self, score, *, by, hue=None, ax=None)",
+    "Study.comparison": "(self, index)",
+    "compare_groups": "(groups, learn, *, permutations=199, center=True, seed=0, n_jobs=None, "
+    f"{SHARED}, level='exact', latent=None)",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
-    "level=None, view=None, autosave=None, quiz=False)",
+    "level=None, view=None, autosave=None, quiz=False, latent=None, names=None, truth=None, "
+    "positions=None)",
     "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
     "ComparePanel.save": "(self, path)",
     "ComparePanel.close": "(self)",
     "Graph.rename": "(self, mapping)",
     "Graph.cpdag": "(self)",
+    "Graph.mag": "(self)",
+    "Graph.pag": "(self)",
     "Graph.to_matrix": "(self, *, convention=None)",
     "Graph.to_networkx": "(self)",
     "Graph.save": "(self, path)",
@@ -45,6 +56,11 @@ SIGNATURES = {
     "Comparison.to_svg": f"(self, *, {FIGURE})",
     "Comparison.save": f"(self, path, *, {FIGURE})",
     "Comparison.plot": f"(self, *, ax=None, {FIGURE})",
+    "Comparison.confusion": "(self, of='edges')",
+    "Comparison.breakdown": "(self, by='node')",
+    "Comparison.repairs": "(self, score='sid')",
+    "Comparison.effect": "(self, exposure=None, outcome=None)",
+    "Effect.explain": "(self, *, lang='en')",
     "Graph.plot": f"(self, *, ax=None, {STYLE})",
     "layout": f"(graphs, *, tiers=None, {SHARED}, level='exact', latent=None)",
     "examples.six_nodes": "()",
@@ -59,22 +75,30 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison Graph GraphError GraphWarning as_graph compare consensus "
-        "distances edge_table examples layout leaderboard threshold_curve"
+        "ComparePanel Comparison Effect Graph GraphError GraphWarning GroupTest Study as_graph "
+        "compare compare_groups consensus distances edge_table examples layout leaderboard study "
+        "threshold_curve"
     )
-    assert public(dir(cw.Graph)) == "cpdag edges nodes notes plot rename save to_matrix to_networkx"
+    assert public(dir(cw.Graph)) == (
+        "cpdag edges latent mag nodes notes pag plot rename save to_matrix to_networkx"
+    )
     assert public(dir(cw.Comparison)) == (
-        "edges estimate explain f1 notes plot precision recall reference save scores shd to_svg"
+        "breakdown confusion edges effect estimate explain f1 notes plot precision recall "
+        "reference repairs save scores shd to_svg"
     )
+    assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
+    assert public(dir(cw.Study)) == "comparison paired plot summary table"
+    assert public(dir(cw.GroupTest)) == "comparison edges p_value weight_p_value"
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight lang level positions reference remove save "
-        "threshold view"
+        "threshold truth view"
     )
     assert public(SCORES) == (
         "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "
         "arrowhead_f1 arrowhead_precision arrowhead_recall auprc auroc chance_p changed f1 fdr fn "
-        "fp mcc oset_aid parent_aid precision recall removed reversed shd shd_cpdag shd_double "
-        "shd_empty shd_skeleton sid specificity tn tp"
+        "fp jaccard mcc oset_aid parent_aid precision recall removed reversed shd shd_cpdag "
+        "shd_double shd_empty shd_normalized shd_skeleton sid sid_lower sid_upper specificity tn "
+        "tp weight_mae"
     )
     assert public(FORMATS) == (
         "bif csv dagitty dot edgelist gml graphml json matrix mermaid modelstring mtx net npy "
@@ -82,9 +106,9 @@ def test_the_public_names_are_these():
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
         "convention encoding estimate-convention estimate-encoding estimate-mutual estimate-sheet "
-        "estimate-weight format json lang level mutual nodes out reference-convention "
-        "reference-encoding reference-mutual reference-sheet reference-weight scores sheet view "
-        "weight"
+        "estimate-weight format json lang latent level mutual names no-truth nodes out "
+        "reference-convention reference-encoding reference-mutual reference-sheet "
+        "reference-weight scores sheet view weight"
     )
     assert issubclass(cw.GraphError, ValueError)
     assert issubclass(cw.GraphWarning, UserWarning)
@@ -103,7 +127,8 @@ def test_the_public_signatures_are_these(name, expected):
 
 
 def test_every_public_name_has_an_example():
-    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.ComparePanel]
+    owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Study, cw.GroupTest, cw.Effect]
+    owners += [cw.ComparePanel]
     members = [
         (name, getattr(owner, name))
         for owner in owners
@@ -130,6 +155,13 @@ def test_what_format_version_1_saved_still_opens(name):
         ('a "b"; c', "o->", "売上"),
     }
     assert sorted(graph.edges["weight"].dropna()) == ([] if name == "graph.txt" else [-0.25, 1.5])
+
+
+def test_a_version_1_study_and_group_test_still_open():
+    study, test = pickle.loads((SAVED / "study_and_test.pickle").read_bytes())
+    assert study.summary("method")["shd", "count"].to_dict() == {"good": 1, "broken": 0}
+    assert study.comparison(0).edges["status"].tolist() == ["reversed"]
+    assert test.edges[["source", "target", "weight_p_value"]].values.tolist() == [["a", "b", 0.005]]
 
 
 def test_graphs_comparisons_and_errors_cross_processes():

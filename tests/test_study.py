@@ -113,6 +113,12 @@ def test_draws_give_p_1_and_undefined_scores_give_no_test():
     assert found.iloc[1:, 3:].isna().all(axis=None)
 
 
+def test_an_infinity_is_refused_in_a_paired_test():
+    found = cw.study([run(method=method, seed=0, seconds=np.inf) for method in "AB"])
+    with pytest.raises(cw.GraphError, match='"seconds" holds an infinity'):
+        found.paired("seconds", by="method", pair="seed")
+
+
 def test_the_tables_go_to_latex(result):
     latex = result.summary("method").to_latex(float_format="%.2f")
     assert f"good & {EXPECTED[EXPECTED['method'] == 'good']['shd'].mean():.2f} & " in latex
@@ -222,6 +228,12 @@ def test_the_plot_has_a_dot_for_each_defined_score_and_counts_the_rest(result):
     undefined = [count for count in boxes.size() - boxes.count() if count]
     assert [text.get_text() for text in ax.texts] == [f"{n} undefined" for n in undefined]
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["fair", "good", "timid"]
+
+
+def test_the_display_shows_a_few_of_many_runs_and_does_not_round_their_settings():
+    html = cw.study([run(alpha=0.0025, seed=seed) for seed in range(500)])._repr_html_()
+    assert "runs: 500" in html
+    assert html.count("<td>0.0025</td>") == 10
 
 
 def test_users_text_stays_text():
