@@ -1,19 +1,32 @@
-"""python -m benchmarks [backend] [panel] prints a Markdown table."""
+"""Print a Markdown table of the chosen groups of rows, and then the goals that were missed."""
 
+import argparse
 import os
 import platform
-import sys
+from importlib import import_module
 
-from . import backend, panel
+# Each is a module here with a function `rows`.
+BACKEND = ("pairs", "many", "files", "pag")
+GROUPS = (*BACKEND, "panel")
 
 
 def main() -> None:
-    parts = {"backend": backend.rows, "panel": panel.rows}
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    known = f"{', '.join(GROUPS)}, or backend for all but the panel"
+    parser.add_argument("groups", nargs="*", default=GROUPS, help=known)
+    asked = parser.parse_args().groups
+    names = [name for each in asked for name in (BACKEND if each == "backend" else [each])]
+    if not set(names) <= set(GROUPS):
+        parser.error(f"the groups are {known}")
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}\n")
-    print("| work | ours | peer | peer's time | result | goal | |\n|---|---|---|---|---|---|---|")
-    for name in sys.argv[1:] or parts:
-        for row in parts[name]():
+    print("| work | ours | peer | peer's figure | result |\n|---|---|---|---|---|")
+    missed = []
+    for name in dict.fromkeys(names):
+        for row in import_module(f"{__package__}.{name}").rows():
             print(row, flush=True)
+            if not row.met:
+                missed.append(f"Missed in {name}: {row.work}: {row.result}, against {row.goal}")
+    print("", *missed or ["Every goal was met."], sep="\n")
 
 
 if __name__ == "__main__":

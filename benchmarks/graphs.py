@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 
-def dags(nodes: int, edges: int, estimates: int = 1) -> list[sparse.csr_matrix]:
+def dags(nodes: int, edges: int, estimates: int = 1, seed: int = 0) -> list[sparse.csr_matrix]:
     """A reference, then estimates with a fifth of its edges replaced. All have `edges` edges."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     a, b = np.sort(rng.integers(nodes, size=(2, 2 * edges)), axis=0)
     pool = rng.permutation(np.unique((a * nodes + b)[a != b]))
     label, wrong = rng.permutation(nodes), edges // 5

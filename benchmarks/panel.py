@@ -11,7 +11,7 @@ from typing import Any
 
 from tests.browser.hosts import NOTEBOOK, Host, chromium
 
-from .rows import at_most, faster
+from .rows import Row, at_most, faster
 
 RUNS = 3
 
@@ -76,7 +76,7 @@ def _times(host: Host, browser: Any, cells: tuple[str, str], nodes: int) -> list
         return [first, session.page.evaluate(_TIME_CELL, [1, edges, arc])]
 
 
-def rows() -> Iterator[str]:
+def rows() -> Iterator[Row]:
     cases = (_OURS, 200), (_WHOLE, 200), (_STOCK, 200), (_OURS, 5000)
     # At the default limit on messages per second, the server drops the stock widgets' updates.
     unlimited = ["--ZMQChannelsWebsocketConnection.iopub_msg_rate_limit=0"]
