@@ -103,8 +103,13 @@ def from_cells(rows: Iterable[Sequence[object]], nodes: Nodes) -> Floats:
     """Numbers from rows of text or of Python objects. A blank cell becomes NaN."""
     matrix = np.empty((nodes.count, nodes.count))
     for i, row in enumerate(rows):
-        matrix[i] = to_numbers(row, lambda j, i=i: cell_place(nodes, i, j), diagonal=i)  # type: ignore[misc]
+        matrix[i] = row_numbers(row, nodes, i)
     return matrix
+
+
+def row_numbers(row: Sequence[object], nodes: Nodes, i: int) -> Floats:
+    """The numbers in row i of a matrix."""
+    return to_numbers(row, lambda j: cell_place(nodes, i, j), diagonal=i)
 
 
 def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:

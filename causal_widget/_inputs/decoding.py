@@ -11,6 +11,7 @@ from .._base.progress import report
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS", "euc_jis_2004": "EUC-JP"}
 _LINE_END = re.compile(r"\r\n?|\n")
+_PIECE = 2**18
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
@@ -37,14 +38,20 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
     return text, [Message("warning.encoding", encoding=guessed)] if guessed else []
 
 
-def lines_of(text: str, start: int = 0) -> Iterator[str]:
-    """The lines with their ends, a few megabytes at a time, so that none is held for long."""
+def pieces_of(text: str, start: int = 0) -> Iterator[str]:
+    """The text in short runs of whole lines, so that what is made of them is not held for long."""
     while start < len(text):
-        found = _LINE_END.search(text, start + 2**22)
+        found = _LINE_END.search(text, start + _PIECE)
         end = found.end() if found else len(text)
-        yield from io.StringIO(text[start:end], newline="")
+        yield text[start:end]
         start = end
         report(f"{start / len(text):.0%} of the lines")
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """The lines with their ends."""
+    for piece in pieces_of(text, start):
+        yield from io.StringIO(piece, newline="")
 
 
 def line_at(text: str, position: int) -> Message:

@@ -183,7 +183,7 @@ def _read_frame(frame: Any, weight: Weight) -> Raw:
     columns = [list(map(node_name, frame.iloc[:, i].tolist())) for i in range(len(header))]
     rows = frame.index
     return edge_columns.read_columns(
-        header, columns, lambda i: Message("place.row", row=quote(rows[i])), weight, from_file=False
+        header, columns, lambda i: Message("place.row", row=quote(rows[i])), weight
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,6 +21,7 @@ from .._graph.roles import NO_ROLES, Roles
 from .limits import check_limit
 from .node_roles import RoleCollector
 from .options import Weight
+from .tables.numbering import numbered
 
 # Other spellings of the marks: arrows as people type them, dagitty's, and Bayesys's.
 MARK_SPELLINGS = marks.KIND | {
@@ -97,27 +98,17 @@ def edges_between(
     targets: Sequence[str],
     kinds: Sequence[int] | Ints | None = None,
     weights: Sequence[float] | Floats | None = None,
-    *,
-    declared: Iterable[str] = (),
-    complete: bool = False,
 ) -> RawEdges:
-    """Edges between named nodes. Undeclared nodes follow in order of first mention."""
+    """Edges between named nodes, which follow in order of first mention."""
     check_limit("edges", len(sources))
-    mentioned = chain.from_iterable(zip(sources, targets, strict=True))
-    names, distinct = chain(declared, mentioned), dict[str, None]()
-    while part := dict.fromkeys(islice(names, 2**20)):
-        distinct |= part
-        check_limit("nodes", len(distinct))
-    index = {name: i for i, name in enumerate(distinct)}
-    source, target = (
-        np.fromiter(map(index.__getitem__, ends), np.int64, len(ends))
-        for ends in (sources, targets)
-    )
+    names, (source, target) = numbered(sources, targets, check=partial(check_limit, "nodes"))
     return RawEdges(
-        replace(Nodes.of(index), complete=complete),
+        replace(Nodes.of(names), complete=False),
         source,
         target,
-        np.full(len(source), marks.FORWARD) if kinds is None else np.asarray(kinds, np.int64),
+        np.full(len(sources), marks.FORWARD, np.int8)
+        if kinds is None
+        else np.asarray(kinds, np.int8),
         None if weights is None else np.asarray(weights, np.float64),
         marked=kinds is not None,
     )

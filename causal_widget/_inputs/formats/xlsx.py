@@ -102,7 +102,7 @@ def _sheets(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
             titles = [titles[wanted] if isinstance(wanted, int) else wanted]
         else:
             raise refusal("error.no_sheet", name=quote(wanted), sheets=listing(titles, 12))
-        grids = {t: Grid.of(_rows(book[t], formulas[t] if formulas else None)) for t in titles}
+        grids = {t: Grid.of_rows(_rows(book[t], formulas[t] if formulas else None)) for t in titles}
     # A sheet's blank cells are all there, whether or not they were written.
     return {
         t: replace(g, widths=np.full(len(g), g.widths.max())) for t, g in grids.items() if len(g)

@@ -2,21 +2,26 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from numbers import Complex, Real
 
+import msgspec
 import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import quote
 from ..._base.types import Floats
 from ..._graph.nodes import node_name
+from .packed import Cells, words_of
 
 _WORDS = {"true": 1.0, "false": 0.0, "": np.nan, "na": np.nan, "nan": np.nan}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?")
 # 1,234 is a thousand or so in English and a little over one in German.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_ZEROS, _BLANKS = words_of(["0", "0.0"]), words_of(["", "NA", "NaN", "nan"])
+_TO_JSON = bytes.maketrans(b"\0,", b",.")
+_JSON_NUMBERS = msgspec.json.Decoder(list[float])
 DASHES = frozenset("-—–−－―ー")
 _TICKS = dict.fromkeys(["○", "〇", "◯", "●", "◎", "✓", "✔", "yes", "有", "あり", "はい"], "1")
 _TICKS |= dict.fromkeys(["×", "✕", "✖", "✗", "✘", "no", "無", "なし", "いいえ"], "0")
@@ -46,15 +51,11 @@ def is_number(cell: str) -> bool:
     return value is not None and value == value
 
 
-def check_decimal_commas(rows: Iterable[Sequence[str]]) -> None:
+def check_decimal_commas(having: Callable[[str], Iterator[str]]) -> None:
     """Refuse numbers whose commas, or whose points among decimal commas, could group thousands.
 
-    `rows` is gone through more than once.
+    `having` gives the cells that contain a sign.
     """
-
-    def having(sign: str) -> Iterator[str]:
-        return (cell for row in rows if sign in "".join(row) for cell in row if sign in cell)
-
     commas = filter(is_number, having(","))
     if not (first := next(commas, "")):
         return
@@ -63,6 +64,29 @@ def check_decimal_commas(rows: Iterable[Sequence[str]]) -> None:
     for cell in having("."):
         if _GROUPED.fullmatch(cell.replace(".", ",")):
             raise refusal("error.mixed_decimals", point=quote(cell), comma=quote(first))
+
+
+def plain_numbers(cells: Cells) -> Floats | None:
+    """What `to_numbers` gives, if each cell is blank or is a number as programs write them.
+
+    Those are JSON's numbers, and its parser rounds as `float` does, several times faster.
+    """
+    values = np.zeros(len(cells))
+    start = 0
+    for batch in cells.batches():
+        words, own = batch.word(0), values[start : start + len(batch)]
+        rest = np.flatnonzero(np.isin(words, _ZEROS, invert=True, kind="sort"))
+        blank = np.isin(words[rest], _BLANKS, kind="sort")
+        own[rest[blank]], rest = np.nan, rest[~blank]
+        try:
+            numbers = _JSON_NUMBERS.decode(b"[%b]" % batch[rest].joined().translate(_TO_JSON))
+        except msgspec.DecodeError:
+            return None
+        if len(numbers) != len(rest):  # a lone cell of spaces
+            return None
+        own[rest] = np.fromiter(numbers, np.float64, len(numbers))
+        start += len(batch)
+    return None if np.isinf(values).any() else values
 
 
 def to_numbers(

@@ -1,22 +1,26 @@
 """CSV, TSV and spaced text: finding the separator and splitting the rows."""
 
 import csv
+import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
+from operator import itemgetter
 
 from ..._base.errors import line, refusal
 from ..._base.spreadsheet import unprotect
-from ..decoding import lines_of
+from ..decoding import pieces_of
 from ..limits import LIMITS, check_limit
 from ..options import ParseOptions
 from ..raw import Raw
-from .grid import Grid, Row
+from .grid import Block, Grid, Row
 from .headers import is_known_header
+from .plain_rows import split_plain
 from .table import read_table
 
 _SEPARATORS = ("\t", ";", ",", "|", "，", "、")
+_LINE = re.compile(r"[^\r\n]+")
 _FILLED_LINE = re.compile(r"^[ \t,;]*+[^#\s]", re.M)
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
@@ -35,7 +39,8 @@ def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
 
 def split(text: str) -> tuple[Grid, str]:
     """The cells, and what separates them."""
-    if text.count("\n") > LIMITS["edges"]:  # so that no cell is split in vain
+    # So that no cell is split in vain. A filled line takes two characters.
+    if len(text) > 2 * LIMITS["edges"] and text.count("\n") > LIMITS["edges"]:
         check_limit("edges", sum(1 for _ in _FILLED_LINE.finditer(text)) - 1)
     stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     if stated:
@@ -47,39 +52,67 @@ def split(text: str) -> tuple[Grid, str]:
         text = text.replace(" \\ ", "\\", 1)
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
-    return Grid.of(_split(text, separator)), separator
+    return Grid.of(_blocks(text, separator), len(text) + 1), separator
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
-    lines = lines_of(text)
-    if separator == " ":
-        for number, content in enumerate(lines, 1):
-            if '"' in content:
-                found = _SPACED_CELL.findall(content)
-                yield number, [plain or quoted.replace('""', '"') for quoted, plain in found]
-            else:
-                yield number, content.split()
-        return
-    clean = unprotect if "'" in text else str.strip
+def _blocks(text: str, separator: str) -> Iterator[Block]:
+    pieces, number = pieces_of(text), 1
+    for piece in pieces:
+        block = split_plain(piece, separator, number)
+        if block is None:
+            lines = _Lines(piece, pieces, number)
+            block = Block.of(_spaced(lines) if separator == " " else _quoted(lines, separator))
+            number = lines.number
+        else:
+            number += len(block.lines)
+        yield block
+
+
+class _Lines:
+    """A piece's lines. A quoted cell may run on, and only then are those of later pieces taken."""
+
+    def __init__(self, piece: str, later: Iterator[str], number: int) -> None:
+        self.waiting = deque(io.StringIO(piece, newline=""))
+        self.later = later
+        self.number = number  # of the next line
+
+    def __iter__(self) -> Iterator[str]:
+        while self.waiting:
+            self.number += 1
+            yield self.waiting.popleft()
+            if not self.waiting:
+                self.waiting += io.StringIO(next(self.later, ""), newline="")
+
+
+def _spaced(lines: _Lines) -> Iterator[Row]:
+    for content in islice(lines, len(lines.waiting)):
+        if '"' in content:
+            found = _SPACED_CELL.findall(content)
+            yield lines.number - 1, [plain or quoted.replace('""', '"') for quoted, plain in found]
+        else:
+            yield lines.number - 1, content.split()
+
+
+def _quoted(lines: _Lines, separator: str) -> Iterator[Row]:
     # The reader is lenient, as padding after a quote is common. A last line of NUL, which no
     # text holds, shows whether a quote was left open.
     reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
-    number = 1
-    try:
-        for row in reader:
-            if row and row[-1].endswith("\0"):
-                if row != ["\0"]:
-                    raise refusal("error.open_quote", line(number))
-                return
-            yield number, list(map(clean, row))
-            number = reader.line_num + 1
-    except csv.Error as error:
-        raise refusal("error.damaged", line(number), format="CSV", reason=str(error)) from None
+    while lines.waiting:
+        number = lines.number
+        try:
+            row = next(reader)
+        except csv.Error as error:
+            raise refusal("error.damaged", line(number), format="CSV", reason=str(error)) from None
+        if row and row[-1].endswith("\0"):
+            if row != ["\0"]:
+                raise refusal("error.open_quote", line(number))
+            return
+        yield number, list(map(unprotect if "'" in "".join(row) else str.strip, row))
 
 
 def _separator(text: str) -> str:
     """The separator that splits most of the first lines into the same number of cells."""
-    head = [content for content in re.split(r"\r\n?|\n", text[: 2**20]) if content.strip()][:40]
+    head = list(islice(filter(str.strip, map(itemgetter(0), _LINE.finditer(text, 0, 2**20))), 40))
     if len(text) > 2**20 and len(head) in range(2, 40):
         head.pop()
     head = [content for content in head if not content.startswith("# ")] or head

@@ -3,21 +3,35 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, listing, quote
-from ..._base.types import Floats
+from ..._base.types import Flags, Floats, Ints
 from ..._graph import marks
 from ..._graph.lags import is_lagged_name, lagged_name
-from ..._graph.nodes import node_name
+from ..._graph.nodes import Nodes, node_name
 from ..arrays import counts_rows
+from ..limits import check_limit
 from ..options import Weight
 from ..raw import RawEdges, edges_between
-from .cells import check_decimal_commas, is_node_number, is_number, to_number, to_numbers
+from .cells import (
+    check_decimal_commas,
+    is_node_number,
+    is_number,
+    plain_numbers,
+    to_number,
+    to_numbers,
+)
 from .edge_layout import Columns, Layout, find_layout, labels_of
 from .headers import SIGNS, kind_in, mostly, roles_in, states_presence, word
+from .numbering import numbered
+from .packed import Cells
+
+_DIRECTED: dict[float | None, int] = {1.0: marks.FORWARD, 0.0: marks.UNDIRECTED}
+_NO_KIND = -1
 
 
 def read_columns(
@@ -25,8 +39,6 @@ def read_columns(
     columns: Columns,
     place: Callable[[int], str],
     weight: Weight = None,
-    *,
-    from_file: bool = True,
 ) -> RawEdges:
     """An edge list from its columns of text. `place` names a row by its position."""
     layout = find_layout(header, columns, weight)
@@ -34,7 +46,7 @@ def read_columns(
     written = None if layout.mark is None else columns[layout.mark]
     if written is None:
         sources, targets = _without_decimals(sources, targets)
-    weights = _weights(layout, columns, place, from_file)
+    weights = _weights(layout, columns, place)
     notes = _notes(header, layout, columns)
     if weight is None and weights is not None:
         weights, doubts = _doubted(header, layout, columns, weights)
@@ -42,29 +54,37 @@ def read_columns(
     if layout.lag is not None and not all(map(is_lagged_name, sources[:100])):
         sources, targets = _lagged(sources, targets, columns[layout.lag], place)
         notes.append(Message("note.lags", column=quote(labels_of(header, columns)[layout.lag])))
-    rows: Sequence[int] = range(len(sources))
+    is_edge = None
     isolated = []
     if "" in sources or "" in targets:
-        for i in rows:
-            if sources[i] and not targets[i] and written is not None and not written[i]:
-                isolated.append(sources[i])
-            elif not (sources[i] and targets[i]):
+        has_source, is_edge = _filled(sources), _filled(targets)
+        for i in np.flatnonzero(~(has_source & is_edge)).tolist():
+            if not has_source[i] or written is None or written[i]:
                 raise refusal("error.missing_node", place(i))
-        rows = [i for i in rows if targets[i]]
-        sources, targets = [sources[i] for i in rows], [targets[i] for i in rows]
-        weights = None if weights is None else weights[rows]
-    raw = edges_between(sources, targets, _kinds(layout, columns, rows, place), weights)
+            isolated.append(sources[i])
+        sources, targets = _chosen(sources, is_edge), _chosen(targets, is_edge)
+        weights = None if weights is None else weights[is_edge]
+    raw = edges_between(sources, targets, _kinds(layout, columns, is_edge, place), weights)
     if isolated:
-        declared = [*raw.nodes.names, *isolated]
-        raw = replace(raw, nodes=edges_between([], [], declared=declared).nodes)
+        nodes = Nodes.of(dict.fromkeys([*raw.nodes.names, *isolated]))
+        check_limit("nodes", nodes.count)
+        raw = replace(raw, nodes=replace(nodes, complete=False))
     return replace(raw, notes=tuple(notes))
+
+
+def _filled(cells: Sequence[str]) -> Flags:
+    return cells.sizes > 0 if isinstance(cells, Cells) else np.fromiter(map(bool, cells), bool)
+
+
+def _chosen(cells: Sequence[str], flags: Flags) -> Sequence[str]:
+    return cells[flags] if isinstance(cells, Cells) else list(compress(cells, flags))
 
 
 def _lagged(
     sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], place: Callable[[int], str]
 ) -> tuple[list[str], list[str]]:
     """The sources at t minus their lag, and the targets at t. tigramite's lags are negative."""
-    steps = to_numbers(lags, place)
+    steps = to_numbers(list(lags), place)
     steps = -steps if not (steps > 0).any() else steps
     if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
         i = int(faulty.argmax())
@@ -81,32 +101,35 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
 
 
 def _kinds(
-    layout: Layout, columns: Columns, rows: Sequence[int], place: Callable[[int], str]
-) -> list[int] | None:
-    if layout.mark is not None:
-        cells = columns[layout.mark]
-        meanings = {cell: kind_in(cell) for cell in set(cells)}
-    elif layout.directed is not None:
-        cells, kinds = columns[layout.directed], {1.0: marks.FORWARD, 0.0: marks.UNDIRECTED}
-        meanings = {c: kinds.get(to_number(SIGNS.get(c.lower(), c))) for c in set(cells)}  # type: ignore[arg-type]
-    else:
+    layout: Layout, columns: Columns, is_edge: Flags | None, place: Callable[[int], str]
+) -> Ints | None:
+    column = layout.directed if layout.mark is None else layout.mark
+    if column is None:
         return None
-    found = []
-    for i in rows:
-        if (kind := meanings[cells[i]]) is None:
-            raise refusal("error.mark", place(i), found=quote(cells[i]))
-        found.append(kind)
-    return found
+
+    def meaning(cell: str) -> int:
+        if layout.mark is None:
+            return _DIRECTED.get(to_number(SIGNS.get(cell.lower(), cell)), _NO_KIND)
+        return _NO_KIND if (kind := kind_in(cell)) is None else kind
+
+    cells = columns[column]
+    distinct, (which,) = numbered(cells)
+    kinds: Ints = np.array(list(map(meaning, distinct)), np.int8)[which]
+    if (faulty := (kinds == _NO_KIND) & (True if is_edge is None else is_edge)).any():
+        i = int(faulty.argmax())
+        raise refusal("error.mark", place(i), found=quote(cells[i]))
+    return kinds if is_edge is None else kinds[is_edge]
 
 
-def _weights(
-    layout: Layout, columns: Columns, place: Callable[[int], str], from_file: bool
-) -> Floats | None:
+def _weights(layout: Layout, columns: Columns, place: Callable[[int], str]) -> Floats | None:
     def numbers(column: int) -> Floats:
-        return to_numbers([SIGNS.get(c.lower(), c) or "nan" for c in columns[column]], place)
+        cells = columns[column]
+        if isinstance(cells, Cells) and (plain := plain_numbers(cells)) is not None:
+            return plain
+        return to_numbers([SIGNS.get(c.lower(), c) or "nan" for c in cells], place)
 
-    if layout.weight is not None and from_file:
-        check_decimal_commas([columns[layout.weight]])
+    if layout.weight is not None and isinstance(in_file := columns[layout.weight], Cells):
+        check_decimal_commas(in_file.having)
     weights = None if layout.weight is None else numbers(layout.weight)
     if weights is not None and layout.direction is not None:
         weights = weights * numbers(layout.direction)

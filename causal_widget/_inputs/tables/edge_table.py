@@ -50,7 +50,7 @@ def read(grid: Grid, weight: Weight, *, spaced: bool) -> RawEdges:
 
 def _without_repeats(body: Grid, header: list[str]) -> Grid:
     """Files that were joined end to end repeat their header. Among such nodes it is an edge."""
-    repeats = body.cells[body.starts] == header[0]
+    repeats = body.column(0).among({header[0]})
     repeats[repeats] = [row == header for row in body[repeats]]
     if not repeats.any() or repeats.all() or body[~repeats].mentions(set(header)):
         return body

@@ -1,5 +1,6 @@
 """A table as a matrix, with labels on both sides, on one side, or on none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,12 +8,22 @@ import numpy as np
 from ..._base.errors import line, refusal
 from ..._base.progress import report
 from ..._graph.nodes import Nodes
-from ..arrays import are_row_numbers, check_filled, counts_rows, from_cells, from_dense, row_order
+from ..arrays import are_row_numbers, check_filled, counts_rows, from_dense, row_numbers, row_order
 from ..limits import check_limit
 from ..raw import RawMatrix
-from .cells import DASHES, check_decimal_commas, is_node_number, is_number, is_text, tick, to_number
+from .cells import (
+    DASHES,
+    check_decimal_commas,
+    is_node_number,
+    is_number,
+    is_text,
+    plain_numbers,
+    tick,
+    to_number,
+)
 from .grid import Grid
 from .headers import is_known_header, is_mark, mostly
+from .packed import Cells
 
 
 def label_column(grid: Grid, start: int = 0) -> int | None:
@@ -53,7 +64,7 @@ def with_ticks_as_numbers(grid: Grid) -> Grid:
     if abs(len(grid) - grid.width) > 1 or is_known_header(grid.row(0)):
         return grid
 
-    def are_ticks(cells: list[str]) -> bool:
+    def are_ticks(cells: Sequence[str]) -> bool:
         return any(map(tick, cells)) and all(tick(c) or not c or c in DASHES for c in cells)
 
     top = not are_ticks(grid.row(0))
@@ -61,10 +72,8 @@ def with_ticks_as_numbers(grid: Grid) -> Grid:
     inner = grid[top:].from_column(left)
     if not are_ticks([cell for row in inner[:30] for cell in row]) or inner.width < 2:
         return grid
-    cells = grid.cells.copy()
-    for start, row in zip(inner.starts, inner, strict=True):
-        cells[start : start + len(row)] = [tick(cell) or cell for cell in row]
-    return replace(grid, cells=cells)
+    numbers = Cells.of(tick(cell) or cell for row in inner for cell in row)
+    return replace(grid, cells=grid.cells.replaced(inner.places(), numbers))
 
 
 def is_matrix(grid: Grid) -> bool:
@@ -165,13 +174,16 @@ def read_mostly_blank(grid: Grid) -> RawMatrix | None:
 
 
 def _from_text(body: Grid, nodes: Nodes, *, blanks: bool) -> RawMatrix:
-    check_decimal_commas(body)
-
-    def row(i: int) -> list[str]:
-        report(f"{i / len(body):.0%} of the numbers")
-        return body.row(i, nodes.count)
-
-    check_filled(matrix := from_cells(map(row, range(len(body))), nodes))
+    check_decimal_commas(body.having)
+    matrix = np.empty((nodes.count, nodes.count))
+    for start, rows in body.batches(nodes.count):
+        report(f"{start / len(body):.0%} of the numbers")
+        if (numbers := plain_numbers(rows.padded(nodes.count))) is not None:
+            matrix[start : start + len(rows)] = numbers.reshape(len(rows), nodes.count)
+        else:
+            for i in range(start, start + len(rows)):
+                matrix[i] = row_numbers(body.row(i, nodes.count), nodes, i)
+    check_filled(matrix)
     return from_dense(matrix, nodes, blanks=blanks)
 
 
