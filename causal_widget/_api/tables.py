@@ -11,6 +11,7 @@ import numpy as np
 from .._base.errors import check_option, refusal, warn
 from .._base.messages import Message, at
 from .._base.notes import merged
+from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.levels import level_named
 from .._graph.model import Graph
@@ -20,11 +21,11 @@ from .._scores.curve import curve
 from .._scores.many import (
     LEADERBOARD_SCORES,
     CommonGraphs,
+    distance_table,
     hiding_alike,
     named_graphs,
     score_against,
-    score_all,
-    stable_pairs,
+    stable_masks,
 )
 from .._scores.pair import NamedGraph
 from .._scores.registry import SCORES, chosen_scores
@@ -106,16 +107,8 @@ def distances(
     read = read_graphs(graphs, nodes, convention, mutual, latent)
     alike, shared = hiding_alike(read, at_level)
     named = named_graphs(alike.items(), at_level)
-    rows: list[list[float]] = [[0] * len(named) for _ in named]
-    notes = dict.fromkeys(shared)
-    for i, j, scored in score_all(named, SCORES[score], at_level):
-        card = scored.checked()
-        rows[i][j], pair = scored.values[0], card.pair
-        if i == j:
-            notes |= dict.fromkeys([*pair.level_notes, *card.caveats([score])])
-        if j > i:
-            rows[j][i] = rows[i][j]  # which stands, unless that cell is scored too
-            notes |= dict.fromkeys(pair.matching_notes)
+    rows, about_pairs = distance_table(named, SCORES[score], at_level)
+    notes = dict.fromkeys([*shared, *about_pairs])
     warn(merged(notes))
     own = [at(each.place, note) for each in named for note in (each.at_level or each.graph)._notes]
     names = pd.Index(list(read), tupleize_cols=False)
@@ -143,10 +136,15 @@ def edge_table(
     common = CommonGraphs.of(read, at_level)
     warn(merged([*common.matching_notes, *common.level_notes]))
     notes = [*common.own_notes, *common.matching_notes]
-    source, target, texts, _ = stable_pairs(common.graphs)
+    source, target, masks, _ = stable_masks(common.graphs)
     index = pd.MultiIndex.from_arrays([source, target], names=["source", "target"])
-    columns = pd.Index(list(read), tupleize_cols=False)
-    return _with_notes(pd.DataFrame(np.column_stack(texts), index, columns), notes)
+    # pandas chooses its type for text from these few, instead of looking at every cell.
+    texts = pd.Series(marks.MASK_TEXT if len(index) else []).values
+    columns = {i: texts.take(own) for i, own in enumerate(masks)}
+    # Copying joins plain object columns into one block, without which pandas warns of fragments.
+    frame = pd.DataFrame(columns, index, copy=isinstance(texts, np.ndarray))
+    frame.columns = pd.Index(list(read), tupleize_cols=False)
+    return _with_notes(frame, notes)
 
 
 def consensus(

@@ -32,6 +32,24 @@ def run_starts(values: Ints) -> Flags:
     return first
 
 
+def _order(keys: Ints) -> Ints:
+    """An argsort. Sorting each key with its position packed below it is several times faster."""
+    if len(keys) < 2000:
+        return np.argsort(keys)
+    packed, rest = keys >> _NODE_BITS + 4, keys & (1 << _NODE_BITS + 4) - 1
+    rest_bits, position_bits = int(rest.max()).bit_length(), len(keys).bit_length()
+    if int(packed.max()).bit_length() + rest_bits + position_bits > 63:
+        return np.argsort(keys)
+    packed <<= rest_bits
+    packed |= rest
+    del rest
+    packed <<= position_bits
+    packed |= np.arange(len(keys), dtype=np.uint32)
+    packed.sort()
+    packed &= (1 << position_bits) - 1
+    return packed
+
+
 @dataclass(frozen=True, eq=False)
 class Edges:
     """`keys` holds pair × 16 + kind, sorted and distinct, with the kind read from the lower node.
@@ -63,11 +81,15 @@ class Edges:
             keys.sort()
             first = run_starts(keys)
             return cls(keys if first.all() else keys[first])
-        order = np.argsort(keys)
-        first = run_starts(keys[order])
+        order = _order(keys)
+        keys = keys[order]
+        first = run_starts(keys)
         if not first.all():
-            order = np.lexsort((-np.abs(weights), keys))[first]
-        return cls(keys[order], weights[order].astype(np.float64, copy=False))
+            repeated = np.flatnonzero(~(first & np.append(first[1:], True)))
+            listed = order[repeated]
+            order[repeated] = listed[np.lexsort((listed, -np.abs(weights[listed]), keys[repeated]))]
+            keys, order = keys[first], order[first]
+        return cls(keys, weights[order].astype(np.float64, copy=False))
 
     @classmethod
     def from_cells(cls, rows: Ints, columns: Ints, size: int) -> Edges:

@@ -233,6 +233,8 @@ def _read_opposite_cells(
 
 
 def _merge(edges: Edges, forward: Ints, backward: Ints) -> Edges:
+    if not len(forward):
+        return edges
     kinds = edges.kind
     kinds[forward] = kinds[backward] = marks.UNDIRECTED
     return edges.with_kinds(kinds)

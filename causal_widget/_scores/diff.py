@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from .._base.types import Array, Ints
+from .._base.types import Array, Flags, Ints
 from .._graph import marks
 from .._graph.edges import Edges, masks_side_by_side, pair_nodes
 
@@ -77,9 +77,13 @@ def as_written(pairs: Ints, masks: list[Ints]) -> tuple[Ints, Ints, list[Array]]
     leading = np.zeros(len(pairs), dtype=np.int64)
     for mask in reversed(masks):
         leading = np.where(mask != 0, mask, leading)
-    flip = marks.MASK_BACKWARDS[leading]
+    source, target, is_mirrored = written_ends(pairs, leading)
+    texts = [marks.MASK_TEXT[np.where(is_mirrored, marks.MASK_MIRROR[m], m)] for m in masks]
+    return source, target, texts
+
+
+def written_ends(pairs: Ints, masks: Ints) -> tuple[Ints, Ints, Flags]:
+    """Source and target as these masks are written, and where that turns a pair round."""
+    flip = marks.MASK_BACKWARDS[masks]
     low, high = pair_nodes(pairs)
-    texts = [
-        marks.MASK_TEXT[np.where(flip & (low != high), marks.MASK_MIRROR[m], m)] for m in masks
-    ]
-    return np.where(flip, high, low), np.where(flip, low, high), texts
+    return np.where(flip, high, low), np.where(flip, low, high), flip & (low != high)

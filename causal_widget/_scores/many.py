@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from .._base.errors import GraphError
 from .._base.messages import at
 from .._base.notes import graph_called
 from .._base.progress import progress
-from .._base.types import Array
+from .._base.types import Array, Ints
+from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.levels import Level, failure
 from .._graph.model import Graph
 from .._matching.common import on_common_nodes
 from .._matching.hidden import sharing_hidden
-from .diff import as_written
+from .all_pairs import is_from_counts, on_same_nodes, score_table
+from .diff import written_ends
 from .pair import AlignedPair, NamedGraph
 from .registry import Score
 from .scorecard import Scorecard
@@ -115,6 +118,28 @@ def score_all(
     return ((i, j, result) for (i, j), result in zip(cells(), scored, strict=True))
 
 
+def distance_table(
+    graphs: Sequence[NamedGraph], score: Score, level: Level
+) -> tuple[Array | list[list[float]], list[str]]:
+    """The square table of one score, and what has to be said of the level and the matching."""
+    if is_from_counts(score.name) and (edges := on_same_nodes(graphs, level)):
+        failures = (
+            (each.place, failure(each.at_level or each.graph, each.graph)) for each in graphs
+        )
+        return score_table(edges, score.name), [at(place, note) for place, note in failures if note]
+    rows: list[list[float]] = [[0] * len(graphs) for _ in graphs]
+    notes: dict[str, None] = {}
+    for i, j, scored in score_all(graphs, score, level):
+        card = scored.checked()
+        rows[i][j], pair = scored.values[0], card.pair
+        if i == j:
+            notes |= dict.fromkeys([*pair.level_notes, *card.caveats([score.name])])
+        if j > i:
+            rows[j][i] = rows[i][j]  # which stands, unless that cell is scored too
+            notes |= dict.fromkeys(pair.matching_notes)
+    return rows, list(notes)
+
+
 @dataclass(frozen=True)
 class CommonGraphs:
     """Graphs on the same nodes and at one level, with what was assumed about each and to match."""
@@ -140,16 +165,36 @@ class CommonGraphs:
 def stable_pairs(
     graphs: Sequence[Graph], rows: slice = slice(None)
 ) -> tuple[Array, Array, list[Array], Array]:
-    """Source, target and marks of the chosen rows, and how many graphs join each of all pairs.
+    """Source, target and marks of the chosen rows, and how many graphs join each of all pairs."""
+    source, target, masks, joined = stable_masks(graphs, rows)
+    return source, target, [marks.MASK_TEXT[own] for own in masks], joined
+
+
+def stable_masks(
+    graphs: Sequence[Graph], rows: slice = slice(None)
+) -> tuple[Array, Array, Iterator[Ints], Array]:
+    """The same, with each graph's masks in turn. Only filling those costs more than the edges.
 
     Pairs are ordered by how many graphs join them, then by how many agree on an edge.
     """
-    every = np.concatenate([graph._edges.by_pair[0] for graph in graphs])
-    pairs, joined = np.unique(every, return_counts=True)
+    by_pair = [graph._edges.by_pair for graph in graphs]
+    every, masks = map(np.concatenate, zip(*by_pair, strict=True))
+    pairs, first, which, joined = np.unique(
+        every, return_index=True, return_inverse=True, return_counts=True
+    )
     shares = Edges.shares([graph._edges for graph in graphs])
     order = np.lexsort((-shares.skeleton().weight, -joined))
-    shown = pairs[order[rows]]
-    masks = [graph._edges.masks_on(shown) for graph in graphs]
-    source, target, texts = as_written(shown, masks)
+    source, target, is_mirrored = written_ends(pairs, masks[first])
+    masks = np.where(is_mirrored[which], marks.MASK_MIRROR[masks], masks)
+    shown = order[rows]
+    row_of = np.full(len(pairs), len(shown))  # the others go to a spare last row
+    row_of[shown] = np.arange(len(shown))
+
+    def columns() -> Iterator[Ints]:
+        for start, stop in pairwise(accumulate((len(own) for own, _ in by_pair), initial=0)):
+            column = np.zeros(len(shown) + 1, np.intp)
+            column[row_of[which[start:stop]]] = masks[start:stop]
+            yield column[:-1]
+
     names = np.array(graphs[0].nodes, dtype=object)
-    return names[source], names[target], texts, joined[order]
+    return names[source[shown]], names[target[shown]], columns(), joined[order]

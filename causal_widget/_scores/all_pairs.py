@@ -1,0 +1,106 @@
+"""One score for every pair of graphs at once, as a matrix product instead of a diff for each."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from .._base.types import Array, Flags, Ints
+from .._graph.edges import Edges
+from .._graph.lags import timing_of
+from .._graph.levels import Level
+from .._matching.by_name import positions
+from .diff import PER_PAIR
+from .pair import NamedGraph
+from .registry import SCORES
+
+# A node pair that one in so many graphs joins is faster in a dense product than in a sparse one.
+_POPULAR = 8
+_DENSE_CELLS = 2**22
+
+
+def is_from_counts(name: str) -> bool:
+    """Whether a score needs nothing but the diff's counts."""
+    if name in PER_PAIR:
+        return True
+    return SCORES[name].function is not None and all(map(is_from_counts, SCORES[name].terms))
+
+
+def on_same_nodes(graphs: Sequence[NamedGraph], level: Level) -> list[Edges] | None:
+    """Each graph's edges at the level, if any two graphs' nodes match with nothing to remark."""
+    if level.hides and len({each.source.latent for each in graphs}) > 1:
+        return None
+    levelled = [each.at_level or each.graph for each in graphs]
+    first = levelled[0]._nodes
+    if all(first.same_names(graph._nodes) for graph in levelled):
+        return [graph._edges for graph in levelled]
+    # In another order, nodes without names of their own would be matched by position.
+    owns = (graph._nodes for graph in levelled)
+    if timing_of(first) or any(
+        n.naming == "bare" or n.index.keys() != first.index.keys() for n in owns
+    ):
+        return None
+    return [graph._edges.renumber(positions(graph.nodes, first)) for graph in levelled]
+
+
+def score_table(graphs: Sequence[Edges], name: str) -> Array:
+    """A score that `is_from_counts`, with each row's graph as the reference."""
+    pairs, masks = map(np.concatenate, zip(*(edges.by_pair for edges in graphs), strict=True))
+    owners = np.repeat(np.arange(len(graphs)), [len(edges.by_pair[0]) for edges in graphs])
+
+    @cache
+    def flat(name: str) -> Array:
+        if name in PER_PAIR:
+            return _counts(name, len(graphs), owners, pairs, masks).ravel()
+        function = SCORES[name].function
+        assert function is not None
+        values: Array = function(*map(flat, SCORES[name].terms))
+        return values
+
+    return flat(name).reshape(len(graphs), len(graphs))
+
+
+def _counts(name: str, size: int, owners: Ints, pairs: Ints, masks: Ints) -> Ints:
+    """Graph `owners[k]` has `masks[k]` on `pairs[k]`.
+
+    Two graphs count what each would against an empty one, and a correction for each pair that
+    both join. The corrections are a product for each mask that a reference can have there.
+    """
+
+    def count(reference: Ints, estimate: Ints) -> Ints:
+        return PER_PAIR[name](reference, estimate).astype(np.int64)
+
+    none = np.zeros_like(masks)
+    as_reference, as_estimate = count(masks, none), count(none, masks)
+    table = np.add.outer(*(np.bincount(owners, own, size) for own in (as_reference, as_estimate)))
+    table = table.astype(np.float64, copy=False)
+    _, columns, joined = np.unique(pairs, return_inverse=True, return_counts=True)
+    is_popular = joined * _POPULAR >= size
+    for chosen, add in ((is_popular, _add_dense), (~is_popular, _add_sparse)):
+        entries = np.flatnonzero(chosen[columns])
+        rows, places, own = owners[entries], (chosen.cumsum() - 1)[columns[entries]], masks[entries]
+        for mask in np.flatnonzero(np.bincount(own)):
+            has_mask = own == mask
+            alone = as_reference[entries[has_mask.argmax()]] + as_estimate[entries]
+            add(table, rows, places, has_mask, count(np.full_like(own, mask), own) - alone)
+    return table.astype(np.int64)
+
+
+def _add_dense(table: Array, rows: Ints, columns: Ints, left: Flags, right: Ints) -> None:
+    """Add L·Rᵀ, where L has `left` in these cells, and R has `right`."""
+    width = min(int(columns.max()) + 1, 1 + _DENSE_CELLS // len(table))
+    for start in range(0, int(columns.max()) + 1, width):
+        inside = (columns >= start) & (columns < start + width)
+        # Single precision is exact for sums as short as these.
+        factors = np.zeros((2, len(table), width), np.float32)
+        factors[:, rows[inside], columns[inside] - start] = left[inside], right[inside]
+        table += factors[0] @ factors[1].T
+
+
+def _add_sparse(table: Array, rows: Ints, columns: Ints, left: Flags, right: Ints) -> None:
+    from scipy import sparse
+
+    shape = len(table), int(columns.max()) + 1
+    first = sparse.csr_array((left[left].astype(np.int64), (rows[left], columns[left])), shape)
+    second = sparse.csr_array((right, (columns, rows)), shape[::-1])
+    table += sparse.csr_array(first @ second).toarray()
