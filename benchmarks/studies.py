@@ -7,12 +7,12 @@ import numpy as np
 
 import causal_widget as cw
 
-from .backend import medians
 from .graphs import dags
-from .rows import at_most, faster
+from .measuring import medians
+from .rows import Row, at_most, faster
 
 
-def rows() -> Iterator[str]:
+def rows() -> Iterator[Row]:
     yield _study()
     yield from _groups()
 
@@ -28,7 +28,7 @@ def runs(count: int) -> list[dict[str, object]]:
     ]
 
 
-def _study() -> str:
+def _study() -> Row:
     from causallearn.graph.AdjacencyConfusion import AdjacencyConfusion
     from causallearn.graph.ArrowConfusion import ArrowConfusion
     from causallearn.graph.GeneralGraph import GeneralGraph
@@ -66,7 +66,7 @@ def _pc(data: np.ndarray) -> object:
     return pc(data, show_progress=False)
 
 
-def _groups() -> Iterator[str]:
+def _groups() -> Iterator[Row]:
     rng = np.random.default_rng(0)
     weights = dags(10, 15, estimates=0)[0].toarray() * rng.uniform(0.4, 0.9, (10, 10))
     data = rng.normal(size=(2, 400, 10)) @ np.linalg.inv(np.eye(10) - weights)
