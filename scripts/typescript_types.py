@@ -16,7 +16,14 @@ from causal_widget._panel.actions import ACTIONS
 from causal_widget._panel.screen import types as screen
 
 TARGET = Path(__file__).parent.parent / "js" / "src" / "generated.ts"
-_PLAIN = {str: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
+_PLAIN = {
+    str: "string",
+    int: "number",
+    float: "number",
+    bool: "boolean",
+    NoneType: "null",
+    object: "unknown",
+}
 
 
 def typescript(hint: Any) -> str:

@@ -73,7 +73,7 @@ def test_out_saves_a_figure_or_a_report(run, tmp_path):
         ("truth.txt missing.csv", "no such file"),
         ("truth.txt .", "cannot be read"),
         ("truth.txt arcs.csv bad.csv", "bad.csv"),
-        ("truth.txt arcs.csv --level pag", "invalid choice"),
+        ("truth.txt arcs.csv --level mag", "invalid choice"),
         ("truth.txt arcs.csv --scores shd,nope", "Unknown score"),
         ("truth.txt arcs.csv --out f.jpg", ".svg"),
         ("truth.txt arcs.csv --out nowhere/f.svg", "nowhere/f.svg"),

@@ -18,6 +18,7 @@ LEVELS = ["exact", "cpdag", "skeleton"]
 
 
 @pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.filterwarnings("ignore:.*used as given:causal_widget.GraphWarning")
 def test_leaderboard_and_distances_agree_with_compare(level):
     graphs = cw.examples.sachs()
     board = cw.leaderboard(graphs["truth"], graphs, scores=["f1", "shd"], level=level)
@@ -90,6 +91,7 @@ def test_consensus_keeps_opposite_directions_apart():
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.filterwarnings("ignore:.*used as given:causal_widget.GraphWarning")
 def test_each_row_of_the_curve_is_the_comparison_at_that_threshold(seed, level):
     rng, names = np.random.default_rng(seed), list("abcd")
     reference, estimate = random_graph(rng, names), random_graph(rng, names, weighted=True)
@@ -154,6 +156,7 @@ def test_a_note_that_repeats_is_given_once_with_the_graphs_that_it_is_about():
 
 
 @pytest.mark.parametrize("score", [name for name, score in SCORES.items() if score.symmetric])
+@pytest.mark.filterwarnings("ignore:.*used as given:causal_widget.GraphWarning")
 def test_a_score_that_says_it_is_symmetric_is(score):
     rng = np.random.default_rng(0)
     for _ in range(30):

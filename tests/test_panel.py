@@ -28,7 +28,7 @@ def test_traits_set_the_comparison_and_can_be_observed(make):
 
 @pytest.mark.parametrize(
     ("trait", "value"),
-    [("estimate", "nobody"), ("view", "3d"), ("level", "pag"), ("threshold", -1), ("lang", "xx")],
+    [("estimate", "nobody"), ("view", "3d"), ("level", "mag"), ("threshold", -1), ("lang", "xx")],
 )
 def test_a_bad_trait_value_is_refused_and_changes_nothing(make, trait, value):
     panel = make(cw.examples.six_nodes())

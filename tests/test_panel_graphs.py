@@ -18,7 +18,8 @@ PAIR = {"truth": "a -> b -> c", "mine": "a -> b <- c"}
 # Messages about arguments that only code can give, which a panel never shows.
 ONLY_FOR_CODE = (
     "option_names option_pair nodes_type no_cpdag unsupported_result groups format_needs_file "
-    "cannot_hold dict_of_lists"
+    "cannot_hold dict_of_lists groups.nodes_order groups.learn_type figures.not_axes "
+    "figures.positions_mapping studies.not_scored"
 )
 
 
@@ -29,7 +30,7 @@ def test_no_message_in_the_panel_asks_for_an_argument_or_a_function():
     texts = {key: entry for key, entry in catalogue().items() if not key.startswith("in_panel.")}
     shown = {key: catalogue().get(f"in_panel.{key}", entry) for key, entry in texts.items()}
     asking = {key for key, entry in shown.items() if any(map(asks.search, entry.values()))}
-    assert asking <= {f"error.{name}" for name in ONLY_FOR_CODE.split()}
+    assert asking <= {name if "." in name else f"error.{name}" for name in ONLY_FOR_CODE.split()}
     assert sum(bool(asks.search(entry["en"])) for entry in texts.values()) > len(asking) + 15
 
 

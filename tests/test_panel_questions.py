@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import font_manager
 
 import causal_widget as cw
 
@@ -254,3 +255,13 @@ def test_positions_go_from_panel_to_panel_and_into_a_pdf(make, tmp_path):
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     with pytest.raises(cw.GraphError, match="positions"):
         cw.ComparePanel(EXPERT, LEARNED, positions={"absent": (0, 0)})
+
+
+def test_a_pdf_that_lacks_a_font_says_so_in_the_panel(make, monkeypatch):
+    own = [font for font in font_manager.fontManager.ttflist if "DejaVu" in font.name]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
+    panel = make("売上 -> b", "b -> 売上", lang="ja")
+    for _ in range(2):
+        panel._act("download", suffix=".pdf")
+    (notice,) = sent(panel, "status")["notices"]
+    assert "SVG か PNG" in notice["text"]

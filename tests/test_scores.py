@@ -192,8 +192,9 @@ def test_the_skeleton_level_counts_pairs():
     assert set(comparison.estimate.edges["mark"]) == {"---"}
 
 
-def test_a_graph_without_a_cpdag_is_used_as_given_with_a_note():
-    comparison = cw.compare("a -> b -> c", "a o-> b -> c", level="cpdag")
+def test_a_graph_without_a_cpdag_is_used_as_given_with_a_warning():
+    with pytest.warns(cw.GraphWarning, match="used as given"):
+        comparison = cw.compare("a -> b -> c", "a o-> b -> c", level="cpdag")
     assert list(comparison.reference.edges["mark"]) == ["---", "---"]
     assert list(comparison.estimate.edges["mark"]) == ["o->", "-->"]
     assert any("used as given" in note and "a o-> b" in note for note in comparison.notes)
@@ -226,13 +227,22 @@ def test_explain_fills_in_the_numbers(worked):
 
 
 def test_costly_scores_come_only_when_named(worked):
-    costly = {"shd_cpdag", "sid", "parent_aid", "ancestor_aid", "oset_aid"}
+    costly = {
+        "shd_cpdag",
+        "sid",
+        "sid_lower",
+        "sid_upper",
+        "parent_aid",
+        "ancestor_aid",
+        "oset_aid",
+    }
     assert set(SCORES) - set(worked.scores()) == costly
     with pytest.raises(cw.GraphError, match=r"Unknown score 'SHD'.*'shd'"):
         worked.scores(["SHD"])
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.filterwarnings("ignore:.*used as given:causal_widget.GraphWarning")
 def test_every_score_is_a_number_or_has_a_reason(seed, capfd):
     rng = np.random.default_rng(seed)
     names = list("abcde")[: seed % 6]

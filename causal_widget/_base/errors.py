@@ -73,4 +73,4 @@ def warn(notes: Iterable[str]) -> None:
             level, frame = 1, sys._getframe()
             while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
                 level, frame = level + 1, frame.f_back
-            warnings.warn(str(note), GraphWarning, stacklevel=level)
+            warnings.warn(GraphWarning(note), stacklevel=level)

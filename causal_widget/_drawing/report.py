@@ -1,6 +1,8 @@
 """The HTML report: one file, with inline SVG and a script of our own, that needs no network."""
 
+import base64
 import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +19,7 @@ from .opening import PART_FRAME, readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
 from .sheet import score_sheet
-from .types import Drawing, Report, ReportPage
+from .types import Drawing, Packed, Report, ReportPage
 
 STATIC = Path(__file__).parent.parent / "static"
 
@@ -56,19 +58,23 @@ def to_html(
     short = frame.labels(names)
     # One layout of the whole, so that nodes stay put when the report's picker changes.
     own, shared = _pages(current, layout, as_it_is=view.whole is not None)
-    contents, templates = [], []
+    contents, templates, figures = [], [], {}
     for i, picture in enumerate(progress(offered, "report")):
         pages = own if i == start else _pages(picture, shared, as_it_is=False)[0]
         drawings = [frame.drawing(page, short) for page in pages]
         contents.append(_content(picture, short[names[i + 1]], drawings))
         for j, drawing in enumerate(drawings if view.view != "matrix" else []):
             svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Look(), highlight=True)))
-            templates.append(tag("template", svgs, id=f"cw-page-{i}-{j}"))
+            key = f"cw-page-{i}-{j}"
+            templates.append(tag("template", svgs if i == start else "", id=key))
+            if i != start:
+                figures[key] = svgs
             drawing["scene"]["canvases"] = []  # they are in the figures
     data: Report = {
         "chrome": frame.chrome(view.lang, truth=current.pair.truth),
         "reference": short[names[0]],
-        "pages": contents,
+        "pages": [contents[start]],
+        "packed": _packed(contents[:start] + contents[start + 1 :], figures),
         "notes": summary.notes(remarks, view.lang),
         "start": start,
         "whole": bool(view.whole),
@@ -83,8 +89,21 @@ def to_html(
         script=(STATIC / "report.js").read_text("utf-8"),
         templates="\n".join(templates),
         # With no < in it, no name can end the script element.
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        data=_json(data).replace("<", "\\u003c"),
     )
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _packed(pages: list[ReportPage], figures: dict[str, str]) -> str:
+    """Like parts lie together, so that a page costs little more than what is new in it."""
+    if not pages:
+        return ""
+    parts = {name: [dict(page)[name] for page in pages] for name in pages[0]}
+    packed: Packed = {"parts": parts, "figures": figures}
+    return base64.b64encode(zlib.compress(_json(packed).encode(), 9)).decode()
 
 
 def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> tuple[list[Page], Layout]:

@@ -226,12 +226,21 @@ class ReportPage(TypedDict):
     cut: str
 
 
+class Packed(TypedDict):
+    """The other pages, as a list for each field of a ReportPage, and their templates by id."""
+
+    parts: dict[str, list[object]]
+    figures: dict[str, str]
+
+
 class Report(TypedDict):
     """`start`, `whole`, `highlight`, `only` and `focus` are how it opens."""
 
     chrome: Chrome
     reference: str
+    # In the file, only the page that it opens on. The others are a Packed: deflated, in base 64.
     pages: list[ReportPage]
+    packed: str
     notes: list[Note]
     start: int
     whole: bool

@@ -169,10 +169,16 @@ export interface ReportPage {
   cut: string;
 }
 
+export interface Packed {
+  parts: Record<string, unknown[]>;
+  figures: Record<string, string>;
+}
+
 export interface Report {
   chrome: Chrome;
   reference: string;
   pages: ReportPage[];
+  packed: string;
   notes: Note[];
   start: number;
   whole: boolean;

@@ -6,6 +6,7 @@ import { Tooltip } from "./common/tooltip";
 import type { Report } from "./common/types";
 import { Figures } from "./report/figures";
 import { layout, type State, shown } from "./report/layout";
+import { unpacked } from "./report/unpacking";
 
 function mount(root: HTMLElement, report: Report): void {
   const { start, whole, highlight, focus } = report;
@@ -39,4 +40,5 @@ function mount(root: HTMLElement, report: Report): void {
 }
 
 const root = document.querySelector("main");
-if (root) mount(root, JSON.parse(document.getElementById("cw-data")?.textContent ?? ""));
+const saved: Report = JSON.parse(document.getElementById("cw-data")?.textContent ?? "");
+if (root) unpacked(saved).then((report) => mount(root, report));

@@ -1,10 +1,11 @@
 """The files that a panel gives: figures, reports, tables, single graphs and the panel itself."""
 
 import re
+import warnings
 from dataclasses import replace
 
 from ..._base.abbreviation import shortened
-from ..._base.errors import GraphError, check_option, refusal
+from ..._base.errors import GraphError, GraphWarning, check_option, refusal
 from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
@@ -13,7 +14,7 @@ from ..._graph.writers import WRITERS
 from ..results import card_against_reference
 from ..saved import encoding
 from ..saved.format import EXTENSION
-from ..state import State
+from ..state import Alert, State
 from .registry import Context, Download, quiet_action
 
 EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
@@ -70,7 +71,11 @@ def download(state: State, context: Context, suffix: str) -> Download:
     if state.is_concealed and suffix != EXTENSION:
         raise refusal("error.quiz")
     name = _file_name(state, state.reference, state.estimate) + suffix
-    data = _as_bytes(content(state, context, suffix))
+    with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
+        data = _as_bytes(content(state, context, suffix))
+    said = [each.message.args[0] for each in caught if isinstance(each.message, GraphWarning)]
+    for alert in dict.fromkeys(map(Alert, said)):
+        state = state if alert in state.alerts else state.with_alert(alert)
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
 
 

@@ -201,12 +201,16 @@ def to_level(state: State, level: str) -> Fix:
     return fix(state, "fix.level", call("set_level", level=level), level=Message(f"level.{level}"))
 
 
+def news(state: State) -> list[Notice]:
+    return [_of_alert(state, alert) for alert in reversed(state.alerts)]
+
+
 def on_screen(
     state: State, card: Scorecard | None, failures: list[str], saving_problem: str | None
 ) -> list[Notice]:
-    """All that the frame shows. `failures` are what went wrong in drawing this very state."""
+    """The notices that last. `failures` are what went wrong in drawing this very state."""
     chosen = [name for name in (state.reference, state.estimate) if name is not None]
-    notices = [_of_alert(state, alert) for alert in reversed(state.alerts)]
+    notices = []
     for failure in failures:
         notice = _about(state, failure, chosen or [""], is_error=True)
         is_mendable = f"in_panel.{cause_of(failure)}" in catalogue() and chosen

@@ -68,6 +68,7 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "extent": _other_extent(state, picture),
         "editing": state.edit_mode if state.is_editing else None,
         "notices": [
+            *notices.news(state),
             *answers,
             *notices.on_screen(state, picture.card if picture else None, failures, problem),
         ],
