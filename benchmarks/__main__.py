@@ -7,12 +7,12 @@ from importlib import import_module
 
 # Each is a module here with a function `rows`.
 BACKEND = ("pairs", "many", "studies", "files", "pag")
-GROUPS = (*BACKEND, "panel")
+GROUPS = (*BACKEND, "panel", "steps")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    known = f"{', '.join(GROUPS)}, or backend for all but the panel"
+    known = f"{', '.join(GROUPS)}, or backend for those that need no browser"
     parser.add_argument("groups", nargs="*", default=GROUPS, help=known)
     asked = parser.parse_args().groups
     names = [name for each in asked for name in (BACKEND if each == "backend" else [each])]

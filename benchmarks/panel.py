@@ -87,7 +87,8 @@ def rows() -> Iterator[Row]:
         for case in zip(*runs, strict=True)
     )
     peer = "two stock ipycytoscape widgets"
-    for how, times in (("as the panel opens them", ours), ("all drawn", whole)):
-        yield faster(f"first paint, 200 nodes, 400 edges, {how}", times[0], peer, stock[0], 5)
-        yield faster("switching the estimate there", times[1], "the same", stock[1], 20)
+    for how, times, goals in (("as opened", ours, (8, 30)), ("all drawn", whole, (5, 20))):
+        work = f"first paint, 200 nodes, 400 edges, {how}"
+        yield faster(work, times[0], peer, stock[0], goals[0])
+        yield faster("switching the estimate there", times[1], "the same", stock[1], goals[1])
     yield at_most("first paint, 5,000 nodes, 10,000 edges", large[0], "ours at 200", ours[0], 2)

@@ -4,6 +4,7 @@ python -m scripts.screenshots            the pictures in docs/images
 python -m scripts.screenshots FOLDER     every tool in each theme and language, to look over
 """
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,11 @@ from tests.browser.test_frame import LARGE
 from tests.support import ROOT
 
 SACHS = "cw.examples.sachs()"
+_COMMON = "sun(t-1) -> sun(t) -> heat(t); heat(t-1) -> heat(t); rain(t-1) -> river(t)"
+LAGGED = {
+    "truth": f"{_COMMON}; rain(t-2) -> river(t); rain(t-1) -> heat(t)",
+    "estimate": f"{_COMMON}; rain(t-2) -> heat(t); river(t-1) -> river(t)",
+}
 
 
 @contextmanager
@@ -57,6 +63,30 @@ def for_the_docs(host: Host, browser: Any, folder: Path) -> None:
         shoot(panel, folder / "quiz.png")
     with shown(host, browser, "graphs", LARGE.format(size=200)) as panel:
         shoot(panel, folder / "large.png")
+    with shown(host, browser, f"{LAGGED}, level='cpdag'") as panel:
+        shoot(panel, folder / "time.png")
+    for lang in ("en", "ja"):
+        for_a_readme(host, browser, folder, lang)
+
+
+def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
+    """The panel that ends the code of each question."""
+    ending = "" if lang == "en" else f"_{lang}"
+    readme = (ROOT / f"README{ending.replace('_', '.')}.md").read_text("utf-8")
+    setup = ""
+    blocks = re.findall(
+        r"```python\n(.*?)cw.ComparePanel\(([^\n]*?)\)(?:  #[^\n]*)?\n```", readme, re.S
+    )
+    for name, (code, arguments) in zip(("study", "groups", "effect"), blocks[1:], strict=True):
+        setup += code
+        with shown(host, browser, arguments, setup) as panel:
+            if name == "effect":
+                labels = (say(f"ui.{key}", lang) for key in ("tool_differences", "listing_effect"))
+                tool, ends = panel.open_tool(*labels), re.findall(r'effect\("(.*)", "(.*)"\)', code)
+                for role, node in zip(("exposure", "outcome"), ends[0], strict=True):
+                    tool.get_by_label(say(f"ui.{role}", lang)).select_option(label=node)
+                    panel.settle()
+            shoot(panel, folder / f"{name}{ending}.png")
 
 
 def for_review(host: Host, browser: Any, folder: Path) -> None:

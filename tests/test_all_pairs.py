@@ -24,6 +24,8 @@ FROM_COUNTS = [name for name in SCORES if all_pairs.is_from_counts(name)]
 def test_each_distance_is_what_compare_gives(level, popular, monkeypatch):
     monkeypatch.setattr(all_pairs, "_POPULAR", popular)
     monkeypatch.setattr(all_pairs, "_DENSE_CELLS", 40)
+    monkeypatch.setattr(all_pairs, "_MOST_ENTRIES", 16 + 10 * popular)
+    monkeypatch.setattr(all_pairs, "_STEP", 2)
     monkeypatch.delattr(many, "score_all")
     rng, names = np.random.default_rng(popular), list("abcdef")
     graphs = [random_graph(rng, rng.permutation(names).tolist()) for _ in range(5)]

@@ -16,7 +16,7 @@ from causal_widget._drawing import export
 from causal_widget._drawing.scene import Page
 from causal_widget._layout import curves
 
-from .support import HOSTILE, random_graph
+from .support import HOSTILE, random_dag, random_graph
 
 VIEWS = ["side_by_side", "overlay", "matrix"]
 
@@ -127,3 +127,9 @@ def test_a_report_of_all_sachs_estimates_is_under_300_kb(tmp_path):
     panel.close()
     assert (tmp_path / "report.html").read_text("utf-8").count("<template") == 5
     assert (tmp_path / "report.html").stat().st_size < 300_000
+
+
+def test_a_report_of_a_hundred_estimates_costs_little_more_than_their_edges(make, tmp_path):
+    rng = np.random.default_rng(0)
+    make({f"run {i}": random_dag(rng, 10, 0.3) for i in range(101)}).save(tmp_path / "all.html")
+    assert (tmp_path / "all.html").stat().st_size < 500_000

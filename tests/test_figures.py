@@ -292,7 +292,7 @@ def test_a_hidden_node_has_a_dotted_empty_box_and_an_italic_name():
     graph = cw.as_graph("a <- u -> b", latent="u")
     styles = {name: text.get_style() for name, text in texts_on(graph.plot().axes[0]).items()}
     assert styles == {"u": "italic"} | dict.fromkeys(
-        [*"ab", "Dotted box: a hidden node."], "normal"
+        [*"ab", "Italics in an open box: a hidden node."], "normal"
     )
     nodes = ElementTree.fromstring(graph._repr_svg_()).findall(".//*[@class='node']")
     boxes = {n[0].text[0]: (n[1].get("fill"), bool(n[1].get("stroke-dasharray"))) for n in nodes}

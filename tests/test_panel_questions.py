@@ -263,5 +263,5 @@ def test_a_pdf_that_lacks_a_font_says_so_in_the_panel(make, monkeypatch):
     panel = make("売上 -> b", "b -> 売上", lang="ja")
     for _ in range(2):
         panel._act("download", suffix=".pdf")
-    (notice,) = sent(panel, "status")["notices"]
+    (notice,) = notices(panel, "info")
     assert "SVG か PNG" in notice["text"]

@@ -42,6 +42,7 @@ def comparisons():
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.filterwarnings("ignore:.*used as given:causal_widget.GraphWarning")
 def test_each_printed_calculation_gives_the_printed_value(lang):
     evaluated = set()
     for comparison in comparisons():
@@ -49,7 +50,7 @@ def test_each_printed_calculation_gives_the_printed_value(lang):
             if name in COUNTED or math.isnan(value):
                 continue
             *_, calculation, printed = (
-                comparison.explain(name, lang=lang).split(": ")[0].split(" = ")
+                comparison.explain(name, lang=lang).split(" ⚠")[0].split(": ")[0].split(" = ")
             )
             assert evaluate(calculation) == pytest.approx(value, abs=1e-5), calculation
             assert float(printed.replace(",", "")) == pytest.approx(value, abs=5.1e-4)

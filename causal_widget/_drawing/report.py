@@ -14,7 +14,7 @@ from . import frame, summary, svg, window
 from .arranging import lay_out
 from .graph_shapes import draw_graphs
 from .look import Look
-from .markup import escaped, tag
+from .markup import escaped
 from .opening import PART_FRAME, readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
@@ -66,7 +66,7 @@ def to_html(
         for j, drawing in enumerate(drawings if view.view != "matrix" else []):
             svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Look(), highlight=True)))
             key = f"cw-page-{i}-{j}"
-            templates.append(tag("template", svgs if i == start else "", id=key))
+            templates.append(f'<template id="{key}">{svgs if i == start else ""}</template>')
             if i != start:
                 figures[key] = svgs
             drawing["scene"]["canvases"] = []  # they are in the figures

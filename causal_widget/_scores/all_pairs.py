@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
+from .._base.progress import progress
 from .._base.types import Array, Flags, Ints
 from .._graph.edges import Edges
 from .._graph.lags import timing_of
@@ -17,6 +19,8 @@ from .registry import SCORES
 # A node pair that one in so many graphs joins is faster in a dense product than in a sparse one.
 _POPULAR = 8
 _DENSE_CELLS = 2**22
+# About how many edges are worked on at a time, judged from a sample of one in `_STEP`.
+_MOST_ENTRIES, _STEP = 2**21, 64
 
 
 def is_from_counts(name: str) -> bool:
@@ -45,19 +49,42 @@ def on_same_nodes(graphs: Sequence[NamedGraph], level: Level) -> list[Edges] | N
 
 def score_table(graphs: Sequence[Edges], name: str) -> Array:
     """A score that `is_from_counts`, with each row's graph as the reference."""
-    pairs, masks = map(np.concatenate, zip(*(edges.by_pair for edges in graphs), strict=True))
-    owners = np.repeat(np.arange(len(graphs)), [len(edges.by_pair[0]) for edges in graphs])
+    size, ranges = len(graphs), _ranges(graphs)
 
     @cache
     def flat(name: str) -> Array:
         if name in PER_PAIR:
-            return _counts(name, len(graphs), owners, pairs, masks).ravel()
+            table = np.zeros((size, size), np.int64)
+            for low, high in progress(ranges, "distances") if ranges[1:] else ranges:
+                table += _counts(name, size, *_entries(graphs, low, high))
+            return table.ravel()
         function = SCORES[name].function
         assert function is not None
         values: Array = function(*map(flat, SCORES[name].terms))
         return values
 
-    return flat(name).reshape(len(graphs), len(graphs))
+    return flat(name).reshape(size, size)
+
+
+def _ranges(graphs: Sequence[Edges]) -> list[tuple[int, int]]:
+    """Ranges of node pairs that are counted one after another, which bounds the memory."""
+    keys = [edges.by_pair[0] for edges in graphs]
+    cuts: list[int] = []
+    if sum(map(len, keys)) > _MOST_ENTRIES:
+        sample = np.sort(np.concatenate([own[i % _STEP :: _STEP] for i, own in enumerate(keys)]))
+        cuts = np.unique(sample[:: _MOST_ENTRIES // _STEP]).tolist()[1:]
+    return list(pairwise([0, *cuts, np.iinfo(np.int64).max]))
+
+
+def _entries(graphs: Sequence[Edges], low: int, high: int) -> tuple[Ints, Ints, Ints]:
+    """For each pair in a range and graph that joins it: the graph, the pair and its mask."""
+    pairs, masks = [], []
+    for own_pairs, own_masks in (edges.by_pair for edges in graphs):
+        start, stop = own_pairs.searchsorted((low, high))
+        pairs.append(own_pairs[start:stop])
+        masks.append(own_masks[start:stop])
+    owners = np.repeat(np.arange(len(graphs)), list(map(len, pairs)))
+    return owners, np.concatenate(pairs), np.concatenate(masks)
 
 
 def _counts(name: str, size: int, owners: Ints, pairs: Ints, masks: Ints) -> Ints:

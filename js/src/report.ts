@@ -8,8 +8,10 @@ import { Figures } from "./report/figures";
 import { layout, type State, shown } from "./report/layout";
 import { unpacked } from "./report/unpacking";
 
-function mount(root: HTMLElement, report: Report): void {
-  const { start, whole, highlight, focus } = report;
+async function mount(root: HTMLElement, report: Report): Promise<void> {
+  const { start, whole, highlight, focus, pages: opening } = report;
+  // The first picture does not wait for the others.
+  report.pages = new Array(start).concat(opening);
   let state: State = {
     page: start,
     whole,
@@ -37,8 +39,11 @@ function mount(root: HTMLElement, report: Report): void {
   watchWidth(root);
   root.addEventListener("fullscreenchange", () => change({}));
   change({});
+  if (!report.packed) return;
+  const others = await unpacked(report.packed);
+  report.pages = [...others.slice(0, start), ...opening, ...others.slice(start)];
+  change({});
 }
 
 const root = document.querySelector("main");
-const saved: Report = JSON.parse(document.getElementById("cw-data")?.textContent ?? "");
-if (root) unpacked(saved).then((report) => mount(root, report));
+if (root) mount(root, JSON.parse(document.getElementById("cw-data")?.textContent ?? ""));

@@ -104,7 +104,7 @@ def test_counts_and_wrong_effects_lead_to_their_edges_and_rankings_draw_curves(l
     panel.button("x → y").click()
     assert "x ← z → y is open" in panel.notices("info").inner_text()
     assert {e["source"] + e["target"] for e in panel.edges(0) if e["opacity"] == 1} == {"zx", "zy"}
-    unfold("Ranking by weight")
+    unfold("Weights")
     assert [panel.dialog.get_by_role("img", name=n).is_visible() for n in ("AUPRC", "AUROC")] == [
         True
     ] * 2

@@ -74,8 +74,9 @@ def download(state: State, context: Context, suffix: str) -> Download:
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
         data = _as_bytes(content(state, context, suffix))
     said = [each.message.args[0] for each in caught if isinstance(each.message, GraphWarning)]
-    for alert in dict.fromkeys(map(Alert, said)):
-        state = state if alert in state.alerts else state.with_alert(alert)
+    for text in said:
+        if all(alert.text != text for alert in state.alerts):
+            state = state.with_alert(Alert(text))
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
 
 

@@ -127,7 +127,7 @@ export function layout(context: Context): Child[] {
 
 function controls({ report, state, change }: Context): Child {
   const say = sayIn(report.chrome);
-  const options = report.pages.map(({ label }, i) => ({ value: String(i), label }));
+  const options = report.pages.flatMap(({ label }, i) => ({ value: String(i), label }));
   const turn = (value: string) => {
     const [, { scene }] = shown(report, { ...state, page: Number(value) });
     const focus = scene.nodes.some(({ name }) => name === state.focus) ? state.focus : null;
