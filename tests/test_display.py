@@ -58,3 +58,12 @@ def test_marimo_gives_the_figure(tmp_path):
     env = os.environ | {"MARIMO_SKIP_UPDATE_CHECK": "1", "HOME": str(tmp_path)}
     page = output_of("-m", "marimo", "export", "html", "app.py", cwd=tmp_path, env=env)
     assert "Precision 0.333" in page
+
+
+def test_the_still_figure_of_a_large_graph_is_its_readable_part(make):
+    tree = [(i // 2, i) for i in range(1, 120)]
+    panel = make(tree, tree[5:], nodes=range(120))
+    part = panel._repr_mimebundle_()["image/svg+xml"]
+    panel._act("show_whole", whole=True)
+    assert (len(panel.positions), panel._repr_mimebundle_()["image/svg+xml"]) == (120, part)
+    assert 6 <= part.count('class="node"') / 2 <= 24

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .._layout.framing import roominess
 from .._layout.labels import FONT_SIZE
 from .._layout.layout import Layout
 from . import window
-from .arranging import lay_out
+from .arranging import lay_out, links
 from .picture import Picture
 
 # Heights of names, in pixels. A part leaves much out, so it has to be easy to read.
 _LEAST_IN_WHOLE, _LEAST_IN_PART = 7.5, 10.5
 _ALWAYS_WHOLE, _NEVER_WHOLE = 12, 45
-_PART_SIZES = (24, 18, 13, 9, 6)
+_PART_SIZES = (24, 22, 20, 18, 15, 13, 9, 6)
+# With less room than this for its needs, a part seldom turns out readable, and is not tried.
+_LEAST_ROOM = 0.5
 # Narrower than a view, since a part is mostly explored with the table open beside it.
 PART_FRAME = 340 + 470j
 
@@ -40,8 +43,11 @@ def readable_part(
         nodes = list(dict.fromkeys([*first, *window.opening(pair, view.only, most)]))
         names = tuple(pair.nodes[i] for i in nodes[: max(most, len(first))])
         part = replace(picture, view=replace(view, window=names, whole=False))
-        layout = lay_out(part, Layout(frame=frame))
-        if len(first) >= most or FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART:
+        layout, is_last = Layout(frame=frame), len(first) >= most or most == _PART_SIZES[-1]
+        if not is_last and roominess(layout.sizes(names), len(links(part)), frame) < _LEAST_ROOM:
+            continue
+        layout = lay_out(part, layout)
+        if is_last or FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART:
             break
     return part, layout
 

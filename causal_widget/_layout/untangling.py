@@ -14,6 +14,8 @@ from .faults import ROW_GAP, Faults
 from .layers import Link
 
 _SPOTS = 32
+# A graph of at least so many nodes that is nearly a forest gets a short try first.
+_FOREST_NODES, _FOREST_LINKS_PER_NODE, _SHORT = 14, 1.15, 6
 # In crossings: how much worse a spot may be, and still have a fair chance.
 _FIRST_HEAT, _LAST_HEAT = 1.5, 0.04
 
@@ -22,6 +24,19 @@ def untangled(
     starts: Sequence[Array], sizes: Array, links: Sequence[Link], room: complex
 ) -> tuple[Array, int]:
     """The centres of the best drawing that any of the starts leads to, and its crossings."""
+    count = len(sizes)
+    if count >= _FOREST_NODES and len(links) <= _FOREST_LINKS_PER_NODE * count:
+        centres, crossings = _annealed(starts, sizes, links, room, _SHORT)
+        if crossings <= 1:
+            return centres, crossings
+    # Few nodes settle soon, and many cannot be waited for.
+    sweeps = max(8, min(int(0.8 * count), 22, 900 // count))
+    return _annealed(starts, sizes, links, room, sweeps)
+
+
+def _annealed(
+    starts: Sequence[Array], sizes: Array, links: Sequence[Link], room: complex, sweeps: int
+) -> tuple[Array, int]:
     count, rng = len(sizes), np.random.default_rng(0)
     height = float(np.median(sizes.imag))
     last_row = max(1, int((room.imag - height) / (height + ROW_GAP)))
@@ -34,8 +49,6 @@ def untangled(
     y = pitch * np.rint(_spanning(drawings.imag) * last_row)
     x, y = np.rint(x).astype(np.float32), y.astype(np.float32)
 
-    # Few nodes settle soon, and many cannot be waited for.
-    sweeps = max(8, min(int(0.8 * count), 22, 900 // count))
     heats = np.geomspace(_FIRST_HEAT * max(1, len(links) / count / 1.5), _LAST_HEAT, sweeps)
     heats[-1] = 0
     reach, every = np.geomspace(10, 0.4 * abs(room), _SPOTS), np.arange(len(starts))

@@ -39,6 +39,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# A still figure cannot be zoomed, so beyond so many nodes it shows the readable part.
+_MOST_IN_FIGURE = 100
 
 
 @dataclass(frozen=True)
@@ -329,8 +331,11 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     def _figure(self) -> str | None:
         if self.comparison is None:
             return None
-        picture = actions.saving.on_screen(self._state, self._context)
-        return to_svg(Page.laid_out(picture, self._state.shown_layout))
+        state = self._state
+        if state.wants_whole and self.comparison._card.pair.size > _MOST_IN_FIGURE:
+            state = settled(replace(state, wants_whole=False), self._context.results)
+        picture = actions.saving.on_screen(state, self._context)
+        return to_svg(Page.laid_out(picture, state.shown_layout))
 
     def __repr__(self) -> str:
         return f"ComparePanel(reference={self.reference!r}, estimate={self.estimate!r})"

@@ -94,6 +94,12 @@ def test_200_nodes_open_readable_and_differences_stay_bold_in_the_whole(laptop):
     width = "cy.zoom() * parseFloat(cy.$('edge[status = \"{}\"]').style('width'))"
     eventually(lambda: panel.cy(width.format("added"), 1) > 1.3, True)
     assert panel.cy(width.format("same"), 1) < 0.7
+    arrows = "cy.edges().filter((e) => e.style('target-arrow-shape') === 'triangle').length"
+    assert panel.cy(arrows) == 0
+    panel.cy("void cy.zoom(0.6)")
+    eventually(lambda: panel.cy(arrows), panel.cy("cy.edges().length"))
+    assert panel.crossings(1) == []
+    panel.button("Fit").click()
 
     rows = panel.open_tool("Differences").locator("tbody tr")
     for row in (rows.nth(3), rows.nth(30)):

@@ -1,8 +1,21 @@
 // All that leans on the internals of ipycytoscape 1.3.3 and of its cytoscape.js 3.21.
 import type { Core } from "cytoscape";
 
-interface Internals {
-  renderer(): { invalidateContainerClientCoordsCache(): void } | undefined;
+type Painter = (context: CanvasRenderingContext2D, elements: unknown) => void;
+
+interface Renderer {
+  invalidateContainerClientCoordsCache(): void;
+  drawElements: Painter;
+  drawLayeredElements?: Painter;
+}
+
+const rendererOf = (cy: Core) => (cy as unknown as { renderer(): Renderer | undefined }).renderer();
+
+/** Cytoscape paints each element into a texture first, which only pays when many are panned. */
+export function paintDirectly(cy: Core, isDirect: boolean): void {
+  const renderer = rendererOf(cy);
+  if (renderer && isDirect) renderer.drawLayeredElements = renderer.drawElements;
+  else delete renderer?.drawLayeredElements; // which uncovers the prototype's
 }
 
 /** The instance in one side of the panel, once ipycytoscape has made it. */
@@ -16,8 +29,7 @@ export function takeOver(cy: Core, signal: AbortSignal): void {
   // The stock click handler writes a node's data into a tooltip as HTML.
   cy.removeListener("click");
   // Cytoscape remembers where it is on the page, and misses the notebook's scrolling.
-  const forget = () =>
-    (cy as unknown as Internals).renderer()?.invalidateContainerClientCoordsCache();
+  const forget = () => rendererOf(cy)?.invalidateContainerClientCoordsCache();
   for (const type of ["pointerenter", "pointermove", "pointerdown"]) {
     cy.container()?.addEventListener(type, forget, { capture: true, signal });
   }

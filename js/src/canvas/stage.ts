@@ -4,10 +4,10 @@ import { pairKey } from "../common/differences";
 import type { Tooltip } from "../common/tooltip";
 import type { Action, Drawing, EditTool, Scene, Status } from "../common/types";
 import { listenForZoom } from "../common/zoom";
-import { instanceIn, takeOver } from "./cytoscape";
+import { instanceIn, paintDirectly, takeOver } from "./cytoscape";
 import { Elements } from "./elements";
 import { listenForSketch } from "./sketch";
-import { boostAt, type Look, stylesheet } from "./style";
+import { detailAt, type Look, stylesheet } from "./style";
 import { Viewport } from "./viewport";
 
 export interface StageState {
@@ -35,7 +35,7 @@ export class Stage {
   private readonly views: (Elements | null)[] = [null, null];
   private readonly cancellers: (() => boolean)[] = [];
   private state: StageState | null = null;
-  private boost = 1;
+  private zoom = 1;
   private styledAs = "";
   private restyling = 0;
 
@@ -110,17 +110,22 @@ export class Stage {
   }
 
   private zoomed(zoom: number): void {
-    this.boost = boostAt(zoom);
+    this.zoom = zoom;
     // Restyling a large graph is slow, so it waits until the zoom has come to rest.
     clearTimeout(this.restyling);
     this.restyling = setTimeout(() => this.restyle(), 150);
   }
 
   private restyle(): void {
-    const wanted = JSON.stringify([this.state?.look, this.boost]);
+    const sizes = this.state?.drawing?.scene.canvases.map(({ length }) => length) ?? [];
+    const detail = detailAt(this.zoom, Math.max(0, ...sizes));
+    const wanted = JSON.stringify([this.state?.look, detail]);
     if (!this.state || wanted === this.styledAs) return;
     this.styledAs = wanted;
-    for (const cy of this.instances()) cy.style(stylesheet(this.state.look, this.boost));
+    for (const cy of this.instances()) {
+      paintDirectly(cy, detail.isLight);
+      cy.style(stylesheet(this.state.look, detail));
+    }
   }
 
   private draw(mustFit: boolean): void {

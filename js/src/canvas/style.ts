@@ -11,32 +11,54 @@ export interface Look {
 }
 
 /** How much wider differences are drawn at a zoom, so that they stay bold. It goes in steps. */
-export function boostAt(zoom: number): number {
+function boostAt(zoom: number): number {
   return zoom > 0.5 ? 1 : 1.5 ** Math.ceil(Math.log(0.55 / zoom) / Math.log(1.5));
+}
+
+const [FONT_SIZE, LEAST_FONT_SIZE] = [15, 4];
+const MOST_DETAILED_EDGES = 170;
+
+/** How a picture is drawn at a zoom. */
+export interface Detail {
+  boost: number;
+  /** Whether it is large and too far off for its names, and so is drawn with straight lines. */
+  isOverview: boolean;
+  /** Whether all of it can be painted afresh in each frame. */
+  isLight: boolean;
+}
+
+export function detailAt(zoom: number, edges: number): Detail {
+  const isOverview = edges > MOST_DETAILED_EDGES && zoom * FONT_SIZE < LEAST_FONT_SIZE;
+  const isLight = edges <= MOST_DETAILED_EDGES * (isOverview ? 3 : 1);
+  return { boost: boostAt(zoom), isOverview, isLight };
 }
 
 /**
  * Cytoscape spends time on every property of every element, so a rule sets one only where it
  * differs from the default. Selectors use data: compound class selectors silently match nothing.
  */
-export function stylesheet({ styles, dark, page, highlight }: Look, boost: number): Stylesheet[] {
+export function stylesheet(look: Look, { boost, isOverview }: Detail): Stylesheet[] {
+  const { styles, dark, page, highlight } = look;
   const [text, fill, border] = dark
     ? ["#eeeeee", "#2b2b2b", "#999999"]
     : ["#111111", "#f5f5f5", "#555555"];
   const lettering = { label: "data(label)", color: text, "font-family": FONTS };
+  const named = {
+    ...lettering,
+    shape: "round-rectangle",
+    "font-size": FONT_SIZE,
+    "min-zoomed-font-size": LEAST_FONT_SIZE,
+    "text-valign": "center",
+  };
   const rules: Record<string, object> = {
     core: { "active-bg-opacity": 0 },
     node: {
-      ...lettering,
-      shape: "round-rectangle",
+      ...(isOverview ? { shape: "rectangle" } : named),
       width: "data(w)",
       height: "data(h)",
       "background-color": fill,
       "border-color": border,
       "border-width": Math.sqrt(boost),
-      "font-size": 15,
-      "min-zoomed-font-size": 4,
-      "text-valign": "center",
     },
     "node[?wrapped]": { "line-height": 1.2, "text-wrap": "wrap" },
     "node[?oneSided]": { "border-style": "dashed", "border-width": 1.5 },
@@ -73,7 +95,10 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     "edge[?dim]": { opacity: 0.16 },
     ":active": { "overlay-opacity": 0.08 },
   };
-  for (const end of ["source", "target"]) {
+  // The default is a line from centre to centre, which takes no geometry.
+  if (isOverview)
+    for (const detail of ["^weights", "weights", "label"]) delete rules[`edge[${detail}]`];
+  for (const end of isOverview ? [] : ["source", "target"]) {
     rules[`edge[${end}End = "arrow"]`] = { [`${end}-arrow-shape`]: "triangle" };
     rules[`edge[${end}End = "circle"]`] = {
       [`${end}-arrow-shape`]: "circle",
@@ -89,9 +114,10 @@ export function stylesheet({ styles, dark, page, highlight }: Look, boost: numbe
     rules[selector] = {
       width: style.width * scale,
       "line-color": colour,
-      "target-arrow-color": colour,
       ...(style.dash.length ? { "line-style": "dashed", "line-dash-pattern": dash } : {}),
     };
+    if (isOverview) continue;
+    Object.assign(rules[selector], { "target-arrow-color": colour });
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
   rules["edge[width]"] = { width: "data(width)" };

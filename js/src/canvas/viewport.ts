@@ -15,12 +15,10 @@ const PADDING = 10;
 // given up where it would make the names small.
 const [SPARE_WIDTH, COMFORTABLE_ZOOM] = [30, 0.8];
 
-type Point = [number, number];
+const STEPS = [0.2, 0.4, 0.6, 0.8, 1];
 
-const between = ([x, y]: Point, [toX, toY]: Point, t: number): Point => [
-  x + t * (toX - x),
-  y + t * (toY - y),
-];
+const bezier = (from: number, control: number, to: number, t: number) =>
+  (1 - t) ** 2 * from + 2 * t * (1 - t) * control + t ** 2 * to;
 
 export function boundsOf(
   scene: Pick<Scene, "nodes" | "canvases"> & Partial<Scene>,
@@ -35,16 +33,18 @@ export function boundsOf(
   };
   for (const { x, y, w, h } of scene.nodes) cover(x, y, w / 2 + spare, h / 2);
   for (const { x, y } of scene.axis ?? []) cover(x, y, 20, 8);
-  const centres = new Map(scene.nodes.map(({ name, x, y }): [string, Point] => [name, [x, y]]));
+  const centres = new Map(scene.nodes.map(({ name, x, y }) => [name, [x, y] as const]));
+  const isInside = ([x, y]: [number, number]) =>
+    x >= box.x1 && x <= box.x2 && y >= box.y1 && y <= box.y2;
   for (const { source, target, controls } of scene.canvases.flat()) {
-    // A curve is a chain of quadratic Béziers, joined midway between its control points.
-    controls.forEach((control, i) => {
-      const joint = (other: Point | undefined, end: string) =>
-        other ? between(control, other, 0.5) : (centres.get(end) ?? control);
+    // A curve stays between its control points, and most of those lie between the nodes.
+    if (controls.every(isInside)) continue;
+    // It is a chain of quadratic Béziers, joined midway between the control points.
+    controls.forEach(([x, y], i) => {
+      const joint = (other: [number, number] | undefined, end: string) =>
+        other ? ([(x + other[0]) / 2, (y + other[1]) / 2] as const) : (centres.get(end) ?? [x, y]);
       const [from, to] = [joint(controls[i - 1], source), joint(controls[i + 1], target)];
-      for (const t of [0.2, 0.4, 0.6, 0.8, 1]) {
-        cover(...between(between(from, control, t), between(control, to, t), t));
-      }
+      for (const t of STEPS) cover(bezier(from[0], x, to[0], t), bezier(from[1], y, to[1], t));
     });
   }
   return scene.nodes.length ? box : { x1: 0, y1: 0, x2: 1, y2: 1 };
