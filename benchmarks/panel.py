@@ -13,7 +13,7 @@ from tests.browser.hosts import NOTEBOOK, Host, chromium
 
 from .rows import Row, at_most, faster
 
-RUNS = 3
+RUNS = 5
 
 _SETUP = f"""
 import sys

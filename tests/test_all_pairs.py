@@ -105,3 +105,13 @@ def test_of_repeated_edges_the_first_of_the_strongest_stays(nodes):
     edges = Edges.build(source, target, marks.FORWARD, weights)
     assert list(zip(*pair_nodes(edges.pair), strict=True)) == sorted(expected)
     np.testing.assert_array_equal(edges.weights, [expected[pair] for pair in sorted(expected)])
+
+
+@pytest.mark.parametrize("size", [90, 2**15, 2**15 + 1, 2**20])
+@pytest.mark.parametrize("order", ["rows", "columns", "none"])
+def test_the_cells_of_a_large_matrix_give_the_same_edges_in_any_order(size, order):
+    rng = np.random.default_rng(0)
+    cells = np.unique([*rng.integers(size**2, size=6000), size**2 - 1, size**2 - 2, size - 1])
+    ends = np.divmod(rng.permutation(cells) if order == "none" else cells, size)
+    ends = ends[::-1] if order == "columns" else ends
+    np.testing.assert_array_equal(Edges.from_cells(*ends, size).keys, Edges.build(*ends).keys)

@@ -50,6 +50,15 @@ def _order(keys: Ints) -> Ints:
     return packed
 
 
+def _by_node(keys: Ints, shift: int, nodes: int) -> Ints:
+    """Stably ordered by the node in their upper bits. Up to 16 bits, NumPy's is a radix sort."""
+    if (keys[1:] < keys[:-1]).any():
+        keys = keys.take((keys >> shift).astype(np.uint16).argsort(kind="stable"))
+        if nodes > 1 << 16:
+            keys = keys.take((keys >> shift + 16).astype(np.uint8).argsort(kind="stable"))
+    return keys
+
+
 @dataclass(frozen=True, eq=False)
 class Edges:
     """`keys` holds pair × 16 + kind, sorted and distinct, with the kind read from the lower node.
@@ -100,14 +109,12 @@ class Edges:
         keys: Ints = np.minimum(a, b).astype(width)
         keys <<= bits + 1
         keys |= (np.maximum(a, b) << 1 | (a > b)).view(np.uint32)
-        if width is np.uint32:
+        if len(keys) < 3000:
             keys.sort()
         else:
-            # Cells come by rows or by columns, so the arcs of one direction are in order already.
-            runs = [keys.compress(half) for half in (a <= b, a > b)]
-            for run in runs:
-                if (run[1:] < run[:-1]).any():
-                    run.sort()
+            # Cells come by rows or by columns, so the arcs of one direction are in order already,
+            # and the others need only be ordered by their lower node.
+            runs = [_by_node(keys.compress(half), bits + 1, size) for half in (a <= b, a > b)]
             np.concatenate(runs, out=keys).sort(kind="stable")
         # Widen the one bit of direction to a kind: FORWARD is 1, and BACKWARD 3.
         rest = keys.astype(np.int32) & ((2 << bits) - 1)

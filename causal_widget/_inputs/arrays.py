@@ -68,13 +68,15 @@ def _could_be_edge_list(array: Array) -> bool:
 
 
 def _nonzero(flat: Array) -> Ints:
-    """The positions that are not zero. One-byte cells are scanned eight at a time."""
-    if flat.itemsize > 1 or flat.size < 10_000 or not flat.flags.c_contiguous:
+    """The positions that are not zero. Bytes are scanned eight at a time."""
+    if flat.size < 10_000:
         return np.flatnonzero(flat != 0)
+    if flat.itemsize > 1 or not flat.flags.c_contiguous:
+        flat = flat != 0
     whole = flat.size // 8 * 8
     words = flat[:whole].view(np.uint64)
-    (busy,) = words.astype(bool).nonzero()
-    (inside,) = words.take(busy).view(np.uint8).astype(bool).nonzero()
+    (busy,) = (words != 0).nonzero()
+    (inside,) = (words.take(busy).view(np.uint8) != 0).nonzero()
     found = (busy.take(inside >> 3) << 3) + (inside & 7)
     return (
         found
