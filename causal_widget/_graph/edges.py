@@ -196,12 +196,6 @@ class Edges:
         where = start[row] + np.arange(len(row)) - (counts.cumsum() - counts)[row]
         return Edges(self.keys[where], None if self.weights is None else self.weights[where]), row
 
-    def masks_on(self, pairs: Ints) -> Ints:
-        """The mask of each of these pairs, which is 0 where there is no edge."""
-        own, masks = self.by_pair
-        found = np.searchsorted(own, pairs)
-        return np.where(np.append(own, -1)[found] == pairs, np.append(masks, 0)[found], 0)
-
     def masks_while_removing(self, order: Ints) -> tuple[Ints, Ints]:
         """As these edges are taken away in turn, the mask of each one's pair before and after."""
         pair, bit = self.pair, 1 << self.kind
