@@ -354,3 +354,35 @@ def test_a_workbook_names_the_sheet_that_was_read_and_refuses_dates(tmp_path):
     book.save(tmp_path / "book.xlsx")
     with pytest.raises(cw.GraphError, match="A2 holds a date"):
         cw.as_graph(tmp_path / "book.xlsx")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "dependent,independent,weight",
+        "Dependent variable,Independent variable,beta",
+        "response,term,estimate",
+        "DV,IV,coef",
+        "被説明変数,説明変数,係数",
+    ],
+)
+def test_a_regression_table_runs_from_the_term_to_the_response(header):
+    graph = cw.as_graph(f"{header}\nwet,rain,0.5\nslip,wet,0.3\n")
+    assert graph == cw.as_graph("rain -> wet -> slip")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["from,to\na,b\nc,NA\n", '"from","to"\n"a","b"\nNA,"a"\n', "from,to\na,b\nc,#N/A\n"],
+)
+def test_a_missing_value_that_becomes_a_node_is_warned_of(text):
+    with pytest.warns(cw.GraphWarning, match="missing value"):
+        cw.as_graph(text)
+    assert "NA" in cw.as_graph('"from","to"\n"a","NA"\n').nodes
+
+
+@pytest.mark.parametrize("column", ["method", "Algorithm", "run_id", "手法"])
+def test_several_graphs_in_one_table_are_warned_of(column):
+    with pytest.warns(cw.GraphWarning, match="several graphs"):
+        cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\nGES,a,c\n")
+    assert len(cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\n").edges) == 2

@@ -23,6 +23,7 @@ _SYNTAX = re.compile(
     re.X,
 )
 _STRAY_SIGNS = " .,;:?!*#%&<>=/\"'`~^$@。、※…"
+_MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")
 _BREAK = re.compile(r" |: |[(（](?!t[-)])")
 _QUOTED = re.compile(r'"((?:[^"\n]|"")*+)"')
 _ALONE = re.compile(r"^[^\S\n]*+([^\n]*+)", re.M)
@@ -36,6 +37,9 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
         quoted = _quoted(text)
         odd = [name for name in odd if name not in quoted]
     notes: list[str] = [Message("warning.odd_names", names=listing(odd))] if odd else []
+    for name in _MISSING:
+        if _stands_for_nothing(name, raw, text):
+            notes.append(Message("warning.missing_as_name", name=quote(name)))
     for a, b in _look_alikes(raw):
         return [*notes, Message("warning.look_alikes", a=quote(a), b=quote(b))]
     return notes
@@ -43,6 +47,17 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
 
 def _quoted(text: str) -> set[str]:
     return {found[1].replace('""', '"') for found in _QUOTED.finditer(text.replace('\\"', '""'))}
+
+
+def _stands_for_nothing(name: str, raw: RawEdges, text: str) -> bool:
+    """Whether it only ever ends an edge, or is bare among quoted names, as R writes a gap."""
+    if raw.marked or (node := raw.nodes.index.get(name)) is None:
+        return False
+    quoted = _quoted(text)
+    if name in quoted:
+        return False
+    others = set(raw.nodes.names) - {name}
+    return node not in raw.source or (bool(others) and others <= quoted)
 
 
 def _looks_like_syntax(name: str) -> bool:

@@ -26,7 +26,7 @@ from .cells import (
     to_numbers,
 )
 from .edge_layout import Columns, Layout, find_layout, labels_of
-from .headers import SIGNS, kind_in, mostly, roles_in, states_presence, word
+from .headers import SIGNS, kind_in, mostly, names_a_graph, roles_in, states_presence, word
 from .numbering import numbered
 from .packed import Cells
 
@@ -159,6 +159,10 @@ def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> li
         notes.append(Message("note.strength_direction"))
     if unused := [label for i, label in enumerate(labels) if i not in vars(layout).values()]:
         notes.append(Message("note.unused_columns", columns=listing(unused)))
+    for label in filter(names_a_graph, unused):
+        if len(kinds := set(columns[labels.index(label)]) - {""}) > 1:
+            values = listing(sorted(kinds))
+            notes.append(Message("warning.stacked", column=quote(label), values=values))
     return notes
 
 

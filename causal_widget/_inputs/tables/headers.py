@@ -30,8 +30,10 @@ _ROLES = _by_word(
 # These are common names of variables too, so they give a direction but never prove a header.
 _WEAK_ROLES = _by_word(
     {
-        "source": "from source cause parent predictor exposure treatment row 説明変数 独立変数",
-        "target": "to target effect child response outcome col column 目的変数 従属変数",
+        "source": "from source cause parent predictor exposure treatment row independent iv term "
+        "regressor covariate explanatory input driver upstream 説明変数 独立変数",
+        "target": "to target effect child response outcome col column dependent dv regressand "
+        "explained output downstream 目的変数 従属変数 被説明変数 応答変数",
     }
 )
 SIGNS = _by_word(
@@ -57,6 +59,11 @@ _P_VALUE = re.compile(
 )
 # Headers of a column whose 0 or "no" plainly means that there is no edge.
 _PRESENCE = {"edge", "isedge", "hasedge", "exists", "present", "link", "connected", "有無"}
+# Headers of a column that tells several graphs apart.
+_WHICH_GRAPH = re.compile(
+    r"(method|algo(rithm)?|learner|model|graph|network|run|seed|rep(licate)?|group|condition"
+    r"|dataset)(id|name)?|(手法|アルゴリズム|モデル|グラフ|群|グループ|条件)名?"
+)
 
 
 def word(cell: str) -> str:
@@ -77,6 +84,10 @@ def is_p_value(label: str) -> bool:
 
 def states_presence(label: str) -> bool:
     return word(label) in _PRESENCE
+
+
+def names_a_graph(label: str) -> bool:
+    return bool(_WHICH_GRAPH.fullmatch(word(label[:100])))
 
 
 def is_comparison_header(header: Sequence[str]) -> bool:
