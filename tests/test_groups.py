@@ -20,6 +20,8 @@ from causal_widget._base.messages import translate
 
 from .support import HOSTILE
 
+pytestmark = pytest.mark.filterwarnings("ignore:With permutations=")
+
 
 def groups(seed=0, rows=(400, 400), **changed):
     rng = np.random.default_rng(seed)
@@ -291,8 +293,8 @@ def test_codes_held_as_floats_get_a_warning_before_they_are_centred():
 
 
 def test_a_warning_about_every_learned_graph_is_given_once():
-    with pytest.warns(cw.GraphWarning, match="In 20 of the 20 learned graphs") as caught:
-        cw.compare_groups(frames(), lambda d: "a -> b -> c -> a", permutations=9, level="cpdag")
+    with pytest.warns(cw.GraphWarning, match="In 40 of the 40 learned graphs") as caught:
+        cw.compare_groups(frames(), lambda d: "a -> b -> c -> a", permutations=19, level="cpdag")
     assert Counter(each.category for each in caught) == {cw.GraphWarning: 1}
 
 
@@ -316,3 +318,10 @@ def test_a_test_pickles():
     copy = pickle.loads(pickle.dumps(test))
     assert (copy._verdict, copy._assumptions) == (test._verdict, test._assumptions)
     pd.testing.assert_frame_equal(copy.edges, test.edges)
+
+
+def test_too_few_permutations_to_find_anything_are_warned_of():
+    groups = dict(zip("AB", np.random.default_rng(0).normal(size=(2, 50, 2)), strict=True))
+    with pytest.warns(cw.GraphWarning, match="at least 19"):
+        cw.compare_groups(groups, lambda data: "a -> b", permutations=18)
+    assert cw.compare_groups(groups, lambda data: "a -> b", permutations=19).p_value == 1

@@ -107,16 +107,27 @@ def test_latent_holds_for_uploads_and_a_wrong_name_is_refused(make):
         cw.ComparePanel(TRUTH, FCI, latent="v")
 
 
-def test_a_default_name_hides_only_the_truths_node(make):
+def test_a_default_name_is_hidden_only_in_graphs_of_the_truths_size(make):
     truth = np.array([[0, 1, 1, 0], [0, 0, 0, 1], [0, 0, 0, 0], [0, 0, 0, 0]])
     observed = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]])
     panel = make({"truth": truth, "all": truth, "observed": observed}, level="pag")
     panel._act("hide_node", name="x0", hidden=True)
     panel.estimate = "observed"
-    assert panel.graphs["observed"].latent == ()
+    assert [graph.latent for graph in panel.graphs.values()] == [("x0",), ("x0",), ()]
     assert panel.comparison.edges.equals(
         cw.compare(truth, observed, level="pag", latent="x0").edges
     )
+
+
+def test_an_autosave_keeps_what_was_set_by_hand_and_nothing_that_the_code_dropped(make, tmp_path):
+    truth, file = np.array([[0, 1, 1], [0, 0, 0], [0, 0, 0]]), tmp_path / "work.cwpanel"
+    options = {"nodes": list("abc"), "autosave": file}
+    panel = make(truth, truth, convention=(None, "column_to_row"), **options)
+    panel._act("hide_node", name="c", hidden=True)
+    assert panel.comparison.shd == 2
+    for _ in range(2):
+        again = make(truth, truth, **options)
+        assert (again.comparison.shd, again.graphs["estimate"].latent) == (0, ("c",))
 
 
 def test_roles_and_places_from_a_file_survive_a_saved_panel(make, tmp_path):

@@ -1,6 +1,7 @@
 """Studies, group tests, graphs without a truth, weights and effects, as the panel has them."""
 
 import json
+import re
 import warnings
 from xml.etree import ElementTree
 
@@ -11,7 +12,7 @@ from matplotlib import font_manager
 
 import causal_widget as cw
 
-from .panels import content, errors, lasting_screen, lit, notices, press, sent
+from .panels import content, errors, lasting_screen, lit, notices, press, sent, upload
 
 EXPERT = "z -> x -> m -> y; z -> y; w -> x; w -> y"
 LEARNED = "z -> x -> m -> y; z -> y; x -> w -> y"
@@ -35,7 +36,7 @@ def simulated(seeds=6, **options):
     return cw.study(pd.DataFrame(runs, index=range(100, 100 + len(runs))), **options)
 
 
-def group_test():
+def group_test(**options):
     def sample(seed, first, second):
         noise = np.random.default_rng(seed).normal(size=(300, 3))
         noise[:, 1] += first * noise[:, 0]
@@ -47,7 +48,7 @@ def group_test():
         return [edge for edge in slopes if abs(edge[2]) > 0.15]
 
     groups = {"before": sample(1, 0.8, 0.3), "after": sample(2, 0, 1.5)}
-    return cw.compare_groups(groups, learn, permutations=39)
+    return cw.compare_groups(groups, learn, permutations=39, **options)
 
 
 @pytest.mark.parametrize("score", ["shd", "precision", "seconds"])
@@ -83,8 +84,50 @@ def test_a_dot_opens_its_run_and_keeps_work_on_the_last(make):
     panel._act("start_editing")
     panel._act("open_section", section="runs")
     assert content(panel)["run"] is None
-    panel._act("show_run", run=0)
-    assert list(panel.graphs) == ["<b>good</b> #107 (edited)", "Reference #100", "noisy #100"]
+    assert content(panel)["last"] == 7
+    kept = ["Reference #107", "<b>good</b> #107 (edited)"]
+    for run, shown in (
+        (0, ["Reference #100", "noisy #100"]),
+        (7, ["<b>good</b> #107"]),
+        (1, ["Reference #101", "<b>good</b> #101"]),
+    ):
+        panel._act("show_run", run=run)
+        assert list(panel.graphs) == kept + shown
+
+
+def test_an_autosave_does_not_show_the_graphs_of_another_study_with_equal_scores(make, tmp_path):
+    for estimate in ("a -> b; c", "b -> c; a"):
+        study = cw.study([{"reference": "a -> b -> c", "estimate": estimate}])
+        panel = make(study, autosave=tmp_path / "work.cwpanel")
+        assert panel.comparison.estimate == cw.as_graph(estimate)
+
+
+def test_an_option_that_comes_too_late_for_a_graph_is_warned_of(make, tmp_path):
+    file = tmp_path / "work.cwpanel"
+    upload(make(autosave=file, latent="z"), "expert.txt", EXPERT)
+    study = simulated()
+    with warnings.catch_warnings(action="error"):
+        make(autosave=file, latent="z")
+    for graphs, options in (
+        ([study], {"latent": "x0"}),
+        ([study], {"nodes": list("abcdef")}),
+        ([file], {"convention": "lingam"}),
+        ([], {"autosave": file, "latent": "w"}),
+    ):
+        with pytest.warns(cw.GraphWarning, match=f"{list(options)[-1]}= applies only"):
+            make(*graphs, **options)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"level": "cpdag", "names": ("a", "b")}, {"truth": False, "latent": "w"}]
+)
+def test_a_comparison_opens_in_the_panel_as_it_is(make, options):
+    compared = cw.compare(EXPERT, LEARNED, **options)
+    panel = make(compared)
+    assert panel.comparison.edges.equals(compared.edges)
+    assert panel.comparison.to_svg() == compared.to_svg()
+    panel.level = "exact"
+    assert panel.comparison.estimate == cw.as_graph(LEARNED)
 
 
 def test_a_study_is_saved_whole_and_an_autosave_goes_on_where_it_was(make, tmp_path):
@@ -153,6 +196,35 @@ def test_a_verdict_is_shown_only_with_what_was_tested(make, tmp_path):
     assert lasting_screen(make(tmp_path / "work.cwpanel")) == lasting_screen(panel)
     panel.add("later", [("b", "c", 0.3)])
     assert (notices(panel, "info"), halos(panel)) == ([], set())
+
+
+def test_hiding_a_node_ends_a_verdict_only_where_it_changes_the_graphs(make):
+    panel = make(group_test())
+    verdict = notices(panel, "info")
+    panel._act("hide_node", name="b", hidden=True)
+    assert notices(panel, "info") == verdict
+    panel = make(group_test(level="pag"))
+    verdict = notices(panel, "info")
+    panel._act("hide_node", name="b", hidden=True)
+    press(panel, notices(panel, "info")[0], "Show what was tested")
+    assert (notices(panel, "info"), panel.graphs["after"].latent) == (verdict, ())
+
+
+def test_a_report_of_a_test_has_the_verdict_and_each_pair_beyond_noise(make, tmp_path):
+    panel = make(group_test())
+    panel._act("open_tool", tool="differences")
+    panel.save(tmp_path / "report.html")
+    data = re.search('id="cw-data".*?>(.*?)</script>', (tmp_path / "report.html").read_text())
+    (page,), (verdict,) = json.loads(data[1])["pages"], notices(panel, "info")
+    assert page["verdict"] == [verdict["text"], verdict["detail"]]
+    listed = {tuple(row["ends"]): row["remarks"] for row in content(panel)["rows"]}
+    assert {tuple(row["ends"]): row["remarks"] for row in page["differences"]} == listed
+    assert len(listed) == 2
+
+
+def test_an_effect_without_a_truth_says_which_graph_it_takes_as_true():
+    compared = cw.compare(EXPERT, LEARNED, names=("men", "women"), truth=False)
+    assert "the reference is men, and the estimate women" in compared.effect("x", "y").explain()
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])

@@ -98,6 +98,8 @@ def compare_groups(
     pool = pooled(groups, center=center)
     options = replace(options, nodes=_node_names(options.nodes, pool))
     warn(pool.warnings)
+    if (least := 1 / (permutations + 1)) > SIGNIFICANCE:
+        warn([Message("groups.few_permutations", count=permutations, least=show(least))])
     splits = learn_splits(pool, learn, options, int(permutations), int(seed), n_jobs)
 
     graphs = _on_same_nodes(splits, pool)

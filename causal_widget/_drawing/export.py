@@ -15,7 +15,7 @@ from .._scores.scorecard import Scorecard
 from . import figure, plotting
 from .picture import VIEWS, Picture, View
 from .printing import Job, Paper, printed
-from .report import to_html
+from .report import Findings, to_html
 from .scene import Page
 
 EXTENSIONS = (".svg", ".pdf", ".png", ".html", ".csv", ".json")
@@ -59,6 +59,7 @@ def content(
     layout: Layout,
     offered: Sequence[Picture] = (),
     remarks: Sequence[str] = (),
+    findings: Findings | None = None,
 ) -> str | bytes:
     """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
     if suffix == ".svg":
@@ -66,7 +67,7 @@ def content(
     if suffix in _PRINTED:
         return plotting.rendered(Job(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
-        return to_html(current, layout, offered or [current], remarks)
+        return to_html(current, layout, offered or [current], remarks, findings)
     table = {name: column.tolist() for name, column in current.pair.table().items()}
     if suffix == ".json":
         return _json(current.card, table)

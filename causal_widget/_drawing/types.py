@@ -222,6 +222,8 @@ class ReportPage(TypedDict):
     drawings: list[Drawing]
     notes: list[Note]
     sheet: Sheet
+    # A test's verdict and its assumptions, or nothing.
+    verdict: list[str]
     differences: list[PairRow]
     cut: str
 

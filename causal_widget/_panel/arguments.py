@@ -9,6 +9,7 @@ from .._base.errors import refusal
 from .._graph.model import Graph
 from .._inputs.files import is_content
 from .._inputs.libraries import is_result
+from .._scores.pair import AlignedPair
 
 
 def check_name(name: object, taken: Container[str] = ()) -> None:
@@ -33,6 +34,12 @@ def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[st
     if len(named) != len(titles):
         raise refusal("error.names_for_two", count=len(named))
     return dict(zip(titles, named.values(), strict=True))
+
+
+def by_titles(pair: AlignedPair) -> dict[str, Graph]:
+    """A comparison's graphs, with their edges as they were before its level."""
+    first, second = map(str, pair.titles)
+    return {first: pair.given.reference, unused_name(second, [first]): pair.given.estimate}
 
 
 def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
+import numpy as np
+
 from .._api.reading import check_reading_options, read
 from .._api.sources import ReadingOptions, named_sources
 from .._base.errors import GraphError, errors_at, refusal, warn
@@ -76,8 +78,8 @@ class Entry:
     history: History | None = None
     # The file itself, unless it is very large, so that it can be parsed in another way.
     content: bytes | None = None
-    # Whether its settings were changed in the panel.
-    adjusted: bool = False
+    # Those of its settings that were changed in the panel.
+    adjusted: frozenset[str] = frozenset()
     # Whether it holds work that no file has yet.
     unsaved: bool = False
 
@@ -123,7 +125,9 @@ def from_edits(graph: Graph, history: History) -> Entry:
 def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     """The entry read in another way. If that fails, it keeps the graph it had, with the error."""
     check_reading_options(settings.convention, settings.mutual)
-    changed = replace(entry, settings=settings, error=None, adjusted=True, unsaved=True)
+    differing = {key for key, value in vars(settings).items() if value != vars(entry.settings)[key]}
+    adjusted = entry.adjusted | differing
+    changed = replace(entry, settings=settings, error=None, adjusted=adjusted, unsaved=True)
     try:
         if entry.content is not None and settings.for_parsing != entry.settings.for_parsing:
             with errors_at(graph_called(name)):
@@ -168,6 +172,14 @@ def _named(graph: Graph, names: tuple[str, ...]) -> Graph:
     if given.count != own.count:
         raise refusal("error.nodes_length", given=given.count, count=own.count)
     return replace(graph, _nodes=replace(given, complete=own.complete))
+
+
+def is_same(a: Graph, b: Graph) -> bool:
+    """Equal, and with equal weights."""
+    if a is b:
+        return True
+    x, y = (np.sort(graph._edges.weight) for graph in (a, b))
+    return a == b and np.array_equal(x, y, equal_nan=True)
 
 
 def nodes_of(entry: Entry) -> Nodes | None:

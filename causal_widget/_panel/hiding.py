@@ -12,8 +12,8 @@ from .state import State
 def with_hidden(state: State, name: str, *, hidden: bool) -> State:
     """Every graph that has the node is marked.
 
-    A default name such as x2 may be another node in each graph, so of those that have no other
-    names only the first on screen is marked. The comparison tells the rest.
+    A default name such as x2 may be another node in a graph of another size, so one that has no
+    other names is marked only if it has the very nodes of the first on screen.
     """
     shown = [side for side in (state.reference, state.estimate) if side is not None]
     having = {
@@ -22,9 +22,9 @@ def with_hidden(state: State, name: str, *, hidden: bool) -> State:
         if (found := found_in(state.graphs[each]._nodes, [name]).get(name))
     }
     changed = {}
-    for position, (each, nodes) in enumerate(having.items()):
-        graph = state.graphs[each]
-        if not (hidden and position and is_unnamed(graph._nodes)):
+    for each, nodes in having.items():
+        graph, first = state.graphs[each], state.graphs[next(iter(having))]
+        if not (hidden and is_unnamed(graph._nodes)) or graph._nodes.same_names(first._nodes):
             own = set(graph._roles.latent)
             marked = hiding(graph, own.union(nodes) if hidden else own.difference(nodes))
             if marked is not graph:
@@ -41,6 +41,6 @@ def _holding(entry: Entry, before: Graph, graph: Graph) -> Entry:
         raw=graph if entry.origin == "edit" else entry.raw,
         settings=replace(entry.settings, latent=(*graph.latent, *lacking), hides_by_number=True),
         reading=replace(entry.reading, graph=graph),
-        adjusted=True,
+        adjusted=entry.adjusted | {"latent"},
         unsaved=True,
     )

@@ -24,7 +24,7 @@ from .._drawing.figure import to_svg
 from .._drawing.scene import Page
 from .._graph.model import Graph
 from . import actions, starting
-from .arguments import name_arguments
+from .arguments import by_titles, name_arguments
 from .controls import Controls, models_in
 from .entries import from_code
 from .saved.autosave import Autosave
@@ -66,8 +66,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     """Two graphs side by side, with their differences coloured and their scores a click away.
 
     Args:
-        graphs: Graphs, one mapping of name to graph, a Study, a GroupTest or the path of a
-            saved panel; or none, since files can be added in the panel.
+        graphs: Graphs, one mapping of name to graph, a Comparison, a Study, a GroupTest or the
+            path of a saved panel; or none, since files can be added in the panel.
         reference: The name of the graph on the left. By default, the first.
         estimate: The name of the graph on the right. By default, the next.
         nodes: As in `compare`.
@@ -120,11 +120,14 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         # Bad input is refused before any widget exists, and before any file is written.
         opened = starting.saved_panel_among(graphs)
         runs, test = starting.result_among(graphs)
-        given = [graphs[0]._graphs] if test else [] if opened or runs else graphs
-        sources = name_arguments(given, names, truth=truth is None or truth)
-        if result := runs or test:
-            level = level or result.level
-        truth = (False if test else None) if truth is None else bool(truth)
+        given: Sequence[Any] = [] if opened or runs else graphs
+        if pair := starting.comparison_among(graphs):
+            given = [graphs[0]._graphs if test else by_titles(pair)]
+            level, truth = level or pair.level.name, pair.truth if truth is None else truth
+        elif runs:
+            level = level or runs.level
+        truth = None if truth is None else bool(truth)
+        sources = name_arguments(given, names, truth=truth is not False)
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = starting.read_arguments(sources, options, reference, estimate)
         self._autosave = None if autosave is None else Autosave(autosave)
@@ -141,6 +144,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state = starting.with_positions(starting.with_result(state, runs, test), positions)
         state = starting.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = actions.Context(options)
+        warn(starting.unheeded(state, options, entries))
         is_from_code = {state.reference, state.estimate} <= entries.keys()
         if is_from_code and not autosaved and (card := self._context.results.card(state)):
             warn(card.pair.warnings)

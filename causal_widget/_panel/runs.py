@@ -13,6 +13,7 @@ import numpy as np
 from .._api.runs import Run
 from .._api.study import Study
 from .._base.types import Floats, Ints
+from .entries import is_same
 
 # A column with more values than this is no way to group the runs.
 _MOST_GROUPS = 40
@@ -59,6 +60,12 @@ class Runs:
         ranks = {n: _are_numbers(v) * len(v) for n, (v, _) in groupings.items()}
         repeated = [n for n in ranks if not ranks[n] or len(groupings[n][0]) < len(self.labels)]
         return min(repeated, key=ranks.__getitem__, default=None)
+
+    def has_same_graphs(self, other: Runs, run: int) -> bool:
+        mine, its = self.graphs[run], other.graphs[run]
+        if isinstance(mine, str) or isinstance(its, str):
+            return False
+        return all(is_same(a, b) and a.latent == b.latent for a, b in zip(mine, its, strict=True))
 
     def holds_the_same(self, other: Runs) -> bool:
         mine, its = (np.array(list(each.measures.values())) for each in (self, other))

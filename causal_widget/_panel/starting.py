@@ -1,20 +1,23 @@
 """The state that a panel opens with: from its arguments, a saved panel, or both."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from .._api.comparison import Comparison
 from .._api.groups import GroupTest
 from .._api.sources import ReadingOptions
 from .._api.study import Study
 from .._base.errors import refusal
+from .._base.messages import Message, listing
 from .._drawing.options import checked_positions
-from .._graph.nodes import node_name
+from .._graph.nodes import Nodes, node_name
 from .._layout.layout import Layout
 from .._matching.hidden import check_hidden
+from .._scores.pair import AlignedPair
 from .actions.studying import with_run
-from .entries import Entry, from_code
+from .entries import Entry, Settings, from_code
 from .runs import Runs
 from .saved import decoding
 from .saved.merging import opened_over, under_code
@@ -46,7 +49,8 @@ def with_result(state: State, runs: Runs | None, test: Tested | None) -> State:
     """A study opens on its plot and its first run, unless it is where an autosave left it."""
     if runs is None:
         return replace(state, test=test) if test else state
-    if state.runs and runs.holds_the_same(state.runs):
+    old, run = state.runs, state.run
+    if old and runs.holds_the_same(old) and (run is None or runs.has_same_graphs(old, run)):
         return replace(state, runs=runs)
     state = replace(
         state,
@@ -59,6 +63,33 @@ def with_result(state: State, runs: Runs | None, test: Tested | None) -> State:
     )
     first = next((i for i, run in enumerate(runs.graphs) if not isinstance(run, str)), None)
     return state if first is None else with_run(state, first)
+
+
+def comparison_among(graphs: Sequence[Any]) -> AlignedPair | None:
+    """What a Comparison or a GroupTest compares, if one is the only argument."""
+    is_pair = len(graphs) == 1 and isinstance(graphs[0], Comparison | GroupTest)
+    return graphs[0]._card.pair if is_pair else None
+
+
+def unheeded(state: State, options: ReadingOptions, given: Container[str]) -> list[str]:
+    """Warnings about options that a graph on screen lacks, since it had been read before."""
+    warnings: list[str] = []
+    for option in ("nodes", "convention", "mutual", "latent"):
+        lacking = []
+        for name in dict.fromkeys(filter(None, (state.reference, state.estimate))):
+            entry = state.entries[name]
+            ways = (Settings.of(options, name, is_reference=side) for side in (True, False))
+            asked = [_comparable(vars(way)[option]) for way in ways]
+            is_own = name in given or entry.origin == "edit" or option in entry.adjusted
+            if not (is_own or None in asked or _comparable(vars(entry.settings)[option]) in asked):
+                lacking.append(name)
+        if lacking:
+            warnings.append(Message("warning.read_before", option=option, names=listing(lacking)))
+    return warnings
+
+
+def _comparable(setting: object) -> object:
+    return setting.names if isinstance(setting, Nodes) else setting
 
 
 def with_positions(state: State, positions: object) -> State:

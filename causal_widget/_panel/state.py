@@ -171,9 +171,9 @@ class State:
     def shown_test(self) -> Tested | None:
         """The group test, if what is on screen is what was tested."""
         sides = [name for name in (self.reference, self.estimate) if name in self.graphs and name]
-        if not self.test or self.test.level != self.level or self.is_concealed:
+        if not self.test or self.is_concealed:
             return None
-        is_tested = self.test.names_in({name: self.graphs[name] for name in sides})
+        is_tested = self.test.holds_for({name: self.graphs[name] for name in sides}, self.level)
         return self.test if is_tested and not any(map(self.threshold_of, sides)) else None
 
     def is_weighted(self, name: str | None) -> bool:

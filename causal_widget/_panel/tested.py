@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from .._api.groups import GroupTest
+from .._base.messages import say
+from .._drawing.types import PairRow
+from .._graph.levels import LEVELS
 from .._graph.model import Graph
+from .._scores.outcome import show
+from .entries import is_same
 
 
 class PairTest(NamedTuple):
@@ -41,16 +45,28 @@ class Tested:
     def beyond_noise(self) -> list[tuple[str, str]]:
         return [ends for ends, found in self.pairs.items() if found.beyond_noise]
 
+    def remarks(self, row: PairRow, lang: str) -> list[str]:
+        """What the test found on one pair."""
+        found, remarks = self.pairs.get((min(row["ends"]), max(row["ends"]))), []
+        if found and found.beyond_noise:
+            remarks.append(say("runs.beyond_noise", lang))
+        if found and row["status"] != "same":
+            remarks.append(f"p = {show(found.p_value)}")
+        if found and not math.isnan(found.weight_p_value):
+            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
+        return remarks
+
     def names_in(self, graphs: Mapping[str, Graph]) -> tuple[str, str] | None:
         """What the two tested graphs are called among these, if both are there as they were."""
         names: list[str] = []
         for tested in self.graphs:
-            names += [n for n, g in graphs.items() if n not in names and _is_same(g, tested)][:1]
+            names += [n for n, g in graphs.items() if n not in names and is_same(g, tested)][:1]
         return (names[0], names[1]) if len(names) == 2 else None
 
-
-def _is_same(a: Graph, b: Graph) -> bool:
-    if a is b:
-        return True
-    x, y = (np.sort(graph._edges.weight) for graph in (a, b))
-    return a == b and a.latent == b.latent and np.array_equal(x, y, equal_nan=True)
+    def holds_for(self, graphs: Mapping[str, Graph], level: str) -> bool:
+        """Whether these two are what was tested. Hidden nodes count where they are left out."""
+        names = self.names_in(graphs)
+        if names is None or level != self.level:
+            return False
+        pairs = zip(names, self.graphs, strict=True)
+        return not LEVELS[level].hides or all(graphs[n].latent == g.latent for n, g in pairs)

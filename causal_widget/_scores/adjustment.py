@@ -192,6 +192,8 @@ def _remarks(
     pair: AlignedPair, criteria: Sides[Criterion], sets: Sequence[NodeSet], cut_short: Sides[bool]
 ) -> tuple[Message, ...]:
     names, reference, remarks = pair.nodes, criteria.reference, []
+    if not pair.truth:
+        remarks.append(Message("adjustment.no_truth", **pair.titles._asdict()))
     if bool(reference.causal) != bool(criteria.estimate.causal):
         side = "reference" if reference.causal else "estimate"
         criterion = reference if reference.causal else criteria.estimate

@@ -165,6 +165,7 @@ export interface ReportPage {
   drawings: Drawing[];
   notes: Note[];
   sheet: Sheet;
+  verdict: string[];
   differences: PairRow[];
   cut: string;
 }
@@ -458,6 +459,7 @@ export interface RunsPlot {
   strips: Strip[];
   ticks: number[];
   run: number | null;
+  last: number | null;
   about: string;
   notices: Notice[];
 }

@@ -10,6 +10,7 @@ from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
 from ..._drawing.picture import Picture
+from ..._drawing.report import Findings
 from ..._graph.writers import WRITERS
 from ..results import card_against_reference
 from ..saved import encoding
@@ -36,14 +37,16 @@ def content(state: State, context: Context, suffix: str) -> str | bytes:
         view = replace(current.view, spotlight=None, marked=marked, concealed=False)
         current = replace(current, view=view)
     offered, remarks = _report_pages(state, current) if suffix == ".html" else ([], [])
-    return export.content(suffix, current, state.shown_layout, offered, remarks)
+    test = state.shown_test
+    findings = Findings(test.verdict, test.assumptions, test.remarks) if test else None
+    return export.content(suffix, current, state.shown_layout, offered, remarks, findings)
 
 
 def _report_pages(state: State, current: Picture) -> tuple[list[Picture], list[str]]:
     """A picture for each estimate, and a remark on each that has none."""
     view = replace(current.view, window=None, whole=None, marked=frozenset())
     pictures: list[Picture] = []
-    remarks = [test.verdict, test.assumptions] if (test := state.shown_test) else []
+    remarks: list[str] = []
     for name in state.graphs:
         try:
             if name == state.estimate:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from ..._base.errors import GraphError, check_option, refusal
 from ..._base.messages import say
+from ..._graph.model import Graph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
 from ..arguments import unused_name
-from ..entries import Entry
+from ..entries import Entry, is_same
+from ..hiding import with_hidden
 from ..runs import Runs
 from ..state import State
 from .registry import Context, action
@@ -19,6 +21,23 @@ def _runs(state: State) -> Runs:
     return state.runs
 
 
+def _without_last_run(state: State) -> dict[str, Entry]:
+    """Its reference stays if a graph has come since, such as an edited copy, which needs it."""
+    listed, leaving = list(state.entries), list(state.run_names)
+    if leaving and leaving[0] in listed and set(listed[listed.index(leaving[0]) :]) - {*leaving}:
+        del leaving[0]
+    return {
+        name: entry
+        for name, entry in state.entries.items()
+        if name not in leaving or entry.origin != "code" or entry.adjusted
+    }
+
+
+def _is_untouched(entry: Entry, graph: Graph) -> bool:
+    is_plain = entry.origin == "code" and not entry.adjusted
+    return is_plain and entry.reading is not None and is_same(entry.reading.graph, graph)
+
+
 def with_run(state: State, run: int) -> State:
     """The run's two graphs take the place of the last run's, unless those have been worked on."""
     runs = _runs(state)
@@ -28,19 +47,18 @@ def with_run(state: State, run: int) -> State:
     if isinstance(graphs, str):
         raise GraphError(graphs)
     is_same_truth = state.graphs.get(state.reference or "") == graphs[0]
-    entries = {
-        name: entry
-        for name, entry in state.entries.items()
-        if name not in state.run_names or entry.origin != "code" or entry.adjusted
-    }
+    entries = _without_last_run(state)
     column = runs.method_column
     method = say("ui.estimate", lang) if column is None else runs.keys[column][run]
     if column is not None and method[:1].isdigit():
         method = f"{column} {method}"
     names = []
     for title, graph in zip((say("ui.reference", lang), method), graphs, strict=True):
-        names.append(unused_name(f"{title} #{label}", entries))
-        entries[names[-1]] = Entry("code", graph, reading=Reading(graph))
+        name = f"{title} #{label}"
+        if name in names or name not in entries or not _is_untouched(entries[name], graph):
+            name = unused_name(name, entries)
+            entries[name] = Entry("code", graph, reading=Reading(graph))
+        names.append(name)
     state = replace(state, entries=entries, run=run, run_names=tuple(names), inspected=None)
     # Nodes stay put among runs of one truth. Another truth needs a layout that suits it.
     if not is_same_truth:
@@ -66,9 +84,13 @@ def plot_runs(state: State, context: Context, score: str, groups: list[str]) -> 
 
 @action
 def show_test(state: State, context: Context) -> State:
-    names = state.test.names_in(state.graphs) if state.test else None
-    if state.test is None or names is None:
+    test = state.test
+    names = test.names_in(state.graphs) if test else None
+    if test is None or names is None:
         return state
+    for name, tested in zip(names, test.graphs, strict=True):
+        for node in set(state.graphs[name].latent) ^ set(tested.latent):
+            state = with_hidden(state, node, hidden=node in tested.latent)
     return replace(
-        state.with_pair(*names), level=state.test.level, threshold=0.0, reference_threshold=0.0
+        state.with_pair(*names), level=test.level, threshold=0.0, reference_threshold=0.0
     )

@@ -127,6 +127,7 @@ class _Reader:
             latent=entry.latent,
             hides_by_number=entry.hides_by_number,
         )
+        adjusted = vars(settings) if entry.adjusted is True else entry.adjusted or ()
         return Entry(
             origin=entry.origin,
             raw=self._source(entry.source) if entry.source else graph,
@@ -135,7 +136,7 @@ class _Reader:
             error=_note(entry.error) if entry.error else None,
             history=self._history(entry.history, graph) if entry.history and graph else None,
             content=entry.content,
-            adjusted=entry.adjusted,
+            adjusted=frozenset(vars(settings)).intersection(adjusted),
         )
 
     def study(self, study: saved.Study) -> Runs:

@@ -82,7 +82,7 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         names=list(settings.names) if settings.names else None,
         used_convention=reading.convention if reading else None,
         used_mutual=used_mutual,
-        adjusted=entry.adjusted,
+        adjusted=sorted(entry.adjusted) or False,
         history=_history(entry),
         encoding=settings.encoding,
         weight=settings.weight,

@@ -151,7 +151,8 @@ class Entry(Record):
     names: list[str] | None = None
     used_convention: str | None = None
     used_mutual: Literal["undirected", "cycle", "mixed"] | None = None
-    adjusted: bool = False
+    # The settings that were changed in the panel. True stands for all.
+    adjusted: bool | list[str] = False
     history: History | None = None
     encoding: str | None = None
     # False stands for no weights.

@@ -36,16 +36,13 @@ def under_code(saved: State, given: Mapping[str, Entry]) -> State:
             continue
         if not _has_the_same_source(old, entry):
             state = replace(state, quiz=None, effect=None)  # they were about the old graph
-            is_work = old.origin != "code" or old.adjusted
+            is_work = old.origin != "code" or bool(old.adjusted)
             state = (_set_aside(state, name, old) if is_work else state).reopened()
         elif old.adjusted:
             # What was set in the panel holds wherever the code says nothing.
-            stated = {
-                key: value for key, value in vars(entry.settings).items() if value is not None
-            }
-            if entry.settings.latent is None:
-                del stated["hides_by_number"]
-            settings = replace(old.settings, **stated)
+            kept = [key for key in old.adjusted if vars(entry.settings)[key] is None]
+            kept += ["hides_by_number"] * ("latent" in kept)
+            settings = replace(entry.settings, **{key: vars(old.settings)[key] for key in kept})
             state = state.with_entries(
                 {name: replace(reread(entry, name, settings), unsaved=False)}
             )

@@ -70,17 +70,12 @@ def _about_harm(harm: Harm, card: Scorecard, lang: str) -> str:
 
 def _remarked(row: PairRow, state: State, harm: Harm | None, card: Scorecard) -> PairRow:
     """With what puts it where it is in the list, and what a group test found on it."""
-    lang, remarks, (a, b) = state.language, row["remarks"], sorted(row["ends"])
+    remarks = row["remarks"]
     if harm and row["status"] != "same" and not np.isnan(now := card.value(harm.score)):
         after = harm.mended[row["row"]]
         remarks.append(f"{show(now)} → {show(int(after)) if after == after else '–'}")
-    if state.shown_test and (found := state.shown_test.pairs.get((a, b))):
-        if found.beyond_noise:
-            remarks.append(say("runs.beyond_noise", lang))
-        if row["status"] != "same":
-            remarks.append(f"p = {show(found.p_value)}")
-        if found.weight_p_value == found.weight_p_value:
-            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
+    if state.shown_test:
+        remarks += state.shown_test.remarks(row, state.language)
     return row
 
 

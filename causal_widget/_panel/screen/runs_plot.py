@@ -36,6 +36,7 @@ def runs_plot(state: State, results: Results) -> RunsPlot:
         "strips": results.remembered("strips", key, lambda: _strips(runs, values, state)),
         "ticks": _ticks(values[np.isfinite(values)]),
         "run": run,
+        "last": state.run,
         "about": "" if run is None else _about(runs, run),
         "notices": _notices(state, runs),
     }

@@ -308,6 +308,8 @@ class RunsPlot(TypedDict):
     ticks: list[float]
     # The run whose graphs are on screen, and its keys.
     run: int | None
+    # The run that was last opened, from which Previous and Next go on.
+    last: int | None
     about: str
     notices: list[Notice]
 

@@ -66,6 +66,8 @@ export function layout(context: Context): Child[] {
   const notices = [...report.notes, ...page.notes].map(
     ({ text, warning }): Notice => ({ text, severity: warning ? "warning" : "note", fixes: [] }),
   );
+  const [text, detail = ""] = page.verdict;
+  if (text) notices.unshift({ text, detail, severity: "info", fixes: [] });
   const narrowing = {
     ...state,
     extent: page.drawings.length < 2 ? null : state.whole ? ("part" as const) : ("whole" as const),
@@ -152,7 +154,9 @@ function controls({ report, state, change }: Context): Child {
 /** The table lists what the picture draws brightly: the same filter, and the same focus. */
 function rows(page: ReportPage, scene: Scene, { only, focus }: State): PairRow[] {
   const drawn = only === null ? [] : Object.values((page.drawings.at(-1)?.scene ?? scene).pairs);
-  const every = new Map([...page.differences, ...drawn].map((row) => [pairKey(row.ends), row]));
+  const every = new Map(
+    [...page.differences, ...drawn, ...page.differences].map((row) => [pairKey(row.ends), row]),
+  );
   return [...every.values()].filter(
     ({ filters, ends }) =>
       (!only || filters.includes(only)) && (focus === null || ends.includes(focus)),

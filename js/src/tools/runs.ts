@@ -26,7 +26,7 @@ export function runsPlot(context: Context, data: RunsPlot): Child[] {
     if (run !== undefined) void kernel.sendLatest({ action: "show_run", run });
   };
   const order = strips.flatMap((strip) => [...strip.runs, ...strip.undefined]);
-  const after = (step: number) => order[data.run === null ? 0 : order.indexOf(data.run) + step];
+  const after = (step: number) => order[data.last === null ? 0 : order.indexOf(data.last) + step];
   const onkeydown = (event: KeyboardEvent) => {
     const step = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[event.key];
     if (!step) return;
