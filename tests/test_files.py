@@ -386,3 +386,10 @@ def test_several_graphs_in_one_table_are_warned_of(column):
     with pytest.warns(cw.GraphWarning, match="several graphs"):
         cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\nGES,a,c\n")
     assert len(cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\n").edges) == 2
+
+
+def test_a_total_under_a_saved_graph_is_no_node():
+    saved = "source,mark,target,weight\na,-->,b,1\nb,-->,c,2\n"
+    assert "Total" in cw.as_graph(saved + "Total,,,\n").nodes
+    with pytest.warns(cw.GraphWarning, match="skipped"):
+        assert cw.as_graph(saved + "Total,,,3\n").nodes == ("a", "b", "c")

@@ -88,7 +88,8 @@ def _table_end(grid: Grid) -> int:
             break
         end -= 1
     # Graph.save lists isolated nodes last, whatever their names.
-    return len(grid) if end and "mark" in grid.row(0) else end
+    are_nodes = end and "mark" in grid.row(0) and (grid.lengths[end:] == 1).all()
+    return len(grid) if are_nodes else end
 
 
 def _table_start(grid: Grid, spaced: bool) -> int:
