@@ -44,6 +44,26 @@ def test_the_panel_that_format_version_1_saved_still_opens_whole(make):
     assert (len(panel.graphs["tiny"].nodes), len(panel.graphs["lags"].edges)) == (2, 2)
 
 
+def test_a_version_1_study_opens_with_its_runs_and_roles(make):
+    panel = make(FIXTURE.with_name("study.cwpanel"))
+    assert (panel.estimate, panel.comparison.shd) == ("bad #1", 4)
+    assert set(panel.graphs["Reference #1"].latent) == {"u", "z"}
+    assert panel.positions["u"][1] < panel.positions["x"][1] == panel.positions["y"][1]
+    panel._act("show_run", run=0)
+    assert (panel.estimate, panel.comparison.shd) == ("good #0", 2)
+    assert panel.comparison.effect().valid == (False,)
+    panel._act("show_run", run=2)
+    assert len(errors(panel)) == 1
+
+
+def test_a_version_1_group_test_and_quiz_open_where_they_were(make):
+    panel = make(FIXTURE.with_name("group_test.cwpanel"))
+    assert "structure (p = 0.025) and in weights" in notices(panel, "info")[0]["text"]
+    assert panel._state.test.beyond_noise == [("a", "b"), ("b", "c")]
+    state = make(FIXTURE.with_name("quiz.cwpanel"))._state
+    assert (state.is_concealed, state.quiz.marked) == (True, (("b", "c"),))
+
+
 def test_a_saved_panel_is_strict_json_with_a_version(make, file):
     hidden_cause = np.array([[0, np.nan], [np.nan, 0]])
     panel = make({np.str_("A"): hidden_cause, "B": hidden_cause}, convention="lingam")
