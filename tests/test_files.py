@@ -393,3 +393,17 @@ def test_a_total_under_a_saved_graph_is_no_node():
     assert "Total" in cw.as_graph(saved + "Total,,,\n").nodes
     with pytest.warns(cw.GraphWarning, match="skipped"):
         assert cw.as_graph(saved + "Total,,,3\n").nodes == ("a", "b", "c")
+
+
+@pytest.mark.parametrize("slip", ["SEASON", "season.", "ｓｅａｓｏｎ"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "source,mark,target,weight\r\n{},-->,rain,1\r\nseason,-->,heat,2\r\n",
+        "from,to,lag\n{},rain,0\nseason,heat,1\n",
+    ],
+)
+def test_a_slip_in_a_saved_graph_or_at_another_lag_is_warned_of(table, slip):
+    with pytest.warns(cw.GraphWarning, match="look alike"):
+        cw.as_graph(table.format(slip))
+    assert len(cw.as_graph(table.format("season")).edges) == 2

@@ -145,7 +145,9 @@ def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions
     if not format.keeps_line_ends:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     raw = format.read_text(text, options)
-    return with_notes(raw if text.startswith(_OWN_HEADER) else _checked(raw, text), notes)
+    if text.startswith(_OWN_HEADER) and isinstance(raw, RawEdges):
+        return with_notes(raw, [*notes, *names.slips(raw)])
+    return with_notes(_checked(raw, text), notes)
 
 
 def text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:

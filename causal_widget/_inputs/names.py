@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from .._base.messages import Message, listing, quote
+from .._graph.lags import timing_of
 from .._graph.nodes import fold
 from .raw import RawEdges
 
@@ -40,9 +42,25 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
     for name in _MISSING:
         if _stands_for_nothing(name, raw, text):
             notes.append(Message("warning.missing_as_name", name=quote(name)))
-    for a, b in _look_alikes(raw):
-        return [*notes, Message("warning.look_alikes", a=quote(a), b=quote(b))]
-    return notes
+    if timing := timing_of(raw.nodes):
+        source, target = timing.variable[raw.source], timing.variable[raw.target]
+        raw = replace(raw, nodes=timing.as_nodes(raw.nodes), source=source, target=target)
+    return notes + _first_unjoined(raw, [*_respelt(raw), *_with_additions(raw)])
+
+
+def slips(raw: RawEdges) -> list[str]:
+    """The only doubt about a file that we wrote, and that may since have been edited by hand."""
+    is_tidy = [name == " ".join(name.split()) for name in raw.nodes.names]
+    return _first_unjoined(raw, [(a, b) for a, b in _respelt(raw) if is_tidy[a] & is_tidy[b]])
+
+
+def _first_unjoined(raw: RawEdges, pairs: list[tuple[int, int]]) -> list[str]:
+    """A warning about names that look alike. An edge between two shows that they are two."""
+    for a, b in pairs[:100]:
+        if not (np.isin(raw.source, (a, b)) & (raw.source + raw.target == a + b)).any():
+            names = raw.nodes.names
+            return [Message("warning.look_alikes", a=quote(names[a]), b=quote(names[b]))]
+    return []
 
 
 def _quoted(text: str) -> set[str]:
@@ -67,15 +85,19 @@ def _looks_like_syntax(name: str) -> bool:
     return unpaired or bool(_SYNTAX.search(name[:200]))
 
 
-def _look_alikes(raw: RawEdges) -> Iterable[tuple[str, str]]:
-    """Names that a slip could have made of one. An edge between two shows that they are two."""
-    names = raw.nodes.names
+def _respelt(raw: RawEdges) -> list[tuple[int, int]]:
+    """Names that differ only in case, width, spacing or a final stop."""
     seen: dict[str, int] = {}
-    pairs = [
+    return [
         (first, i)
-        for i, name in enumerate(names)
+        for i, name in enumerate(raw.nodes.names)
         if (first := seen.setdefault(" ".join(fold(name).rstrip(".?!").split()), i)) != i
     ]
+
+
+def _with_additions(raw: RawEdges) -> list[tuple[int, int]]:
+    """Names that are another with stray signs, or with a remark."""
+    names, pairs = raw.nodes.names, []
     for i, name in enumerate(names):
         if not name.isalnum() and (j := raw.nodes.index.get(name.strip(_STRAY_SIGNS), i)) != i:
             pairs.append((j, i))
@@ -89,9 +111,7 @@ def _look_alikes(raw: RawEdges) -> Iterable[tuple[str, str]]:
                 pairs.append((raw.nodes.index[start], i))
             elif end in raw.nodes.index and is_alone:
                 pairs.append((raw.nodes.index[end], i))
-    for a, b in pairs[:100]:
-        if not (np.isin(raw.source, (a, b)) & (raw.source + raw.target == a + b)).any():
-            yield names[a], names[b]
+    return pairs
 
 
 def strays(text: str, names: Iterable[str], linked: Container[str]) -> list[str]:
