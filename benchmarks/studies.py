@@ -80,7 +80,7 @@ def _groups() -> Iterator[Row]:
         return result
 
     for n_jobs in (1, 2):  # imports, here and in the workers
-        cw.compare_groups(groups, _pc, permutations=9, n_jobs=n_jobs)
+        cw.compare_groups(groups, _pc, permutations=19, n_jobs=n_jobs)
     one, two = medians(
         lambda: cw.compare_groups(groups, timed),
         lambda: cw.compare_groups(groups, _pc, n_jobs=2),
