@@ -218,6 +218,15 @@ def test_a_dask_cluster_gives_the_same_answer():
     assert found == answer()
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts background jobs with SIGINT ignored."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_an_interrupt_stops_the_work_and_the_next_test_runs(n_jobs):
     calls = itertools.count()
