@@ -407,3 +407,10 @@ def test_a_slip_in_a_saved_graph_or_at_another_lag_is_warned_of(table, slip):
     with pytest.warns(cw.GraphWarning, match="look alike"):
         cw.as_graph(table.format(slip))
     assert len(cw.as_graph(table.format("season")).edges) == 2
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000", "  "])
+def test_another_space_within_a_name_of_a_saved_graph_is_warned_of(space):
+    saved = f"source,mark,target,weight\r\nrain,-->,wet{space}road,1\r\nwet road,-->,crash,2\r\n"
+    with pytest.warns(cw.GraphWarning, match="look alike"):
+        assert len(cw.as_graph(saved).nodes) == 4

@@ -27,6 +27,7 @@ _SYNTAX = re.compile(
 _STRAY_SIGNS = " .,;:?!*#%&<>=/\"'`~^$@。、※…"
 _MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")
 _BREAK = re.compile(r" |: |[(（](?!t[-)])")
+_MEANT = re.compile(r"^\s|\s$|[\t\n\r]")  # spacing that a saved name has on purpose
 _QUOTED = re.compile(r'"((?:[^"\n]|"")*+)"')
 _ALONE = re.compile(r"^[^\S\n]*+([^\n]*+)", re.M)
 _TERMINATED = re.compile(r"(?<![^\s;{}\[\],])([^\s;{}\[\],]++)[^\S\n]*+[;\[(,]")
@@ -50,8 +51,9 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
 
 def slips(raw: RawEdges) -> list[str]:
     """The only doubt about a file that we wrote, and that may since have been edited by hand."""
-    is_tidy = [name == " ".join(name.split()) for name in raw.nodes.names]
-    return _first_unjoined(raw, [(a, b) for a, b in _respelt(raw) if is_tidy[a] & is_tidy[b]])
+    names = raw.nodes.names
+    pairs = [pair for pair in _respelt(raw) if not any(_MEANT.search(names[i]) for i in pair)]
+    return _first_unjoined(raw, pairs)
 
 
 def _first_unjoined(raw: RawEdges, pairs: list[tuple[int, int]]) -> list[str]:
