@@ -188,3 +188,27 @@ def test_a_version_1_pickle_opens_in_a_process_that_has_imported_nothing():
     script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).shd)"
     command = [sys.executable, "-c", script, SAVED / "comparison.pickle"]
     assert subprocess.check_output(command, text=True) == "2\n"
+
+
+@pytest.mark.parametrize("name", ["roles.pickle", "roles.dot", "roles.graphml", "roles.txt"])
+def test_a_version_1_graph_keeps_its_roles(name):
+    file = SAVED / name
+    graph = pickle.loads(file.read_bytes()) if name.endswith("pickle") else cw.as_graph(file)
+    assert (graph, graph.latent) == (cw.as_graph("x <- u -> y; x -> z -> y"), ("u",))
+    if name != "roles.txt":
+        nodes = graph.to_networkx().nodes
+        assert (nodes["x"]["exposure"], nodes["y"]["outcome"]) == (True, True)
+        assert (nodes["x"]["x"], nodes["z"]["y"]) == (-1, 2)
+
+
+def test_a_version_1_effect_still_opens():
+    effect = pickle.loads((SAVED / "effect.pickle").read_bytes())
+    assert effect.reference_sets == (("a",),)
+    assert (effect.estimate_sets, effect.valid) == ((("a",), ("b",)), (True, False))
+
+
+@pytest.mark.parametrize(("name", "nodes"), [("comparison.json", 4), ("comparison.csv", 3)])
+def test_a_version_1_comparison_still_opens(make, name, nodes):
+    comparison = make(SAVED / name).comparison
+    assert (comparison.shd, len(comparison.reference.nodes)) == (1, nodes)
+    assert comparison.edges["estimate_weight"].tolist() == [1.5, 3]
