@@ -4,14 +4,20 @@ BIN := $(abspath $(VENV))/bin
 LINT := $(abspath $(VENV))-lint/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint format js test-lowest benchmark screenshots notebooks tools
+.PHONY: demo test test-quick lint format js test-lowest benchmark screenshots notebooks tools
 
 demo: $(VENV)/demo.stamp
 	$(BIN)/jupyter lab $(if $(filter 0,$(shell id -u)),--allow-root) $(JUPYTER_FLAGS) \
 		--ServerApp.root_dir=notebooks --LabApp.default_url=/lab/tree/1_quick_start.ipynb
 
+# A worker that is done takes over the end of the other's list, so few tabs are opened twice.
+PYTEST := pytest -n 2 --dist worksteal
+
 test: lint
-	$(BIN)/pytest -n 2 $(PYTEST_FLAGS)
+	$(BIN)/$(PYTEST) $(PYTEST_FLAGS)
+
+test-quick: tools
+	$(BIN)/$(PYTEST) -m "not slow" $(PYTEST_FLAGS)
 
 lint: tools
 	$(LINT)/ruff check .
@@ -34,7 +40,7 @@ js: tools
 test-lowest: tools
 	$(PYTHON) -m venv .venv-lowest
 	.venv-lowest/bin/pip install -q -e ".[test]" $$($(BIN)/python scripts/lowest_versions.py)
-	.venv-lowest/bin/pytest -n 2 -o filterwarnings=error::causal_widget.GraphWarning $(PYTEST_FLAGS)
+	.venv-lowest/bin/$(PYTEST) -o filterwarnings=error::causal_widget.GraphWarning $(PYTEST_FLAGS)
 
 benchmark: tools
 	$(BIN)/python -m benchmarks

@@ -1,4 +1,4 @@
-"""The installed causal-widget command."""
+"""The causal-widget command."""
 
 import json
 import subprocess
@@ -8,22 +8,36 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from causal_widget._cli import main
+
 from .support import DATA, PUBLISHED, needs_published
 
 
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, monkeypatch, capsys):
     (tmp_path / "truth.txt").write_text("a -> b -> c")
     (tmp_path / "lingam.csv").write_text("a,b,c\n0,0,0\n2,0,0\n0,3,0\n")
     (tmp_path / "arcs.csv").write_text("from,to\na,b\nb,a\nb,c\nc,b\n")
     (tmp_path / "empty.txt").write_text("dag { a b c }")
     (tmp_path / "bad.csv").write_text("a,b\n0,x\n0,0\n0,1,2\n")
 
+    monkeypatch.chdir(tmp_path)
+
     def command(*arguments):
-        program = Path(sysconfig.get_path("scripts")) / "causal-widget"
-        return subprocess.run([program, *arguments], cwd=tmp_path, capture_output=True, text=True)
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
 
     return command
+
+
+@pytest.mark.parametrize("estimate", ["arcs.csv", "missing.csv"])
+def test_the_installed_program_does_the_same(run, estimate):
+    program = Path(sysconfig.get_path("scripts")) / "causal-widget"
+    installed = subprocess.run([program, "truth.txt", estimate], capture_output=True, text=True)
+    assert vars(installed) | {"args": ()} == vars(run("truth.txt", estimate)) | {"args": ()}
 
 
 @needs_published

@@ -7,6 +7,7 @@ import sys
 
 import ipywidgets
 import nbformat
+import pytest
 from nbconvert import HTMLExporter
 
 CELL = "import causal_widget as cw\ncw.ComparePanel(cw.examples.six_nodes())"
@@ -34,6 +35,7 @@ def test_in_colab_a_panel_carries_the_metadata_that_loads_its_widgets():
     assert json.loads(output_of("-c", AS_IN_COLAB)) == [ipywidgets.__version__, BUNDLE, METADATA]
 
 
+@pytest.mark.slow
 def test_nbconvert_without_widget_state_gives_the_figure(tmp_path):
     nbformat.write(
         nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(CELL)]), tmp_path / "a.ipynb"
@@ -50,6 +52,7 @@ def test_nbconvert_without_widget_state_gives_the_figure(tmp_path):
     assert ("data:image/svg+xml" in page, f'type="{VIEW}"' in page) == (True, False)
 
 
+@pytest.mark.slow
 def test_marimo_gives_the_figure(tmp_path):
     body = "".join(f"    {line}\n" for line in CELL.splitlines())
     (tmp_path / "app.py").write_text(

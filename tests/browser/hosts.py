@@ -21,6 +21,23 @@ SETTINGS = {
     "@jupyterlab/docmanager-extension/plugin": {"autosave": False},
 }
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+START_OVER = f"""async (cells) => {{
+    if (document.fullscreenElement) await document.exitFullscreen();
+    document.documentElement.removeAttribute("style");
+    jupyterapp.shell.collapseLeft();
+    const {{ content, model: {{ sharedModel }} }} = {NOTEBOOK};
+    const old = sharedModel.cells.length;
+    sharedModel.insertCells(0, cells.map((source) => ({{ cell_type: "code", source }})));
+    sharedModel.deleteCellRange(cells.length, cells.length + old);
+    sharedModel.clearUndoHistory();
+    content.activeCellIndex = 0;
+}}"""
+FORGET = """
+import ipywidgets, warnings
+ipywidgets.Widget.close_all()
+warnings.resetwarnings()
+%reset -f
+"""
 
 
 @contextmanager
@@ -129,8 +146,8 @@ class Host:
     def open(self, browser, cells, *, width=1300, height=1100, locale="en-US", run=True):
         file, address = self.write(cells)
         context = browser.new_context(viewport={"width": width, "height": height}, locale=locale)
+        session = Session(context.new_page(), self.kind, file)
         try:
-            session = Session(context.new_page(), self.kind, file)
             session.page.goto(address)
             if self.kind != "voila":
                 session.wait_for_kernel()
@@ -141,7 +158,8 @@ class Host:
             context.close()
             if self.kind != "voila":
                 for running in self.api("sessions"):
-                    self.api(f"sessions/{running['id']}", "DELETE")
+                    if running["path"] == session.file.name:
+                        self.api(f"sessions/{running['id']}", "DELETE")
 
 
 class Session:
@@ -166,6 +184,10 @@ class Session:
         ours = [error for error in self.errors if any(sign in error for sign in signs)]
         return [error for error in ours if not any(sign in error for sign in stock)]
 
+    def has_kernel(self):
+        kernel = f"{NOTEBOOK}.sessionContext.session?.kernel"
+        return self.page.evaluate(f"{kernel}?.connectionStatus === 'connected'")
+
     def wait_for_kernel(self):
         kernel = f"window.{NOTEBOOK}?.sessionContext?.session?.kernel"
         ready = f"window.jupyterapp && {kernel}?.connectionStatus === 'connected'"
@@ -175,6 +197,14 @@ class Session:
         if self.kind == "lab":
             self.page.evaluate("jupyterapp.shell.collapseLeft()")
             self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def start_over(self, cells, *, width=1300, height=1100):
+        """Put new cells in a tab that has been used, and clear what a test may have left."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.mouse.move(0, 0)
+        self.page.evaluate(START_OVER, cells)
+        self.python(FORGET)
+        self.errors.clear()
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"

@@ -32,6 +32,7 @@ def firefox(tmp_path):
         client.cleanup()
 
 
+@pytest.mark.slow
 # Marionette leaves its log and its socket to the garbage collector.
 @pytest.mark.filterwarnings(
     "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"

@@ -5,7 +5,8 @@ import pytest
 from .driver import Panel, eventually
 from .test_basics import SACHS, SIX
 
-every_host = pytest.mark.parametrize("kind", ["lab", "notebook", "voila"])
+KINDS = ["lab", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("notebook", "voila"))]
+every_host = pytest.mark.parametrize("kind", KINDS)
 
 
 @every_host
@@ -69,7 +70,7 @@ def test_the_last_of_many_fast_choices_wins_and_a_reload_brings_the_panel_back(n
     panel.wait_for_shd(28)
 
 
-@pytest.mark.parametrize("kind", ["lab", "notebook"])  # Voilà has no cells to run again
+@pytest.mark.parametrize("kind", KINDS[:2])  # Voilà has no cells to run again
 def test_running_a_cell_again_replaces_the_panel_and_destroys_its_views(notebook, kind):
     session = notebook(f"cw.ComparePanel({SIX})", kind=kind)
     Panel(session).cy("void (window.old = cy)")
@@ -79,7 +80,7 @@ def test_running_a_cell_again_replaces_the_panel_and_destroys_its_views(notebook
     assert session.page.locator(".cw-panel").count() == 1
 
 
-@pytest.mark.parametrize("kind", ["lab", "notebook"])
+@pytest.mark.parametrize("kind", KINDS[:2])
 def test_plain_keys_stay_in_the_panel_and_shift_enter_goes_on(notebook, kind):
     session = notebook(f"cw.ComparePanel({SIX})", "pass", kind=kind)
     panel, cells = Panel(session), session.page.locator(".jp-Cell")
@@ -95,6 +96,7 @@ def test_plain_keys_stay_in_the_panel_and_shift_enter_goes_on(notebook, kind):
     eventually(lambda: "jp-mod-active" in cells.nth(1).get_attribute("class"), True)
 
 
+@pytest.mark.slow
 def test_a_view_that_never_loads_is_explained_and_the_scores_still_work(browser, host):
     cell = f"import causal_widget as cw\ncw.ComparePanel({SIX})"
     with host("lab").open(browser, [cell], run=False) as session:
