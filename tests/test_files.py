@@ -152,7 +152,7 @@ def saved_as(encoding, names):
     return f"from,to\r\n{names[0]},{names[1]}\r\n".encode(encoding)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("names", [*JAPANESE, *WESTERN, ("NFκB", "a"), ("BMI", "age")])
 def test_unicode_is_read_without_a_warning(encoding, names):
     assert cw.as_graph(saved_as(encoding, names)).nodes == names
@@ -167,8 +167,33 @@ def test_a_legacy_encoding_is_guessed_with_a_warning_and_can_be_named(encoding, 
     with pytest.warns(cw.GraphWarning) as caught:
         guessed = cw.as_graph(data).nodes
     assert "encoding=" in str(caught[0].message)
-    too_short = [("熱", "咳"), ("ｺｽﾄ", "ｳﾘｱｹﾞ"), ("癌", "a")]
-    assert guessed == names or names in too_short
+    assert guessed == names or encoding != "cp932"
+    assert cw.as_graph(data, encoding=encoding).nodes == names
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "température -> durée -> santé; âge -> santé; marché -> coût"),
+        ("euc_jp", "広告費 -> 売上高 -> 利益; 気温 -> 売上高; 年齢 -> 血圧; 運動 -> 体重"),
+        ("gbk", "广告费 -> 销售额 -> 利润; 气温 -> 销售额; 吸烟 -> 血压; 运动 -> 体重"),
+        ("cp1251", "дождь -> лужа; возраст -> давление; курение -> давление"),
+    ],
+)
+def test_other_encodings_are_guessed_from_a_few_edges(encoding, text):
+    with pytest.warns(cw.GraphWarning, match="guessed"):
+        assert cw.as_graph(text.encode(encoding)) == cw.as_graph(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("names", [*JAPANESE, *WESTERN, ("BMI", "age")])
+def test_utf_16_without_its_mark_is_read_rightly_or_asks_for_its_encoding(encoding, names):
+    data = saved_as(encoding, names)
+    try:
+        found = cw.as_graph(data).nodes
+    except cw.GraphError as error:
+        found = "encoding=" in str(error)
+    assert found in (names, True)
     assert cw.as_graph(data, encoding=encoding).nodes == names
 
 

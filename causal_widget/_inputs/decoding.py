@@ -1,41 +1,57 @@
 """A file's bytes as text, and text as lines."""
 
+import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .._base.errors import line, refusal
 from .._base.messages import Message
 from .._base.progress import report
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_LEGACY = {"cp1252": "Windows-1252", "cp932": "Shift-JIS", "euc_jis_2004": "EUC-JP"}
+# What people call the common ones, by Python's names for them.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp932": "Shift-JIS",
+    "euc_jis_2004": "EUC-JP",
+    "cp1252": "Windows-1252",
+    "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "gb18030": "GB18030",
+    "big5": "Big5",
+    "cp949": "EUC-KR",
+    "utf-16": "UTF-16",
+}
 _LINE_END = re.compile(r"\r\n?|\n")
 _PIECE = 2**18
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
-    """The text, and a warning if a legacy encoding was guessed."""
-    import chardet
+    """The text, and a warning if its encoding was guessed."""
+    if encoding:
+        try:
+            return data.decode(encoding), []
+        except UnicodeError as error:
+            place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
+            raise refusal("error.not_in_encoding", place, encoding=encoding) from None
+    from bs4.dammit import UnicodeDammit
 
-    try:
-        chosen = encoding or chardet.detect(
-            data.removesuffix(b"\n\x1a"),  # DOS's Ctrl-Z makes a short file look binary
-            max_bytes=len(data) + 1,
-            include_encodings=[*_UNICODE, *_LEGACY],
-            compat_names=False,
-        ).get("encoding")
-    except RuntimeError:  # how chardet says that none of them fits
-        chosen = None
-    if chosen is None:
+    found = UnicodeDammit(data, user_encodings=["utf-8", "cp932"])
+    if found.unicode_markup is None or found.contains_replacement_characters:
         raise refusal("error.encoding")
-    try:
-        text = data.decode(chosen)
-    except UnicodeError as error:
-        place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
-        raise refusal("error.not_in_encoding", place, encoding=chosen) from None
-    guessed = None if encoding else _LEGACY.get(chosen)
-    return text, [Message("warning.encoding", encoding=guessed)] if guessed else []
+    codec = codecs.lookup(found.original_encoding or "utf-8").name
+    label = ENCODINGS.get(codec, codec.upper().replace("_", "-"))
+    is_guess = not codec.startswith("utf")
+    return found.unicode_markup, [Message("warning.encoding", encoding=label)] if is_guess else []
+
+
+def guessed_in(notes: Iterable[str]) -> str | None:
+    """The encoding that one of these notes says was guessed."""
+    for note in notes:
+        if isinstance(note, Message) and note.key == "warning.encoding":
+            label = str(note.values["encoding"])
+            return next((codec for codec, own in ENCODINGS.items() if own == label), label)
+    return None
 
 
 def pieces_of(text: str, start: int = 0) -> Iterator[str]:

@@ -7,13 +7,14 @@ from ..._base.messages import is_warning, say
 from ..._graph.marks import CONVENTIONS
 from ..._graph.model import Graph
 from ..._inputs.conventions import MUTUALS
+from ..._inputs.decoding import ENCODINGS
 from ..._inputs.formats import npy, xlsx
 from ..._inputs.raw import RawMatrix, RawStack
 from ..._matching.unnamed import is_unnamed
 from ..entries import Shape, cause_of, nodes_of
 from ..state import State
 from ..workbooks import sheet_names
-from .notices import ENCODINGS, setting_label, worded
+from .notices import setting_label, worded
 from .tools import GRAPH_FORMATS
 from .types import GraphDetails, Option, Setting
 

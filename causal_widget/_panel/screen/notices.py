@@ -6,6 +6,7 @@ from typing import Any, Literal
 from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, translate
 from ..._base.notes import graph_called
+from ..._inputs.decoding import ENCODINGS, guessed_in
 from ..._matching.unnamed import is_unnamed
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
@@ -28,19 +29,6 @@ _ONE_CLICK: dict[str, list[tuple[str, str]]] = {
 _FOR_FILES = ("encoding", "sheet", "weight_column")
 _CONTROLS = (*_FOR_FILES, "node_names", "convention", "replace")
 _ABOUT_A_COLUMN = ("warning.weight_column", "warning.dropped_rows", "warning.p_values")
-
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "cp932": "Shift-JIS",
-    "euc_jis_2004": "EUC-JP",
-    "cp1252": "Windows-1252",
-    "cp1250": "Windows-1250",
-    "cp1251": "Windows-1251",
-    "gb18030": "GB18030",
-    "big5": "Big5",
-    "cp949": "EUC-KR",
-    "utf-16": "UTF-16",
-}
 
 
 def call(action: str, /, **arguments: Any) -> Action:
@@ -101,7 +89,7 @@ def needs_a_setting(error: str) -> bool:
 
 
 def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
-    cause, values = cause_of(text), getattr(without_place(text), "values", {})
+    cause = cause_of(text)
     if cause == "note.transposed":
         yield from _flips(state, graphs)
         return
@@ -122,9 +110,8 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         yield fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
     if cause in _ABOUT_A_COLUMN:
         yield fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
-    for encoding, label in ENCODINGS.items():
-        if cause == "warning.encoding" and label == values.get("encoding"):
-            yield fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
+    if encoding := guessed_in([without_place(text)]):
+        yield fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
     if cause not in _ONE_CLICK:  # the button is the control that the message names
         control = _control_named_in(text)
         action = call("inspect", name=name, control=control)
