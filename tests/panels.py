@@ -1,14 +1,18 @@
 """Working a panel as the browser does, and reading what the browser is sent."""
 
 import json
+from dataclasses import replace
 
+from causal_widget._panel.screen.private import as_shared
+from causal_widget._panel.screen.render import render
 from causal_widget._scores.registry import SCORES
 
 PARTS = ("chrome", "drawing", "sheet", "status", "tool")
 
 
 def sent(panel, part):
-    return json.loads(getattr(panel._controls.bridge, part))
+    """As a live view has it: with the private text that comes beside the widget's state."""
+    return json.loads(panel._controls.private.get(part) or getattr(panel._controls.bridge, part))
 
 
 def notices(panel, severity):
@@ -32,13 +36,47 @@ def press(panel, notice, label):
 
 def lasting_screen(panel):
     """All that is sent, less what belongs to one sitting: news, and which scores are computed."""
-    screen = {part: sent(panel, part) for part in PARTS}
-    status, news = screen["status"], len(panel._state.alerts)
+    return _lasting({part: sent(panel, part) for part in PARTS}, panel._state)
+
+
+def screen_without_files(panel):
+    """The same, once the panel has forgotten its files: their bytes, refusals and quotations."""
+    state = panel._state
+    entries = {name: state.entries[name] for name in state.graphs}
+    entries = {name: replace(e, content=None, error=None) for name, e in entries.items()}
+    inspected = state.inspected if state.inspected in entries else None
+    state = replace(state, entries=entries, inspected=inspected)
+    screen = render(state, panel._context.results, panel._files)
+    return _lasting(json.loads(json.dumps(as_shared(screen))), state)
+
+
+def _lasting(screen, state):
+    status, news = screen["status"], len(state.alerts)
     status["notices"], status["unsaved"] = status["notices"][news:], None
     if screen["sheet"]:
         for name in (name for name, score in SCORES.items() if score.costly):
             del screen["sheet"]["scores"][name]
     return screen
+
+
+class Browser:
+    """Hears the messages that a panel sends beside its widget's state."""
+
+    def __init__(self, panel):
+        self.bridge, self.pieces, self.aside, self.files = panel._controls.bridge, {}, None, []
+        self.bridge.send = self.receive
+        panel._act("resend")
+
+    def receive(self, message, buffers):
+        if "serial" in message:
+            self.aside = message
+            self.pieces |= dict(zip(message["fresh"], buffers, strict=True))
+        else:
+            self.files += buffers
+
+    def backup(self):
+        numbers = self.bridge.has_aside and self.aside["backup"]
+        return b"".join([*map(self.pieces.get, numbers), b"}"]) if numbers else None
 
 
 def content(panel):

@@ -175,7 +175,10 @@ def test_a_legacy_encoding_is_guessed_with_a_warning_and_can_be_named(encoding, 
     ("encoding", "text"),
     [
         ("cp1252", "température -> durée -> santé; âge -> santé; marché -> coût"),
-        ("euc_jp", "広告費 -> 売上高 -> 利益; 気温 -> 売上高; 年齢 -> 血圧; 運動 -> 体重"),
+        (
+            "euc_jp",
+            "広告費 -> 売上高 -> 利益; 降水量 -> 売上高; 睡眠時間 -> 満足度; ストレス -> 血圧",
+        ),
         ("gbk", "广告费 -> 销售额 -> 利润; 气温 -> 销售额; 吸烟 -> 血压; 运动 -> 体重"),
         ("cp1251", "дождь -> лужа; возраст -> давление; курение -> давление"),
     ],

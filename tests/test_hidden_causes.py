@@ -190,6 +190,7 @@ def by_name(graph):
 
 
 @pytest.mark.parametrize("suffix", [".dot", ".graphml", ".txt", ".csv", "pickle", "networkx"])
+@pytest.mark.filterwarnings("ignore:A .(txt|csv) file cannot hold")
 def test_a_saved_graph_keeps_what_its_format_can_hold(suffix, tmp_path):
     graph = cw.as_graph('dag { "u; v" [latent,pos="0,-1.5"] a [e] b [outcome] "u; v" -> { a b } }')
     whole = {

@@ -160,12 +160,16 @@ def test_the_encoding_can_be_confirmed_or_chosen_and_is_saved(make, tmp_path):
     press(panel, only_notice(panel), "The names look right")
     assert (panel.graphs["g"].nodes[0], notices(panel, "warning")) == ("広告費", [])
     upload(panel, "r.csv", "from,to\nдождь,лужа\n".encode("cp1251"))
+    panel._act("set_encoding", name="r", encoding="cp1251")
+    assert panel.graphs["r"].nodes == ("дождь", "лужа")
+    panel._act("set_encoding", name="r", encoding="utf-8")
+    assert (panel.graphs["r"].nodes[0], "Encoding" in errors(panel)[-1]) == ("дождь", True)
+    upload(panel, "s.csv", "原因,結果\n広告費,売上高\n売上高,利益\n".encode("cp932"))
     panel.save(tmp_path / "a.cwpanel")
     again = make(tmp_path / "a.cwpanel")
-    again._act("set_encoding", name="r", encoding="cp1251")
     assert again.graphs["r"].nodes == ("дождь", "лужа")
-    again._act("set_encoding", name="r", encoding="utf-8")
-    assert (again.graphs["r"].nodes[0], "Encoding" in errors(again)[-1]) == ("дождь", True)
+    press(again, notices(again, "warning")[0], "The names look right")  # which needs no file
+    assert (notices(again, "warning"), errors(again)) == ([], [])
 
 
 def test_the_weight_column_can_be_named_or_dropped_also_for_a_file_that_code_gave(make, tmp_path):

@@ -1,4 +1,7 @@
-"""A random walk over the panel's actions. At every step the screen is true, and can be saved."""
+"""A random walk over the panel's actions.
+
+At every step the screen is true, and both the saved panel and the browser's backup equal it.
+"""
 
 import contextlib
 import random
@@ -11,7 +14,7 @@ import causal_widget as cw
 from causal_widget._graph.levels import LEVELS
 from causal_widget._panel.actions import ACTIONS
 
-from .panels import errors, lasting_screen, sent
+from .panels import Browser, errors, screen_without_files, sent
 
 STEPS = 250
 FILES = {
@@ -106,7 +109,7 @@ PLAIN = [
     "ping",
 ]
 # These are reached through the buttons of notices, or belong to one sitting.
-OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet"}
+OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet", "resend", "recover"}
 # tests/test_panel_questions.py has these.
 OTHERS |= {"compute_harm", "show_run", "plot_runs", "show_test"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
@@ -221,6 +224,7 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
     panel = make(
         {"truth": FILES["arrows.txt"], "weighted": FILES["weights.csv"], "pag": FILES["pag.txt"]}
     )
+    browser, file = Browser(panel), tmp_path / "walk.cwpanel"
     panel.threshold = 0.3
     assert set(moves(panel, rng)) | OTHERS | QUIZ == set(ACTIONS)
     for _ in range(STEPS):
@@ -242,10 +246,14 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
         assert not [text for text in errors(panel) if "Error" in text], (name, action)
         if panel.comparison:
             seen.add(check_tool(panel, *check_pair(panel)))
-        before = lasting_screen(panel)
-        panel.save(tmp_path / "walk.cwpanel")
-        reopened = cw.ComparePanel(tmp_path / "walk.cwpanel")
-        after = lasting_screen(reopened)
+        backup = browser.backup()
+        assert (backup is not None) == sent(panel, "status")["unsaved"]
+        expected = screen_without_files(panel)
+        file.write_bytes(backup or b"")
+        if backup is None or rng.random() < 0.3:
+            panel.save(file)
+        reopened = cw.ComparePanel(file)
+        after = screen_without_files(reopened)
         reopened.close()
-        assert after == before
+        assert after == expected
     assert len(seen) >= 7

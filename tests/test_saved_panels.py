@@ -70,7 +70,7 @@ def test_a_saved_panel_is_strict_json_with_a_version(make, file):
     panel.estimate, panel.threshold = np.str_("A"), np.float64(0.5)
     panel.save(file)
     saved = json.loads(file.read_text("utf-8"), parse_constant=pytest.fail)
-    assert (saved["format"], saved["format_version"]) == ("causal_widget.panel", 1)
+    assert (saved["format"], saved["format_version"]) == ("causal_widget.panel", 2)
     assert lasting_screen(make(str(file))) == lasting_screen(panel)
     assert make(file, level="skeleton", estimate="B").comparison.estimate.edges["mark"][0] == "---"
 
@@ -158,7 +158,8 @@ def test_nothing_is_written_unless_asked_or_by_a_refused_panel(make, file, monke
 
 
 def test_an_autosave_that_cannot_be_written_says_so_and_recovers(make, tmp_path):
-    panel = make(PAIR, autosave=tmp_path / "later" / "work.cwpanel")
+    with pytest.warns(cw.GraphWarning, match='could not write "work.cwpanel"'):
+        panel = make(PAIR, autosave=tmp_path / "later" / "work.cwpanel")
     upload(panel, "new.txt", "c -> a")
     assert "could not write" in notices(panel, "warning")[0]["text"]
     assert sent(panel, "status")["unsaved"]
@@ -174,7 +175,7 @@ def changed(**changes):
 BAD = {
     "empty": (lambda: b"", "not a saved panel"),
     "cut short": (lambda: FIXTURE.read_bytes()[:900], "damaged"),
-    "newer": (lambda: changed(format_version=2, graphs="anything"), "version 2"),
+    "newer": (lambda: changed(format_version=3, graphs="anything"), "version 3"),
     "a comparison": (lambda: changed(format="causal_widget.comparison"), "not a saved panel"),
     "a table": (lambda: b"from,to\na,b\n", "not a saved panel"),
     "an unknown field": (lambda: changed(roles=[]), "damaged"),
@@ -248,3 +249,14 @@ def test_a_graph_that_the_code_gives_is_never_added_in_silence(make, file):
     make(PAIR, autosave=file)._act("rename", name="truth", to="gold")
     panel = make(PAIR | {"truth": "c -> a"}, autosave=file)
     assert 'did not have "truth"' in notices(panel, "info")[0]["text"]
+
+
+def test_a_version_2_autosave_opens_and_still_knows_the_graphs_of_its_code(make, file):
+    file.write_bytes((ROOT / "tests" / "saved" / "v2" / "work.cwpanel").read_bytes())
+    hidden = cw.as_graph("dag { u [latent] u -> a u -> c }")
+    given = {"truth": "a -> b -> c", "matrix": MATRIX, "hidden": hidden, "old": "c -> a"}
+    panel = make(given, autosave=file)
+    assert list(panel.graphs) == ["正解", "matrix", "u", "remarks"]
+    assert (panel.estimate, panel.threshold, panel.comparison.shd) == ("matrix", 2.5, 1)
+    assert "these columns were not used: [omitted]." in panel.graphs["remarks"].notes
+    assert (panel.highlight, panel.positions["b"]) == (False, (-120.5, 64))

@@ -87,6 +87,7 @@ def weights(graph):
     return {(*triples([row[:3]]), row[3]) for row in graph.edges.fillna(0).values.tolist()}
 
 
+@pytest.mark.filterwarnings("ignore:A .txt file cannot hold the weights")
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_save_then_read_is_the_identity_for_awkward_names(suffix, tmp_path):
     rng, path = np.random.default_rng(0), tmp_path / f"graph{suffix}"

@@ -13,6 +13,7 @@ import numpy as np
 from .._base.errors import refusal, warn
 from .._base.messages import Message, is_warning, quote
 from .._base.notes import graph_called, merged
+from .._base.privacy import shareable
 from .._base.tally import Tally
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
@@ -259,7 +260,7 @@ class GroupTest:
             tuple(self._structure),
             tuple(self._weights),
             (self._permutations, self._is_centred, self._least_p),
-            self._notes,
+            tuple(map(shareable, self._notes)),
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from .._base.errors import GraphError, refusal, warn
 from .._base.messages import Message, quote
+from .._base.privacy import shareable
 from .._base.types import Floats
 from .._drawing.boxes import Categories, box_plot
 from .._drawing.displays import study_html
@@ -216,7 +217,7 @@ class Study:
             columns,
             self._key_names,
             self._runs,
-            self._notes,
+            tuple(map(shareable, self._notes)),
             self._level,
         )
 

@@ -30,9 +30,15 @@ def _entries() -> dict[str, dict[str, Any]]:
 def catalogue() -> dict[str, dict[str, str]]:
     """Map "section.name" to its text by language."""
     return {
-        key: {field: text for field, text in entry.items() if field != "severity"}
+        key: {field: text for field, text in entry.items() if field not in ("severity", "quotes")}
         for key, entry in _entries().items()
     }
+
+
+def quoting_blanks(key: str) -> Sequence[str]:
+    """The blanks of a note that quote text of a file which is no part of its graph."""
+    blanks: Sequence[str] = _entries().get(key, {}).get("quotes", ())
+    return blanks
 
 
 def say(key: str, lang: str, /, **values: object) -> str:

@@ -5,10 +5,12 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from .._base.errors import check_option
-from .._base.messages import LANGUAGES
+from .._base.errors import check_option, warn
+from .._base.messages import LANGUAGES, Message
+from .._base.privacy import shareable
 from .._base.saving import extension, write_whole
 from .._base.spreadsheet import protect, to_csv
+from .._graph.model import Graph
 from .._layout.layout import Layout
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
@@ -71,6 +73,9 @@ def content(
     table = {name: column.tolist() for name, column in current.pair.table().items()}
     if suffix == ".json":
         return _json(current.card, table)
+    if current.pair.hidden:
+        lost = Message("lost.latent")
+        warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))
@@ -79,6 +84,10 @@ def content(
 def strict(values: dict[str, Any]) -> dict[str, Any]:
     """NaN, which JSON lacks, as None."""
     return {name: value if value == value else None for name, value in values.items()}
+
+
+def _roles(graph: Graph) -> dict[str, dict[str, bool | float]]:
+    return {graph.nodes[node]: own for node, own in sorted(graph._roles.attributes().items())}
 
 
 def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
@@ -96,6 +105,8 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
         "edges": [
             strict(dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True)
         ],
-        "notes": pair.notes,
+        "notes": list(map(shareable, pair.notes)),
     }
+    if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g._roles}:
+        document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

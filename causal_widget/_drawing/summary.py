@@ -7,6 +7,7 @@ import numpy as np
 
 from .._base.abbreviation import shortened
 from .._base.messages import Message, is_warning, say, translate
+from .._base.privacy import shareable
 from .._base.types import Flags, Ints
 from .._graph.levels import Level
 from .._graph.model import Graph
@@ -128,9 +129,9 @@ def legend(card: Scorecard, lang: str) -> Legend:
 
 
 def notes(texts: Iterable[str], lang: str) -> list[Note]:
-    """Warnings first."""
+    """For a report, which is made to be shared. Warnings come first."""
     listed: list[Note] = [
-        {"text": translate(text, lang), "warning": is_warning(text)} for text in texts
+        {"text": translate(shareable(text), lang), "warning": is_warning(text)} for text in texts
     ]
     return sorted(listed, key=lambda note: not note["warning"])[:_MOST_NOTES]
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import refusal, warn
 from .._base.messages import Message, listing, quote
+from .._base.privacy import shareable
 from .._base.saving import extension, write_whole
 from .._base.types import Positions
 from . import conversions, marks
@@ -237,6 +238,8 @@ class Graph:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write an edge list (.csv), Tetrad text (.txt), DOT (.dot, .gv) or GraphML (.graphml).
 
+        DOT and GraphML hold all of a graph. The other two warn of what they leave out.
+
         >>> import tempfile, causal_widget as cw
         >>> graph = cw.as_graph("a o-> b; c")
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -244,10 +247,11 @@ class Graph:
         ...     cw.as_graph(f"{folder}/graph.csv") == graph
         True
         """
-        from .writers import WRITERS
+        from .writers import WRITERS, losses
 
-        writer = WRITERS[extension(path, WRITERS)]
-        write_whole(path, writer(self.nodes, self._edges, self._roles))
+        suffix = extension(path, WRITERS)
+        write_whole(path, WRITERS[suffix](self.nodes, self._edges, self._roles))
+        warn(losses(suffix, self._edges, self._roles))
 
     def plot(
         self,
@@ -300,7 +304,7 @@ class Graph:
             (nodes.count, nodes.labels, nodes.naming, nodes.complete),
             self._edges.keys.astype("<i8").tobytes(),
             None if weights is None else weights.astype("<f8").tobytes(),
-            self._notes,
+            tuple(map(shareable, self._notes)),
             self._direction_assumed,
         )
 

@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from functools import reduce
 from urllib.parse import quote as percent_encode
 from xml.sax.saxutils import quoteattr
 
+import numpy as np
+
 from .._base.errors import refusal
-from .._base.messages import quote
+from .._base.messages import Message, quote
 from .._base.spreadsheet import protect, to_csv
 from . import marks
 from .conversions import edge_rows
@@ -112,3 +115,23 @@ WRITERS: dict[str, Callable[[Sequence[str], Edges, Roles], str]] = {
     ".gv": _dot,
     ".graphml": _graphml,
 }
+
+_CANNOT_HOLD = {
+    ".csv": ("latent", "ends", "positions"),
+    ".txt": ("weights", "ends", "positions"),
+}
+
+
+def losses(suffix: str, edges: Edges, roles: Roles) -> list[str]:
+    """A warning that lists what this format leaves out of the graph, if anything."""
+    has = {
+        "weights": edges.weights is not None and not np.isnan(edges.weights).all(),
+        "latent": roles.latent,
+        "ends": roles.exposure or roles.outcome,
+        "positions": roles.positions,
+    }
+    lost = [Message(f"lost.{part}") for part in _CANNOT_HOLD.get(suffix, ()) if has[part]]
+    if not lost:
+        return []
+    what = reduce(lambda first, second: Message("lost.both", first=first, second=second), lost)
+    return [Message("warning.not_kept", suffix=suffix, what=what, formats=Message("lost.formats"))]

@@ -33,7 +33,7 @@ def split_comparison(source: Any, name: str | None = None) -> dict[str, Graph]:
             header, body = grid.row(0), grid[1:][grid.lengths[1:] > 0]
             rows = [dict(zip(header, row, strict=False)) for row in body]
             places = [line(number) for number in body.lines.tolist()]
-            return {side: _graph(side, rows, places, None, notes) for side in _SIDES}
+            return {side: _graph(side, rows, places, None, notes, {}) for side in _SIDES}
         saved = json_graphs.load(text)
         try:
             if saved["format_version"] != 1:
@@ -42,7 +42,10 @@ def split_comparison(source: Any, name: str | None = None) -> dict[str, Graph]:
             places = [Message("place.item", number=i) for i in range(len(saved["edges"]))]
             if saved["level"] != "exact":
                 notes.append(Message("warning.saved_level", level=str(saved["level"])))
-            graphs = [_graph(s, saved["edges"], places, saved["nodes"], notes) for s in _SIDES]
+            graphs = [
+                _graph(side, saved["edges"], places, saved["nodes"], notes, saved.get("roles", {}))
+                for side in _SIDES
+            ]
         except (AttributeError, KeyError, TypeError):
             raise refusal("error.json") from None
         return dict(zip(names if names[0] != names[1] else _SIDES, graphs, strict=True))
@@ -75,8 +78,11 @@ def _graph(
     places: Iterable[str],
     nodes: list[str] | None,
     notes: list[str],
+    roles: Mapping[str, Any],
 ) -> Graph:
     edges, mentioned = EdgeCollector(), dict[str, None]()
+    for node, attributes in roles.get(side, {}).items():
+        edges.roles.describe(node, attributes)
     for row, place in zip(rows, places, strict=True):
         a, b, written = row.get("source"), row.get("target"), row.get(side, "").split()
         if not (isinstance(a, str) and isinstance(b, str) and a and b):

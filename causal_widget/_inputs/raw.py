@@ -85,12 +85,18 @@ def with_notes(raw: Raw, notes: Sequence[str]) -> Raw:
     return replace(raw, notes=(*notes, *raw.notes))
 
 
+def without_notes(raw: Raw, key: str) -> Raw:
+    """The same input without the notes of one kind."""
+    notes = raw._notes if isinstance(raw, Graph) else raw.notes
+    kept = tuple(note for note in notes if getattr(note, "key", "") != key)
+    return replace(raw, _notes=kept) if isinstance(raw, Graph) else replace(raw, notes=kept)
+
+
 def without_weights(raw: Raw) -> Raw:
     """What `weight=False` makes of listed edges. A matrix's cells are its edges, and stay."""
     if not isinstance(raw, RawEdges):
         return raw
-    notes = tuple(note for note in raw.notes if getattr(note, "key", "") != "warning.zero_weights")
-    return replace(raw, weights=None, notes=notes)
+    return without_notes(replace(raw, weights=None), "warning.zero_weights")
 
 
 def edges_between(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -84,6 +84,17 @@ class Layout:
         if name not in self.centres:
             return self
         return replace(self._moved({name: centre}), dragged={**self.dragged, name: centre})
+
+    def keeping(self, stays: Callable[[str], bool]) -> Layout:
+        """With nothing left of the nodes that do not stay."""
+        kept = replace(
+            self,
+            centres={name: centre for name, centre in self.centres.items() if stays(name)},
+            dragged={name: centre for name, centre in self.dragged.items() if stays(name)},
+            routes={lane: way for lane, way in self.routes.items() if all(map(stays, lane[:2]))},
+            settled=frozenset(filter(stays, self.settled)),
+        )
+        return self if kept == self else kept
 
     def arranged(
         self, names: Sequence[str], links: Sequence[Link], lanes: Sequence[Lane], *, window: bool

@@ -7,12 +7,18 @@ from typing import Any
 import anywidget
 import ipywidgets as w
 from ipycytoscape import CytoscapeWidget
-from traitlets import Dict, Int, Unicode, observe
+from traitlets import Bool, Dict, Int, Unicode, observe
 
 from .._drawing import frame
 from .._drawing.report import STATIC
-from .screen.types import Screen
+from .backup import Backup
+from .cell import owner
+from .screen.private import as_shared
+from .screen.types import Aside, Screen
 from .state import State
+
+# The parts whose messages and settings can quote a file.
+_WITH_PRIVATE_TEXT = ("status", "tool")
 
 
 class Bridge(anywidget.AnyWidget):
@@ -27,7 +33,9 @@ class Bridge(anywidget.AnyWidget):
     sheet = Unicode("null").tag(sync=True)
     status = Unicode("null").tag(sync=True)
     tool = Unicode("null").tag(sync=True)
-    backup = Unicode("null").tag(sync=True)
+    # Whether an Aside went with this update, which a view that came later has to ask for.
+    has_aside = Bool(False).tag(sync=True)
+    owner = Dict().tag(sync=True)
     # Goes up with every update, which also names the last request that has been dealt with.
     serial = Int(0).tag(sync=True)
     answered = Unicode().tag(sync=True)
@@ -69,8 +77,11 @@ class Controls:
             for _ in range(2)
         ]
         followed = self.pickers | {"switch": self.switch}
-        self.bridge = Bridge(model_ids={k: v.model_id for k, v in followed.items()}, **shared)
+        model_ids = {name: widget.model_id for name, widget in followed.items()}
+        self.bridge = Bridge(model_ids=model_ids, owner=owner(), **shared)
+        self.backup = Backup()
         self._sent: dict[str, object] = {}
+        self.private: dict[str, str] = {}
         left, right = self.pickers.values()
         row = [left, self.swap, right, self.switch, self.score]
         sides = [w.Box([view], _dom_classes=["cw-side"], **shared) for view in views]
@@ -108,15 +119,27 @@ class Controls:
             self.switch.disabled = state.is_concealed
         with self.score.hold_sync():
             self.score.description, self.score.disabled = words["score"], not screen["sheet"]
+        parts: dict[str, object] = dict(screen)
+        shared = parts | {part: as_shared(parts[part]) for part in _WITH_PRIVATE_TEXT}
+        self.private = private = {
+            p: _as_json(parts[p]) for p in _WITH_PRIVATE_TEXT if parts[p] != shared[p]
+        }
+        backup, fresh = self.backup.update(state)
+        serial, has_aside = self.bridge.serial + 1, bool(private or backup)
+        if has_aside:
+            aside: Aside = {"serial": serial, "parts": private, "backup": backup, "fresh": [*fresh]}
+            self.bridge.send(aside, list(fresh.values()))
         with self.bridge.hold_sync():  # whatever has changed, in one message
-            for part, data in screen.items():
+            for part, data in shared.items():
                 if data is not self._sent.get(part):
-                    setattr(
-                        self.bridge, part, json.dumps(data, separators=(",", ":"), allow_nan=False)
-                    )
-            self._sent = dict(screen)
+                    setattr(self.bridge, part, _as_json(data))
+            self._sent = shared
             self.bridge.answered = answered or self.bridge.answered
-            self.bridge.serial += 1
+            self.bridge.has_aside, self.bridge.serial = has_aside, serial
+
+
+def _as_json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), allow_nan=False)
 
 
 def models_in(widget: Any) -> Iterator[Any]:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
-import numpy as np
-
 from .._api.reading import check_reading_options, read
 from .._api.sources import ReadingOptions, named_sources
 from .._base.errors import GraphError, errors_at, refusal, warn
@@ -16,17 +14,31 @@ from .._base.notes import graph_called
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
 from .._inputs.conventions import Reading
+from .._inputs.decoding import guessed_in
 from .._inputs.files import is_path, read_content, read_path
 from .._inputs.options import Weight
-from .._inputs.raw import Raw, RawStack
+from .._inputs.raw import Raw, RawStack, without_notes
 from .._matching.hidden import found_in, hiding
 from .._matching.unnamed import is_unnamed, name_nodes
 from .arguments import check_name
+from .identity import Given, digest_of
 
 Origin = Literal["code", "upload", "edit"]
 Shape = Literal["matrix", "edgelist"]
 
 _MOST_KEPT_BYTES = 32 * 2**20
+# The settings that pass to a file's replacement, in the order in which reading needs them.
+_CARRIED = [
+    "encoding",
+    "sheet",
+    "shape",
+    "weight",
+    "convention",
+    "mutual",
+    "names",
+    "latent",
+    "hides_by_number",
+]
 
 
 @dataclass(frozen=True)
@@ -76,12 +88,18 @@ class Entry:
     reading: Reading | None = None
     error: str | None = None
     history: History | None = None
-    # The file itself, unless it is very large, so that it can be parsed in another way.
+    # The file itself, so that it can be parsed in another way. It never leaves the kernel.
     content: bytes | None = None
     # Those of its settings that were changed in the panel.
     adjusted: frozenset[str] = frozenset()
-    # Whether it holds work that no file has yet.
-    unsaved: bool = False
+    given: Given | None = None
+
+    def is_work(self, name: str) -> bool:
+        """Whether running the cell again would not bring it back as it is, under this name."""
+        is_renamed = self.given is not None and self.given.name != name
+        return self.reading is not None and (
+            self.origin != "code" or bool(self.adjusted) or is_renamed
+        )
 
 
 def from_code(
@@ -94,7 +112,8 @@ def from_code(
         found = options.read(graph, each, graph_called(each), is_reference=is_reference)
         warn(found.warnings)
         settings = Settings.of(options, each, is_reference=is_reference)
-        entries[str(each)] = Entry("code", found.raw, settings, found.reading, content=_kept(graph))
+        entry = Entry("code", found.raw, settings, found.reading, content=_kept(graph))
+        entries[str(each)] = replace(entry, given=Given(str(each), digest_of(found.raw)))
     return entries
 
 
@@ -105,9 +124,9 @@ def _kept(source: Any) -> bytes | None:
 
 
 def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
-    entry = Entry("upload", settings=settings, content=_kept(content))
+    entry = Entry("upload", settings=settings, content=content)
     try:
-        entry = replace(entry, raw=read_content(content, name=file), unsaved=True)
+        entry = replace(entry, raw=read_content(content, name=file))
         return _read(entry, file)
     except GraphError as error:
         return replace(entry, error=error.args[0])
@@ -115,11 +134,11 @@ def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
 
 def from_graph(graph: Graph) -> Entry:
     """One of the two graphs of an uploaded comparison."""
-    return Entry("upload", graph, reading=Reading(graph), unsaved=True)
+    return Entry("upload", graph, reading=Reading(graph))
 
 
-def from_edits(graph: Graph, history: History) -> Entry:
-    return Entry("edit", graph, reading=Reading(graph), history=history, unsaved=True)
+def from_edits(graph: Graph, history: History, given: Given | None = None) -> Entry:
+    return Entry("edit", graph, reading=Reading(graph), history=history, given=given)
 
 
 def reread(entry: Entry, name: str, settings: Settings) -> Entry:
@@ -127,18 +146,11 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     check_reading_options(settings.convention, settings.mutual)
     differing = {key for key, value in vars(settings).items() if value != vars(entry.settings)[key]}
     adjusted = entry.adjusted | differing
-    changed = replace(entry, settings=settings, error=None, adjusted=adjusted, unsaved=True)
+    changed = replace(entry, settings=settings, error=None, adjusted=adjusted)
     try:
-        if entry.content is not None and settings.for_parsing != entry.settings.for_parsing:
+        if settings.for_parsing != entry.settings.for_parsing:
             with errors_at(graph_called(name)):
-                raw = read_content(
-                    entry.content,
-                    settings.shape,
-                    encoding=settings.encoding,
-                    weight=settings.weight,
-                    sheet=settings.sheet,
-                )
-            changed = replace(changed, raw=raw, reading=None)
+                changed = replace(changed, raw=_parsed(entry, settings), reading=None)
         changed = _read(changed, graph_called(name))
     except GraphError as error:
         # One that has no graph may need a second setting, so it keeps the first.
@@ -146,8 +158,52 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     if entry.history and changed.reading:  # an edited copy goes on from its new names
         graph, past = changed.reading.graph, entry.history.past
         before = (entry.reading.graph,) if entry.reading else ()
-        return from_edits(graph, History(entry.history.original, (*past, *before)))
+        return from_edits(graph, History(entry.history.original, (*past, *before)), entry.given)
     return changed
+
+
+def _parsed(entry: Entry, settings: Settings) -> Raw:
+    if entry.content is not None:
+        encoding, weight, sheet = settings.encoding, settings.weight, settings.sheet
+        return read_content(
+            entry.content, settings.shape, encoding=encoding, weight=weight, sheet=sheet
+        )
+    guess = _guessed_encoding(entry)
+    if entry.raw and guess and settings == replace(entry.settings, encoding=guess):
+        return without_notes(entry.raw, "warning.encoding")
+    raise refusal("error.needs_file")
+
+
+def _guessed_encoding(entry: Entry) -> str | None:
+    raw = entry.raw
+    return guessed_in(raw._notes if isinstance(raw, Graph) else raw.notes) if raw else None
+
+
+def read_like(old: Entry, new: Entry, name: str) -> Entry:
+    """A file that replaces another, with that one's settings. One that does not fit says so."""
+    unfit = None
+    for key in _CARRIED:
+        value = _carried_names(old, new) if key == "names" else vars(old.settings)[key]
+        # These two only settle doubts, which the new file may not raise.
+        is_needed = {
+            "encoding": new.raw is None or _guessed_encoding(new),
+            "shape": cause_of(new.error or "") == "error.matrix_or_edges",
+        }.get(key, True)
+        if is_needed and key not in new.adjusted and value != vars(new.settings)[key]:
+            changes: dict[str, Any] = {key: value}
+            new = reread(new, name, replace(new.settings, **changes))
+            unfit = unfit or (new.error if new.reading else None)
+    return replace(new, error=new.error or unfit)
+
+
+def _carried_names(old: Entry, new: Entry) -> tuple[str, ...] | None:
+    """Names that were typed follow a file's own names, which may now be in another order."""
+    typed, before, now = old.settings.names, _nodes_in(old.raw), _nodes_in(new.raw)
+    if typed is None or before is None or now is None or is_unnamed(before):
+        return typed if now is None or is_unnamed(now) else None
+    renamed = dict(zip(before.names, typed, strict=False))
+    names = tuple(renamed.get(name, name) for name in now.names)
+    return None if names == now.names else names
 
 
 def _read(entry: Entry, place: str) -> Entry:
@@ -174,21 +230,15 @@ def _named(graph: Graph, names: tuple[str, ...]) -> Graph:
     return replace(graph, _nodes=replace(given, complete=own.complete))
 
 
-def is_same(a: Graph, b: Graph) -> bool:
-    """Equal, and with equal weights."""
-    if a is b:
-        return True
-    x, y = (np.sort(graph._edges.weight) for graph in (a, b))
-    return a == b and np.array_equal(x, y, equal_nan=True)
-
-
 def nodes_of(entry: Entry) -> Nodes | None:
     """The nodes as they are now, or as the file has them if it has not been read."""
-    if entry.reading:
-        return entry.reading.graph._nodes
-    if entry.raw is None or isinstance(entry.raw, RawStack):
+    return entry.reading.graph._nodes if entry.reading else _nodes_in(entry.raw)
+
+
+def _nodes_in(raw: Raw | None) -> Nodes | None:
+    if raw is None or isinstance(raw, RawStack):
         return None
-    return entry.raw._nodes if isinstance(entry.raw, Graph) else entry.raw.nodes
+    return raw._nodes if isinstance(raw, Graph) else raw.nodes
 
 
 def without_place(message: str) -> str:

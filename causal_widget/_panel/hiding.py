@@ -42,5 +42,4 @@ def _holding(entry: Entry, before: Graph, graph: Graph) -> Entry:
         settings=replace(entry.settings, latent=(*graph.latent, *lacking), hides_by_number=True),
         reading=replace(entry.reading, graph=graph),
         adjusted=entry.adjusted | {"latent"},
-        unsaved=True,
     )

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
-from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -27,13 +26,14 @@ from . import actions, starting
 from .arguments import by_titles, name_arguments
 from .controls import Controls, models_in
 from .entries import from_code
-from .saved.autosave import Autosave
+from .saved.files import PanelFiles
 from .saved.format import EXTENSION
+from .saved.inheritance import Inheritance
 from .screen.notices import describe
 from .screen.render import render
-from .settling import settled
+from .settling import settled, without_traces
 from .state import Alert, State
-from .traits import MIRRORED, PanelTraits
+from .traits import MIRRORED, PanelTraits, check_choice
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -118,7 +118,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         positions: Mapping[Any, Sequence[float]] | None = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
-        opened = starting.saved_panel_among(graphs)
+        self._files = PanelFiles(autosave)
+        opened = starting.saved_panel_among(graphs, self._files)
         runs, test = starting.result_among(graphs)
         given: Sequence[Any] = [] if opened or runs else graphs
         if pair := starting.comparison_among(graphs):
@@ -130,18 +131,18 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         sources = name_arguments(given, names, truth=truth is not False)
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = starting.read_arguments(sources, options, reference, estimate)
-        self._autosave = None if autosave is None else Autosave(autosave)
-        autosaved = self._autosave.restore() if self._autosave else None
+        autosaved = self._files.restore()
         chosen = {
             "level": level,
             "view": view,
             "lang": lang,
             "truth": truth,
         }
-        state = starting.first_state(
+        state, inheritance = starting.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
-        state = starting.with_positions(starting.with_result(state, runs, test), positions)
+        state = inheritance.checked(actions.studying.with_result(state, runs, test))
+        state = starting.with_positions(state, positions)
         state = starting.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = actions.Context(options)
         warn(starting.unheeded(state, options, entries))
@@ -152,11 +153,14 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         # Jupyter may handle the browser's messages on a thread beside the running cell.
         self._lock = threading.RLock()
         self._controls = controls = Controls(self._act)
-        self._commit(state)
+        self._state, self._inheritance = state, Inheritance()
+        self._commit(state, is_saved=opened is not None)
+        self._inheritance = inheritance
         super().__init__(controls.children, _dom_classes=["cw-panel"])
         traitlets.link((self, "highlight"), (controls.switch, "value"))
         self.observe(self._on_trait, MIRRORED)
         controls.bridge.on_msg(self._on_message)
+        warn(filter(None, [self._files.problem]))
 
     @property
     def graphs(self) -> Mapping[str, Graph]:
@@ -171,7 +175,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
-        """Offer another graph in the pickers, or replace the one of this name.
+        """Offer another graph in the pickers, or replace the one that the code gave this name.
+
+        An upload or an edited copy of that name is kept, as "name (2)".
 
         >>> panel = ComparePanel({"truth": "a -> b"})
         >>> panel.add("mine", "b -> a")
@@ -182,7 +188,10 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state = self._current()
         is_reference = state.reference in (None, name)
         added = from_code(name, graph, self._context.options, is_reference=is_reference)
-        self._commit(actions.graphs.put(replace(state, alerts=()), added))
+        state = replace(state, alerts=())
+        for each, entry in added.items():
+            state = self._inheritance.with_added(state, each, entry)
+        self._commit_for_code(state.with_pickers_filled())
 
     @_locked
     def remove(self, name: str) -> None:
@@ -194,7 +203,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         (['truth', 'new'], 'new')
         >>> panel.close()
         """
-        self._commit(actions.graphs.without(self._current(), name))
+        self._commit_for_code(
+            actions.graphs.without(*self._inheritance.found(self._current(), name))
+        )
 
     @property
     @_locked
@@ -229,13 +240,15 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         ['figure.svg']
         >>> panel.close()
         """
-        suffix, state = extension(path, actions.saving.EXTENSIONS), self._state
-        content = actions.saving.content(state, self._context, suffix)
-        write_whole(path, content)
-        if suffix == EXTENSION and isinstance(content, bytes):
-            if self._autosave and self._autosave.path == Path(path).expanduser().resolve():
-                self._autosave.note_written(content)
-            self._commit(self._current().as_saved())
+        suffix = extension(path, actions.saving.EXTENSIONS)
+        if suffix == EXTENSION:
+            state, warnings = self._files.save(self._current(), path)
+            self._commit(state)
+            warn(warnings)
+        else:
+            write_whole(
+                path, actions.saving.content(self._state, self._context, suffix, every=True)
+            )
 
     def close(self) -> None:
         """Remove the panel from the notebook, and free its widgets and its views.
@@ -251,8 +264,13 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         for model in models:
             model.close()
 
-    def _graph_names(self) -> Collection[str]:
-        return self._state.graphs
+    @_locked
+    def _accepted(self, name: str, value: Any) -> Any:
+        if name in ("reference", "estimate") and value is not None:
+            self._state, value = self._inheritance.found(self._state, value)
+        check_choice(name, value, self._state.graphs)
+        self._inheritance.fallbacks.pop(name, None)  # the code has now chosen it
+        return value
 
     def _current(self) -> State:
         """The state, with any trait that has been set and not yet been heard."""
@@ -267,7 +285,14 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     @_locked
     def _on_trait(self, change: Any) -> None:
         if (state := self._current()) is not self._state:
-            self._commit(state)
+            self._commit_for_code(state)
+
+    def _commit_for_code(self, state: State) -> None:
+        """A cell is listening, so it is told when the autosave stops keeping up."""
+        problem = self._files.problem
+        self._commit(self._inheritance.checked(state))
+        if self._files.problem and not problem:
+            warn([self._files.problem])
 
     def _on_message(self, _: Any, content: Json, buffers: Sequence[memoryview]) -> None:
         arguments = dict(content)
@@ -278,6 +303,10 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     @_locked
     def _act(self, action: str, /, request: str | None = None, **arguments: Any) -> None:
         """Carry out what was done in the browser. Errors go to the panel: no cell is listening."""
+        if action == "resend" and self._controls:
+            self._controls.backup.forget()
+        elif action not in ("greet", "ping"):  # the user has taken over
+            self._inheritance = Inheritance()
         try:
             result = actions.carry_out(action, self._current(), self._context, arguments)
             if isinstance(result, actions.Download):
@@ -293,20 +322,21 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
                 replace(self._state, alerts=(*others, Alert(text, is_error=True))), request
             )
 
-    def _commit(self, state: State, answered: str | None = None) -> None:
+    def _commit(self, state: State, answered: str | None = None, *, is_saved: bool = False) -> None:
         """Make this the state: settle it, save it, show it, and then tell the observers."""
         results = self._context.results
         before = self.comparison._card if self.comparison else None
-        state = settled(state, results, before)
-        if self._controls and self._autosave and self._autosave.write(state):
+        state = settled(without_traces(state, self._state), results, before)
+        if (self._controls and self._files.keep_up(state)) or is_saved:
             state = state.as_saved()
-        self._state, screen = state, render(state, results, self._autosave)
+        self._state, screen = state, render(state, results, self._files)
         if self._controls:
             self._controls.show(state, screen, answered)
         card = results.card(state) if screen["drawing"] else None
         with self.hold_trait_notifications():
             for name in MIRRORED:
-                setattr(self, name, getattr(state, name))
+                if getattr(self, name) != getattr(state, name):
+                    setattr(self, name, getattr(state, name))
             if card is not before:
                 self.set_trait("comparison", card and Comparison(card))
 

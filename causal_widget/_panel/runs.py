@@ -13,7 +13,7 @@ import numpy as np
 from .._api.runs import Run
 from .._api.study import Study
 from .._base.types import Floats, Ints
-from .entries import is_same
+from .identity import is_same
 
 # A column with more values than this is no way to group the runs.
 _MOST_GROUPS = 40

@@ -1,12 +1,16 @@
 """After any change: drop what no longer applies, choose what to show, and lay it out."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 
 from .._base.errors import GraphError
 from .._drawing import summary, window
 from .._drawing.arranging import lay_out
 from .._drawing.opening import is_outdated, readable_part, readable_whole
 from .._drawing.picture import Picture
+from .._graph.lags import lagged_name
+from .._graph.model import Graph
 from .._scores.scorecard import Scorecard
 from .lighting import breakdowns_of, rows_in_cell
 from .ordering import orders_for
@@ -102,3 +106,29 @@ def _with_window(state: State, picture: Picture, *, is_new: bool) -> State:
         if set(picture.view.window or ()) != state.window_layout.centres.keys():
             state = replace(state, window_layout=layout)
     return replace(state, window=tuple(pair.nodes[i] for i in nodes[-window.MOST_NODES :]))
+
+
+def without_traces(state: State, before: State) -> State:
+    """An upload that has gone takes along the names of the nodes that only it had."""
+    kept = state.graphs.values()
+    uploads = (
+        each for name, each in before.graphs.items() if before.entries[name].origin != "code"
+    )
+    present = set(map(id, kept))
+    if not (gone := [graph for graph in uploads if id(graph) not in present]):
+        return state
+
+    def is_in(name: str, graphs: Iterable[Graph]) -> bool:
+        spellings = name, lagged_name(name, 0)  # at level summary, a node is a variable
+        return any(each in graph._nodes.index for graph in graphs for each in spellings)
+
+    @cache
+    def stays(name: str | None) -> bool:
+        return name is None or is_in(name, kept) or not is_in(name, gone)
+
+    chosen = (*state.selection, *(state.effect or ()), *(state.cell or ()), *(state.window or ()))
+    if not all(map(stays, (*chosen, state.focus, state.exposure, state.outcome))):
+        state = replace(state.unlit(), selection=(), window=None, focus=None)
+        state = replace(state, exposure=None, outcome=None)
+    layouts = state.layout.keeping(stays), state.window_layout.keeping(stays)
+    return replace(state, layout=layouts[0], window_layout=layouts[1])

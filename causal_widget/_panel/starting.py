@@ -16,22 +16,31 @@ from .._graph.nodes import Nodes, node_name
 from .._layout.layout import Layout
 from .._matching.hidden import check_hidden
 from .._scores.pair import AlignedPair
-from .actions.studying import with_run
 from .entries import Entry, Settings, from_code
+from .identity import Given, digest_of
 from .runs import Runs
 from .saved import decoding
+from .saved.files import PanelFiles
+from .saved.inheritance import Inheritance
 from .saved.merging import opened_over, under_code
-from .state import Quiz, State
+from .state import SCORING, Quiz, State
 from .tested import Tested
 from .traits import check_choice
 
 
-def saved_panel_among(graphs: Sequence[Any]) -> State | None:
-    """The panel, if the only argument is the path of one."""
+def saved_panel_among(graphs: Sequence[Any], files: PanelFiles) -> State | None:
+    """The panel, if the only argument is the path of one. Its graphs then count as the code's."""
     is_path = len(graphs) == 1 and isinstance(graphs[0], str | os.PathLike)
-    if is_path and decoding.is_saved_panel(os.fspath(graphs[0])):
-        return decoding.load(graphs[0])
-    return None
+    if not (is_path and decoding.is_saved_panel(os.fspath(graphs[0]))):
+        return None
+    state = files.open(graphs[0])
+    return state.with_entries(
+        {
+            name: replace(entry, given=Given(name, digest_of(entry.raw)))
+            for name, entry in state.entries.items()
+            if entry.raw and not entry.given
+        }
+    )
 
 
 def result_among(graphs: Sequence[Any]) -> tuple[Runs | None, Tested | None]:
@@ -43,26 +52,6 @@ def result_among(graphs: Sequence[Any]) -> tuple[Runs | None, Tested | None]:
         raise refusal("error.result_alone", kind=type(results[0]).__name__)
     only = results[0]
     return (Runs.of(only), None) if isinstance(only, Study) else (None, Tested.of(only))
-
-
-def with_result(state: State, runs: Runs | None, test: Tested | None) -> State:
-    """A study opens on its plot and its first run, unless it is where an autosave left it."""
-    if runs is None:
-        return replace(state, test=test) if test else state
-    old, run = state.runs, state.run
-    if old and runs.holds_the_same(old) and (run is None or runs.has_same_graphs(old, run)):
-        return replace(state, runs=runs)
-    state = replace(
-        state,
-        runs=runs,
-        run=None,
-        run_score=next(iter(runs.measures), ""),
-        run_groups=() if runs.method_column is None else (runs.method_column,),
-        tool="graphs",
-        section="runs",
-    )
-    first = next((i for i, run in enumerate(runs.graphs) if not isinstance(run, str)), None)
-    return state if first is None else with_run(state, first)
 
 
 def comparison_among(graphs: Sequence[Any]) -> AlignedPair | None:
@@ -113,22 +102,25 @@ def read_arguments(
 
 
 def first_state(
-    entries: dict[str, Entry], opened: State | None, autosaved: State | None, **chosen: object
-) -> State:
+    entries: dict[str, Entry], opened: State | None, autosaved: State | None, **chosen: Any
+) -> tuple[State, Inheritance]:
     """What the code gives wins over what was saved. A choice of None is not given."""
+    given = {name: value for name, value in chosen.items() if value is not None}
     saved = opened_over(autosaved, opened) if autosaved and opened else autosaved or opened
     state = under_code(saved, entries) if saved else State(entries)
-    given: dict[str, Any] = {name: value for name, value in chosen.items() if value is not None}
+    fallbacks = {name: getattr(State(), name) for name in SCORING if name not in given}
+    inheritance = Inheritance(autosaved, fallbacks, dict(entries)) if autosaved else Inheritance()
     for name, value in given.items():
-        if name != "truth":
-            check_choice(name, value, state.graphs)
+        if name in ("reference", "estimate") and isinstance(value, str):
+            state, given[name] = inheritance.found(state, value)
+        check_choice(name, given[name], state.graphs)
     reference, estimate = given.pop("reference", None), given.pop("estimate", None)
     # A saved choice gives way where the code has put that graph on the other side.
     pair = (
         reference or (None if state.reference == estimate else state.reference),
         estimate or (None if state.estimate == reference else state.estimate),
     )
-    return replace(state.with_pair(*pair), **given).with_pickers_filled()
+    return replace(state.with_pair(*pair), **given).with_pickers_filled(), inheritance
 
 
 def with_quiz(state: State, wanted: bool, *, is_opened: bool) -> State:

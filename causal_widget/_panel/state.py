@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -13,6 +13,8 @@ from .._graph.model import Graph
 from .._layout.layout import Layout
 from .._scores.tallies import By, Of
 from .entries import Entry
+from .identity import Given
+from .memory import Same
 from .runs import Runs
 from .tested import Tested
 
@@ -22,6 +24,9 @@ Listing = Literal["edges", "confusion", "breakdown", "effect"]
 Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
+
+# The choices that change scores.
+SCORING = ("level", "threshold", "reference_threshold", "truth")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +71,8 @@ class Quiz:
 @dataclass(frozen=True, eq=False)
 class State:
     entries: Mapping[str, Entry] = field(default_factory=dict)
+    # The graphs that the code gave, and that were taken out.
+    removed: frozenset[Given] = frozenset()
     runs: Runs | None = None
     test: Tested | None = None
 
@@ -131,6 +138,10 @@ class State:
     # These belong to one sitting, and are not saved.
     browser_lang: str = "en"
     alerts: tuple[Alert, ...] = ()
+    # The `work` that the panel's file holds, if it has one.
+    saved_work: Hashable | None = None
+    # The browser's recovery copies that have been restored.
+    recovered: tuple[str, ...] = ()
 
     @cached_property
     def graphs(self) -> dict[str, Graph]:
@@ -164,8 +175,22 @@ class State:
         return self.tool == "edit" and self.entries.get(self.estimate or "", _NONE).origin == "edit"
 
     @property
+    def work(self) -> Hashable:
+        """What a user would miss. Which tool is open, or what is selected, is no part of it."""
+        return (
+            tuple((name, Same(graph)) for name, graph in self.graphs.items()),
+            tuple(tuple(each.dragged.items()) for each in (self.layout, self.window_layout)),
+            (self.reference, self.estimate, self.view, self.weights),
+            tuple(getattr(self, name) for name in SCORING),
+            self.quiz,
+        )
+
+    @cached_property
     def has_unsaved_work(self) -> bool:
-        return any(entry.unsaved for entry in self.entries.values())
+        """A panel that has no file can be looked at in any way, and still have nothing to lose."""
+        if self.saved_work is None:
+            return any(entry.is_work(name) for name, entry in self.entries.items())
+        return self.work != self.saved_work
 
     @cached_property
     def shown_test(self) -> Tested | None:
@@ -200,6 +225,12 @@ class State:
     def with_alert(self, alert: Alert) -> State:
         return replace(self, alerts=(*self.alerts, alert))
 
+    def without_news_of(self, name: str) -> State:
+        def is_about(alert: Alert) -> bool:
+            return name in (alert.graph, alert.duplicates, alert.discarded and alert.discarded.name)
+
+        return replace(self, alerts=tuple(alert for alert in self.alerts if not is_about(alert)))
+
     def with_pickers_filled(self) -> State:
         """With a graph for each picker that has none, while there are graphs to spare."""
         free = (name for name in self.graphs if name not in (self.reference, self.estimate))
@@ -227,8 +258,7 @@ class State:
         return replace(self, effect=None, cell=None, tracing=False, quiz=quiz)
 
     def as_saved(self) -> State:
-        entries = self.entries.items()
-        return self.with_entries({n: replace(e, unsaved=False) for n, e in entries if e.unsaved})
+        return replace(self, saved_work=self.work)
 
 
 _NONE = Entry("code")

@@ -13,7 +13,7 @@ from .._drawing.types import PairRow
 from .._graph.levels import LEVELS
 from .._graph.model import Graph
 from .._scores.outcome import show
-from .entries import is_same
+from .identity import is_same
 
 
 class PairTest(NamedTuple):

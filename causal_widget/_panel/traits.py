@@ -33,13 +33,13 @@ class PanelTraits(HasTraits):
     lang = Unicode(None, allow_none=True, help="en, ja, or None to follow the browser.")
     comparison = Instance(Comparison, allow_none=True, read_only=True, help="What is on screen.")
 
-    def _graph_names(self) -> Collection[str]:
+    def _accepted(self, name: str, value: Any) -> Any:
+        """The value that a trait takes when it is set to this one."""
         raise NotImplementedError
 
-    @validate("reference", "estimate", "view", "level", "threshold", "lang")
+    @validate("reference", "estimate", "view", "level", "threshold", "lang", "truth")
     def _check(self, proposal: Any) -> Any:
-        check_choice(proposal["trait"].name, proposal["value"], self._graph_names())
-        return proposal["value"]
+        return self._accepted(proposal["trait"].name, proposal["value"])
 
 
 def check_choice(name: str, value: object, graphs: Collection[str]) -> None:
@@ -47,7 +47,7 @@ def check_choice(name: str, value: object, graphs: Collection[str]) -> None:
     try:
         if name == "threshold":
             check_threshold(value)
-        elif value is not None:
+        elif value is not None and name != "truth":
             check_option(name, value, accepted.get(name) or graphs)
     except GraphError as error:
         raise ChoiceError(*error.args) from None

@@ -226,6 +226,8 @@ export interface Status {
   advice: Notice | null;
   tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
   unsaved: boolean;
+  work: string[];
+  recovered: string[];
   mostBytes: number;
 }
 
@@ -369,6 +371,7 @@ export interface GraphDetails {
   encoding: Setting | null;
   sheet: Setting | null;
   weight: string | boolean | null;
+  lacksFile: boolean;
   names: string[] | null;
   nodeCount: number;
   lenders: string[];
@@ -473,6 +476,8 @@ export interface GraphsTool {
 export interface SaveTool {
   tool: "save";
   autosave: string;
+  pairReport: string;
+  fullReport: string;
   graphs: Option[];
   formats: string[];
 }
@@ -505,7 +510,19 @@ export interface Screen {
   sheet: Sheet | null;
   status: Status;
   tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
-  backup: string | null;
+}
+
+export interface Aside {
+  serial: number;
+  parts: Record<string, string>;
+  backup: number[] | null;
+  fresh: number[];
+}
+
+export interface Owner {
+  panel: string;
+  cells: string[];
+  perTab: boolean;
 }
 
 export type Action =
@@ -572,8 +589,10 @@ export type Action =
   | { action: "borrow_names"; name: string; lender: string }
   | { action: "hide_node"; name: string; hidden: boolean }
   | { action: "forget_error"; name: string }
-  | { action: "download"; suffix: string }
-  | { action: "download_graph"; name: string; suffix: string }
   | { action: "show_run"; run: number }
   | { action: "plot_runs"; score: string; groups: string[] }
-  | { action: "show_test" };
+  | { action: "show_test" }
+  | { action: "resend" }
+  | { action: "recover"; key: string; last: boolean }
+  | { action: "download"; suffix: string; every?: boolean }
+  | { action: "download_graph"; name: string; suffix: string };

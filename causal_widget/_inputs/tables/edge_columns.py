@@ -160,9 +160,8 @@ def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> li
     if unused := [label for i, label in enumerate(labels) if i not in vars(layout).values()]:
         notes.append(Message("note.unused_columns", columns=listing(unused)))
     for label in filter(names_a_graph, unused):
-        if len(kinds := set(columns[labels.index(label)]) - {""}) > 1:
-            values = listing(sorted(kinds))
-            notes.append(Message("warning.stacked", column=quote(label), values=values))
+        if len(set(columns[labels.index(label)]) - {""}) > 1:
+            notes.append(Message("warning.stacked", column=quote(label)))
     return notes
 
 

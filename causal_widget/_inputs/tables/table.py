@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from ..._base.errors import refusal
-from ..._base.messages import Message, quote
+from ..._base.errors import line, refusal
+from ..._base.messages import Message, at
 from ..options import Weight
 from ..raw import Raw, with_notes
 from . import edge_table, matrix_table
@@ -32,10 +32,10 @@ def read_table(
     comments = len(filled) - len(grid)
     notes: list[str] = [Message("note.comments", count=comments)] if comments else []
     if (end := _table_end(grid)) < len(grid):
-        notes.append(Message("warning.footer", text=_quoted(grid.row(end))))
+        notes.append(at(line(int(grid.lines[end])), Message("warning.footer")))
         grid = grid[:end]
     if start := _table_start(grid, spaced):
-        notes.append(Message("note.title", count=start, text=_quoted(grid.row(0))))
+        notes.append(Message("note.title", count=start))
     if shape != "edgelist" and (side := matrix_table.label_column(grid, start)) is not None:
         notes += _axis_titles(grid, start, side)
         return with_notes(matrix_table.read(grid[start:].from_column(side)), notes)
@@ -57,10 +57,6 @@ def is_clearly_a_graph(written: Grid) -> bool:
         is_known_header(row) or matrix_table.label_column(grid, i) is not None
         for i, row in enumerate(grid[:_MOST_TITLE_ROWS])
     )
-
-
-def _quoted(row: list[str]) -> str:
-    return quote(" ".join(row).strip())
 
 
 def _axis_titles(grid: Grid, start: int, side: int) -> list[str]:

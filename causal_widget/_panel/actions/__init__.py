@@ -1,6 +1,6 @@
 """What the browser can ask for. Each function takes a state, and returns the next."""
 
-from . import edits, graphs, inquiring, looking, quizzing, saving, studying
+from . import edits, graphs, inquiring, looking, quizzing, recovery, saving, studying
 from .registry import ACTIONS, Context, Download, carry_out
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "inquiring",
     "looking",
     "quizzing",
+    "recovery",
     "saving",
     "studying",
 ]

@@ -33,7 +33,9 @@ def _history(state: State) -> tuple[Graph, History]:
 
 
 def _with_copy(state: State, graph: Graph, history: History) -> State:
-    state = state.with_entries({str(state.estimate): from_edits(graph, history)})
+    name = str(state.estimate)
+    given = state.entries[name].given if name in state.entries else None
+    state = state.with_entries({name: from_edits(graph, history, given)})
     return replace(state, selection=())
 
 

@@ -9,7 +9,6 @@ from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._graph.model import Graph
 from ..._inputs.comparisons import split_comparison
-from ..._inputs.limits import check_limit
 from ..._inputs.options import Weight
 from .. import entries
 from ..arguments import check_name, unused_name
@@ -41,11 +40,11 @@ def put(state: State, added: dict[str, Entry]) -> State:
 
 def without(state: State, name: str) -> State:
     """Another graph takes its place in a picker."""
-    _entry(state, name)
+    given = _entry(state, name).given
+    state = replace(state.without_news_of(name), removed=state.removed | set(filter(None, [given])))
     rest = {other: entry for other, entry in state.entries.items() if other != name}
     inspected = None if state.inspected == name else state.inspected
-    alerts = tuple(alert for alert in state.alerts if name not in (alert.graph, alert.duplicates))
-    return replace(state, entries=rest, inspected=inspected, alerts=alerts).with_pickers_filled()
+    return replace(state, entries=rest, inspected=inspected).with_pickers_filled()
 
 
 def _discarding(state: State, name: str, *, replaced: bool) -> Alert:
@@ -65,22 +64,21 @@ def upload(
     replaces: str | None = None,
     data: bytes = b"",
 ) -> State:
-    """A piece of a file. Jupyter drops the connection on a large message."""
-    content = context.arriving.pop(key, bytearray())
-    content += data
+    """A piece of a file."""
     with errors_at(file):
-        check_limit("bytes", len(content))
-        if not last:
-            context.arriving[key] = content
+        if (content := context.received(key, data, last=last)) is None:
             return state
         if decoding.is_saved_panel(file, content):
-            return opened_over(decoding.decoded(content), state)
-    if compared := split_comparison(bytes(content), file):
+            opened = opened_over(decoding.decoded(content), state)
+            return opened if state.has_unsaved_work else opened.as_saved()
+    if compared := split_comparison(content, file):
         return _with_comparison(state, compared)
     name = replaces or PurePath(file).stem.strip() or file
     is_reference = state.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)
-    entry = entries.from_upload(file, bytes(content), settings)
+    entry = entries.from_upload(file, content, settings)
+    if replaces is not None and replaces in state.entries:
+        entry = _read_like(state.entries[replaces], entry, replaces)
     if replaces in state.graphs:
         state = replace(state, alerts=tuple(a for a in state.alerts if a.graph != replaces))
         if entry.reading:
@@ -97,6 +95,11 @@ def upload(
         text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
         state = state.with_alert(Alert(text, graph=free, duplicates=name))
     return state
+
+
+def _read_like(old: Entry, new: Entry, name: str) -> Entry:
+    """Only a file takes over another's settings: those of an edited copy describe no file."""
+    return entries.read_like(old, new, name) if new.origin == "upload" and not old.history else new
 
 
 def _with_comparison(state: State, graphs: dict[str, Graph]) -> State:
@@ -135,8 +138,8 @@ def remove(state: State, context: Context, name: str) -> State:
 @action
 def take_over(state: State, context: Context, name: str, new: str) -> State:
     """The graph `new` takes the name and the place of an older one."""
-    _entry(state, name)
-    entry, alert = _entry(state, new), _discarding(state, name, replaced=True)
+    entry = _read_like(_entry(state, name), _entry(state, new), name)
+    alert = _discarding(state, name, replaced=True)
     shown = [name if side == new else side for side in (state.reference, state.estimate)]
     if shown[0] == shown[1]:
         shown[1] = None
@@ -158,7 +161,7 @@ def restore(state: State, context: Context, name: str) -> State:
         return state.with_alert(Alert(Message("alert.kept_as", new=graph_called(new))))
     name = unused_name(name, state.entries)
     listed.insert(old.position, (name, old.entry))
-    state = replace(state, entries=dict(listed))
+    state = replace(state, entries=dict(listed), removed=state.removed - {old.entry.given})
     if "reference" in old.sides:
         state = state.with_pair(name, state.estimate or state.reference)
     if "estimate" in old.sides:
@@ -168,7 +171,8 @@ def restore(state: State, context: Context, name: str) -> State:
 
 @action
 def rename(state: State, context: Context, name: str, to: str) -> State:
-    entry, to = _entry(state, name), to.strip()
+    _entry(state, name)
+    to = to.strip()
     if to == name:
         return state
     check_name(to, state.entries)
@@ -176,11 +180,9 @@ def rename(state: State, context: Context, name: str, to: str) -> State:
     def new(old: str | None) -> str | None:
         return to if old == name else old
 
-    renamed = replace(entry, unsaved=True)
-    listed = [(to, renamed) if old == name else (old, e) for old, e in state.entries.items()]
     return replace(
         state,
-        entries=dict(listed),
+        entries={to if old == name else old: entry for old, entry in state.entries.items()},
         reference=new(state.reference),
         estimate=new(state.estimate),
         inspected=new(state.inspected),

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, get_type_hints
 import msgspec
 
 from ..._api.sources import ReadingOptions
+from ..._inputs.limits import check_limit
 from ..results import Results
 from ..state import State
 
@@ -19,6 +20,15 @@ class Context:
     results: Results = field(default_factory=Results)
     # The pieces so far of each upload that is under way.
     arriving: dict[str, bytearray] = field(default_factory=dict)
+
+    def received(self, key: str, data: bytes, *, last: bool) -> bytes | None:
+        """A file, once its last piece has come. Jupyter drops the connection on a large message."""
+        content = self.arriving.pop(key, bytearray())
+        content += data
+        check_limit("bytes", len(content))
+        if not last:
+            self.arriving[key] = content
+        return bytes(content) if last else None
 
 
 class Download(NamedTuple):

@@ -11,7 +11,7 @@ from ..._base.notes import graph_called
 from ..._drawing import export
 from ..._drawing.picture import Picture
 from ..._drawing.report import Findings
-from ..._graph.writers import WRITERS
+from ..._graph.writers import WRITERS, losses
 from ..results import card_against_reference
 from ..saved import encoding
 from ..saved.format import EXTENSION
@@ -28,7 +28,8 @@ def on_screen(state: State, context: Context) -> Picture:
     return replace(picture, view=replace(picture.view, highlight=highlight))
 
 
-def content(state: State, context: Context, suffix: str) -> str | bytes:
+def content(state: State, context: Context, suffix: str, *, every: bool) -> str | bytes:
+    """`every` gives a report a page for each estimate, and not only for the one on screen."""
     if suffix == EXTENSION:
         return encoding.encoded(state)
     current = on_screen(state, context)
@@ -36,7 +37,7 @@ def content(state: State, context: Context, suffix: str) -> str | bytes:
         marked = current.view.marked if state.shown_test else frozenset()
         view = replace(current.view, spotlight=None, marked=marked, concealed=False)
         current = replace(current, view=view)
-    offered, remarks = _report_pages(state, current) if suffix == ".html" else ([], [])
+    offered, remarks = _report_pages(state, current) if every and suffix == ".html" else ([], [])
     test = state.shown_test
     findings = Findings(test.verdict, test.assumptions, test.remarks) if test else None
     return export.content(suffix, current, state.shown_layout, offered, remarks, findings)
@@ -68,18 +69,23 @@ def _as_bytes(text: str | bytes) -> bytes:
     return text.encode("utf-8", "replace") if isinstance(text, str) else text
 
 
+def _telling(state: State, said: list[str]) -> State:
+    for text in said:
+        if all(alert.text != text for alert in state.alerts):
+            state = state.with_alert(Alert(text))
+    return state
+
+
 @quiet_action
-def download(state: State, context: Context, suffix: str) -> Download:
+def download(state: State, context: Context, suffix: str, every: bool = False) -> Download:
     check_option("format", suffix, EXTENSIONS)
     if state.is_concealed and suffix != EXTENSION:
         raise refusal("error.quiz")
     name = _file_name(state, state.reference, state.estimate) + suffix
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
-        data = _as_bytes(content(state, context, suffix))
+        data = _as_bytes(content(state, context, suffix, every=every))
     said = [each.message.args[0] for each in caught if isinstance(each.message, GraphWarning)]
-    for text in said:
-        if all(alert.text != text for alert in state.alerts):
-            state = state.with_alert(Alert(text))
+    state = _telling(state, said)
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
 
 
@@ -89,4 +95,5 @@ def download_graph(state: State, context: Context, name: str, suffix: str) -> Do
     check_option("graph", name, state.graphs)
     graph = state.graphs[name]
     text = WRITERS[suffix](graph.nodes, graph._edges, graph._roles)
+    state = _telling(state, losses(suffix, graph._edges, graph._roles))
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))

@@ -8,10 +8,12 @@ from ..._graph.model import Graph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
 from ..arguments import unused_name
-from ..entries import Entry, is_same
+from ..entries import Entry
 from ..hiding import with_hidden
+from ..identity import is_same
 from ..runs import Runs
 from ..state import State
+from ..tested import Tested
 from .registry import Context, action
 
 
@@ -66,6 +68,26 @@ def with_run(state: State, run: int) -> State:
             state, layout=Layout(dragged=state.layout.dragged, frame=state.layout.frame)
         )
     return state.with_pair(*names).reopened()
+
+
+def with_result(state: State, runs: Runs | None, test: Tested | None) -> State:
+    """A study opens on its plot and its first run, unless it is where an autosave left it."""
+    if runs is None:
+        return replace(state, test=test) if test else state
+    old, run = state.runs, state.run
+    if old and runs.holds_the_same(old) and (run is None or runs.has_same_graphs(old, run)):
+        return replace(state, runs=runs)
+    state = replace(
+        state,
+        runs=runs,
+        run=None,
+        run_score=next(iter(runs.measures), ""),
+        run_groups=() if runs.method_column is None else (runs.method_column,),
+        tool="graphs",
+        section="runs",
+    )
+    first = next((i for i, run in enumerate(runs.graphs) if not isinstance(run, str)), None)
+    return state if first is None else with_run(state, first)
 
 
 @action

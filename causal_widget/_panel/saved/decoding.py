@@ -1,17 +1,16 @@
 """A saved panel as a state. The file is untrusted: its shape, sizes and references are checked."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Sequence, Sized
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from ..._api.reading import check_reading_options
-from ..._base.errors import check_option, errors_at, refusal
+from ..._base.errors import GraphError, check_option, errors_at, refusal
 from ..._base.messages import LANGUAGES, Message, catalogue
 from ..._base.notes import graph_called
 from ..._base.types import Array, Ints
@@ -23,12 +22,13 @@ from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
 from ..._graph.roles import NO_ROLES, Roles
 from ..._inputs.conventions import Reading
-from ..._inputs.files import read_path
+from ..._inputs.files import read_content
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..arguments import check_name
 from ..entries import Entry, History, Settings
+from ..identity import Given, digest_of
 from ..runs import Runs
 from ..state import Quiz, State
 from ..tested import PairTest, Tested
@@ -44,10 +44,11 @@ def is_saved_panel(name: str, content: bytes | bytearray = b"") -> bool:
     return by_content or name.lower().endswith(saved.EXTENSION)
 
 
-def load(path: str | os.PathLike[str]) -> State:
-    content = read_path(path)
-    with errors_at(Path(path).name):
-        return decoded(content)
+def writer_of(content: bytes) -> str:
+    """The mark of the panel whose autosave this is. Any other file has none."""
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(content, type=saved.Header).writer
+    return ""
 
 
 def decoded(content: bytes | bytearray) -> State:
@@ -59,7 +60,7 @@ def decoded(content: bytes | bytearray) -> State:
             raise refusal("error.not_a_panel")
         if header.format_version > saved.VERSION:
             raise refusal("error.newer_panel", found=header.format_version, known=saved.VERSION)
-        _require(header.format_version == saved.VERSION, "format_version")
+        _require(header.format_version >= 1, "format_version")
         panel = msgspec.json.decode(content, type=saved.Panel)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         if saved.NAME.encode() not in content[:1000]:
@@ -79,9 +80,12 @@ def _state(panel: saved.Panel) -> State:
     for each in panel.graphs:
         check_name(each.name, entries)
         with errors_at(graph_called(each.name)):
-            entries[each.name] = reader.entry(each)
+            entry = reader.entry(each)
+        is_unmarked = panel.format_version == 1 and entry.origin == "code"
+        entries[each.name] = _marked_as_given(each.name, entry) if is_unmarked else entry
     state = State(
         entries=entries,
+        removed=frozenset(Given(*each) for each in panel.removed),
         runs=reader.study(panel.study) if panel.study else None,
         test=reader.test(panel.test) if panel.test else None,
         layout=_layout(panel.layout),
@@ -96,7 +100,22 @@ def _state(panel: saved.Panel) -> State:
     if runs := state.runs:
         _require(state.run is None or state.run < len(runs.labels), "run")
         _require(runs.groupings.keys() >= set(state.run_groups), "run_groups")
-    return state
+    return (_caught_up(state, panel.unheard) if panel.unheard else state).as_saved()
+
+
+def _marked_as_given(name: str, entry: Entry) -> Entry:
+    """Version 1 does not say what the code gave. That was the source, with no sheet chosen yet."""
+    raw = entry.raw
+    if entry.content is not None and entry.settings.for_parsing != Settings().for_parsing:
+        with suppress(GraphError):
+            raw = read_content(entry.content)
+    return replace(entry, given=Given(name, digest_of(raw)) if raw else None)
+
+
+def _caught_up(state: State, unheard: saved.Unheard) -> State:
+    for name, x, y in unheard.moves:
+        state = state.with_shown_layout(state.shown_layout.with_dragged(name, complex(x, y)))
+    return replace(state, highlight=unheard.highlight)
 
 
 class _Reader:
@@ -137,6 +156,7 @@ class _Reader:
             history=self._history(entry.history, graph) if entry.history and graph else None,
             content=entry.content,
             adjusted=frozenset(vars(settings)).intersection(adjusted),
+            given=entry.given and Given(*entry.given),
         )
 
     def study(self, study: saved.Study) -> Runs:

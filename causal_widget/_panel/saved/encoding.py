@@ -1,4 +1,4 @@
-"""A state as the bytes of a saved panel."""
+"""A state as the bytes of a saved panel, which hold nothing of a file but its graph."""
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, is_warning
+from ..._base.privacy import shareable
 from ..._base.types import Array, Ints
 from ..._graph import marks
 from ..._graph.edges import Edges
@@ -27,41 +28,51 @@ from ..tested import Tested
 from . import format as saved
 
 # Autosave writes after every change, and most changes leave the graphs as they are.
-_ENCODED: WeakKeyDictionary[Entry, tuple[str, msgspec.Raw]] = WeakKeyDictionary()
-_STUDIES: WeakKeyDictionary[Runs, Any] = WeakKeyDictionary()
+_ENCODED: WeakKeyDictionary[Entry, tuple[str, bytes]] = WeakKeyDictionary()
+_STUDIES: WeakKeyDictionary[Runs, bytes] = WeakKeyDictionary()
 
 
-def as_json(value: object) -> bytes:
+def _as_json(value: object) -> bytes:
     # NumPy's strings and numbers can come in through the traits.
     return msgspec.json.encode(value, enc_hook=lambda x: str(x) if isinstance(x, str) else float(x))
 
 
 def encoded(state: State, writer: str = "") -> bytes:
-    choices = {name: getattr(state, name) for name in saved.Choices.__struct_fields__}
-    try:
-        graphs: list[Any] = [_cached(name, entry) for name, entry in state.entries.items()]
-        panel = saved.Panel(
-            format=saved.NAME,
-            format_version=saved.VERSION,
-            writer=writer,
-            choices=saved.Choices(**choices),
-            graphs=graphs,
-            layout=_layout(state.layout),
-            window_layout=_layout(state.window_layout),
-            quiz=saved.Quiz(**vars(state.quiz)) if state.quiz else None,
-            study=_study(state.runs) if state.runs else None,
-            test=_test(state.test) if state.test else None,
-        )
-        content = as_json(panel) + b"\n"
-    except UnicodeEncodeError as error:
-        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
+    content = b"".join([*pieces(state, writer), b"}\n"])
     check_limit("bytes", len(content))  # or it could not be opened again
     return content
 
 
-def _cached(name: str, entry: Entry) -> msgspec.Raw:
+def pieces(state: State, writer: str = "") -> list[bytes]:
+    """The file, up to its last brace. A graph or a study that is unchanged gives the same piece.
+
+    An upload that was refused is no graph, and is left out.
+    """
+    choices = {name: getattr(state, name) for name in saved.Choices.__struct_fields__}
+    choices["inspected"] = state.inspected if state.inspected in state.graphs else None
+    head = {
+        "format": saved.NAME,
+        "format_version": saved.VERSION,
+        "writer": writer,
+        "choices": saved.Choices(**choices),
+        "layout": _layout(state.layout),
+        "window_layout": _layout(state.window_layout),
+        "quiz": state.quiz and saved.Quiz(**vars(state.quiz)),
+        "test": state.test and _test(state.test),
+        "removed": sorted(state.removed),
+    }
+    try:
+        graphs = [piece for name in state.graphs for piece in (b",", _cached(name, state))][1:]
+        study = [b',"study":', _study(state.runs)] if state.runs else []
+        return [_as_json(head)[:-1], b',"graphs":[', *graphs, b"]", *study]
+    except UnicodeEncodeError as error:
+        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
+
+
+def _cached(name: str, state: State) -> bytes:
+    entry = state.entries[name]
     if entry not in _ENCODED or _ENCODED[entry][0] != name:
-        _ENCODED[entry] = name, msgspec.Raw(as_json(_entry(name, entry)))
+        _ENCODED[entry] = name, _as_json(_entry(name, entry))
     return _ENCODED[entry][1]
 
 
@@ -72,9 +83,8 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         name=name,
         origin=entry.origin,
         graph=_graph(reading.graph) if reading else None,
-        source=None if raw is None or (reading and raw is reading.graph) else source(raw),
-        content=entry.content,
-        error=_note(entry.error) if entry.error else None,
+        source=None if raw is None or (reading and raw is reading.graph) else _source(raw),
+        given=entry.given,
         nodes=_nodes(settings.nodes) if settings.nodes else None,
         convention=settings.convention,
         mutual=settings.mutual,
@@ -92,7 +102,7 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
     )
 
 
-def _study(runs: Runs) -> Any:
+def _study(runs: Runs) -> bytes:
     if runs not in _STUDIES:
         graphs = {id(g): g for run in runs.graphs if not isinstance(run, str) for g in run}
         place = {key: i for i, key in enumerate(graphs)}
@@ -107,7 +117,7 @@ def _study(runs: Runs) -> Any:
                 for run in runs.graphs
             ],
         )
-        _STUDIES[runs] = msgspec.Raw(as_json(study))
+        _STUDIES[runs] = _as_json(study)
     return _STUDIES[runs]
 
 
@@ -121,7 +131,7 @@ def _test(test: Tested) -> saved.GroupTest:
     )
 
 
-def source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList:
+def _source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList:
     if isinstance(raw, Graph):
         return _graph(raw)
     notes = list(map(_note, raw.notes))
@@ -204,6 +214,7 @@ def _history(entry: Entry) -> saved.History | None:
 
 
 def _note(text: str) -> saved.Note:
+    text = shareable(text)
     if not isinstance(text, Message):
         return saved.Note(text=str(text))
     values = {name: _value(value) for name, value in text.values.items()}

@@ -12,12 +12,14 @@ from msgspec import Meta
 
 EXTENSION = ".cwpanel"
 NAME = "causal_widget.panel"
-VERSION = 1
+VERSION = 2
 
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
 Point = tuple[Coordinate, Coordinate]
 Threshold = Annotated[float, Meta(ge=0)]
+# The name under which the code gave a graph, and the digest of its source.
+Given = tuple[str, str]
 Extent = Annotated[float, Meta(ge=100, le=10_000)]
 Mark = Literal["---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o"]
 Filter = Literal[
@@ -44,6 +46,7 @@ class Header(msgspec.Struct):
 
     format: str
     format_version: int
+    writer: str = ""
 
 
 class Record(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -136,14 +139,16 @@ class History(Record):
 
 
 class Entry(Record):
-    """`graph` is what was on screen, and `source` what it can be read again from."""
+    """`graph` is what was on screen, and `source` the cells that it can be read again from."""
 
     name: str
     origin: Literal["code", "upload", "edit"]
     graph: Graph | None = None
     source: Graph | Matrix | Stack | EdgeList | None = None
+    # Only version 1 has these two: the whole file, and why it was refused.
     content: bytes | None = None
     error: Note | None = None
+    given: Given | None = None
     nodes: Nodes | None = None
     convention: str | None = None
     mutual: str | None = None
@@ -250,6 +255,13 @@ class GroupTest(Record):
     pairs: list[tuple[str, str, float | None, float | None, bool]]
 
 
+class Unheard(Record):
+    """What was done in the browser after the kernel last answered. Each move is a node, x and y."""
+
+    highlight: bool
+    moves: list[tuple[str, Coordinate, Coordinate]]
+
+
 class Panel(Record):
     """`writer` tells one live panel's autosaves from another's."""
 
@@ -263,3 +275,5 @@ class Panel(Record):
     quiz: Quiz | None = None
     study: Study | None = None
     test: GroupTest | None = None
+    removed: list[Given] = []
+    unheard: Unheard | None = None

@@ -3,74 +3,125 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import msgspec
-
 from ..._base.messages import Message, listing
 from ..._base.notes import graph_called
 from ..arguments import unused_name
 from ..entries import Entry, reread
-from ..state import Alert, State
-from .encoding import as_json, source
+from ..identity import Given, digest_of, is_same
+from ..state import Alert, Discarded, Quiz, State
 
 
 def opened_over(saved: State, current: State) -> State:
-    """A saved panel that is uploaded. The graphs that were there stay, beside its own."""
-    state = replace(saved, browser_lang=current.browser_lang, test=saved.test or current.test)
+    """A saved panel in the place of another, whose graphs stay beside its own."""
+    state = replace(
+        saved,
+        test=saved.test or current.test,
+        browser_lang=current.browser_lang,
+        recovered=current.recovered,
+    )
     if current.runs and not saved.runs:
         score, groups = current.run_score, current.run_groups
         state = replace(state, runs=current.runs, run=None, run_score=score, run_groups=groups)
-    for name, entry in current.entries.items():
-        if name not in saved.entries:
+    known = givens_in(saved)
+    others = {
+        name: entry
+        for name, entry in current.entries.items()
+        if entry.given not in known or (current.has_unsaved_work and entry.is_work(name))
+    }
+    return with_graphs(state, others).with_pickers_filled()
+
+
+def givens_in(state: State) -> frozenset[Given]:
+    """The graphs of the code that a panel has had, whatever has become of them."""
+    return state.removed.union(filter(None, (entry.given for entry in state.entries.values())))
+
+
+def with_graphs(state: State, others: Mapping[str, Entry]) -> State:
+    """With those of these graphs that it lacks, under other names if need be."""
+    own = state.entries
+    for name, entry in others.items():
+        if name not in own:
             state = state.with_entries({unused_name(name, state.entries): entry})
-        elif entry.reading and not _holds_the_same(entry, saved.entries[name]):
+        elif entry.reading and not any(_holds_the_same(entry, each) for each in own.values()):
             state = _set_aside(state, name, entry)
-    return state.with_pickers_filled()
-
-
-def under_code(saved: State, given: Mapping[str, Entry]) -> State:
-    """A saved panel with the graphs that the code gives, which win over those of the same names."""
-    state = saved.with_entries(given)
-    for name, entry in given.items():
-        old = saved.entries.get(name)
-        if old is None or old.reading is None:
-            continue
-        if not _has_the_same_source(old, entry):
-            state = replace(state, quiz=None, effect=None)  # they were about the old graph
-            is_work = old.origin != "code" or bool(old.adjusted)
-            state = (_set_aside(state, name, old) if is_work else state).reopened()
-        elif old.adjusted:
-            # What was set in the panel holds wherever the code says nothing.
-            kept = [key for key in old.adjusted if vars(entry.settings)[key] is None]
-            kept += ["hides_by_number"] * ("latent" in kept)
-            settings = replace(entry.settings, **{key: vars(old.settings)[key] for key in kept})
-            state = state.with_entries(
-                {name: replace(reread(entry, name, settings), unsaved=False)}
-            )
-    if given and given.keys().isdisjoint(saved.entries):  # the cell is now about other graphs
-        first, second = [*given, None][:2]
-        state = state.with_pair(first, second or saved.estimate)
-    elif new := [name for name in given if name not in saved.entries]:
-        state = state.with_alert(Alert(Message("alert.from_code", names=listing(new))))
     return state
+
+
+def under_code(saved: State, given: Mapping[str, Entry], *, rereads: bool = True) -> State:
+    """A saved panel with the graphs that the code gives now, which win over those of their names.
+
+    `rereads` says that the code's reading options win too.
+    """
+    state, known = saved, givens_in(saved)
+    for name, entry in given.items():
+        state = with_given(state, name, entry, rereads=rereads)
+    new = [name for name, e in given.items() if name not in saved.entries and e.given not in known]
+    if new and len(new) == len(given):  # the cell is now about other graphs
+        first, second = [*new, None][:2]
+        return state.with_pair(first, second or saved.estimate)
+
+    def successor(name: str | None) -> str | None:
+        """A new graph takes the place on screen of one that the code no longer gives."""
+        entry = state.entries.get(name or "")
+        is_gone = entry and entry.given and not entry.is_work(str(name)) and name not in given
+        return new.pop(0) if new and is_gone else name
+
+    state = state.with_pair(successor(state.reference), successor(state.estimate))
+    return state.with_alert(Alert(Message("alert.from_code", names=listing(new)))) if new else state
+
+
+def with_given(state: State, name: str, entry: Entry, *, rereads: bool = True) -> State:
+    """What was done in the panel to this very graph holds. Other work of that name is set aside."""
+    if entry.given in state.removed:
+        removal = Discarded(name, entry, len(state.entries), was_replaced=False, sides=())
+        text = Message("alert.still_removed", name=graph_called(name))
+        return state.with_alert(Alert(text, discarded=removal))
+    for called, own in state.entries.items():
+        if own.origin == "code" and own.given == entry.given:
+            kept = _as_adjusted(entry, own, called) if rereads else own
+            return state.with_entries({called: replace(kept, content=entry.content)})
+    state, old = released(state, name), state.entries.get(name)
+    if old is None or old.reading is None:
+        return state.with_entries({name: entry})
+    if old.origin != "edit" and _has_the_same_source(old, entry):
+        return state.with_entries({name: _as_adjusted(entry, old, name)})
+    state = state.with_entries({name: entry})
+    if name in (state.reference, state.estimate):  # these were about the old graph
+        state = replace(state.reopened(), quiz=state.quiz and Quiz(), effect=None)
+    return _set_aside(state, name, old) if old.origin != "code" or old.adjusted else state
+
+
+def released(state: State, name: str) -> State:
+    """Without the rename or the removal of any graph that the code gave under this name."""
+    freed = {
+        called: replace(entry, given=None)
+        for called, entry in state.entries.items()
+        if called != name and entry.given and entry.given.name == name
+    }
+    removed = frozenset(each for each in state.removed if each.name != name)
+    return replace(state.with_entries(freed), removed=removed)
+
+
+def _as_adjusted(entry: Entry, old: Entry, name: str) -> Entry:
+    """What was set in the panel holds wherever the code says nothing."""
+    kept = [key for key in old.adjusted if vars(entry.settings)[key] is None]
+    kept += ["hides_by_number"] * ("latent" in kept)
+    settings = replace(entry.settings, **{key: vars(old.settings)[key] for key in kept})
+    return reread(entry, name, settings) if kept else entry
 
 
 def _set_aside(state: State, name: str, entry: Entry) -> State:
     new = unused_name(name, state.entries)
     text = Message("alert.set_aside", name=graph_called(name), new=graph_called(new))
-    return state.with_entries({new: entry}).with_alert(Alert(text))
+    return state.with_entries({new: replace(entry, given=None)}).with_alert(Alert(text))
 
 
 def _has_the_same_source(a: Entry, b: Entry) -> bool:
-    if a.content is not None and b.content is not None:
-        return a.content == b.content
-    if a.raw is None or b.raw is None:
-        return False
-    # Through JSON, where NaN equals NaN. Notes are left out, since a release may reword them.
-    x, y = (msgspec.structs.replace(source(raw), notes=[]) for raw in (a.raw, b.raw))
-    return as_json(x) == as_json(y)
+    return a.raw is not None and b.raw is not None and digest_of(a.raw) == digest_of(b.raw)
 
 
 def _holds_the_same(a: Entry, b: Entry) -> bool:
     if a.reading is None or b.reading is None:
         return False
-    return a.reading.graph == b.reading.graph and _has_the_same_source(a, b)
+    x, y = a.reading.graph, b.reading.graph
+    return is_same(x, y) and x.latent == y.latent and _has_the_same_source(a, b)

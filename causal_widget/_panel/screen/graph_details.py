@@ -15,6 +15,7 @@ from ..entries import Shape, cause_of, nodes_of
 from ..state import State
 from ..workbooks import sheet_names
 from .notices import setting_label, worded
+from .private import Private
 from .tools import GRAPH_FORMATS
 from .types import GraphDetails, Option, Setting
 
@@ -44,7 +45,10 @@ def details(state: State, name: str) -> GraphDetails:
     if (content := entry.content) is not None:
         if content.startswith(xlsx.MAGIC):
             sheets = sheet_names(content)
-            sheet = setting("sheet", sheets, settings.sheet, None) if len(sheets) > 1 else None
+            if len(sheets) > 1 or settings.sheet:
+                sheet = setting(
+                    "sheet", [Private(each, "") for each in sheets], settings.sheet, None
+                )
         elif settings.encoding or not (content.isascii() or content.startswith(npy.MAGIC)):
             encoding = setting("encoding", ENCODINGS, settings.encoding, None)
         if not isinstance(entry.raw, RawMatrix | RawStack | Graph):
@@ -52,6 +56,8 @@ def details(state: State, name: str) -> GraphDetails:
     if nodes is not None:
         is_listed = nodes.count <= _MOST_NAMES and not is_unnamed(nodes)
         names = list(nodes.names) if is_listed else []
+        if not reading:  # so far they are only labels in a file
+            names = [Private(each, "") for each in names]
     notes = reading.graph._notes if reading else ()
     return {
         "convention": convention,
@@ -60,6 +66,7 @@ def details(state: State, name: str) -> GraphDetails:
         "encoding": encoding,
         "sheet": sheet,
         "weight": weight,
+        "lacksFile": entry.origin == "upload" and not (content or isinstance(entry.raw, Graph)),
         "names": names,
         "nodeCount": nodes.count if nodes else 0,
         "lenders": [

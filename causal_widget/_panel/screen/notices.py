@@ -6,12 +6,14 @@ from typing import Any, Literal
 from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, translate
 from ..._base.notes import graph_called
+from ..._base.privacy import shareable
 from ..._inputs.decoding import ENCODINGS, guessed_in
 from ..._matching.unnamed import is_unnamed
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
 from ..results import Standing
 from ..state import Alert, State
+from .private import Private
 from .types import Action, Fix, Notice
 
 _MOST_NOTES = 30
@@ -47,7 +49,11 @@ def describe(error: BaseException) -> str:
 
 def worded(text: str, lang: str) -> str:
     """Where the library's message names an argument, the panel's names a control."""
-    return translate(_for_the_panel(text), lang)
+    return _private(_for_the_panel(text), lang)
+
+
+def _private(text: str, lang: str) -> str:
+    return Private(translate(text, lang), translate(shareable(text), lang))
 
 
 def _for_the_panel(text: Any) -> Any:
@@ -65,15 +71,13 @@ def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False
     """A notice about any of these graphs."""
     severity: Literal["error", "warning", "note"] = "warning" if is_warning(text) else "note"
     severity = "error" if is_error else severity
-    if _control_named_in(text) in _FOR_FILES and not _has_its_file(state, graphs[-1]):
-        return {"text": translate(text, state.language), "severity": severity, "fixes": []}
+    entry = state.entries.get(graphs[-1])
+    # An object that code gave has no file, and there the library's own words say what to pass.
+    has_file = entry and (entry.content is not None or entry.origin == "upload")
+    if _control_named_in(text) in _FOR_FILES and not has_file:
+        return {"text": _private(text, state.language), "severity": severity, "fixes": []}
     fixes = [] if severity == "note" else list(_fixes(state, text, graphs))
     return {"text": worded(text, state.language), "severity": severity, "fixes": fixes}
-
-
-def _has_its_file(state: State, name: str) -> bool:
-    """An object that code gave has none, and there the library's own words say what to pass."""
-    return name in state.entries and state.entries[name].content is not None
 
 
 def _control_named_in(text: str) -> str:
@@ -108,7 +112,8 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
     for setting, value in _ONE_CLICK.get(cause, []):
         action = call(f"set_{setting}", name=name, **{setting: value})
         yield fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
-    if cause in _ABOUT_A_COLUMN:
+    lacks_file = name in state.entries and state.entries[name].content is None
+    if cause in _ABOUT_A_COLUMN and not lacks_file:
         yield fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
     if encoding := guessed_in([without_place(text)]):
         yield fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))

@@ -1,10 +1,7 @@
 """The whole screen, from a state."""
 
-from contextlib import suppress
-from dataclasses import replace
 from typing import Literal
 
-from ..._base.errors import GraphError
 from ..._drawing import frame, window
 from ..._drawing.picture import Picture
 from ..._drawing.scene import Page, scene_of
@@ -14,8 +11,7 @@ from ..._inputs.limits import LIMITS
 from ..._scores.registry import SCORES
 from ..memory import Same
 from ..results import Results
-from ..saved.autosave import Autosave
-from ..saved.encoding import encoded
+from ..saved.files import PanelFiles
 from ..state import State, Tool
 from . import notices, tools, verdicts
 from .differences_tool import cell_in_words, differences_tool
@@ -24,10 +20,10 @@ from .graphs_tool import graphs_tool
 from .quiz_tool import quiz_tool
 from .types import Notice, Screen, Status, ToolData
 
-_MOST_IN_BACKUP, _MOST_BACKUP_BYTES = 30_000, 2**20
+_MOST_NAMES_OF_WORK = 6
 
 
-def render(state: State, results: Results, autosave: Autosave | None = None) -> Screen:
+def render(state: State, results: Results, files: PanelFiles) -> Screen:
     """A failure becomes a visible error. A part that is unchanged is the very same object."""
     failures: list[str] = []
     answers: list[Notice] = []
@@ -48,14 +44,14 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         offered = ["quiz"] if state.is_concealed else ["quiz", "differences", "adjust", "save"]
     try:
         if state.tool in offered:
-            tool = _tool(state, results, picture, autosave)
+            tool = _tool(state, results, picture, files)
     except (Exception, KeyboardInterrupt) as error:
         failures.append(notices.describe(error))
     names, lang = list(state.graphs), state.language
     reference, estimate = (
         -1 if n is None else names.index(n) for n in (state.reference, state.estimate)
     )
-    problem = autosave.problem if autosave else None
+    work = [name for name in names if state.entries[name].is_work(name)] or names
     status: Status = {
         "picked": (reference, estimate),
         "followsBrowser": state.lang is None,
@@ -70,11 +66,13 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "notices": [
             *notices.news(state),
             *answers,
-            *notices.on_screen(state, picture.card if picture else None, failures, problem),
+            *notices.on_screen(state, picture.card if picture else None, failures, files.problem),
         ],
         "advice": _advice(state, results, picture),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
+        "work": work[:_MOST_NAMES_OF_WORK] + ["…"] * (len(work) > _MOST_NAMES_OF_WORK),
+        "recovered": list(state.recovered),
         "mostBytes": LIMITS["bytes"],
     }
     chrome = results.remembered(
@@ -86,7 +84,6 @@ def render(state: State, results: Results, autosave: Autosave | None = None) -> 
         "sheet": sheet,
         "status": status,
         "tool": tool,
-        "backup": _backup(state, results) if state.has_unsaved_work else None,
     }
 
 
@@ -95,21 +92,6 @@ def _advice(state: State, results: Results, picture: Picture | None) -> Notice |
     chosen = tuple(results.key(state, name) for name in (state.reference, state.estimate) if name)
     key = chosen, Same(card), tuple(state.graphs), state.language, state.is_concealed
     return results.remembered("advice", key, lambda: advice(state, card))
-
-
-def _backup(state: State, results: Results) -> str | None:
-    """It is sent again only when the work or the pair changes, and never for very large graphs."""
-
-    def compute() -> str | None:
-        own = replace(state, runs=None)  # the cell gives the study again
-        size = sum(len(graph._edges) + graph._nodes.count for graph in state.graphs.values())
-        with suppress(GraphError):
-            if size <= _MOST_IN_BACKUP and len(content := encoded(own)) <= _MOST_BACKUP_BYTES:
-                return content.decode()
-        return None
-
-    key = Same(state.entries), Same(state.layout.dragged), state.reference, state.estimate
-    return results.remembered("backup", key, compute)
 
 
 def _drawing(state: State, results: Results, picture: Picture) -> Drawing:
@@ -135,15 +117,13 @@ def _other_extent(state: State, picture: Picture | None) -> Literal["whole", "pa
     return "whole" if picture.pair.size <= window.MOST_NODES_ON_REQUEST else None
 
 
-def _tool(
-    state: State, results: Results, picture: Picture | None, autosave: Autosave | None
-) -> ToolData:
+def _tool(state: State, results: Results, picture: Picture | None, files: PanelFiles) -> ToolData:
     if state.tool == "adjust":
         return tools.adjust(state, results, picture)
     if state.tool == "graphs":
         return graphs_tool(state, results)
     if state.tool == "save":
-        return tools.save(state, autosave)
+        return tools.save(state, files)
     assert picture is not None
     if state.tool == "quiz":
         return quiz_tool(state, picture)

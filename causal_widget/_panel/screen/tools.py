@@ -2,14 +2,14 @@
 
 from typing import get_args
 
-from ..._base.messages import Message, quote, say
+from ..._base.messages import Message, listing, quote, say
 from ..._base.notes import graph_called
 from ..._drawing import summary
 from ..._drawing.picture import VIEWS, Picture
 from ..._graph.cpdag import find_cycle
 from ..._graph.levels import EXACT, PAG
 from ..results import Results
-from ..saved.autosave import Autosave
+from ..saved.files import PanelFiles
 from ..state import Mark, State
 from .fairness import offered_levels
 from .notices import call, to_exact
@@ -101,14 +101,18 @@ def edit(state: State, picture: Picture) -> EditTool:
     }
 
 
-def save(state: State, autosave: Autosave | None) -> SaveTool:
-    where = ""
-    if autosave and not autosave.problem:
-        where = say("scene.autosaved", state.language, file=quote(autosave.path.name))
+def save(state: State, files: PanelFiles) -> SaveTool:
+    where, lang = "", state.language
+    if files.autosave and not files.problem:
+        where = say("scene.autosaved", lang, file=quote(files.autosave.name))
+    pair = list(filter(None, [state.reference, state.estimate]))
+    every = ", ".join(map(quote, state.graphs))
     names = dict.fromkeys([*filter(None, [state.estimate, state.reference]), *state.graphs])
     return {
         "tool": "save",
         "autosave": where,
+        "pairReport": say("scene.holds_only", lang, names=listing(pair)) if len(pair) == 2 else "",
+        "fullReport": say("scene.holds_all", lang, names=every) if len(state.graphs) > 2 else "",
         "graphs": [{"value": name, "label": name} for name in names],
         "formats": GRAPH_FORMATS,
     }

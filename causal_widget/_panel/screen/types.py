@@ -57,6 +57,9 @@ class Status(TypedDict):
     advice: Notice | None
     tools: list[Tool]
     unsaved: bool
+    # The graphs by which a recovery copy is known, and the copies that have been restored.
+    work: list[str]
+    recovered: list[str]
     mostBytes: int
 
 
@@ -213,6 +216,8 @@ class GraphDetails(TypedDict):
     sheet: Setting | None
     # Where weights can be chosen: the column's name, "" to go by the headers, or false for none.
     weight: str | bool | None
+    # Whether those three need the file to be added again, since a saved panel does not hold it.
+    lacksFile: bool
     # None where the nodes are not known, and empty where they have no names.
     names: list[str] | None
     nodeCount: int
@@ -325,6 +330,9 @@ class SaveTool(TypedDict):
 
     tool: Literal["save"]
     autosave: str
+    # What a report of the pair holds, and one of all the graphs if there are more.
+    pairReport: str
+    fullReport: str
     graphs: list[Option]
     formats: list[str]
 
@@ -364,5 +372,25 @@ class Screen(TypedDict):
     sheet: Sheet | None
     status: Status
     tool: ToolData | None
-    # Unsaved work as a saved panel, so that it can be downloaded even once the kernel has gone.
-    backup: str | None
+
+
+class Aside(TypedDict):
+    """What goes with one update as a message, so that no saved notebook holds it.
+
+    `backup` numbers the pieces of a saved panel, and `fresh` those that are attached.
+    """
+
+    serial: int
+    # The JSON of each part whose trait leaves out private text.
+    parts: dict[str, str]
+    backup: list[int] | None
+    fresh: list[int]
+
+
+class Owner(TypedDict):
+    """Whose recovery copies a panel is offered: those that have any of its `cells`."""
+
+    panel: str
+    cells: list[str]
+    # Whether only this tab counts, since the next may be another person's.
+    perTab: bool

@@ -2,6 +2,7 @@
 import type { Stage } from "../canvas/stage";
 import type { Action, Say, Screen } from "../common/types";
 import type { Kernel } from "./kernel";
+import type { Recovery } from "./recovery";
 
 /** What matters only to this one view of the panel, and so never goes to the kernel. */
 export interface Local {
@@ -42,6 +43,7 @@ export interface Context {
   isStale: boolean;
   kernel: Kernel;
   stage: Stage;
+  recovery: Recovery;
   send(action: Action): void;
   change(local: Partial<Local>): void;
 }

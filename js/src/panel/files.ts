@@ -6,13 +6,21 @@ import type { Kernel } from "./kernel";
 // Jupyter drops the connection on a message of more than 10 MB.
 const PIECE = 2 ** 21;
 
-async function sendFile(kernel: Kernel, file: File, replaces: string | null): Promise<void> {
-  const key = String(Math.random());
+export async function sendInPieces(kernel: Kernel, file: Blob, action: (last: boolean) => Action) {
   for (let start = 0; kernel.isLive && (start === 0 || start < file.size); start += PIECE) {
     const piece = await file.slice(start, start + PIECE).arrayBuffer();
-    const last = start + PIECE >= file.size;
-    await kernel.send({ action: "upload", key, file: file.name, last, replaces }, piece);
+    await kernel.send(action(start + PIECE >= file.size), piece);
   }
+}
+
+function sendFile(kernel: Kernel, file: File, replaces: string | null): Promise<void> {
+  const about = {
+    action: "upload",
+    key: String(Math.random()),
+    file: file.name,
+    replaces,
+  } as const;
+  return sendInPieces(kernel, file, (last) => ({ ...about, last }));
 }
 
 export async function upload(context: Context, files: File[], replaces: string | null = null) {
@@ -61,10 +69,24 @@ export async function download(kernel: Kernel, action: Action, asPng = false): P
   if (blob) offer(blob, asPng ? file.name.replace(/svg$/, "png") : file.name);
 }
 
+/** The panel as the kernel last sent it, with what has been done on screen since. */
+export function backupFile({ kernel, highlight }: Context): Blob | null {
+  const near = (value: number) => Math.max(-1e6, Math.min(value, 1e6));
+  const moves = kernel.unheard.map(({ name, x, y }) => [name, near(x), near(y)]);
+  const end = `,"unheard":${JSON.stringify({ highlight, moves })}}\n`;
+  return kernel.backup ? new Blob([...kernel.backup, end]) : null;
+}
+
 /** How to save the panel, if it can be: by the kernel, or else from what it sent before it went. */
-export function panelSaver({ kernel, screen: { backup } }: Context): (() => void) | null {
-  if (kernel.isLive) return () => void download(kernel, { action: "download", suffix: ".cwpanel" });
-  return backup === null ? null : () => offer(new Blob([backup]), "panel.cwpanel");
+export function panelSaver(context: Context): (() => void) | null {
+  const { kernel } = context;
+  if (!kernel.isLive && !kernel.backup) return null;
+  return async () => {
+    // This very request may be what shows that the kernel has gone.
+    await download(kernel, { action: "download", suffix: ".cwpanel" });
+    const file = kernel.isLive ? null : backupFile(context);
+    if (file) offer(file, "panel.cwpanel");
+  };
 }
 
 function offer(blob: Blob, name: string): void {

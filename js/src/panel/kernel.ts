@@ -1,5 +1,6 @@
 // The line to causal_widget/_panel: what it has sent, and what it has yet to answer.
-import type { Action, Screen } from "../common/types";
+import type { Action, Aside, Screen } from "../common/types";
+import { Asides, type Piece } from "./asides";
 
 /** The part of a widget model that is used here. */
 export interface Model {
@@ -21,24 +22,27 @@ export interface SavedFile {
 
 interface Request {
   id: string;
+  action: Action;
   file?: SavedFile;
   resolve(file: SavedFile | undefined): void;
 }
 
-const PARTS = [
-  "chrome",
-  "drawing",
-  "sheet",
-  "status",
-  "tool",
-  "backup",
-] as const satisfies (keyof Screen)[];
+type Move = Extract<Action, { action: "move" }>;
+
+const PARTS = ["chrome", "drawing", "sheet", "status", "tool"] as const satisfies (keyof Screen)[];
 const POLL_MS = 1000;
 
 export class Kernel {
   screen = {} as Screen;
   /** False once the kernel has gone, and in a notebook that was saved with its widgets. */
   isLive = true;
+  /** Unsaved work as a saved panel. It is undefined while it has yet to come. */
+  backup: Piece[] | null | undefined;
+  /** The drags that the backup lacks. */
+  unheard: Move[] = [];
+  /** In VS Code a restarted kernel looks alive until something is sent to it. */
+  private hasRefused = false;
+  private readonly asides = new Asides();
   private readonly texts: Record<string, unknown> = {};
   private requests: Request[] = [];
   private readonly latest = new Map<string, Action | null>();
@@ -50,26 +54,23 @@ export class Kernel {
     private readonly changed: () => void,
     signal: AbortSignal,
   ) {
-    const receive = (
-      about: { request: string; name: string },
-      [content]: SavedFile["content"][],
-    ) => {
-      const request = this.requests.find(({ id }) => id === about.request);
+    const receive = (about: Aside | { request: string; name: string }, attached: Piece[]) => {
+      if ("serial" in about) return this.asides.receive(about, attached);
+      const [request, [content]] = [this.requests.find(({ id }) => id === about.request), attached];
       if (request && content) request.file = { name: about.name, content };
     };
     listen(model, "msg:custom", signal, receive);
     listen(model, "change:serial", signal, () => {
+      this.hasRefused = false;
       this.read();
-      const answered = this.requests.findIndex(({ id }) => id === model.get("answered"));
-      this.settle(answered + 1);
+      const answered = this.requests.findIndex(({ id }) => id === model.get("answered")) + 1;
+      const heard = this.requests.slice(0, answered).map(({ action }) => action);
+      this.unheard = this.unheard.filter((move) => !heard.includes(move));
+      this.settle(answered);
+      this.askForAside();
     });
-    const check = () => {
-      if (this.isLive === this.hasKernel()) return;
-      this.isLive = !this.isLive;
-      this.settle(this.requests.length);
-    };
-    listen(witness, "comm_live_update", signal, check);
-    const poll = setInterval(check, POLL_MS);
+    listen(witness, "comm_live_update", signal, this.check);
+    const poll = setInterval(this.check, POLL_MS);
     signal.addEventListener("abort", () => clearInterval(poll));
     this.isLive = this.hasKernel();
     this.read();
@@ -81,14 +82,29 @@ export class Kernel {
 
   /** Resolves once the kernel has dealt with it, with the file that it sends back, if any. */
   send = (action: Action, data?: ArrayBuffer): Promise<SavedFile | undefined> => {
-    if (!this.isLive) return Promise.resolve(undefined);
+    if (action.action === "move") this.unheard = [...this.unheard, action];
+    if (!this.isLive) {
+      this.changed();
+      return Promise.resolve(undefined);
+    }
     return new Promise((resolve) => {
       const id = Math.random().toString(36).slice(2);
-      this.requests.push({ id, resolve });
-      this.model.send({ ...action, request: id }, undefined, data && [data]);
+      this.requests.push({ id, action, resolve });
+      try {
+        this.model.send({ ...action, request: id }, undefined, data && [data]);
+      } catch {
+        this.hasRefused = true;
+        this.check();
+      }
       this.changed();
     });
   };
+
+  /** A view that was made after an update has missed what came beside it. */
+  askForAside(): void {
+    const hasAsked = this.requests.some(({ action }) => action.action === "resend");
+    if (this.backup === undefined && !hasAsked) void this.send({ action: "resend" });
+  }
 
   /** For sliders and typing: one message at a time is under way, and the last value wins. */
   async sendLatest(action: Action): Promise<void> {
@@ -104,7 +120,14 @@ export class Kernel {
     this.changed();
   }
 
+  private readonly check = () => {
+    if (this.isLive === this.hasKernel()) return;
+    this.isLive = !this.isLive;
+    this.settle(this.requests.length);
+  };
+
   private hasKernel(): boolean {
+    if (this.hasRefused) return false;
     const { comm_live, widget_manager } = this.witness;
     const { kernel } = widget_manager;
     return comm_live !== false && kernel !== null && kernel?.status !== "dead";
@@ -118,8 +141,12 @@ export class Kernel {
 
   /** Parse the parts that have changed. The others stay the very same objects. */
   private read(): void {
+    const aside = this.model.get("has_aside")
+      ? this.asides.take(this.model.get("serial") as number)
+      : { parts: {} as Aside["parts"], backup: null };
+    this.backup = aside?.backup;
     for (const part of PARTS) {
-      const text = this.model.get(part);
+      const text = aside?.parts[part] ?? this.model.get(part);
       if (text === this.texts[part]) continue;
       this.screen = { ...this.screen, [part]: JSON.parse(String(text)) };
       this.texts[part] = text;

@@ -16,6 +16,7 @@ import { saveTool } from "../tools/save";
 import type { Context } from "./context";
 import { chooseFiles, filesChosen, panelSaver } from "./files";
 import { mend } from "./mending";
+import { isAtRisk, recoveryBar } from "./recovery";
 
 export function layout(context: Context): Child[] {
   const { screen, local, say, kernel, send, isStale } = context;
@@ -25,6 +26,7 @@ export function layout(context: Context): Child[] {
     local.uploading === null ? say("waiting") : say("uploading", { name: local.uploading });
   const onchange = ({ target }: Event) => filesChosen(context, target as HTMLInputElement);
   return [
+    recoveryBar(context),
     drawing ? pictures(context, drawing) : emptyStage(context),
     drawing && keyLine(drawing, context.highlight),
     isStale && h("div", { class: "cw-veil", role: "status" }, h("span", {}, waitingWords(context))),
@@ -82,13 +84,13 @@ function emptyStage(context: Context): View {
   return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? "empty" : "one_more"));
 }
 
-function allNotices({ screen, local, kernel, stage, say, isStale }: Context): Notice[] {
+function allNotices(context: Context): Notice[] {
+  const { screen, local, kernel, stage, recovery, say, isStale } = context;
+  const wayOn = recovery.isBlocked ? "no_kernel_unsaved" : "no_kernel_kept";
   const own = (text: string, severity: Notice["severity"]) => ({ text, severity, fixes: [] });
   const isMissing = stage.isMissing && screen.drawing?.scene.view !== "matrix";
   return [
-    ...(kernel.isLive
-      ? []
-      : [own(say(screen.backup ? "no_kernel_unsaved" : "no_kernel"), "warning")]),
+    ...(kernel.isLive ? [] : [own(say(kernel.backup ? wayOn : "no_kernel"), "warning")]),
     ...(local.waited === "long" && !isStale ? [own(say("waiting_long"), "info")] : []),
     ...(isMissing ? [own(say("no_view"), "error")] : []),
     ...local.uploadErrors.map((text) => own(text, "error")),
@@ -127,6 +129,7 @@ function footer(context: Context): View {
           ),
         ),
       status.unsaved &&
+        !isAtRisk(context) &&
         h(
           "span",
           { class: "cw-unsaved", role: "status" },

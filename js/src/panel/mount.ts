@@ -4,12 +4,13 @@ import { watchWidth } from "../common/frame";
 import { applyPalette } from "../common/legend";
 import { update } from "../common/page";
 import { Tooltip } from "../common/tooltip";
-import { type Sheet, sayIn } from "../common/types";
+import { type Owner, type Sheet, sayIn } from "../common/types";
 import { type Context, INITIAL, type Local } from "./context";
 import { upload } from "./files";
 import { Kernel, listen, type Model } from "./kernel";
 import { keepKeys } from "./keys";
 import { computeCostly, layout } from "./layout";
+import { Recovery } from "./recovery";
 import { frameSizer, mirror, surroundings } from "./surroundings";
 import { type Theme, watchTheme } from "./theme";
 
@@ -32,6 +33,7 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     draw();
   };
   const kernel: Kernel = new Kernel(model, toggle, () => draw(), signal);
+  const recovery = new Recovery(model.get("owner") as Owner, () => draw());
   const tooltip = new Tooltip(root, () => kernel.screen.drawing, signal);
   const stage: Stage = new Stage(found.stage, tooltip, kernel.send, () => draw(), signal);
   const current = (): Context => {
@@ -43,10 +45,15 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
       Boolean(toggle.get("value")) || screen.status.concealed,
     ];
     const isStale = isLive && pickers.some(differs);
-    return { root, id, screen, local, say, highlight, isStale, kernel, stage, send, change };
+    const parts = { kernel, stage, recovery };
+    return { root, id, screen, local, say, highlight, isStale, ...parts, send, change };
   };
 
-  const timeWait = waitTimer((waited) => change({ waited }));
+  const timeWait = waitTimer((waited) => {
+    change({ waited });
+    // A picker's own message fails unseen where the kernel has gone without a word.
+    if (!kernel.isBusy) void kernel.send({ action: "ping" });
+  });
   const size = frameSizer(root);
   let theme: Theme | undefined;
   let askedFor: Sheet | null = null;
@@ -58,6 +65,7 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     const { drawing, status, chrome, tool, sheet } = context.screen;
     const look = { styles: chrome.styles, ...theme, highlight: context.highlight };
     applyPalette(root, look.styles, look.dark);
+    recovery.keepUp(context);
     size(context);
     mirror(context);
     update(el, layout(context), kernel.isBusy);
@@ -91,6 +99,8 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
   listenToPointer(current, signal);
   keepKeys(current, signal);
 
+  kernel.askForAside();
+  if (kernel.isLive) void recovery.findOffers();
   const { status, chrome } = kernel.screen;
   if (status.followsBrowser && navigator.language.startsWith("ja") !== (chrome.lang === "ja")) {
     void kernel.send({ action: "greet", language: navigator.language });

@@ -1,6 +1,7 @@
 // The ipywidgets that hold the panel: finding them, sizing them, and telling them how things stand.
 import { boundsOf } from "../canvas/viewport";
 import type { Context } from "./context";
+import { isAtRisk } from "./recovery";
 
 // The frame's height, and what JupyterLab's own bars and the frame's take from a window's.
 const [LEAST_HEIGHT, ROOMY_HEIGHT, MOST_HEIGHT] = [520, 620, 820];
@@ -21,11 +22,14 @@ export async function surroundings(el: HTMLElement, signal: AbortSignal) {
 /** The frame is as high as its tallest picture so far needs and the window allows. */
 export function frameSizer(root: HTMLElement): (context: Context) => void {
   let wanted = LEAST_HEIGHT;
-  return ({ screen: { drawing, status, tool } }) => {
+  return (context) => {
+    const { drawing, status, tool } = context.screen;
+    const hasNotice =
+      status.notices.some(({ severity }) => severity !== "note") ||
+      context.recovery.offer(context) ||
+      isAtRisk(context);
     const hasPlot = tool?.tool === "graphs" && tool.content.section === "runs";
-    if (hasPlot || status.concealed || status.notices.some(({ severity }) => severity !== "note")) {
-      wanted = Math.max(wanted, ROOMY_HEIGHT);
-    }
+    if (hasPlot || status.concealed || hasNotice) wanted = Math.max(wanted, ROOMY_HEIGHT);
     if (drawing) {
       const { y1, y2 } = boundsOf({ nodes: drawing.scene.nodes, canvases: [] });
       const needed =

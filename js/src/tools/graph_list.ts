@@ -131,6 +131,7 @@ function settings(context: Context, name: string, details: GraphDetails): View {
           ),
         ),
       ),
+    details.lacksFile && hint(say("lacks_file")),
     h("div", {}, ...details.notes.map((note) => hint(note))),
     line(
       button(say("replace"), () => chooseFiles(context, name)),

@@ -2,16 +2,17 @@ import { button, form, hint, line } from "../common/controls";
 import { type Child, h } from "../common/page";
 import type { SaveTool } from "../common/types";
 import type { Context } from "../panel/context";
-import { download } from "../panel/files";
+import { download, panelSaver } from "../panel/files";
 import { scrolling } from "./parts";
 
-export function saveTool({ screen, say, kernel }: Context, data: SaveTool): Child[] {
+export function saveTool(context: Context, data: SaveTool): Child[] {
+  const { screen, say, kernel } = context;
   const file = (kind: string) => {
     const suffix = kind === "png" ? ".svg" : `.${kind}`;
     const save = () => void download(kernel, { action: "download", suffix }, kind === "png");
-    const style = kind === "cwpanel" ? "cw-button cw-primary" : "cw-button";
-    return button(say(kind), screen.drawing || kind === "cwpanel" ? save : null, { class: style });
+    return button(say(kind), screen.drawing ? save : null);
   };
+  const saveAll = () => void download(kernel, { action: "download", suffix: ".html", every: true });
   const choice = (name: string, label: string, options: SaveTool["graphs"]) =>
     h(
       "select",
@@ -23,14 +24,18 @@ export function saveTool({ screen, say, kernel }: Context, data: SaveTool): Chil
     scrolling(
       h("h3", {}, say("save_work")),
       hint(say("save_work_hint")),
-      line(file("cwpanel")),
+      line(button(say("cwpanel"), panelSaver(context), { class: "cw-button cw-primary" })),
       data.autosave && hint(data.autosave),
       h("h3", {}, say("save_screen")),
+      data.pairReport && hint(data.pairReport),
       h(
         "div",
         { class: "cw-downloads" },
         ...["svg", "pdf", "png", "html", "csv", "json"].map(file),
       ),
+      data.fullReport && h("h3", {}, say("save_all")),
+      data.fullReport && hint(data.fullReport),
+      data.fullReport && line(button(say("full_report"), screen.drawing ? saveAll : null)),
       data.graphs.length > 0 && h("h3", {}, say("save_graph")),
       data.graphs.length > 0 && hint(say("save_graph_hint")),
       data.graphs.length > 0 &&
