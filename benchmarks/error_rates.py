@@ -1,40 +1,104 @@
-"""python -m benchmarks.error_rates [repeats] prints how often compare_groups finds a difference."""
+"""Print how often compare_groups finds a difference, for some or all of the learners."""
 
-import sys
+import argparse
+import io
+import warnings
+from collections.abc import Callable
+from contextlib import redirect_stderr
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed
 
 import causal_widget as cw
 
-from .linear import regress, sample
+from . import models
+from .linear import NAMES, regress, sample
 
-# The groups' sizes, how the second one's model differs, and whether to centre.
-CASES: dict[str, tuple[tuple[int, int], dict[str, float], bool]] = {
-    "nothing": ((400, 400), {}, True),
-    "every mean, by 2": ((400, 400), {"shift": 2}, True),
-    "the sizes: 400 and 80 rows": ((400, 80), {}, True),
-    "an edge of weight 0.6 is missing": ((400, 400), {"bd": 0}, True),
-    "a weight is 0.5 in place of 0.8": ((400, 400), {"ab": 0.5}, True),
-    "one noise term is doubled": ((400, 400), {"noise": 2}, True),
-    "one noise term is doubled, in the smaller group": ((400, 80), {"noise": 2}, True),
-    "every mean, with `center=False`": ((400, 400), {"shift": 2}, False),
+SAME, SMALLER, LARGER = (400, 400), (400, 80), (80, 400)
+# The groups' sizes, and how the second one's model differs. Each node is the noisy one in turn.
+CASES: dict[str, tuple[tuple[int, int], dict[str, float]]] = {
+    "nothing": (SAME, {}),
+    "every mean, by 2": (SAME, {"shift": 2}),
+    "the sizes: 400 and 80 rows": (SMALLER, {}),
+    "a noise term is doubled in the smaller group": (SMALLER, {"noise": 2}),
+    "a noise term is tripled in the smaller group": (SMALLER, {"noise": 3}),
+    "a noise term is tripled in the larger group": (LARGER, {"noise": 3}),
+    "an edge of weight 0.6 is missing": (SAME, {"bd": 0}),
+    "a weight is 0.5 in place of 0.8": (SAME, {"ab": 0.5}),
+}
+NOTHING, *_, NOISIER, _, MISSING, WEAKER = CASES
+
+
+def unweighted(data: np.ndarray) -> np.ndarray:
+    return regress(data) != 0
+
+
+def pc(data: np.ndarray, test: str = "fisherz"):
+    from causallearn.search.ConstraintBased.PC import pc
+
+    return pc(data, indep_test=test, show_progress=False)
+
+
+def direct_lingam(data: np.ndarray):
+    import lingam
+
+    return lingam.DirectLiNGAM().fit(data)
+
+
+class Setting(NamedTuple):
+    model: Callable
+    learn: Callable
+    cases: tuple[str, ...] = (NOTHING, NOISIER, MISSING)
+    repeats: int = 400
+    permutations: int = 199
+    # Whether the model takes the name of the noisy node.
+    in_turn: bool = True
+
+
+SETTINGS = {
+    "regression": Setting(sample, regress, tuple(CASES)),
+    "30-variables": Setting(models.wide, unweighted, (MISSING,)),
+    "30-alike": Setting(models.wide, unweighted, (NOTHING, NOISIER), repeats=100),
+    "curved": Setting(models.curved, models.with_squares, repeats=100, in_turn=False),
+    "PC": Setting(sample, pc, repeats=50, permutations=39),
+    "categories": Setting(
+        models.categories, partial(pc, test="chisq"), repeats=50, permutations=39, in_turn=False
+    ),
+    "DirectLiNGAM": Setting(
+        partial(sample, uniform=True), direct_lingam, (NOTHING, NOISIER, MISSING, WEAKER), 40, 19
+    ),
 }
 
 
-def main(repeats: int) -> None:
-    print(f"Of {repeats} repeats, the share with p ≤ 0.05\n")
-    print("| what differs | `p_value` | `weight_p_value` | either |\n|---|---|---|---|")
-    for case, (name, (sizes, changed, center)) in enumerate(CASES.items()):
-        p_values = []
-        for seed in range(repeats):
-            rng = np.random.default_rng([case, seed])
-            groups = {"A": sample(rng, sizes[0]), "B": sample(rng, sizes[1], **changed)}
-            test = cw.compare_groups(groups, regress, center=center, seed=seed)
-            p_values.append((test.p_value, test.weight_p_value))
-        found = np.array(p_values) <= 0.05
-        rates = (f"{rate:.1%}" for rate in (*found.mean(axis=0), found.any(axis=1).mean()))
-        print("|", " | ".join([name, *rates]), "|", flush=True)
+def p_values(name: str, case: str, seed: int) -> tuple[float, float]:
+    setting, (sizes, changed) = SETTINGS[name], CASES[case]
+    rng = np.random.default_rng([list(CASES).index(case), seed])
+    noisy = {"noisy": NAMES[seed % len(NAMES)]} if setting.in_turn else {}
+    first, second = setting.model(rng, sizes[0]), setting.model(rng, sizes[1], **changed, **noisy)
+    with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):  # no bars
+        test = cw.compare_groups(
+            {"A": first, "B": second}, setting.learn, permutations=setting.permutations, seed=seed
+        )
+    return test.p_value, test.weight_p_value
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.error_rates", description=__doc__)
+    parser.add_argument("settings", nargs="*", default=SETTINGS, help=", ".join(SETTINGS))
+    parser.add_argument("--repeats", type=int, help="in place of each setting's own number")
+    arguments = parser.parse_args()
+    print("| setting | what differs | repeats | `p_value` | `weight_p_value` | either |")
+    print("|---|---|---|---|---|---|")
+    for name in arguments.settings:
+        repeats = arguments.repeats or SETTINGS[name].repeats
+        for case in SETTINGS[name].cases:
+            runs = (delayed(p_values)(name, case, seed) for seed in range(repeats))
+            found = np.array(Parallel(n_jobs=-1)(runs)) <= 0.05
+            rates = (f"{rate:.1%}" for rate in (*found.mean(axis=0), found.any(axis=1).mean()))
+            print("|", " | ".join([name, case, str(repeats), *rates]), "|", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main()

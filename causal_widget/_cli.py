@@ -31,6 +31,7 @@ from ._scores.many import (
     LEADERBOARD_SCORES,
     SYMMETRIC_SCORES,
     ScoredPair,
+    class_scores,
     named_graphs,
     score_against,
 )
@@ -125,12 +126,17 @@ def _run(arguments: argparse.Namespace) -> None:
         None if arguments.json else SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
     )
     scores = chosen_scores(_split(arguments.scores) or default)
-    board = _leaderboard(arguments, sources, scores)
+    asked, graphs = [score.name for score in scores], _graphs(arguments, sources)
+    level = LEVELS[arguments.level]
+    if not arguments.scores:
+        scores += class_scores(((graphs[0][1], graph) for _, graph in graphs[1:]), level)
+    reference, *estimates = named_graphs(graphs, level)
+    board = list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
     cards = [row.checked() for row in board]
     if arguments.out:
         pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
         export.save(arguments.out, Job(pictures[0]), offered=pictures)
-    caveats = [note for card in cards for note in card.caveats(score.name for score in scores)]
+    caveats = [note for card in cards for note in card.caveats(asked)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
     if arguments.json:
@@ -167,11 +173,9 @@ def _parsing(arguments: argparse.Namespace, side: str) -> ParseOptions:
     return ParseOptions(encoding, False if weight in ("False", "false") else weight, sheet)
 
 
-def _leaderboard(
-    arguments: argparse.Namespace,
-    sources: Sequence[tuple[str, str | Graph]],
-    scores: Sequence[Score],
-) -> list[ScoredPair]:
+def _graphs(
+    arguments: argparse.Namespace, sources: Sequence[tuple[str, str | Graph]]
+) -> list[tuple[str, Graph]]:
     def per_side(option: str) -> str | list[str | None] | None:
         both: str | None = getattr(arguments, option)
         sides = [getattr(arguments, f"{side}_{option}") for side in _SIDES]
@@ -193,9 +197,7 @@ def _leaderboard(
         side = options if isinstance(source, Graph) else others if i else first
         graphs.append((name, side.graph(source, name, graph_called(name), is_reference=i == 0)))
     check_hidden(options.latent, [graph for _, graph in graphs])
-    level = LEVELS[arguments.level]
-    reference, *estimates = named_graphs(graphs, level)
-    return list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
+    return graphs
 
 
 def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
@@ -208,6 +210,8 @@ def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
         [["estimate" if pairs[0].truth else "graph", *(score.name for score in scores)], *figures],
         numbers_from=1,
     )
+    if len(board) == 1 and (card := board[0].checked()).class_score:
+        print(f"\n{card.shd_in_words()}")
     if len(pairs) == 1 and len(differing := summary.differing_rows(pairs[0])):
         rows = summary.pair_rows(pairs[0], differing, "en")
         print()

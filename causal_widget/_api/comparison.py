@@ -12,11 +12,12 @@ from .._base.messages import LANGUAGES, Message, quote
 from .._base.types import Array, Positions
 from .._drawing import export, plotting
 from .._drawing.options import checked_job
-from .._graph.levels import EXACT, LEVELS, level_named
+from .._graph.levels import EXACT, level_named, stored_level
 from .._graph.model import Graph
 from .._graph.nodes import node_name
 from .._matching.hidden import check_hidden
 from .._scores import tallies
+from .._scores.findings import Findings
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, chosen_scores
@@ -168,7 +169,7 @@ class Comparison:
         return self._card.value("f1")
 
     def scores(self, names: str | Iterable[str] | None = None) -> dict[str, float]:
-        """The named scores, or all but the costly ones: shd_cpdag, the SIDs and the AIDs.
+        """The named scores, or all but the costly ones: shd_cpdag, shd_pag, the SIDs and the AIDs.
 
         >>> compare("a -> b -> c", "a <- b <- c").scores(["shd", "shd_cpdag"])
         {'shd': 2, 'shd_cpdag': 0}
@@ -237,7 +238,8 @@ class Comparison:
     def effect(self, exposure: object = None, outcome: object = None) -> Effect:
         """Whether the estimate's adjustment sets for one effect are valid in the reference.
 
-        Both graphs must be DAGs. The two nodes default to those that the reference's file marks.
+        A graph with undirected edges stands for all the DAGs of its class, and <-> for a hidden
+        cause. The two nodes default to those that the reference's file marks.
 
         >>> compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").valid
         (False,)
@@ -332,7 +334,7 @@ class Comparison:
         if not self._card.pair.truth:
             rates = {"Jaccard": self._card.value("jaccard")}
         shown = (f"{k} {show(v) if v == v else 'undefined'}" for k, v in rates.items())
-        return f"<Comparison: SHD {self.shd}, {', '.join(shown)}>"
+        return f"<Comparison: {self._card.shd_in_words()}, {', '.join(shown)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         pair = self._card.pair
@@ -344,6 +346,7 @@ class Comparison:
             pair.matching_notes,
             tuple(pair.one_sided),
             pair.truth,
+            pair.findings and pair.findings.plain(),
         )
 
 
@@ -360,6 +363,7 @@ def _unpickle_v1(
     matching_notes: tuple[str, ...],
     one_sided: tuple[tuple[str, ...], tuple[str, ...]],
     truth: bool = True,
+    findings: tuple[Any, ...] | None = None,
 ) -> Comparison:
     # Pickles name this function, and give these arguments in this order. They hold only graphs
     # and built-in types, so they outlive changes to the classes. A new layout gets a new function.
@@ -373,4 +377,5 @@ def _unpickle_v1(
         one_sided=Sides(*one_sided),
         truth=truth,
     )
-    return Comparison(Scorecard(pair.at(LEVELS[level])))
+    found = Findings.from_plain(*findings) if findings else None
+    return Comparison(Scorecard(replace(pair.at(stored_level(level, given)), findings=found)))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Effect:
-    """What two DAGs would adjust for to find one effect. Make one with `Comparison.effect`.
+    """What two graphs would adjust for to find one effect. Make one with `Comparison.effect`.
 
     In a notebook it shows the two graphs, with the path that decides the verdict marked.
 
@@ -78,7 +78,7 @@ class Effect:
         return "\n".join(translate(m, lang) for m in (found.headline, *found.lines, *found.remarks))
 
     def _names(self, nodes: NodeSet) -> tuple[str, ...]:
-        return tuple(self._comparison._card.pair.nodes[node] for node in nodes)
+        return tuple(self._found.names[node] for node in nodes)
 
     def _repr_svg_(self) -> str:
         return to_svg(adjustment_page(self._comparison._card, self._found))

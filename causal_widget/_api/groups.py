@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,45 +15,34 @@ from .._base.errors import refusal, warn
 from .._base.messages import Message, is_warning, quote
 from .._base.notes import graph_called, merged
 from .._base.privacy import shareable
+from .._base.progress import progress
 from .._base.tally import Tally
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
-from .._drawing.picture import Picture, View
+from .._drawing.picture import Picture
 from .._drawing.scene import Page
-from .._graph.edges import pair_nodes
-from .._graph.levels import LEVELS, Level, level_named
+from .._graph.edges import Edges, pair_nodes
+from .._graph.lags import timing_of
+from .._graph.levels import LEVELS, Level, level_named, stored_level
 from .._graph.model import Graph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Nodes, respell
 from .._matching.common import on_common_nodes
 from .._matching.unnamed import is_unnamed
-from .._scores.many import CommonGraphs
+from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
+from .._scores.many import hiding_alike
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph
-from .._scores.permutation import PValues, standardised, structure_p_values, weight_p_values
 from .._scores.scorecard import Scorecard
+from .._stats.dataset import Dataset
+from .._stats.permutation import Splits
 from .comparison import Comparison
 from .pooling import Pool, pooled
 from .reading import Latent, check_reading_options
 from .sources import ReadingOptions
-from .splits import Learned, learn_splits
+from .splits import Learned, groups_in, learn_splits
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# What the verdict and the marks on edges take "beyond noise" to mean.
-SIGNIFICANCE = 0.05
-
-NodePair: TypeAlias = tuple[str, str]
-
-
-class _Finding(NamedTuple):
-    """One test's p-value, and that of each pair, whose names are sorted. Other pairs have 1."""
-
-    whole: float
-    pairs: dict[NodePair, float]
-
-    def of(self, a: str, b: str) -> float:
-        return math.nan if math.isnan(self.whole) else self.pairs.get((min(a, b), max(a, b)), 1.0)
 
 
 def compare_groups(
@@ -71,7 +61,8 @@ def compare_groups(
 ) -> GroupTest:
     """Test whether two groups' graphs differ by more than noise, by permuting their rows.
 
-    The rows must be independent. The null is one distribution, apart from the means.
+    The rows must be independent. The null is the same edges and weights, whatever the means and
+    the sizes of the noise.
 
     Args:
         groups: Two names, each mapped to a DataFrame or an array, with the same columns.
@@ -99,29 +90,29 @@ def compare_groups(
     pool = pooled(groups, center=center)
     options = replace(options, nodes=_node_names(options.nodes, pool))
     warn(pool.warnings)
-    if (least := 1 / (permutations + 1)) > SIGNIFICANCE:
-        warn([Message("groups.few_permutations", count=permutations, least=show(least))])
+    if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
+        warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
     splits = learn_splits(pool, learn, options, int(permutations), int(seed), n_jobs)
 
     graphs = _on_same_nodes(splits, pool)
-    # Scaled before the level, which may take away the directions that scaling needs.
-    spreads = _spreads(pool, options.nodes, graphs[0]._nodes)
-    scaled: dict[Hashable, Graph] = dict(enumerate(standardised(g, spreads) for g in graphs))
-    levelled = CommonGraphs.of(scaled, at_level).graphs
-    edges = [(a._edges, b._edges) for a, b in zip(levelled[::2], levelled[1::2], strict=True)]
-    structure, floor = structure_p_values(edges)
-
+    levelled = _at_level(graphs, at_level)
     notes = _counted_warnings(splits, graphs, levelled)
     warn(notes)
-    test = GroupTest(
-        dict(zip(map(str, pool.names), graphs, strict=False)),
-        at_level.name,
-        _named(structure, levelled[0].nodes),
-        _named(weight_p_values(edges), levelled[0].nodes),
-        settings=(int(permutations), bool(center), floor),
-        notes=(*pool.warnings, *notes),
+
+    traced = _traced(
+        pool, options.nodes, levelled if at_level.hides else graphs, levelled, int(seed)
     )
-    warn(merged(test.comparison._card.pair.share_notes))
+    names, pairs = levelled[0].nodes, {}
+    for key, found in traced.p_values().items():
+        a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
+        pairs[min(a, b), max(a, b)] = PairTest(*found)
+    observed = dict(zip(map(str, pool.names), graphs, strict=False))
+    assumptions = Message("groups.method", count=int(permutations))
+    if not traced.is_traced:
+        assumptions = Message("groups.untraced", text=assumptions)
+    findings = Findings(_verdict(observed, least(pairs)), assumptions, pairs)
+    test = GroupTest(observed, at_level.name, findings, (*pool.warnings, *notes))
+    warn(merged(test._card.pair.share_notes))
     return test
 
 
@@ -136,22 +127,14 @@ class GroupTest:
     """
 
     def __init__(
-        self,
-        graphs: dict[str, Graph],
-        level: str,
-        structure: _Finding,
-        weights: _Finding,
-        settings: tuple[int, bool, float],
-        notes: tuple[str, ...],
+        self, graphs: dict[str, Graph], level: str, findings: Findings, notes: tuple[str, ...]
     ) -> None:
-        self._graphs, self._level, self._notes = graphs, level, notes
-        self._structure, self._weights = structure, weights
-        self._permutations, self._is_centred, self._least_p = settings
-        self._card = Scorecard(_paired(graphs, LEVELS[level]))
+        self._graphs, self._level, self._findings, self._notes = graphs, level, findings, notes
+        self._card = Scorecard(replace(_paired(graphs, LEVELS[level]), findings=findings))
 
     @property
     def comparison(self) -> Comparison:
-        """The two groups' own graphs, neither being the truth.
+        """The two groups' own graphs, neither being the truth. Its files carry the findings.
 
         >>> import numpy as np
         >>> groups = dict(zip("AB", np.random.default_rng(0).normal(size=(2, 50, 2))))
@@ -162,18 +145,18 @@ class GroupTest:
 
     @property
     def p_value(self) -> float:
-        """The share of splits with a difference of structure as unusual as the groups' own.
+        """For a difference of structure: the least of the pairs' adjusted p-values.
 
         >>> import numpy as np
         >>> groups = dict(zip("AB", np.random.default_rng(0).normal(size=(2, 50, 2))))
         >>> compare_groups(groups, lambda data: "a -> b").p_value
         1.0
         """
-        return self._structure.whole
+        return self._findings.whole.p_value
 
     @property
     def weight_p_value(self) -> float:
-        """The same for the largest difference of standardised weights. NaN without weights.
+        """The same for a difference of weights. NaN without weights.
 
         >>> import numpy as np
         >>> x, y = np.random.default_rng(0).normal(size=(2, 200))
@@ -181,7 +164,7 @@ class GroupTest:
         >>> compare_groups(groups, lambda d: [("a", "b", np.polyfit(*d.T, 1)[0])]).weight_p_value
         0.005
         """
-        return self._weights.whole
+        return self._findings.whole.weight_p_value
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -195,44 +178,12 @@ class GroupTest:
         [['a', 'b', 1.0, 0.005]]
         """
         edges = self.comparison.edges
-        ends = list(zip(edges["source"], edges["target"], strict=True))
-        for name, finding in (("p_value", self._structure), ("weight_p_value", self._weights)):
-            edges[name] = np.array([finding.of(a, b) for a, b in ends], dtype=float)
+        edges[list(PairTest._fields)] = np.array(self._card.pair.tests).reshape(-1, 2)
         return edges
 
-    @property
-    def _beyond_noise(self) -> tuple[NodePair, ...]:
-        """The pairs that either test finds."""
-        found = _found(self.edges)
-        return tuple(zip(found["source"], found["target"], strict=True))
-
-    @property
-    def _verdict(self) -> Message:
-        a, b = map(quote, self._graphs)
-        values = {"a": a, "b": b, "p": show(self.p_value)}
-        in_structure = self.p_value <= SIGNIFICANCE
-        if math.isnan(self.weight_p_value):
-            return Message("groups.differ" if in_structure else "groups.no_evidence", **values)
-        key = {
-            (True, True): "groups.differ_in_both",
-            (True, False): "groups.differ_in_structure",
-            (False, True): "groups.differ_in_weights",
-            (False, False): "groups.no_evidence_in_either",
-        }[in_structure, self.weight_p_value <= SIGNIFICANCE]
-        return Message(key, weight_p=show(self.weight_p_value), **values)
-
-    @property
-    def _assumptions(self) -> Message:
-        null = Message("groups.null_centred" if self._is_centred else "groups.null_raw")
-        text = Message("groups.assumptions", count=self._permutations, null=null)
-        if self._least_p > SIGNIFICANCE:
-            return Message("groups.too_coarse", text=text, least=show(self._least_p))
-        return text
-
     def _repr_html_(self) -> str:
-        found = _found(self.edges)
-        view = View(marked=frozenset(found.index.tolist()))
-        svg = to_svg(Page.laid_out(Picture(self._card, view)))
+        found, findings = self.edges[self._card.pair.beyond_noise], self._findings
+        svg = to_svg(Page.laid_out(Picture(self._card)))
         a, b = self._graphs
         titles: dict[str, str] = {
             "source": "source",
@@ -246,7 +197,7 @@ class GroupTest:
             titles["estimate_weight"] = Message("groups.weight_in", name=b)
             titles["weight_p_value"] = "weight_p_value"
         shown = found[list(titles)].set_axis(list(map(str, titles.values())), axis=1)
-        return group_test_html(self._verdict, svg, shown, [self._assumptions, *self._notes])
+        return group_test_html(findings.verdict, svg, shown, [findings.assumptions, *self._notes])
 
     def __repr__(self) -> str:
         weights = self.weight_p_value
@@ -254,40 +205,66 @@ class GroupTest:
         return f"<GroupTest: SHD {self.comparison.shd}, p {show(self.p_value)}{more}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle_v1, (
-            self._graphs,
-            self._level,
-            tuple(self._structure),
-            tuple(self._weights),
-            (self._permutations, self._is_centred, self._least_p),
-            tuple(map(shareable, self._notes)),
-        )
+        notes = tuple(map(shareable, self._notes))
+        return _unpickle_v2, (self._graphs, self._level, self._findings.plain(), notes)
+
+
+def _verdict(names: Iterable[str], whole: PairTest) -> Message:
+    a, b = map(quote, names)
+    values = {"a": a, "b": b, "p": show(whole.p_value)}
+    in_structure = whole.p_value <= SIGNIFICANCE
+    if math.isnan(whole.weight_p_value):
+        return Message("groups.differ" if in_structure else "groups.no_evidence", **values)
+    key = {
+        (True, True): "groups.differ_in_both",
+        (True, False): "groups.differ_in_structure",
+        (False, True): "groups.differ_in_weights",
+        (False, False): "groups.no_evidence_in_either",
+    }[in_structure, whole.weight_p_value <= SIGNIFICANCE]
+    return Message(key, weight_p=show(whole.weight_p_value), **values)
+
+
+def _unpickle_v2(
+    graphs: dict[str, Graph], level: str, findings: tuple[Any, ...], notes: tuple[str, ...]
+) -> GroupTest:
+    return GroupTest(graphs, level, Findings.from_plain(*findings), notes)
 
 
 def _unpickle_v1(
     graphs: dict[str, Graph],
     level: str,
-    structure: tuple[float, dict[NodePair, float]],
-    weights: tuple[float, dict[NodePair, float]],
+    structure: tuple[float, dict[tuple[str, str], float]],
+    weights: tuple[float, dict[tuple[str, str], float]],
     settings: tuple[int, bool, float],
     notes: tuple[str, ...],
 ) -> GroupTest:
     # Pickles name this function, and hold only graphs and built-in types, so they outlive changes
     # to the classes. A new layout gets a new function.
-    return GroupTest(graphs, level, _Finding(*structure), _Finding(*weights), settings, notes)
+    (count, is_centred, floor), level = settings, stored_level(level, graphs.values()).name
+    null = Message("groups.null_centred" if is_centred else "groups.null_raw")
+    assumptions = Message("groups.assumptions", count=count, null=null)
+    if floor > SIGNIFICANCE:
+        assumptions = Message("groups.too_coarse", text=assumptions, least=show(floor))
+    unlisted = math.nan if math.isnan(weights[0]) else 1.0
+    pairs = {
+        ends: PairTest(structure[1].get(ends, 1.0), weights[1].get(ends, unlisted))
+        for ends in structure[1] | weights[1]
+    }
+    verdict = _verdict(graphs, PairTest(structure[0], weights[0]))
+    return GroupTest(graphs, level, Findings(verdict, assumptions, pairs), notes)
 
 
 def _check_settings(
     learn: object, permutations: object, center: object, seed: object, n_jobs: object
 ) -> None:
-    def is_whole(value: object, least: float) -> bool:
-        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
+    def is_whole(value: object, low: float) -> bool:
+        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= low
 
     if not callable(learn):
         raise refusal("groups.learn_type", kind=type(learn).__name__)
-    for name, value, least in (("permutations", permutations, 1), ("seed", seed, 0)):
-        if not is_whole(value, least):
-            raise refusal("groups.whole_number", name=name, least=least, value=repr(value))
+    for name, value, low in (("permutations", permutations, 1), ("seed", seed, 0)):
+        if not is_whole(value, low):
+            raise refusal("groups.whole_number", name=name, least=low, value=repr(value))
     if not isinstance(center, bool | np.bool_):
         raise refusal("groups.center", value=repr(center))
     if n_jobs is not None and (not is_whole(n_jobs, -math.inf) or n_jobs == 0):
@@ -303,12 +280,47 @@ def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
     return given or columns
 
 
-def _spreads(pool: Pool, given: Nodes | None, learned: Nodes) -> dict[str, float]:
-    """By node, if nodes can be traced to columns. An edge list's own order of names is no clue."""
-    for nodes in (given, pool.columns, learned if is_unnamed(learned) else None):
-        if nodes and nodes.count == len(pool.spreads):
-            return dict(zip(nodes.names, pool.spreads.tolist(), strict=True))
-    return {}
+def _at_level(graphs: Sequence[Graph], level: Level) -> list[Graph]:
+    """Each split's two graphs are reconciled with each other alone."""
+    level.check(graphs[0])
+    alike, _ = hiding_alike(dict(enumerate(graphs)), level)
+    given = list(map(level.on_nodes, alike.values()))
+    if not all(graph._nodes.same_names(given[0]._nodes) for graph in given):
+        given, _ = on_common_nodes(dict(enumerate(given)))
+    pairs = progress(zip(given[::2], given[1::2], strict=True), "graphs", len(given) // 2)
+    return [g for pair in pairs for g in level.reconciled(pair, list(map(level.on_edges, pair)))]
+
+
+def _traced(
+    pool: Pool, given: Nodes | None, learned: Sequence[Graph], levelled: Sequence[Graph], seed: int
+) -> Splits:
+    """The splits, with their nodes traced to columns. An edge list's own order is no clue."""
+    import pandas as pd
+
+    own, table = learned[0]._nodes, pd.DataFrame(pool.rows)
+    headings = (given, pool.columns, own if is_unnamed(own) else None)
+    known = next((n for n in headings if n and n.count == table.shape[1]), Nodes(0))
+    respelled = respell(own.names, known)
+    column = np.array([known.index.get(respelled.get(name, name), -1) for name in own.names], int)
+    timing = None if own.same_names(levelled[0]._nodes) else timing_of(own)
+    columns = defaultdict(list)
+    for node in np.flatnonzero(column >= 0).tolist():
+        columns[int(timing.variable[node]) if timing else node].append(int(column[node]))
+
+    def between_columns(edges: Edges) -> Edges:
+        is_traced = (column[np.array(pair_nodes(edges.pair))] >= 0).all(axis=0)
+        return edges.select(is_traced).renumber(column)
+
+    def by_split(edges: Sequence[Edges]) -> list[tuple[Edges, Edges]]:
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+    return Splits(
+        Dataset(table, min(pool.first_size, len(table) - pool.first_size)),
+        np.array([groups_in(pool, seed, split) for split in range(len(learned) // 2)]),
+        by_split([graph._edges for graph in levelled]),
+        by_split([between_columns(graph._edges) for graph in learned]),
+        dict(columns),
+    )
 
 
 def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[Graph]:
@@ -334,19 +346,6 @@ def _counted_warnings(
     return tally.counted("groups.counted", len(graphs))
 
 
-def _named(p_values: PValues | None, nodes: Sequence[str]) -> _Finding:
-    if p_values is None:
-        return _Finding(math.nan, {})
-    low, high = pair_nodes(np.array(list(p_values.pairs), dtype=np.int64))
-    ends = ((nodes[i], nodes[j]) for i, j in zip(low.tolist(), high.tolist(), strict=True))
-    pairs = ((min(a, b), max(a, b)) for a, b in ends)
-    return _Finding(p_values.whole, dict(zip(pairs, p_values.pairs.values(), strict=True)))
-
-
 def _paired(graphs: dict[str, Graph], level: Level) -> AlignedPair:
     a, b = (NamedGraph.of(g, level, name, graph_called(name)) for name, g in graphs.items())
     return AlignedPair.of(a, b, level, truth=False)
-
-
-def _found(edges: pd.DataFrame) -> pd.DataFrame:
-    return edges[(edges["p_value"] <= SIGNIFICANCE) | (edges["weight_p_value"] <= SIGNIFICANCE)]

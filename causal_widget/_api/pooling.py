@@ -28,8 +28,6 @@ class Pool:
     first_size: int
     # The columns' names, where they have any.
     columns: Nodes | None
-    # Each column's pooled standard deviation within the groups, or 1 where it has none.
-    spreads: Floats
     warnings: tuple[str, ...]
 
 
@@ -53,14 +51,13 @@ def pooled(groups: Any, *, center: bool) -> Pool:
         if lacking := [column for column in other.columns if column not in own.columns]:
             raise refusal("groups.columns", group_called(name), names=listing(lacking))
 
-    columns, spreads, whole, labelling = [], [], [], []
+    columns, whole, labelling = [], [], []
     for name in a.columns:
         column = _joined(a[name], b[name], name, sides)
         first, second = column.iloc[: len(a)], column.iloc[len(a) :]
         if first.nunique() == second.nunique() == 1 < column.nunique():
             labelling.append(name)
         if column.dtype.kind not in "biuf":
-            spreads.append(1.0)
             columns.append(column)
             continue
         values = column.to_numpy(dtype=float, na_value=np.nan)
@@ -68,7 +65,6 @@ def pooled(groups: Any, *, center: bool) -> Pool:
             if np.isinf(part).any() or np.isnan(part).all():
                 raise refusal("groups.not_finite", group_called(group), name=quote(name))
         centred = np.concatenate([part - np.nanmean(part) for part in np.split(values, [len(a)])])
-        spreads.append(float(np.nanstd(centred)) or 1.0)
         if center and column.dtype.kind == "f":
             if _looks_discrete(values):
                 whole.append(name)
@@ -82,7 +78,6 @@ def pooled(groups: Any, *, center: bool) -> Pool:
         rows=rows.copy() if is_frame else np.ascontiguousarray(rows.to_numpy()),
         first_size=len(a),
         columns=Nodes.of(a.columns, "given") if is_frame else None,
-        spreads=np.array(spreads),
         warnings=tuple(Message(key, names=listing(n)) for key, n in doubts.items() if n),
     )
 

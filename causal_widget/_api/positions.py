@@ -5,7 +5,7 @@ from typing import Any
 
 from .._base.errors import refusal, warn
 from .._base.messages import listing, quote
-from .._base.notes import merged
+from .._base.notes import graph_called, merged
 from .._drawing.arranging import shared_centres
 from .._drawing.window import MOST_NODES_ON_REQUEST
 from .._graph.levels import level_named
@@ -39,6 +39,8 @@ def layout(
     at_level = level_named(level)
     several = [graphs] if isinstance(graphs, Graph) else graphs
     read, shared = hiding_alike(read_graphs(several, nodes, convention, mutual, latent), at_level)
+    for name, graph in read.items():
+        at_level.check(graph, graph_called(name))
     common, notes = on_common_nodes({name: at_level.on_nodes(g) for name, g in read.items()})
     warn(merged([*shared, *notes]))
     names = common[0].nodes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .._base.errors import check_option, warn
+from .._base.errors import check_option
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.repairs import repairs
@@ -20,5 +20,4 @@ def repairs_table(pair: AlignedPair, score: str) -> pd.DataFrame:
     found = repairs(pair, SCORES[score])
     table = pd.DataFrame({**pair.table(found.rows), score: found.values})
     table.attrs["notes"] = tuple(map(str, found.notes))
-    warn(found.notes)
     return table

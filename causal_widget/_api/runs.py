@@ -15,9 +15,9 @@ from .._base.tally import Tally
 from .._graph.levels import Level
 from .._graph.model import Graph
 from .._matching.hidden import check_hidden
-from .._scores.many import score_pairs
+from .._scores.many import LEADERBOARD_SCORES, class_scores, score_pairs
 from .._scores.pair import NamedGraph, Sides
-from .._scores.registry import Score
+from .._scores.registry import Score, chosen_scores
 from .sources import ReadingOptions
 
 if TYPE_CHECKING:
@@ -38,12 +38,13 @@ class ScoredRuns:
 
 
 def score_runs(
-    runs: Any, scores: Sequence[Score], level: Level, options: ReadingOptions
+    runs: Any, asked: Sequence[Score] | None, level: Level, options: ReadingOptions
 ) -> ScoredRuns:
+    """`asked` is None for the default scores."""
     import pandas as pd
 
-    names = [score.name for score in scores]
-    reserved = {*names, ERROR}
+    scores = chosen_scores(LEADERBOARD_SCORES) if asked is None else list(asked)
+    reserved = {*(score.name for score in scores), ERROR}
     keys, rows = None, list[dict[Hashable, Any]]()
     if isinstance(runs, pd.DataFrame):
         keys = _keys_of(runs, reserved)
@@ -72,6 +73,11 @@ def score_runs(
         graphs = (side.graph for sides in readable.values() for side in sides)
         check_hidden(options.latent, {(g.nodes, g.latent): g for g in graphs}.values())
 
+    keys = pd.DataFrame(rows, index=pd.RangeIndex(len(rows))) if keys is None else keys
+    if asked is None:
+        fair = class_scores(((a.graph, b.graph) for a, b in readable.values()), level)
+        scores += [score for score in fair if score.name not in keys.columns]
+    names = [score.name for score in scores]
     values: dict[int, list[float]] = {}
     tally = Tally()
     pairs = ((a.named, b.named) for a, b in readable.values())
@@ -85,10 +91,9 @@ def score_runs(
         # What a Graph's own notes warn of was said when the user read it.
         told = {note for graph in pair.given for note in graph._notes if is_warning(note)}
         notes = [n for n in pair.notes if not (told and _inner(n) in told)]
-        notes += (*a.warnings, *b.warnings, *scored.result.caveats(names))
-        tally.add(notes, position if keys is None else keys.index[position])
+        notes += (*a.warnings, *b.warnings, *scored.result.caveats(s.name for s in asked or ()))
+        tally.add(notes, keys.index[position])
 
-    keys = pd.DataFrame(rows, index=pd.RangeIndex(len(rows))) if keys is None else keys
     missing = [math.nan] * len(names)
     found = pd.DataFrame([values.get(i, missing) for i in range(len(read))], keys.index, names)
     reasons = [str(run) if isinstance(run, str) else None for run in read]

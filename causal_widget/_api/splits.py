@@ -10,6 +10,7 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, quote
 from .._base.progress import progress
+from .._base.types import Ints
 from .._graph.levels import is_lagged
 from .._graph.model import Graph
 from .._matching.hidden import check_hidden
@@ -33,9 +34,7 @@ class _Task:
     seed: int
 
     def both(self, rows: Any, split: int) -> list[Learned]:
-        # A stream for each split, so that it does not matter who runs which, or when.
-        rng = np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(split,)))
-        order = rng.permutation(len(rows)) if split else np.arange(len(rows))
+        order = _order(len(rows), self.seed, split)
         parts = zip(self.names, np.split(order, [self.first_size]), strict=True)
         return [self._one(_taken(rows, part), name, split) for name, part in parts]
 
@@ -52,6 +51,19 @@ class _Task:
         place = Message("groups.result", where=place)
         _, reading, warnings = self.options.read(result, name, place, is_reference=False)
         return Learned(reading.graph, warnings)
+
+
+def _order(count: int, seed: int, split: int) -> Ints:
+    # A stream for each split, so that it does not matter who runs which, or when.
+    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(split,)))
+    return rng.permutation(count) if split else np.arange(count)
+
+
+def groups_in(pool: Pool, seed: int, split: int) -> Ints:
+    """The group of each of the pooled rows, in one split."""
+    groups = np.zeros(len(pool.rows), dtype=np.int8)
+    groups[_order(len(groups), seed, split)[pool.first_size :]] = 1
+    return groups
 
 
 def learn_splits(

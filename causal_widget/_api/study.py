@@ -14,9 +14,8 @@ from .._base.privacy import shareable
 from .._base.types import Floats
 from .._drawing.boxes import Categories, box_plot
 from .._drawing.displays import study_html
-from .._graph.levels import LEVELS, level_named
+from .._graph.levels import level_named, stored_level
 from .._graph.model import Graph
-from .._scores.many import LEADERBOARD_SCORES
 from .._scores.pair import AlignedPair, Sides
 from .._scores.paired import PairedDifference, holm, paired_difference
 from .._scores.registry import chosen_scores
@@ -56,7 +55,7 @@ def study(
     <Study: 2 runs>
     """
     at_level = level_named(level)
-    chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
+    chosen = None if scores is None else chosen_scores(scores)
     options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields, latent)
     scored = score_runs(runs, chosen, at_level, options)
     warn(scored.notes)
@@ -179,8 +178,8 @@ class Study:
         position = labels.get_loc(index) if is_label else None
         if not isinstance(position, int | np.integer):
             raise refusal("studies.no_row", label=quote(index), first=labels[0], last=labels[-1])
-        level = LEVELS[self._level]
         reference, estimate = self._graphs(position)
+        level = stored_level(self._level, (reference, estimate))
         sides = named(reference, "reference", level), named(estimate, "estimate", level)
         return Comparison(Scorecard(AlignedPair.of(*sides, level)))
 

@@ -21,6 +21,7 @@ from .._scores.curve import curve
 from .._scores.many import (
     LEADERBOARD_SCORES,
     CommonGraphs,
+    class_scores,
     distance_table,
     hiding_alike,
     named_graphs,
@@ -72,9 +73,12 @@ def leaderboard(
     rows: list[list[float]] = []
     notes: list[str] = []
     warnings: list[str] = []
+    asked = [score.name for score in chosen]
+    if scores is None:
+        chosen += class_scores(((graph, each.source) for each in graphs), at_level)
     for scored in score_against(truth, graphs, chosen, at_level):
         card = scored.checked()
-        caveats = card.caveats(score.name for score in chosen)
+        caveats = card.caveats(asked)
         rows.append(scored.values)
         notes += (*card.pair.notes, *caveats)
         warnings += (*card.pair.warnings, *caveats)
@@ -207,7 +211,7 @@ def threshold_curve(
     import pandas as pd
 
     pair = read_pair(reference, estimate, nodes, convention, mutual, level, latent)
-    warn([*pair.matching_notes, *pair.level_notes])
+    warn([*pair.matching_notes, *pair.level_notes, *pair.direction_notes])
     edges = pair.given.estimate._edges
     if edges.weights is None and len(edges):
         raise refusal("error.unweighted")

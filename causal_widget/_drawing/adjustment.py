@@ -20,27 +20,31 @@ def adjustment_spotlight(pair: AlignedPair, found: Adjustment, chosen: int | Non
 
     An invalid set has the path that shows why, and a valid one a causal path and a path that each
     of its nodes blocks. With no set, they are each graph's causal path, and a biasing path in a
-    graph that has an effect and no set.
+    graph that has an effect and no set; or else the edges to orient.
     """
-    paths = _paths(found, chosen)
+    # A path may run through hidden causes and earlier times, which are not drawn.
+    paths = [[node for node in path if node < pair.size] for path in _paths(found, chosen)]
     adjusted = () if chosen is None else found.sets.estimate[chosen]
-    nodes = {found.exposure, found.outcome, *adjusted, *(node for path in paths for node in path)}
+    nodes = {found.exposure, found.outcome, *(node for path in paths for node in path)}
+    nodes |= {node for node in adjusted if node < pair.size}
     ends = np.array([sorted(step) for path in paths for step in pairwise(path)]).reshape(-1, 2)
     keys = pair_key(*ends.astype(np.int64).T)
-    rows = frozenset(np.searchsorted(pair.diff.pairs, keys).tolist())
+    rows = frozenset(np.flatnonzero(np.isin(pair.diff.pairs, keys)).tolist())
     return Spotlight(frozenset(nodes), rows, rows)
 
 
 def _paths(found: Adjustment, chosen: int | None) -> list[Path]:
-    reference = found.criteria.reference
+    reference, estimate = criteria = [model.criterion for model in found.models]
     if chosen is None:
-        sides = zip(found.criteria, found.sets, strict=True)
+        if to_orient := found.models.estimate.to_orient or found.models.reference.to_orient:
+            return list(to_orient)
+        sides = zip(criteria, found.sets, strict=True)
         biasing = [side.biasing_path(set()) for side, sets in sides if side.causal and not sets]
-        return [side.causal_path() for side in found.criteria] + biasing
+        return [side.causal_path() for side in criteria] + biasing
     if flaw := found.flaws[chosen]:
         return [flaw.path, *flaw.branches]
     adjusted = set(found.sets.estimate[chosen])
-    causal = reference.causal_path() or found.criteria.estimate.causal_path()
+    causal = reference.causal_path() or estimate.causal_path()
     return [causal, *(reference.biasing_path(adjusted - {node}) for node in adjusted)]
 
 

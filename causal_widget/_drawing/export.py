@@ -6,18 +6,20 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.errors import check_option, warn
-from .._base.messages import LANGUAGES, Message
+from .._base.messages import LANGUAGES, Message, translate
 from .._base.privacy import shareable
 from .._base.saving import extension, write_whole
 from .._base.spreadsheet import protect, to_csv
 from .._graph.model import Graph
 from .._layout.layout import Layout
+from .._scores.findings import PairTest
+from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from . import figure, plotting
 from .picture import VIEWS, Picture, View
 from .printing import Job, Paper, printed
-from .report import Findings, to_html
+from .report import to_html
 from .scene import Page
 
 EXTENSIONS = (".svg", ".pdf", ".png", ".html", ".csv", ".json")
@@ -61,7 +63,6 @@ def content(
     layout: Layout,
     offered: Sequence[Picture] = (),
     remarks: Sequence[str] = (),
-    findings: Findings | None = None,
 ) -> str | bytes:
     """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
     if suffix == ".svg":
@@ -69,16 +70,31 @@ def content(
     if suffix in _PRINTED:
         return plotting.rendered(Job(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
-        return to_html(current, layout, offered or [current], remarks, findings)
-    table = {name: column.tolist() for name, column in current.pair.table().items()}
+        return to_html(current, layout, offered or [current], remarks)
+    table = _table(current.pair)
     if suffix == ".json":
         return _json(current.card, table)
     if current.pair.hidden:
         lost = Message("lost.latent")
         warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
+    if findings := current.pair.findings:
+        about = {f"{side}_group": name for side, name in current.pair.titles._asdict().items()}
+        about["verdict"] = translate(findings.verdict, current.view.lang)
+        table |= {column: [protect(text)] * len(table["source"]) for column, text in about.items()}
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))
+
+
+def _table(pair: AlignedPair) -> dict[str, list[Any]]:
+    table = {name: column.tolist() for name, column in pair.table().items()}
+    if pair.findings:
+        table |= {name: [getattr(test, name) for test in pair.tests] for name in PairTest._fields}
+        table["status"] = [
+            "weight differs" if status == "same" and test.beyond_noise else status
+            for status, test in zip(table["status"], pair.tests, strict=True)
+        ]
+    return table
 
 
 def strict(values: dict[str, Any]) -> dict[str, Any]:
@@ -107,6 +123,9 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
         ],
         "notes": list(map(shareable, pair.notes)),
     }
+    if findings := pair.findings:
+        about = {"verdict": findings.verdict, "assumptions": findings.assumptions}
+        document["test"] = {"groups": pair.titles, **strict(findings.whole._asdict()), **about}
     if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g._roles}:
         document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

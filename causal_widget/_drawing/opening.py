@@ -55,6 +55,6 @@ def readable_part(
 def is_outdated(picture: Picture) -> bool:
     """Whether a window opened now would hold more than twice the differences that this one does."""
     pair, only = picture.pair, picture.view.only
-    wanted, size = window.wanted_pairs(pair.diff, only or "shd"), len(picture.shown_nodes)
+    wanted, size = window.wanted_pairs(pair, only or "shd"), len(picture.shown_nodes)
     fresh = window.pairs_among(pair, window.opening(pair, only, size)[:size])
     return bool(wanted[fresh].sum() > 2 * wanted[picture.rows_in_window].sum())

@@ -44,7 +44,7 @@ class View:
     window: tuple[str, ...] | None = None
     whole: bool | None = None
     spotlight: Spotlight | None = None
-    # The rows that have a halo.
+    # The rows that a student has marked.
     marked: frozenset[int] = frozenset()
     # For a quiz: whether only a spotlight may tell what differs.
     concealed: bool = False
@@ -91,6 +91,10 @@ class Picture:
         return self.pair.index.get(self.view.focus) if self.view.focus else None
 
     @cached_property
+    def haloed(self) -> frozenset[int]:
+        return self.view.marked | frozenset(np.flatnonzero(self.pair.beyond_noise).tolist())
+
+    @cached_property
     def widest(self) -> Sides[float]:
         """The |weight| of the widest line on each side, or 0 where width stands for nothing.
 
@@ -117,7 +121,7 @@ class Picture:
     @cached_property
     def wanted_rows(self) -> Ints:
         among = self.rows_in_window
-        return among[window.wanted_pairs(self.pair.diff, self.view.only)[among]]
+        return among[window.wanted_pairs(self.pair, self.view.only)[among]]
 
     @cached_property
     def drawn_rows(self) -> Ints:

@@ -3,12 +3,9 @@
 import base64
 import json
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from .._base.messages import say, translate
 from .._base.progress import progress
@@ -22,7 +19,7 @@ from .opening import PART_FRAME, readable_part, readable_whole
 from .picture import Picture
 from .scene import Page
 from .sheet import score_sheet
-from .types import Drawing, Packed, PairRow, Report, ReportPage
+from .types import Drawing, Packed, Report, ReportPage
 
 STATIC = Path(__file__).parent.parent / "static"
 
@@ -48,20 +45,11 @@ _PAGE = """<!doctype html>
 """
 
 
-class Findings(NamedTuple):
-    """What a test says of the pair that a report opens on."""
-
-    verdict: str
-    assumptions: str
-    remarks: Callable[[PairRow, str], list[str]]
-
-
 def to_html(
     current: Picture,
     layout: Layout,
     offered: Sequence[Picture],
     remarks: Sequence[str] = (),
-    findings: Findings | None = None,
 ) -> str:
     """A report with a page for each offered picture, which opens on `current` as it is.
 
@@ -77,9 +65,7 @@ def to_html(
     for i, picture in enumerate(progress(offered, "report")):
         pages = own if i == start else _pages(picture, shared, as_it_is=False)[0]
         drawings = [frame.drawing(page, short) for page in pages]
-        contents.append(
-            _content(picture, short[names[i + 1]], drawings, findings if i == start else None)
-        )
+        contents.append(_content(picture, short[names[i + 1]], drawings))
         for j, drawing in enumerate(drawings if view.view != "matrix" else []):
             svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Look(), highlight=True)))
             key = f"cw-page-{i}-{j}"
@@ -142,21 +128,15 @@ def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> tuple[list[Pa
     return [part, Page.laid_out(whole, layout)], layout
 
 
-def _content(
-    picture: Picture, label: str, drawings: list[Drawing], findings: Findings | None
-) -> ReportPage:
+def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPage:
     card, lang = picture.card, picture.view.lang
     if card.is_quick():
         card.compute_costly()
     rows = summary.differing_rows(card.pair)
-    if marked := sorted(picture.view.marked):
-        rows = np.concatenate([marked, rows[~np.isin(rows, marked)]])
     listed = summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang)
     verdict = []
-    if findings:
+    if findings := card.pair.findings:
         verdict = [translate(text, lang) for text in (findings.verdict, findings.assumptions)]
-        for row in listed:
-            row["remarks"] += findings.remarks(row, lang)
     cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
     return {
         "label": label,

@@ -123,7 +123,7 @@ def _edge(edge: DrawnEdge, picture: Picture, layout: Layout) -> SceneEdge:
         "faint": together and is_reference and status in ("reversed", "changed"),
         "label": f"± {label}".strip() if edge.clash else label,
         "width": round(_THINNEST + (_WIDEST - _THINNEST) * share, 1) if share == share else 0,
-        "marked": edge.row in view.marked,
+        "marked": edge.row in picture.haloed,
         "dim": dim,
         "controls": [(round(point.real), round(point.imag)) for point in controls],
     }
@@ -160,7 +160,7 @@ def _key(picture: Picture, kind: str) -> str:
         has_both = view.weights and all(g._edges.weights is not None for g in pair.graphs)
         keys += ["scene.both_weights_key"] * (has_both and view.view == "overlay")
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(picture.shown_nodes))
-    keys += ["scene.halo_key"] * bool(view.marked and not view.concealed)
+    keys += ["scene.halo_key"] * bool(pair.beyond_noise.any())
     words = [say(key, view.lang, **pair.titles._asdict()) for key in keys]
     left_out = (note for graph in pair.graphs for note in graph._notes if _is_left_out(note))
     words += [say("scene.left_out", view.lang, **note.values) for note in left_out]
@@ -185,6 +185,8 @@ def _captions(picture: Picture) -> list[str]:
     if view.focus:
         captions.append(say("ui.focus", view.lang, name=view.focus))
     captions += [translate(note, view.lang) for note in picture.pair.level_notes]
+    if findings := picture.pair.findings:
+        captions.append(translate(findings.verdict, view.lang))
     return [caption for caption in dict.fromkeys(captions) if caption]
 
 

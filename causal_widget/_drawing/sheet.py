@@ -32,6 +32,7 @@ def score_sheet(card: Scorecard, lang: str) -> Sheet:
         "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
         "caveats": [translate(note, lang) for note in pair.level_notes],
         "headline": headline,
+        "asClasses": _as_classes(card, lang),
         "hasTruth": pair.truth,
         "truth": translate(phrase(pair, "scene.truth"), lang),
         "verdict": _verdict(card, lang) if pair.truth else "",
@@ -46,6 +47,12 @@ def score_sheet(card: Scorecard, lang: str) -> Sheet:
         ],
         "quick": card.is_quick(),
     }
+
+
+def _as_classes(card: Scorecard, lang: str) -> str:
+    if card.class_score is None:
+        return ""
+    return say("headline.explained", lang, figures=card.shd_in_words())
 
 
 def _neutral(score: Score) -> str:

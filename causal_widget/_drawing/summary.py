@@ -11,14 +11,14 @@ from .._base.privacy import shareable
 from .._base.types import Flags, Ints
 from .._graph.levels import Level
 from .._graph.model import Graph
-from .._scores.diff import PER_PAIR, STATUSES
+from .._scores.diff import STATUSES
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from .._scores.wording import phrase
 from .types import Legend, Note, PairRow
-from .window import FILTERS
+from .window import FILTERS, wanted_pairs
 
 _MOST_NOTES = 30
 # What the legend has room for, of a graph's name.
@@ -26,13 +26,16 @@ _NAME_COLUMNS = 12
 
 
 def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
-    """The rows of the diff that differ in status or sign, or else those given, by status."""
+    """The rows of the diff that differ in status, sign or weight, or else those given.
+
+    Those that a test found come first, and then they go by status.
+    """
     diff = pair.diff
     if only is None:
-        only = diff.status != 0
+        only = (diff.status != 0) | pair.beyond_noise
         only[np.searchsorted(diff.pairs, pair.sign_clashes)] = True
     rows = np.flatnonzero(only)
-    return rows[np.argsort((diff.status[rows] - 1) % len(STATUSES), kind="stable")]
+    return rows[np.lexsort(((diff.status[rows] - 1) % len(STATUSES), ~pair.beyond_noise[rows]))]
 
 
 def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
@@ -44,11 +47,10 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     def text(a: str, mark: str, b: str, weight: float) -> str:
         return f"{a} {mark} {b}" + f" ({weight:.3g})" * (weight == weight) if mark else none
 
-    masks = pair.diff.reference[rows], pair.diff.estimate[rows]
-    under = zip(*(PER_PAIR[only](*masks).tolist() for only in FILTERS), strict=True)
+    under = zip(*(wanted_pairs(pair, only, rows).tolist() for only in FILTERS), strict=True)
     filters = [list(compress(FILTERS, each)) for each in under]
     columns = zip(rows.tolist(), filters, flags, *(c.tolist() for c in table.values()), strict=True)
-    return [
+    listed: list[PairRow] = [
         {
             "row": row,
             "ends": (a, b),
@@ -60,6 +62,15 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
         }
         for row, kept, flag, a, b, left, right, status, left_weight, right_weight in columns
     ]
+    if pair.findings is None:
+        return listed
+    for row in listed:
+        differs = row["status"] != "same"
+        row["remarks"] += pair.findings.remarks(row["ends"], lang, differs=differs)
+        if pair.beyond_noise[row["row"]] and not differs:
+            weight_differs = say("groups.weight_differs", lang)
+            row["label"] = row["label"].replace(labels["same"], weight_differs, 1)
+    return listed
 
 
 def size(graph: Graph, lang: str) -> str:
@@ -147,5 +158,6 @@ def headline_scores(truth: bool) -> list[str]:
 
 
 def headline(card: Scorecard, lang: str) -> list[str]:
-    names = headline_scores(card.pair.truth)
-    return [f"{card.label(name, lang)} {figure(card.value(name), lang)}" for name in names]
+    names = headline_scores(card.pair.truth)[1:]
+    rates = (f"{card.label(name, lang)} {figure(card.value(name), lang)}" for name in names)
+    return [translate(card.shd_in_words(), lang), *rates]

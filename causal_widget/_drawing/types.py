@@ -184,6 +184,8 @@ class Sheet(TypedDict):
     caveats: list[str]
     headline: list[str]
     # Whether the reference counts as true, so that TP, FP, FN and TN belong at the front.
+    # Both figures, where a DAG meets a class or a PAG.
+    asClasses: str
     hasTruth: bool
     truth: str
     verdict: str

@@ -27,19 +27,21 @@ def is_large(pair: AlignedPair, most_pairs: int) -> bool:
     return pair.size > MOST_NODES or len(pair.diff.pairs) > most_pairs
 
 
-def wanted_pairs(diff: Diff, only: str | None) -> Flags:
+def wanted_pairs(pair: AlignedPair, only: str | None, rows: Ints | slice = slice(None)) -> Flags:
+    """Which rows a filter keeps. An edge that a test found to differ is among the differences."""
+    reference, estimate = pair.diff.reference[rows], pair.diff.estimate[rows]
     if only is None:
-        return np.ones(len(diff.pairs), dtype=bool)
-    wanted: Flags = PER_PAIR[only](diff.reference, diff.estimate) != 0
-    return wanted
+        return np.ones(len(reference), dtype=bool)
+    wanted: Flags = PER_PAIR[only](reference, estimate) != 0
+    return wanted | pair.beyond_noise[rows] if only == "shd" else wanted
 
 
 def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> list[int]:
     """The nodes with the most changes, or the most edges of the kind asked for, and neighbours."""
     diff = pair.diff
-    (low, high), wanted = diff.ends, wanted_pairs(diff, only or "shd")
+    (low, high), wanted = diff.ends, wanted_pairs(pair, only or "shd")
     if not wanted.any():
-        wanted = wanted_pairs(diff, None)
+        wanted = wanted_pairs(pair, None)
     load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=pair.size)
     nodes: dict[int, None] = {}
     for node in np.argsort(-load, kind="stable")[:most].tolist():
@@ -52,7 +54,7 @@ def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> 
 def expanded(pair: AlignedPair, nodes: Sequence[int], node: int) -> list[int]:
     """The window with a node and more of its neighbours. The oldest nodes make way."""
     diff, shown = pair.diff, set(nodes)
-    around = _neighbours(diff, node, wanted_pairs(diff, "shd"))
+    around = _neighbours(diff, node, wanted_pairs(pair, "shd"))
     # Go on from the last one shown, so that repeated clicks reach all of a hub's neighbours.
     near = set(around)
     seen = [other for other in nodes if other in near][-1:]

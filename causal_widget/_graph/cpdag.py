@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations
+from itertools import chain
 
 import numpy as np
 
 from .._base.messages import Message, quote
+from .._base.types import Flags
 from . import marks
 from .edges import Edges
 
@@ -44,9 +45,10 @@ def extension(edges: Edges, names: Sequence[str]) -> dict[int, set[int]] | Messa
     source, target, kind = edges.written()
     simple = len(edges.by_pair[0]) == len(edges) and not (source == target).any()
     pairs = list(zip(source.tolist(), target.tolist(), strict=True))
-    parents = _extend(len(names), pairs, (kind == marks.FORWARD).tolist()) if simple else None
-    if parents is not None:
-        return parents
+    if simple:
+        parents, set_aside = _extend(len(names), pairs, (kind == marks.FORWARD).tolist())
+        if len(parents) == len(names) and not set_aside:
+            return parents
     if cycle := find_cycle(edges, names):
         return Message("reason.cycle", cycle=cycle)
     return Message("reason.no_extension" if simple else "reason.not_simple")
@@ -73,11 +75,13 @@ def equivalence_class(edges: Edges, names: Sequence[str]) -> Edges | Message:
 
 def _extend(
     count: int, pairs: list[tuple[int, int]], directed: list[bool]
-) -> dict[int, set[int]] | None:
+) -> tuple[dict[int, set[int]], set[tuple[int, int]]]:
     """Each node's parents, in topological order, in a DAG with the same v-structures.
 
     Dor and Tarsi (1992): keep removing a sink whose undirected neighbours are adjacent to all of
-    its other neighbours. A node is looked at again only when it has lost a neighbour.
+    its other neighbours. A node is looked at again only when it has lost a neighbour. When no sink
+    can go, the edges that hold them are set aside, and returned too. The nodes of a cycle
+    never become sinks, and are missing from the result.
     """
     parents: list[set[int]] = [set() for _ in range(count)]
     loose: list[set[int]] = [set() for _ in range(count)]
@@ -90,21 +94,23 @@ def _extend(
             loose[a].add(b)
             loose[b].add(a)
 
-    def adjacent(a: int, b: int) -> bool:
-        return b in loose[a] or b in parents[a] or a in parents[b]
+    def clashes(a: int, sink: int) -> bool:
+        others = chain(parents[sink], loose[sink])
+        return not all(
+            a == b or b in loose[a] or b in parents[a] or a in parents[b] for b in others
+        )
 
     removed: dict[int, set[int]] = {}
-    waiting = set(range(count))
+    set_aside: set[tuple[int, int]] = set()
+    waiting, stuck = set(range(count)), set[int]()
     while waiting:
         batch, waiting = waiting, set()
         for node in batch:
             if node in removed or children[node]:
                 continue
             near = loose[node]
-            if near and not (
-                all(adjacent(a, b) for a in near for b in parents[node])
-                and all(adjacent(a, b) for a, b in combinations(near, 2))
-            ):
+            if near and any(clashes(a, node) for a in near):
+                stuck.add(node)
                 continue
             for parent in parents[node]:
                 children[parent] -= 1
@@ -112,7 +118,22 @@ def _extend(
                 loose[other].remove(node)
             removed[node] = parents[node] | near if near else parents[node]
             waiting |= removed[node]
-    return dict(reversed(removed.items())) if len(removed) == count else None
+        if not waiting:
+            found = {(a, b) for b in stuck if b not in removed for a in loose[b] if clashes(a, b)}
+            for a, b in found:
+                loose[a].discard(b)
+                loose[b].discard(a)
+            set_aside |= found
+            waiting, stuck = set(chain(*found)), set()
+    return dict(reversed(removed.items())), set_aside
+
+
+def conflicts(edges: Edges, size: int) -> Flags:
+    """The undirected edges that make a cycle or a new collider, whichever way they point."""
+    source, target, kind = edges.written()
+    pairs = list(zip(source.tolist(), target.tolist(), strict=True))
+    found = _extend(size, pairs, (kind == marks.FORWARD).tolist())[1]
+    return np.array([(a, b) in found or (b, a) in found for a, b in pairs], dtype=bool)
 
 
 def compelled_parents(parents: dict[int, set[int]]) -> dict[int, set[int]]:

@@ -38,16 +38,25 @@ class Criterion:
     causal: frozenset[int]
     forbidden: frozenset[int]
     back_door: Dag
+    # The selection variables, which count as a part of every set.
+    selected: frozenset[int]
 
     @classmethod
-    def of(cls, dag: Dag, exposure: int, outcome: int) -> Criterion:
-        causal = frozenset(dag.descendants([exposure]) & dag.ancestors([outcome]) - {exposure})
-        forbidden = frozenset(dag.descendants(causal))
-        return cls(dag, exposure, outcome, causal, forbidden, dag.without_arrows(exposure, causal))
+    def of(cls, dag: Dag, exposure: int, outcome: int, selected: frozenset[int]) -> Criterion:
+        """`dag` may have both arrows of a pair. A valid set is then valid for either."""
+        onward = dag
+        for parent in dag.parents[exposure]:  # no causal path comes back to the exposure
+            onward = onward.without_arrows(parent, {exposure})
+        causal = frozenset(
+            onward.descendants([exposure]) & onward.ancestors([outcome]) - {exposure}
+        )
+        forbidden, back_door = onward.descendants(causal), dag.without_arrows(exposure, causal)
+        return cls(dag, exposure, outcome, causal, frozenset(forbidden), back_door, selected)
 
     def minimal_sets(self, hidden: Set[int]) -> Iterator[frozenset[int]]:
-        barred = self.forbidden | hidden
-        return minimal_separators(self.back_door, self.exposure, self.outcome, barred)
+        if self.forbidden.isdisjoint(self.selected):
+            ends, barred = (self.exposure, self.outcome), self.forbidden | hidden
+            yield from minimal_separators(self.back_door, *ends, barred, self.selected)
 
     def causal_path(self) -> Path:
         """A shortest one, or an empty tuple."""
@@ -55,10 +64,10 @@ class Criterion:
 
     def biasing_path(self, adjusted: Set[int]) -> Path:
         """A shortest open path that is not causal, or an empty tuple."""
-        return self.back_door.open_path(self.exposure, self.outcome, adjusted)
+        return self.back_door.open_path(self.exposure, self.outcome, self.selected | adjusted)
 
     def flaw(self, adjusted: Set[int]) -> Flaw | None:
-        down = self.dag.directed_path
+        down, adjusted = self.dag.directed_path, self.selected | adjusted
         if mediators := self.causal & adjusted:
             first = down(self.exposure, mediators)
             return Flaw("mediator", first + down(first[-1], {self.outcome})[1:], first[-1])

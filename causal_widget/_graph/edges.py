@@ -188,6 +188,17 @@ class Edges:
         """The edges of either, without weights."""
         return Edges(np.union1d(self.keys, other.keys))
 
+    def replacing(self, pairs: Ints, other: Edges) -> Edges:
+        """With what `other` has on these pairs in place of its own edges there."""
+        own = self.select(~np.isin(self.pair, pairs))
+        return own.merged(other.select(np.isin(other.pair, pairs)))
+
+    def merged(self, other: Edges) -> Edges:
+        """The edges of either, with their weights."""
+        keys = np.concatenate([self.keys, other.keys])
+        weights = np.concatenate([self.weight, other.weight])
+        return Edges.build(*pair_nodes(keys >> 4), keys & 15, weights)
+
     def on_pairs(self, pairs: Ints) -> tuple[Edges, Ints]:
         """The edges on these sorted pairs, and for each the position of its pair."""
         start, stop = (np.searchsorted(self.keys, (pairs + i) << 4) for i in (0, 1))

@@ -10,6 +10,7 @@ from . import marks
 from .cpdag import equivalence_class, foreign_edge
 from .edges import Edges, pair_nodes
 from .lags import Timing
+from .obstacles import Obstacles
 
 _OPEN = marks.KIND["o-o"]
 
@@ -33,7 +34,8 @@ def lagged_class(
     later = np.minimum(lag[low], lag[high])
     for step in np.unique(lag[low[~across]]).tolist():
         own = later == step
-        found = _of_step(Edges.build(low[own], high[own], assumed[own]), names, lag > step)
+        of_step = _after_its_past(Edges.build(low[own], high[own], assumed[own]), lag > step)
+        found = equivalence_class(of_step, [*names, "", ""])
         if isinstance(found, Message):
             return edges.with_kinds(kind), found
         within = own & ~across
@@ -41,11 +43,33 @@ def lagged_class(
     return edges.with_kinds(_repeated(edges, timing, ~across, kind, result)), None
 
 
-def _of_step(edges: Edges, names: Sequence[str], is_earlier: Flags) -> Edges | Message:
+def nearest_lagged_class(edges: Edges, timing: Timing) -> Edges:
+    """The edges without those arrowheads that the class, or the nearest there is, leaves open."""
+    low, high = pair_nodes(edges.pair)
+    lag, kind = timing.lag, np.where(edges.kind == _OPEN, marks.UNDIRECTED, edges.kind)
+    assumed, result, within = in_time(edges, timing), kind.copy(), lag[low] == lag[high]
+    later = np.minimum(*(lag[end] for end in pair_nodes(assumed.pair)))
+    for step in np.unique(lag[low[within]]).tolist():
+        own = _after_its_past(assumed.select(later == step), lag > step)
+        reversible = Obstacles.to_class(own, len(lag) + 2).reversible()
+        result[np.isin(edges.pair, own.pair[reversible]) & within] = marks.UNDIRECTED
+    return edges.with_kinds(_repeated(edges, timing, within, kind, result))
+
+
+def in_time(edges: Edges, timing: Timing) -> Edges:
+    """With --- for o-o, and with that or an arc between two steps pointing to the later one."""
+    low, high = (timing.lag[end] for end in pair_nodes(edges.pair))
+    kind = np.where(edges.kind == _OPEN, marks.UNDIRECTED, edges.kind)
+    is_plain = np.isin(kind, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED))
+    with_time = np.where(low > high, marks.FORWARD, marks.BACKWARD)
+    return edges.with_kinds(np.where(is_plain & (low != high), with_time, kind))
+
+
+def _after_its_past(edges: Edges, is_earlier: Flags) -> Edges:
     """Two made-up parents for each earlier node compel all of its arcs, as time does."""
-    count, earlier = len(names), np.flatnonzero(is_earlier)
+    count, earlier = len(is_earlier), np.flatnonzero(is_earlier)
     made_up = Edges.build(np.repeat([count, count + 1], len(earlier)), np.tile(earlier, 2))
-    return equivalence_class(edges.joined(made_up), [*names, "", ""])
+    return edges.joined(made_up)
 
 
 def _repeated(edges: Edges, timing: Timing, within: Flags, given: Ints, found: Ints) -> Ints:

@@ -1,17 +1,20 @@
 """The levels at which graphs are compared. Each is one record, and nothing else tests its name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import check_option
-from .._base.messages import Message, listing
-from .._base.types import Ints
+from .._base.errors import check_option, refusal
+from .._base.messages import Message, listing, quote
+from .._base.types import Flags, Ints
 from . import marks
+from .edges import Edges, pair_nodes
+from .lagged_class import in_time, nearest_lagged_class
 from .lags import timing_of
+from .mag import causal_edges
 from .model import Graph
-from .roles import Roles
+from .obstacles import Obstacles, among_circles
 
 
 def _unchanged(graph: Graph) -> Graph:
@@ -22,8 +25,8 @@ def _always(graph: Graph) -> bool:
     return True
 
 
-def _never(graph: Graph) -> bool:
-    return False
+def _never(graph: Graph) -> Message | None:
+    return None
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,9 @@ class Level:
     hides: bool = False
     # The panel offers it when it suits either graph, and none rules it out.
     suits: Callable[[Graph], bool] = _always
-    ruled_out_by: Callable[[Graph], bool] = _never
+    ruled_out_by: Callable[[Graph], Message | None] = _never
+    # In a graph that `on_edges` could only partly reduce, the nodes at which that may show.
+    near_obstacles: Callable[[Graph], Flags] | None = None
 
     @property
     def is_for_all(self) -> bool:
@@ -56,6 +61,39 @@ class Level:
     @property
     def keeps_edges(self) -> bool:
         return self.on_edges is _unchanged
+
+    def check(self, graph: Graph, place: str | None = None) -> None:
+        """Refuse a graph to which the level cannot apply at all."""
+        if reason := self.ruled_out_by(graph):
+            usable = [
+                n for n, own in LEVELS.items() if own.suits(graph) and not own.ruled_out_by(graph)
+            ]
+            words = {"level": Message(f"level.{self.name}"), "levels": listing(usable)}
+            raise refusal("error.level_ruled_out", place, reason=reason, **words)
+
+    def reconciled(self, given: Sequence[Graph], reduced: Sequence[Graph]) -> Sequence[Graph]:
+        """The reduced graphs, with no difference that is due only to one's want of a class.
+
+        Where all agree as given and an obstacle is near, all keep the given edge.
+        """
+        failed = [
+            own for own, at_level in zip(given, reduced, strict=True) if failure(at_level, own)
+        ]
+        if not failed or self.near_obstacles is None:
+            return reduced
+        is_near = np.any([self.near_obstacles(graph) for graph in failed], axis=0)
+        made = np.setdiff1d(_differing(reduced), _differing(given))
+        made = made[is_near[np.array(pair_nodes(made))].any(axis=0)]
+        return [
+            replace(at_level, _edges=at_level._edges.replacing(made, own._edges))
+            for own, at_level in zip(given, reduced, strict=True)
+        ]
+
+
+def _differing(graphs: Sequence[Graph]) -> Ints:
+    """The pairs on which not all of them agree."""
+    shares = Edges.shares([graph._edges for graph in graphs])
+    return shares.pair[shares.weight < 1]
 
 
 def _noted(graph: Graph, key: str, /, **values: object) -> Graph:
@@ -67,7 +105,7 @@ def _as_given(graph: Graph, level: str, reason: Message) -> Graph:
 
 
 def failure(at_level: Graph, given: Graph) -> Message | None:
-    """The warning that a level could not be applied to `given`, if it could not."""
+    """The warning that a level could reduce only a part of `given`, if so."""
     added = at_level._notes[len(given._notes) :]
     return next((n for n in added if isinstance(n, Message) and n.key == "warning.as_given"), None)
 
@@ -77,28 +115,67 @@ def is_lagged(graph: Graph) -> bool:
 
 
 def _cpdag(graph: Graph) -> Graph:
-    graph, reason = graph._as_class()
-    return _as_given(graph, "cpdag", reason) if reason else graph
+    """It only takes arrowheads away. One that the class adds would count an error twice."""
+    edges, (found, reason) = graph._edges, graph._as_class()
+    if timing := timing_of(graph._nodes):
+        found = replace(graph, _edges=nearest_lagged_class(edges, timing))
+    elif reason or marks.UNDIRECTED in edges.kind:
+        is_open = found._edges.kind == marks.UNDIRECTED
+        if reason:
+            is_open = Obstacles.to_class(edges, graph._nodes.count).reversible()
+        kinds = np.where(is_open, marks.UNDIRECTED, edges.kind)
+        found = replace(graph, _edges=edges.with_kinds(kinds))
+    return _as_given(found, "cpdag", reason) if reason else found
+
+
+def _near_class_obstacles(graph: Graph) -> Flags:
+    timing = timing_of(graph._nodes)
+    edges = in_time(graph._edges, timing) if timing else graph._edges
+    is_near = Obstacles.to_class(edges, graph._nodes.count).downstream()
+    # An earlier step takes its class from the present one.
+    return np.isin(timing.variable, timing.variable[is_near]) if timing else is_near
 
 
 def _skeleton(graph: Graph) -> Graph:
     return replace(graph, _edges=graph._edges.skeleton())
 
 
+def _pag_obstacles(graph: Graph) -> tuple[Obstacles, Edges]:
+    """Those of the parts without circles, and the other parts, which are a PAG already."""
+    edges, size = graph._edges, graph._nodes.count
+    is_pag = among_circles(edges, size)
+    return Obstacles.to_pag(edges.select(~is_pag), size), edges.select(is_pag)
+
+
 def _observed(graph: Graph) -> Graph:
-    """A graph that cannot do without its hidden nodes keeps them, and `_pag` says why."""
+    """A hidden node that an obstacle or a circle holds on to stays, and `_pag` says why."""
     if not graph._roles.latent:
         return graph
-    found = graph._over_observed()
-    if isinstance(found, Message):
-        unlinked = np.setdiff1d(graph._roles.latent, graph._edges.written()[:2])
-        return graph._without(tuple(unlinked.tolist()))
-    return _noted(found, "note.left_out", names=listing(graph.latent))
+    obstacles, circled = _pag_obstacles(graph)
+    held = np.union1d(obstacles.nodes, pair_nodes(circled.pair))
+    hidden = np.setdiff1d(graph._roles.latent, held).tolist()
+    if not hidden:
+        return graph
+    found = replace(graph, _edges=obstacles.without_hidden(hidden).merged(circled))
+    names = listing([graph.nodes[node] for node in hidden])
+    return _noted(found._without(tuple(hidden)), "note.left_out", names=names)
 
 
 def _pag(graph: Graph) -> Graph:
-    found = graph._as_pag()
-    return _as_given(graph, "pag", found) if isinstance(found, Message) else found
+    obstacles, circled = _pag_obstacles(graph)
+    found = replace(graph, _edges=obstacles.nearest_pag().merged(circled))
+    if obstacles.as_given.any():
+        reason = causal_edges(obstacles.edges, graph.nodes)
+        assert isinstance(reason, Message)
+        return _as_given(found, "pag", reason)
+    if held := np.intersect1d(graph._roles.latent, pair_nodes(circled.pair)).tolist():
+        name = quote(graph.nodes[int(held[0])])
+        return _as_given(found, "pag", Message("reason.hidden_in_pag", name=name))
+    return found
+
+
+def _near_pag_obstacles(graph: Graph) -> Flags:
+    return _pag_obstacles(graph)[0].downstream()
 
 
 def _summary(graph: Graph) -> Graph:
@@ -111,9 +188,7 @@ def _summary(graph: Graph) -> Graph:
         graph,
         _nodes=timing.as_nodes(graph._nodes),
         _edges=graph._edges.renumber(timing.variable),
-        _roles=Roles(
-            tuple(i for i in roles.latent if i not in seen), roles.exposure, roles.outcome
-        ),
+        _roles=replace(roles, latent=tuple(i for i in roles.latent if i not in seen), positions={}),
     )
 
 
@@ -127,9 +202,17 @@ def _allows_hidden_causes(graph: Graph) -> bool:
 
 
 EXACT = Level("exact", on_masks=_same_masks)
-CPDAG = Level("cpdag", on_edges=_cpdag)
+CPDAG = Level("cpdag", on_edges=_cpdag, near_obstacles=_near_class_obstacles)
 SKELETON = Level("skeleton", on_edges=_skeleton, on_masks=marks.without_marks, directed=False)
-PAG = Level("pag", _observed, _pag, hides=True, suits=_allows_hidden_causes, ruled_out_by=is_lagged)
+PAG = Level(
+    "pag",
+    _observed,
+    _pag,
+    hides=True,
+    suits=_allows_hidden_causes,
+    ruled_out_by=Graph._why_no_pag,
+    near_obstacles=_near_pag_obstacles,
+)
 SUMMARY = Level("summary", _summary, on_masks=_same_masks, suits=is_lagged)
 
 LEVELS = {level.name: level for level in (EXACT, CPDAG, SKELETON, PAG, SUMMARY)}
@@ -138,3 +221,20 @@ LEVELS = {level.name: level for level in (EXACT, CPDAG, SKELETON, PAG, SUMMARY)}
 def level_named(name: str) -> Level:
     check_option("level", name, LEVELS)
     return LEVELS[name]
+
+
+def class_level(a: Graph, b: Graph) -> Level | None:
+    """The level that is fair to both, if one leaves directions open and the other leaves none."""
+    kinds = a._edges.kind, b._edges.kind
+    circled = [marks.has_circle(own) for own in kinds]
+    is_open = [c or marks.UNDIRECTED in own for c, own in zip(circled, kinds, strict=True)]
+    if is_open[0] == is_open[1]:
+        return None
+    if not any(circled) or is_lagged(a) or is_lagged(b):
+        return CPDAG
+    return None if PAG.ruled_out_by(a) or PAG.ruled_out_by(b) else PAG
+
+
+def stored_level(name: str, graphs: Iterable[Graph]) -> Level:
+    """Version 1 stored graphs under a level that could not apply, and compared them as given."""
+    return EXACT if any(map(LEVELS[name].ruled_out_by, graphs)) else LEVELS[name]

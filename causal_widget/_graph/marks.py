@@ -21,7 +21,7 @@ UNDIRECTED, FORWARD, BACKWARD, BIDIRECTED = KIND["---"], KIND["-->"], KIND["<--"
 MIRROR = np.array([3 * (kind % 3) + kind // 3 for kind in range(9)])
 # Tetrad writes these from the other end.
 WRITTEN_BACKWARDS = np.array([text in ("<--", "<-o", "--o") for text in TEXT])
-_CIRCLED = np.array(["o" in text for text in TEXT])
+CIRCLED = np.array(["o" in text for text in TEXT])
 
 _ORDER = [KIND[text] for text in ("-->", "<--", "---", "<->", "o->", "<-o", "o--", "--o", "o-o")]
 KINDS_IN = [[kind for kind in _ORDER if mask >> kind & 1] for mask in range(512)]
@@ -115,7 +115,7 @@ def are_arcs(masks: Ints) -> bool:
 
 def has_circle(kinds: Ints) -> bool:
     """Whether any of these edges has a circle at either end."""
-    return bool(_CIRCLED[kinds].any())
+    return bool(CIRCLED[kinds].any())
 
 
 def ends_of(masks: Ints) -> tuple[Ints, Ints]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -17,13 +17,13 @@ from .._base.saving import extension, write_whole
 from .._base.types import Positions
 from . import conversions, marks
 from .cpdag import equivalence_class, foreign_edge
-from .edges import Edges
+from .edges import Edges, pair_nodes
 from .lagged_class import lagged_class
 from .lags import timing_of
 from .mag import causal_edges, maximal_ancestral, projected
-from .nodes import Nodes, node_name
+from .nodes import Nodes, node_name, respell
 from .pag import partial_ancestral
-from .roles import NO_ROLES, Roles
+from .roles import NO_ROLES, Roles, selected_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -104,22 +104,50 @@ class Graph:
         """
         return tuple(self.nodes[i] for i in self._roles.latent)
 
-    def rename(self, mapping: Mapping[Any, Any]) -> Graph:
-        """A copy in which the nodes in `mapping` have new names.
+    def rename(self, mapping: Mapping[Any, Any] | Callable[[str], Any]) -> Graph:
+        """A copy with new names, from a mapping of the old ones or a function of them.
+
+        Keys that are no nodes are passed over, so that one mapping serves many graphs. If none
+        is a node, that raises a GraphError.
 
         >>> import causal_widget as cw
-        >>> cw.as_graph("plc -> pip2").rename({"plc": "Plcg"}).nodes
-        ('Plcg', 'pip2')
+        >>> cw.as_graph("plc -> pip2").rename({"plc": "Plcg"}).rename(str.upper).nodes
+        ('PLCG', 'PIP2')
         """
-        if not hasattr(mapping, "items"):
+        if hasattr(mapping, "items"):
+            new = {node_name(old): name for old, name in mapping.items()}
+            if new and new.keys().isdisjoint(self.nodes):
+                raise refusal(
+                    "error.no_such_nodes", names=listing([*new]), nodes=listing(self.nodes)
+                )
+        elif callable(mapping):
+            new = {old: mapping(old) for old in self.nodes}
+        else:
             raise refusal("error.rename_mapping", kind=type(mapping).__name__)
-        new = {node_name(old): name for old, name in mapping.items()}
-        if unknown := [old for old in new if old not in self._nodes.index]:
-            raise refusal("error.no_such_nodes", names=listing(unknown), nodes=listing(self.nodes))
         nodes = Nodes.of([new.get(name, name) for name in self.nodes], "given")
         if nodes.names == self.nodes:
             return self
         return replace(self, _nodes=replace(nodes, complete=self._nodes.complete))
+
+    def subgraph(self, nodes: Iterable[Any]) -> Graph:
+        """These nodes, in the graph's own order, with the edges between them.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a -> b -> c -> d").subgraph(["a", "b", "d"]) == cw.as_graph("a -> b; d")
+        True
+        """
+        if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
+            raise refusal("error.subgraph_nodes", kind=type(nodes).__name__)
+        names = list(dict.fromkeys(map(node_name, nodes)))
+        respelled = respell(names, self._nodes)
+        kept = {respelled.get(name, name) for name in names}
+        if unknown := [name for name in names if name in kept and name not in self._nodes.index]:
+            raise refusal("error.no_such_nodes", names=listing(unknown), nodes=listing(self.nodes))
+        part = self._without([i for i, name in enumerate(self.nodes) if name not in kept])
+        if part is self:
+            return self
+        # The names that remain are no longer positions.
+        return replace(part, _nodes=replace(part._nodes, naming="given"))
 
     def cpdag(self) -> Graph:
         """The Markov equivalence class of a DAG or of an extendable partially directed graph.
@@ -161,10 +189,12 @@ class Graph:
         >>> list(cw.as_graph("a -> b <- u -> c", latent="u").pag().edges["mark"])
         ['o->', 'o->']
         """
-        graph = self._as_pag()
+        graph = self._over_observed()
         if isinstance(graph, Message):
             raise refusal("error.no_pag", reason=graph)
-        return graph
+        if marks.has_circle(graph._edges.kind):
+            return graph
+        return replace(graph, _edges=partial_ancestral(maximal_ancestral(graph._edges)))
 
     def _as_class(self) -> tuple[Graph, Message | None]:
         """The class, or else the graph as it can be used and why it has none."""
@@ -174,16 +204,16 @@ class Graph:
         found = equivalence_class(self._edges, self.nodes)
         return (self, found) if isinstance(found, Message) else (replace(self, _edges=found), None)
 
-    def _as_pag(self) -> Graph | Message:
-        graph = self._over_observed()
-        if isinstance(graph, Message) or marks.has_circle(graph._edges.kind):
-            return graph
-        return replace(graph, _edges=partial_ancestral(maximal_ancestral(graph._edges)))
+    def _why_no_pag(self) -> Message | None:
+        """What no PAG here allows for, whatever the edges are."""
+        if self._roles.selected:
+            return Message("reason.selected", name=quote(self.nodes[self._roles.selected[0]]))
+        return Message("reason.lagged") if timing_of(self._nodes) else None
 
     def _over_observed(self) -> Graph | Message:
         """A PAG, or an acyclic graph of --> and <->, without the hidden nodes."""
-        if timing_of(self._nodes):
-            return Message("reason.lagged")
+        if reason := self._why_no_pag():
+            return reason
         hidden = self._roles.latent
         if marks.has_circle(self._edges.kind):
             if linked := np.intersect1d(self._edges.written()[:2], hidden).astype(int).tolist():
@@ -194,17 +224,18 @@ class Graph:
             return edges
         return replace(self, _edges=projected(edges, hidden) if hidden else edges)._without(hidden)
 
-    def _without(self, isolated: tuple[int, ...]) -> Graph:
-        if not isolated:
+    def _without(self, nodes: Sequence[int]) -> Graph:
+        if not nodes:
             return self
         kept = np.ones(self._nodes.count, dtype=bool)
-        kept[list(isolated)] = False
+        kept[list(nodes)] = False
+        edges = self._edges.select(kept[np.array(pair_nodes(self._edges.pair))].all(axis=0))
         index, names = np.where(kept, kept.cumsum() - 1, -1), tuple(compress(self.nodes, kept))
         naming = "written" if self._nodes.naming == "bare" else self._nodes.naming
         return replace(
             self,
             _nodes=Nodes(len(names), names, naming, self._nodes.complete),
-            _edges=self._edges.renumber(index),
+            _edges=edges.renumber(index),
             _roles=self._roles.renumber(index),
         )
 
@@ -299,7 +330,7 @@ class Graph:
         nodes, weights, roles = self._nodes, self._edges.weights, self._roles
         if roles:
             listed = roles.latent, roles.exposure, roles.outcome, dict(roles.positions)
-            return _with_roles_v1, (replace(self, _roles=NO_ROLES), *listed)
+            return _with_roles_v1, (replace(self, _roles=NO_ROLES), *listed, roles.selected)
         return _unpickle_v1, (
             (nodes.count, nodes.labels, nodes.naming, nodes.complete),
             self._edges.keys.astype("<i8").tobytes(),
@@ -323,6 +354,7 @@ def _unpickle_v1(
     count, labels, naming, complete = nodes
     return Graph(
         _nodes=Nodes(count=count, labels=labels, naming=naming, complete=complete),
+        _roles=Roles(selected=selected_in(notes, labels or ())),
         _edges=edges,
         _notes=notes,
         _direction_assumed=direction_assumed,
@@ -335,6 +367,8 @@ def _with_roles_v1(
     exposure: tuple[int, ...],
     outcome: tuple[int, ...],
     positions: dict[int, complex],
+    selected: tuple[int, ...] | None = None,
 ) -> Graph:
     # Pickles name this function too.
-    return replace(graph, _roles=Roles(latent, exposure, outcome, positions))
+    selected = graph._roles.selected if selected is None else selected
+    return replace(graph, _roles=Roles(latent, exposure, outcome, positions, selected))

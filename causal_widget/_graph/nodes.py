@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
@@ -16,6 +17,8 @@ from .._base.messages import listing
 # bare: the source has no names, or only a library's defaults. lagged: bare, with time lags.
 # written: the source has labels, which may still be mere numbers. given: the user named them.
 Naming = Literal["bare", "lagged", "written", "given"]
+
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[\s_.-]+(?=[^\W_])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,3 +78,32 @@ def node_name(label: object) -> str:
 def fold(name: str) -> str:
     """A name without its case, surrounding space and Unicode width."""
     return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def in_words(name: str) -> str:
+    """A folded name, with one space for whatever stands between its words."""
+    return _BETWEEN_WORDS.sub(" ", fold(name))
+
+
+def respell(names: Sequence[str], known: Nodes) -> dict[str, str]:
+    """For names that `known` lacks, the known name that alone is another spelling of it."""
+    strangers = [name for name in names if name not in known.index]
+    if not strangers:
+        return {}
+    taken = set(names)
+    free = [name for name in known.names if name not in taken]
+    found = _one_to_one(strangers, free, fold)
+    if len(found) < min(len(strangers), len(free)):
+        # A graph that has both a_b and a.b tells them apart, so all names count here.
+        loose = _one_to_one(names, known.names, in_words)
+        found |= {old: new for old, new in loose.items() if old != new}
+    return {name: found[name] for name in strangers if name in found}
+
+
+def _one_to_one(
+    ours: Sequence[str], theirs: Sequence[str], key: Callable[[str], str]
+) -> dict[str, str]:
+    our_keys, their_keys = list(map(key, ours)), list(map(key, theirs))
+    here, there = Counter(our_keys), Counter(their_keys)
+    spelling = dict(zip(their_keys, theirs, strict=True))
+    return {n: spelling[k] for n, k in zip(ours, our_keys, strict=True) if here[k] == there[k] == 1}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from .._base.messages import Message, quote
 from .._base.types import Ints
 
-ROLE_NAMES = ("latent", "exposure", "outcome")
+ROLE_NAMES = ("latent", "exposure", "outcome", "selected")
 
 
 @dataclass(frozen=True)
@@ -18,21 +19,23 @@ class Roles:
     exposure: tuple[int, ...] = ()
     outcome: tuple[int, ...] = ()
     positions: Mapping[int, complex] = field(default_factory=dict)
+    # The sample was chosen by these, so every analysis is conditioned on them.
+    selected: tuple[int, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.latent or self.exposure or self.outcome or self.positions)
+        return bool(self.latent or self.exposure or self.outcome or self.positions or self.selected)
 
     def renumber(self, index: Ints) -> Roles:
         """After node i has become node index[i], or has gone if that is negative."""
         if not self:
             return self
         new = index.tolist()
-        latent, exposure, outcome = (
+        latent, exposure, outcome, selected = (
             tuple(sorted({new[i] for i in getattr(self, role) if new[i] >= 0}))
             for role in ROLE_NAMES
         )
         positions = {new[i]: point for i, point in self.positions.items() if new[i] >= 0}
-        return Roles(latent, exposure, outcome, positions)
+        return Roles(latent, exposure, outcome, positions, selected)
 
     def attributes(self) -> dict[int, dict[str, bool | float]]:
         """For each node that has any: its roles as flags, and its position as x and y."""
@@ -46,3 +49,11 @@ class Roles:
 
 
 NO_ROLES = Roles()
+
+
+def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
+    """What was stored in format version 1 has its selection variables only in a warning."""
+    for note in notes:
+        if isinstance(note, Message) and note.key == "warning.selection":
+            return tuple(i for i, name in enumerate(names) if quote(name) in note.values["names"])
+    return ()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import pairwise
 
 from .edges import Edges
 
@@ -23,7 +22,7 @@ class Dag:
 
     @classmethod
     def of(cls, edges: Edges, size: int) -> Dag:
-        """The edges must be arrows that form no cycle."""
+        """The edges must be arrows."""
         parents: list[list[int]] = [[] for _ in range(size)]
         children: list[list[int]] = [[] for _ in range(size)]
         source, target, _ = edges.written()
@@ -33,10 +32,10 @@ class Dag:
         return cls(parents, children)
 
     def ancestors(self, nodes: Iterable[int]) -> set[int]:
-        return _reached(self.parents, nodes)
+        return reached(self.parents, nodes)
 
     def descendants(self, nodes: Iterable[int]) -> set[int]:
-        return _reached(self.children, nodes)
+        return reached(self.children, nodes)
 
     def without_arrows(self, source: int, targets: Set[int]) -> Dag:
         parents, children = list(self.parents), list(self.children)
@@ -92,21 +91,19 @@ class Dag:
         triples = zip(path, path[1:], path[2:], strict=False)
         return [b for a, b, c in triples if a in self.parents[b] and c in self.parents[b]]
 
-    def written(self, path: Path, names: Sequence[str]) -> str:
-        steps = (f" {'←→'[a in self.parents[b]]} {names[b]}" for a, b in pairwise(path))
-        return names[path[0]] + "".join(steps)
 
+def minimal_separators(
+    dag: Dag, a: int, b: int, barred: Set[int], given: Set[int] = frozenset()
+) -> Iterator[frozenset[int]]:
+    """Each minimal set without a `barred` node that, with `given`, d-separates a and b.
 
-def minimal_separators(dag: Dag, a: int, b: int, barred: Set[int]) -> Iterator[frozenset[int]]:
-    """Each minimal set without a `barred` node that d-separates a and b, with polynomial delay.
-
-    These are the minimal cuts of the moral graph of their ancestors (van der Zander, Liśkiewicz
-    and Textor 2019). As in Takata (2010), each cut is the nearest to one side of the graph, and
-    the later ones come from moving one of its nodes to that side.
+    They are the minimal cuts of the moral graph of the ancestors (van der Zander, Liśkiewicz and
+    Textor 2019). As in Takata (2010), each cut is the nearest to one side of the graph, and the
+    later ones come, with polynomial delay, from moving one of its nodes to that side.
     """
-    ancestors = dag.ancestors((a, b))
-    near = _moral_graph(dag, ancestors)
-    allowed = ancestors - barred - {a, b}
+    ancestors = dag.ancestors((a, b, *given))
+    near = _moral_graph(dag, ancestors, given)
+    allowed = ancestors - barred - given - {a, b}
 
     def nearest_cut(side: Set[int]) -> frozenset[int] | None:
         inside, border = _flood(near, side, allowed)
@@ -136,11 +133,11 @@ def minimal_separators(dag: Dag, a: int, b: int, barred: Set[int]) -> Iterator[f
             stack.pop()
 
 
-def _moral_graph(dag: Dag, nodes: Set[int]) -> dict[int, list[int]]:
+def _moral_graph(dag: Dag, nodes: Set[int], given: Set[int]) -> dict[int, list[int]]:
     """A family is joined through an extra node, ~child, since a clique would be quadratic."""
     near: dict[int, list[int]] = {node: [] for node in nodes}
     for child in nodes:
-        near[~child] = [child, *dag.parents[child]]
+        near[~child] = [member for member in (child, *dag.parents[child]) if member not in given]
         for member in near[~child]:
             near[member].append(~child)
     return near
@@ -163,7 +160,7 @@ def _flood(
     return inside, met
 
 
-def _reached(onward: Sequence[Sequence[int]], start: Iterable[int]) -> set[int]:
+def reached(onward: Sequence[Sequence[int]], start: Iterable[int]) -> set[int]:
     found = set(start)
     waiting = list(found)
     while waiting:

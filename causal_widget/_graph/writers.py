@@ -117,8 +117,8 @@ WRITERS: dict[str, Callable[[Sequence[str], Edges, Roles], str]] = {
 }
 
 _CANNOT_HOLD = {
-    ".csv": ("latent", "ends", "positions"),
-    ".txt": ("weights", "ends", "positions"),
+    ".csv": ("latent", "selected", "ends", "positions"),
+    ".txt": ("weights", "selected", "ends", "positions"),
 }
 
 
@@ -127,6 +127,7 @@ def losses(suffix: str, edges: Edges, roles: Roles) -> list[str]:
     has = {
         "weights": edges.weights is not None and not np.isnan(edges.weights).all(),
         "latent": roles.latent,
+        "selected": roles.selected,
         "ends": roles.exposure or roles.outcome,
         "positions": roles.positions,
     }

@@ -147,6 +147,8 @@ def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions
     raw = format.read_text(text, options)
     if text.startswith(_OWN_HEADER) and isinstance(raw, RawEdges):
         return with_notes(raw, [*notes, *names.slips(raw)])
+    if isinstance(raw, RawEdges) and format is FORMATS["dagitty"]:
+        raw = names.with_one_spelling(raw)
     return with_notes(_checked(raw, text), notes)
 
 
@@ -170,6 +172,7 @@ def _recognised(start: str) -> Format:
 
 def _checked(raw: Raw, text: str = "") -> Raw:
     if isinstance(raw, RawEdges) and not raw.nodes.complete:
+        raw = names.with_one_spelling(raw)
         return with_notes(raw, names.doubts(raw, text))
     return raw
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from unicodedata import normalize
 
 import numpy as np
 
 from .._base.messages import Message, listing, quote
 from .._graph.lags import timing_of
-from .._graph.nodes import fold
+from .._graph.nodes import in_words
 from .raw import RawEdges
 
 _SYNTAX = re.compile(
@@ -31,6 +32,24 @@ _MEANT = re.compile(r"^\s|\s$|[\t\n\r]")  # spacing that a saved name has on pur
 _QUOTED = re.compile(r'"((?:[^"\n]|"")*+)"')
 _ALONE = re.compile(r"^[^\S\n]*+([^\n]*+)", re.M)
 _TERMINATED = re.compile(r"(?<![^\s;{}\[\],])([^\s;{}\[\],]++)[^\S\n]*+[;\[(,]")
+
+
+def with_one_spelling(raw: RawEdges) -> RawEdges:
+    """Names that differ only in how their accents are stored are one node, as they look."""
+    names, first = raw.nodes.names, dict[str, int]()
+    index = np.array([first.setdefault(normalize("NFC", n), i) for i, n in enumerate(names)])
+    if len(first) == len(names):
+        return raw
+    if ((index[raw.source] == index[raw.target]) & (raw.source != raw.target)).any():
+        return raw  # an edge between them shows that they are two
+    kept, index = np.unique(index, return_inverse=True)
+    return replace(
+        raw,
+        nodes=replace(raw.nodes, count=len(kept), labels=tuple(names[i] for i in kept)),
+        source=index[raw.source],
+        target=index[raw.target],
+        roles=raw.roles.renumber(index),
+    )
 
 
 def doubts(raw: RawEdges, text: str = "") -> list[str]:
@@ -88,12 +107,12 @@ def _looks_like_syntax(name: str) -> bool:
 
 
 def _respelt(raw: RawEdges) -> list[tuple[int, int]]:
-    """Names that differ only in case, width, spacing or a final stop."""
+    """Names that differ only in case, width, spacing, separators or a final stop."""
     seen: dict[str, int] = {}
     return [
         (first, i)
         for i, name in enumerate(raw.nodes.names)
-        if (first := seen.setdefault(" ".join(fold(name).rstrip(".?!").split()), i)) != i
+        if (first := seen.setdefault(" ".join(in_words(name).rstrip(".?!").split()), i)) != i
     ]
 
 

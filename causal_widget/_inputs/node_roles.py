@@ -44,6 +44,8 @@ class RoleCollector:
         if ATTRIBUTES.isdisjoint(attributes):
             return
         for role, having in self._having.items():
+            if role == "selected" and "SUID" in attributes:
+                continue  # Cytoscape saves which nodes had been clicked
             if str(attributes.get(role)).lower() in ("true", "1", "1.0", "yes"):
                 having.add(node)
         if str(attributes.get("observed")).lower() in ("false", "no"):
@@ -60,8 +62,8 @@ class RoleCollector:
         def indices(role: str) -> tuple[int, ...]:
             return tuple(sorted(ids.index[n] for n in self._having[role] if n in ids.index))
 
-        latent, exposure, outcome = map(indices, ROLE_NAMES)
+        latent, exposure, outcome, selected = map(indices, ROLE_NAMES)
         positions = {ids.index[n]: point for n, point in self._positions.items() if n in ids.index}
-        selected = [nodes.names[i] for i in indices("selected")]
-        notes: list[str] = [Message("warning.selection", names=listing(selected))] * bool(selected)
-        return Roles(latent, exposure, outcome, positions), notes
+        names = listing([nodes.names[i] for i in selected])
+        notes: list[str] = [Message("warning.selected", names=names)] * bool(selected)
+        return Roles(latent, exposure, outcome, positions, selected), notes

@@ -1,7 +1,6 @@
 """Putting two graphs on one list of nodes, by name."""
 
 import difflib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
 from .._graph.model import Graph
-from .._graph.nodes import Naming, Nodes, fold
+from .._graph.nodes import Naming, Nodes, fold, respell
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,8 @@ class Alignment:
     notes: tuple[str, ...] = ()
     only_left: tuple[str, ...] = ()
     only_right: tuple[str, ...] = ()
+    # Whether that side is an edge list, and took the other's further nodes as isolated ones.
+    inherited: tuple[bool, bool] = (False, False)
 
 
 def moved(graph: Graph, nodes: Nodes, index: Ints | None) -> Graph:
@@ -32,22 +33,6 @@ def moved(graph: Graph, nodes: Nodes, index: Ints | None) -> Graph:
     if index is not None:
         edges, roles = edges.renumber(index), roles.renumber(index)
     return Graph(nodes, edges, graph._notes, graph._direction_assumed, roles)
-
-
-def respell(names: Sequence[str], known: Nodes) -> dict[str, str]:
-    """For names that `known` lacks, the known name that alone is the same after folding."""
-    strangers = [name for name in names if name not in known.index]
-    if not strangers:
-        return {}
-    taken = set(names)
-    free = [(fold(name), name) for name in known.names if name not in taken]
-    folded = [fold(name) for name in strangers]
-    theirs, ours, spelling = Counter(key for key, _ in free), Counter(folded), dict(free)
-    return {
-        name: spelling[key]
-        for name, key in zip(strangers, folded, strict=True)
-        if ours[key] == theirs[key] == 1
-    }
 
 
 def respelling_note(respelled: dict[str, str]) -> list[str]:
@@ -87,10 +72,14 @@ def by_name(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
         )
 
     names = [*left.names, *only_right]
-    if only_left and not only_right and not right.complete:
+    inherited = (
+        bool(only_right) and not only_left and not left.complete,
+        bool(only_left) and not only_right and not right.complete,
+    )
+    if inherited[1]:
         notes.append(Message("note.inherits", a=sides[1], b=sides[0], names=listing(only_left)))
         only_left = []
-    elif only_right and not only_left and not left.complete:
+    elif inherited[0]:
         notes.append(Message("note.inherits", a=sides[0], b=sides[1], names=listing(only_right)))
         only_right = []
     if right.complete and not left.complete and not only_left:
@@ -112,6 +101,7 @@ def by_name(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
         tuple(notes),
         tuple(only_left),
         tuple(only_right),
+        inherited,
     )
 
 

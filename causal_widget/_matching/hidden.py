@@ -13,8 +13,8 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing
 from .._graph.lags import timing_of
 from .._graph.model import Graph
-from .._graph.nodes import Nodes
-from .by_name import Alignment, moved, respell, suggestions
+from .._graph.nodes import Nodes, respell
+from .by_name import Alignment, moved, suggestions
 from .unnamed import align, is_unnamed, name_nodes
 
 

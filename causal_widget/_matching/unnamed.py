@@ -11,13 +11,12 @@ from .._base.messages import Message, listing, quote
 from .._base.types import Ints
 from .._graph.lags import Timing, lagged_name, lagged_nodes, timing_of
 from .._graph.model import Graph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Nodes, respell
 from .by_name import (
     Alignment,
     by_name,
     moved,
     positions,
-    respell,
     respelling_note,
     suggestions,
 )
@@ -119,6 +118,22 @@ def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, 
 
 def align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
     """Match two graphs' nodes: by position where they have no names, and otherwise by name."""
+    match = _align(left, right, sides)
+    for own, other, (a, b) in ((left, right, sides), (right, left, sides[::-1])):
+        is_named_alike = _has_stand_in_names(own) and not own.index.keys().isdisjoint(other.names)
+        if is_named_alike and other.naming != "bare":
+            # It takes the place of a vaguer warning.
+            notes = [n for n in match.notes if getattr(n, "key", "") != "warning.out_of_order"]
+            return replace(match, notes=(Message("warning.stand_ins", a=a, b=b), *notes))
+    return match
+
+
+def _has_stand_in_names(nodes: Nodes) -> bool:
+    """causal-learn calls the columns X1, X2, …, whatever their own names were."""
+    return nodes.naming == "bare" and nodes.labels is not None and nodes.labels[:1] == ("X1",)
+
+
+def _align(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
     # Bare nodes are numbered in order, so equal names mean equal positions too.
     if left.same_names(right):
         return Alignment(left if left.complete else right)

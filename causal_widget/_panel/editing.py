@@ -10,7 +10,7 @@ from .._base.messages import listing, quote
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.model import Graph
-from .._matching.by_name import respell
+from .._graph.nodes import respell
 from .entries import History
 
 Change = Literal["add", "set", "reverse", "delete"]

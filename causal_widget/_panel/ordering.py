@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._base.errors import GraphError
 from .._base.types import Array, Ints
+from .._scores.adjustment import Adjustment, adjustment
 from .._scores.diff import STATUSES
 from .._scores.registry import SCORES
-from .._scores.repairs import repairs
+from .._scores.repairs import mended, repairs
 from .._scores.scorecard import Scorecard
+from .lighting import adjusted
 from .memory import Memory, Same
 from .state import Order, State
 
@@ -38,16 +41,36 @@ def harm(memory: Memory, card: Scorecard, *, asked: bool = False) -> Harm | None
     def compute() -> Harm:
         # An estimate with undirected edges has no SID, but the best DAG of its class has.
         score = "sid_lower" if np.isnan(card.value("sid")) else "sid"
-        mended = np.full(len(card.pair.diff.pairs), np.nan)
+        values = np.full(len(card.pair.diff.pairs), np.nan)
         if not np.isnan(card.value(score)):
             found = repairs(card.pair, SCORES[score])
-            mended[found.rows] = found.values
-        return Harm(score, mended)
+            values[found.rows] = found.values
+        return Harm(score, values)
 
     is_quick = card.is_quick() and card.value("shd") * card.pair.size <= _QUICK_WORK
     if asked or is_quick or memory.holds("harm", Same(card)):
         return memory.remembered("harm", Same(card), compute)
     return None
+
+
+def curing(state: State, memory: Memory, card: Scorecard) -> frozenset[int]:
+    """The rows whose repair alone would make the chosen effect's adjustment valid."""
+
+    def cures(row: int) -> bool:
+        try:
+            return adjustment(mended(card.pair, row), state.exposure, state.outcome).is_right
+        except GraphError:  # the repair closes a cycle
+            return False
+
+    def compute() -> frozenset[int]:
+        found = adjusted(state, memory, card)
+        if found is None or (isinstance(found, Adjustment) and found.is_right):
+            return frozenset()
+        return frozenset(filter(cures, np.flatnonzero(card.pair.diff.status).tolist()))
+
+    if state.order != "harm" or None in (state.exposure, state.outcome) or not harm(memory, card):
+        return frozenset()
+    return memory.remembered("curing", (Same(card), state.exposure, state.outcome), compute)
 
 
 def weight_gaps(card: Scorecard) -> Array:
@@ -63,5 +86,6 @@ def in_order(rows: Ints, state: State, memory: Memory, card: Scorecard) -> Ints:
     if state.order == "weight":
         return rows[np.argsort(-weight_gaps(card)[rows], kind="stable")]
     if state.order == "harm" and (known := harm(memory, card)):
-        return rows[np.argsort(known.mended[rows], kind="stable")]
+        is_cure = np.isin(rows, list(curing(state, memory, card)))
+        return rows[np.lexsort((known.mended[rows], ~is_cure))]
     return rows

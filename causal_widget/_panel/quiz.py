@@ -74,7 +74,7 @@ def _mistake(name: Question, typed: str, card: Scorecard) -> Mistake | None:
 
 
 def _rows(pair: AlignedPair, only: str) -> frozenset[int]:
-    return frozenset(np.flatnonzero(wanted_pairs(pair.diff, only)).tolist())
+    return frozenset(np.flatnonzero(wanted_pairs(pair, only)).tolist())
 
 
 def _spotlight(pair: AlignedPair, reference: frozenset[int], estimate: frozenset[int]) -> Spotlight:

@@ -1,7 +1,7 @@
 """What follows from a state: its comparison, picture and tables. Each is kept until it changes."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from .._base.notes import graph_called
 from .._base.types import Ints
 from .._drawing import summary, window
 from .._drawing.picture import Picture, View
+from .._graph import marks
 from .._graph.levels import LEVELS
 from .._graph.nodes import fold
 from .._graph.shares import thinned
-from .._scores.many import score_against
+from .._inputs.conventions import Reading
+from .._scores.many import class_scores, score_against
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
@@ -27,16 +29,23 @@ _PARTS = ("added", "removed", "reversed", "changed")
 STANDING_SCORES = ("shd", "precision", "recall", "f1", "jaccard", *_PARTS)
 
 
-def standing_scores(truth: bool) -> list[str]:
+def standing_scores(state: State) -> list[str]:
     """Those that the leaderboard shows."""
-    return [*summary.headline_scores(truth), *(_PARTS if truth else _PARTS[2:])]
+    shd, *rates = summary.headline_scores(state.truth)
+    return [shd, *_class_scores(state), *rates, *(_PARTS if state.truth else _PARTS[2:])]
+
+
+def _class_scores(state: State) -> list[str]:
+    reference = state.graphs[str(state.reference)]
+    pairs = ((reference, graph) for graph in state.graphs.values())
+    return [score.name for score in class_scores(pairs, LEVELS[state.level])]
 
 
 @dataclass(frozen=True)
 class Standing:
     """How a graph fares against the reference, or why the two cannot be compared."""
 
-    values: list[float]
+    values: dict[str, float]
     warnings: tuple[str, ...] = ()
     error: str | None = None
 
@@ -53,7 +62,17 @@ def card_against_reference(state: State, estimate: str) -> Scorecard:
     assert state.reference is not None
     reference = named(state, state.reference, state.reference_threshold)
     other = named(state, estimate, state.threshold)
-    return Scorecard(AlignedPair.of(reference, other, LEVELS[state.level], truth=state.truth))
+    pair = AlignedPair.of(reference, other, LEVELS[state.level], truth=state.truth)
+    test = state.shown_test if estimate == state.estimate else None
+    return Scorecard(replace(pair, findings=test.findings) if test else pair)
+
+
+def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
+    """Of the reference and an estimate, after the one called `name` has been transposed."""
+    entry, graph = state.entries[name], state.graphs[name]
+    turned = replace(graph, _edges=graph._edges.with_kinds(marks.MIRROR[graph._edges.kind]))
+    state = state.with_entries({name: replace(entry, reading=Reading(turned))})
+    return card_against_reference(state, estimate)
 
 
 class Results(Memory):
@@ -68,7 +87,8 @@ class Results(Memory):
         estimate = state.estimate
         if state.reference is None or estimate is None:
             return None
-        key = self.key(state, state.reference), _key(state, estimate, state.threshold), state.truth
+        graphs = self.key(state, state.reference), _key(state, estimate, state.threshold)
+        key = graphs, state.truth, Same(state.shown_test)
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
     def picture(self, state: State) -> Picture | None:
@@ -85,7 +105,9 @@ class Results(Memory):
             window=state.window,
             whole=state.shows_whole,
             spotlight=lighting.spotlight(state, self, card),
-            marked=rows_of(card.pair, _marked(state)),
+            marked=rows_of(
+                card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
+            ),
             concealed=state.is_concealed,
         )
         return self.remembered("picture", (Same(card), view), lambda: Picture(card, view))
@@ -104,21 +126,24 @@ class Results(Memory):
         """Every graph but the reference. Only those that have changed are scored again."""
         if state.reference is None:
             return {}
-        base = self.key(state, state.reference)
+        names = (*STANDING_SCORES, *_class_scores(state))
+        base = self.key(state, state.reference), names
         keys = {n: (base, self.key(state, n)) for n in state.graphs if n != state.reference}
         kept = {n: known for n, known in self._standings.items() if known[0] == keys.get(n)}
         if stale := [name for name in keys if name not in kept]:
             reference = named(state, state.reference, state.reference_threshold, reused=True)
             others = [named(state, name, state.threshold) for name in stale]
-            scores = [SCORES[name] for name in STANDING_SCORES]
+            scores = [SCORES[name] for name in names]
             rows = score_against(reference, others, scores, LEVELS[state.level])
             for name, row in zip(stale, rows, strict=True):
+                values = dict(zip(names, row.values, strict=True))
                 if isinstance(row.result, GraphError):
-                    kept[name] = keys[name], Standing(row.values, error=row.result.args[0])
+                    kept[name] = keys[name], Standing(values, error=row.result.args[0])
                 else:
                     pair = row.result.pair
-                    notes = (*pair.warnings, *pair.direction_notes)
-                    kept[name] = keys[name], Standing(row.values, tuple(filter(is_warning, notes)))
+                    warnings = [*filter(is_warning, pair.warnings)]
+                    warnings += [pair.reversals.note] if pair.reversals else []
+                    kept[name] = keys[name], Standing(values, tuple(dict.fromkeys(warnings)))
         self._standings = kept
         return {name: kept[name][1] for name in keys}
 
@@ -134,17 +159,15 @@ class Results(Memory):
     def listed_rows(self, state: State) -> Ints:
         """The rows of the table of differences. It follows the filter, and the search or focus."""
         picture = self.shown(state)
-        pair, card, beyond_noise = picture.pair, picture.card, sorted(picture.view.marked)
+        pair, card = picture.pair, picture.card
 
         def compute() -> Ints:
             if state.cell:
                 return lighting.rows_in_cell(state, self, card)
             if state.only or state.order == "weight":
-                rows = summary.differing_rows(pair, window.wanted_pairs(pair.diff, state.only))
+                rows = summary.differing_rows(pair, window.wanted_pairs(pair, state.only))
             else:
                 rows = summary.differing_rows(pair)
-                rows = np.concatenate([np.setdiff1d(beyond_noise, rows).astype(int), rows])
-            rows = rows[np.argsort(~np.isin(rows, beyond_noise), kind="stable")]
             if state.query.strip():
                 nodes = self.matching_nodes(state)
             elif picture.focus is not None:
@@ -156,13 +179,6 @@ class Results(Memory):
 
         key = Same(card), state.only, state.focus, state.query, state.cell, state.order
         return ordering.in_order(self.remembered("rows", key, compute), state, self, card)
-
-
-def _marked(state: State) -> Iterable[tuple[str, str]]:
-    """The pairs that have a halo."""
-    if state.quiz and state.is_concealed:
-        return state.quiz.marked
-    return state.shown_test.beyond_noise if state.shown_test else ()
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:

@@ -71,7 +71,7 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     if state.cell and not is_new:
         return row is not None
     if state.only:
-        return row is not None and bool(window.wanted_pairs(pair.diff, state.only)[row])
+        return row is not None and bool(window.wanted_pairs(pair, state.only)[row])
     return not is_new or (row is not None and row in summary.differing_rows(pair))
 
 

@@ -2,59 +2,26 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from .._api.groups import GroupTest
-from .._base.messages import say
-from .._drawing.types import PairRow
 from .._graph.levels import LEVELS
 from .._graph.model import Graph
-from .._scores.outcome import show
+from .._scores.findings import Findings
 from .identity import is_same
-
-
-class PairTest(NamedTuple):
-    p_value: float
-    weight_p_value: float
-    beyond_noise: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Tested:
     graphs: tuple[Graph, Graph]
     level: str
-    verdict: str
-    assumptions: str
-    # By the names of the two nodes, in sorted order.
-    pairs: Mapping[tuple[str, str], PairTest]
+    findings: Findings
 
     @classmethod
     def of(cls, test: GroupTest) -> Tested:
-        edges, beyond = test.edges, set(test._beyond_noise)
-        rows = zip(
-            *(edges[c] for c in ("source", "target", "p_value", "weight_p_value")), strict=True
-        )
-        pairs = {(min(a, b), max(a, b)): PairTest(p, w, (a, b) in beyond) for a, b, p, w in rows}
         first, second = test._graphs.values()
-        return cls((first, second), test._level, test._verdict, test._assumptions, pairs)
-
-    @property
-    def beyond_noise(self) -> list[tuple[str, str]]:
-        return [ends for ends, found in self.pairs.items() if found.beyond_noise]
-
-    def remarks(self, row: PairRow, lang: str) -> list[str]:
-        """What the test found on one pair."""
-        found, remarks = self.pairs.get((min(row["ends"]), max(row["ends"]))), []
-        if found and found.beyond_noise:
-            remarks.append(say("runs.beyond_noise", lang))
-        if found and row["status"] != "same":
-            remarks.append(f"p = {show(found.p_value)}")
-        if found and not math.isnan(found.weight_p_value):
-            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
-        return remarks
+        return cls((first, second), test._level, test._findings)
 
     def names_in(self, graphs: Mapping[str, Graph]) -> tuple[str, str] | None:
         """What the two tested graphs are called among these, if both are there as they were."""

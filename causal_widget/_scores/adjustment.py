@@ -1,4 +1,4 @@
-"""One effect in two DAGs: what each would adjust for, and whether the estimate's sets are valid."""
+"""One effect in two graphs: what each would adjust for, and whether the estimate is right."""
 
 from __future__ import annotations
 
@@ -10,14 +10,10 @@ from typing import Literal
 
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
-from .._graph import marks
-from .._graph.cpdag import find_cycle
-from .._graph.criterion import Criterion, Flaw
-from .._graph.levels import EXACT, is_lagged
-from .._graph.model import Graph
-from .._graph.nodes import node_name
-from .._graph.separation import Dag
-from .._matching.by_name import respell
+from .._graph.criterion import Flaw
+from .._graph.levels import EXACT
+from .._graph.nodes import node_name, respell
+from .causal_models import CausalModel, causal_models, why_no_model
 from .pair import AlignedPair, Sides
 
 MOST_SETS = 20
@@ -31,17 +27,19 @@ Verdict = Literal[
     "missed_set",
     "no_set",
     "false_effect",
+    "unoriented",
+    "reference_unoriented",
 ]
 NodeSet = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Adjustment:
-    """Nodes are indices into the pair's. `flaws` and `lines` follow `sets.estimate`."""
+    """Nodes are indices into `names`. `flaws` and `lines` follow `sets.estimate`."""
 
     exposure: int
     outcome: int
-    criteria: Sides[Criterion]
+    models: Sides[CausalModel]
     sets: Sides[tuple[NodeSet, ...]]
     # Whether that side has more sets than are listed.
     cut_short: Sides[bool]
@@ -51,6 +49,15 @@ class Adjustment:
     lines: tuple[Message, ...]
     # What the reference would do, and what was left out.
     remarks: tuple[Message, ...]
+
+    @property
+    def names(self) -> Sequence[str]:
+        return self.models.reference.names
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the estimate leads to the reference's effect."""
+        return self.verdict in ("valid", "no_effect")
 
     @property
     def valid(self) -> tuple[bool, ...]:
@@ -73,25 +80,26 @@ def adjustment(pair: AlignedPair, exposure: object = None, outcome: object = Non
     y = _node(pair, "outcome", outcome, roles.outcome)
     if x == y:
         raise refusal("error.effect_same_node", name=quote(pair.nodes[x]))
-    criteria = Sides(*(Criterion.of(Dag.of(g._edges, pair.size), x, y) for g in pair.graphs))
-    found = [list(islice(c.minimal_sets(pair.hidden), MOST_SETS + 1)) for c in criteria]
+    models = causal_models(pair, x, y)
+    found = [list(islice(m.criterion.minimal_sets(m.hidden), MOST_SETS + 1)) for m in models]
     sets = Sides(*(_in_order(each[:MOST_SETS]) for each in found))
     cut_short = Sides(*(len(each) > MOST_SETS for each in found))
-    flaws = tuple(criteria.reference.flaw(set(nodes)) for nodes in sets.estimate)
-    verdict, names = _verdict(criteria, sets, flaws), pair.nodes
+    flaws = tuple(models.reference.criterion.flaw(set(nodes)) for nodes in sets.estimate)
+    verdict, names = _verdict(models, sets, flaws), pair.nodes
     headline = Message(
         f"adjustment.{verdict}{_how_many(verdict, len(flaws), cut_short.estimate)}",
         exposure=names[x],
         outcome=names[y],
         valid=flaws.count(None),
         count=len(flaws),
+        edges=_to_orient(models.estimate if verdict == "unoriented" else models.reference),
     )
     lines = tuple(
-        _line(nodes, flaw, criteria.reference.dag, names)
+        _line(nodes, flaw, models.reference)
         for nodes, flaw in zip(sets.estimate, flaws, strict=True)
     )
-    remarks = _remarks(pair, criteria, sets.reference, cut_short)
-    return Adjustment(x, y, criteria, sets, cut_short, flaws, verdict, headline, lines, remarks)
+    remarks = _remarks(pair, models, verdict, sets.reference, cut_short)
+    return Adjustment(x, y, models, sets, cut_short, flaws, verdict, headline, lines, remarks)
 
 
 def why_no_adjustment(pair: AlignedPair) -> Message | None:
@@ -99,21 +107,8 @@ def why_no_adjustment(pair: AlignedPair) -> Message | None:
     if pair.level is not EXACT:
         return Message("error.effect_level", level=Message(f"level.{pair.level.name}"))
     for side, graph in zip(pair.places, pair.graphs, strict=True):
-        if fault := _not_a_dag(graph):
+        if fault := why_no_model(graph, pair.timing):
             return Message("error.effect_needs_dags", side=side, reason=fault[0], fix=fault[1])
-    return None
-
-
-def _not_a_dag(graph: Graph) -> tuple[Message, Message] | None:
-    """The reason, and what to do about it."""
-    names, (source, target, kind) = graph.nodes, graph._edges.written()
-    if (kind != marks.FORWARD).any():
-        i = int((kind != marks.FORWARD).argmax())
-        edge = quote(f"{names[source[i]]} {marks.TEXT[kind[i]]} {names[target[i]]}")
-        fix = "adjustment.fix_bidirected" if kind[i] == marks.BIDIRECTED else "adjustment.fix_marks"
-        return Message("reason.marks", edge=edge), Message(fix)
-    if cycle := find_cycle(graph._edges, names):
-        return Message("reason.cycle", cycle=cycle), Message("adjustment.fix_cycle")
     return None
 
 
@@ -133,6 +128,8 @@ def _node(pair: AlignedPair, role: str, label: object, marked: Sequence[int]) ->
         raise refusal("error.no_such_nodes", word, names=quote(name), nodes=listing(pair.nodes))
     if pair.index[name] in pair.hidden:
         raise refusal("error.effect_hidden", role=word, name=quote(name))
+    if any(pair.index[name] in graph._roles.selected for graph in pair.graphs):
+        raise refusal("error.effect_selected", role=word, name=quote(name))
     return pair.index[name]
 
 
@@ -141,8 +138,13 @@ def _in_order(sets: Sequence[frozenset[int]]) -> tuple[NodeSet, ...]:
 
 
 def _verdict(
-    criteria: Sides[Criterion], sets: Sides[tuple[NodeSet, ...]], flaws: Sequence[Flaw | None]
+    models: Sides[CausalModel], sets: Sides[tuple[NodeSet, ...]], flaws: Sequence[Flaw | None]
 ) -> Verdict:
+    if models.estimate.to_orient:
+        return "unoriented"
+    if models.reference.to_orient:
+        return "reference_unoriented"
+    criteria = Sides(*(model.criterion for model in models))
     if not criteria.estimate.causal:
         return "missed_effect" if criteria.reference.causal else "no_effect"
     if not criteria.reference.causal:
@@ -165,7 +167,12 @@ def _braced(nodes: NodeSet, names: Sequence[str]) -> str:
     return "{" + ", ".join(names[node] for node in nodes) + "}"
 
 
-def _line(nodes: NodeSet, flaw: Flaw | None, reference: Dag, names: Sequence[str]) -> Message:
+def _to_orient(model: CausalModel) -> str:
+    return ", ".join(map(model.written, model.to_orient))
+
+
+def _line(nodes: NodeSet, flaw: Flaw | None, reference: CausalModel) -> Message:
+    names = reference.names
     adjusting = (
         Message("adjustment.adjusting", set=_braced(nodes, names))
         if nodes
@@ -173,9 +180,10 @@ def _line(nodes: NodeSet, flaw: Flaw | None, reference: Dag, names: Sequence[str
     )
     if flaw is None:
         return Message("adjustment.line_valid", adjusting=adjusting)
-    values = {"adjusting": adjusting, "path": reference.written(flaw.path, names)}
+    values = {"adjusting": adjusting, "path": reference.written(flaw.path)}
     if flaw.node is not None:
-        return Message(f"adjustment.line_{flaw.kind}", node=names[flaw.node], **values)
+        kind = "selected" if flaw.node in reference.criterion.selected else flaw.kind
+        return Message(f"adjustment.line_{kind}", node=names[flaw.node], **values)
     line = Message("adjustment.line_open", **values)
     openings = (
         Message(
@@ -189,15 +197,19 @@ def _line(nodes: NodeSet, flaw: Flaw | None, reference: Dag, names: Sequence[str
 
 
 def _remarks(
-    pair: AlignedPair, criteria: Sides[Criterion], sets: Sequence[NodeSet], cut_short: Sides[bool]
+    pair: AlignedPair,
+    models: Sides[CausalModel],
+    verdict: Verdict,
+    sets: Sequence[NodeSet],
+    cut_short: Sides[bool],
 ) -> tuple[Message, ...]:
-    names, reference, remarks = pair.nodes, criteria.reference, []
+    names, remarks = models.reference.names, []
     if not pair.truth:
         remarks.append(Message("adjustment.no_truth", **pair.titles._asdict()))
-    if bool(reference.causal) != bool(criteria.estimate.causal):
-        side = "reference" if reference.causal else "estimate"
-        criterion = reference if reference.causal else criteria.estimate
-        path = criterion.dag.written(criterion.causal_path(), names)
+    if verdict in ("missed_effect", "false_effect"):
+        side = "reference" if verdict == "missed_effect" else "estimate"
+        model = getattr(models, side)
+        path = model.written(model.criterion.causal_path())
         remarks.append(Message("adjustment.causal_path", side=Message(f"place.{side}"), path=path))
     if not sets:
         remarks.append(Message("adjustment.reference_none"))
@@ -209,8 +221,11 @@ def _remarks(
     if pair.hidden:
         hidden = listing([names[node] for node in sorted(pair.hidden)])
         remarks.append(Message("adjustment.hidden", names=hidden))
-    if is_lagged(pair.reference):
-        remarks.append(Message("adjustment.lagged"))
+    if selected := models.reference.criterion.selected:
+        listed = listing([names[node] for node in sorted(selected)])
+        remarks.append(Message("adjustment.selected", names=listed))
+    if pair.timing:
+        remarks.append(Message("adjustment.repeated"))
     remarks += [
         Message("adjustment.cut_short", side=Message(f"place.{side}"), most=MOST_SETS)
         for side, is_cut in zip(Sides._fields, cut_short, strict=True)

@@ -10,7 +10,7 @@ from .._base.progress import progress
 from .._base.types import Array, Flags, Ints
 from .._graph.edges import Edges
 from .._graph.lags import timing_of
-from .._graph.levels import Level
+from .._graph.levels import Level, failure
 from .._matching.by_name import positions
 from .diff import PER_PAIR
 from .pair import NamedGraph
@@ -35,6 +35,9 @@ def on_same_nodes(graphs: Sequence[NamedGraph], level: Level) -> list[Edges] | N
     if level.hides and len({each.source.latent for each in graphs}) > 1:
         return None
     levelled = [each.at_level or each.graph for each in graphs]
+    sides = zip(levelled, graphs, strict=True)
+    if any(failure(own, each.graph) or level.ruled_out_by(each.source) for own, each in sides):
+        return None
     first = levelled[0]._nodes
     if all(first.same_names(graph._nodes) for graph in levelled):
         return [graph._edges for graph in levelled]

@@ -58,10 +58,12 @@ def _running_counts(pair: AlignedPair, order: Array) -> dict[str, Array]:
 
 def _counts_afresh(pair: AlignedPair, thresholds: Array) -> dict[str, Array]:
     """At this level one edge can change others, so each threshold needs a comparison of its own."""
-    reference, estimate = pair.reference._edges, pair.given.estimate
+    (reference, estimate), level = pair.given, pair.level
+    reduced = level.on_edges(reference)
     rows = []
     for threshold in progress(thresholds, "thresholds"):
-        kept = pair.level.on_edges(replace(estimate, _edges=estimate._edges.above(threshold)))
-        diff = Diff.between(reference, kept._edges)
+        kept = replace(estimate, _edges=estimate._edges.above(threshold))
+        both = level.reconciled((reference, kept), (reduced, level.on_edges(kept)))
+        diff = Diff.between(*(graph._edges for graph in both))
         rows.append([diff.count(name) for name in _COUNTS])
     return dict(zip(_COUNTS, np.array(rows).T, strict=True))

@@ -21,7 +21,7 @@ from .._base.progress import progress
 from .._graph import marks
 from .._graph.cpdag import equivalence_class
 from .._graph.edges import Edges
-from .._graph.levels import is_lagged
+from .._graph.levels import CPDAG, is_lagged
 from .._graph.model import Graph
 from .outcome import Outcome, undefined
 from .pair import AlignedPair
@@ -69,13 +69,19 @@ def distance(name: str, pair: AlignedPair) -> Outcome:
         return undefined("reason.skeleton")
     if pair.size < 2:
         return undefined("reason.one_node")
-    for side, graph in zip(pair.places, pair.graphs, strict=True):
+    graphs = list(map(_completed, pair.graphs)) if pair.level is CPDAG else pair.graphs
+    for side, graph in zip(pair.places, graphs, strict=True):
         if reason := fault(graph, needs_dag=name == "sid"):
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
             return undefined(key, side=side, reason=reason)
-    wrong = by_gadjid(name, pair.size, pair.reference._edges, pair.estimate._edges)
+    wrong = by_gadjid(name, pair.size, *(graph._edges for graph in graphs))
     effects = pair.size * (pair.size - 1)
     return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
+
+
+def _completed(graph: Graph) -> Graph:
+    """The level adds no arrowhead, but gadjid needs all that the class has."""
+    return graph._as_class()[0]
 
 
 def by_gadjid(name: str, size: int, *graphs: Edges) -> int:

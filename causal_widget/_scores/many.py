@@ -14,14 +14,14 @@ from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges
-from .._graph.levels import Level, failure
+from .._graph.levels import EXACT, Level, class_level, failure
 from .._graph.model import Graph
 from .._matching.common import on_common_nodes
 from .._matching.hidden import sharing_hidden
 from .all_pairs import is_from_counts, on_same_nodes, score_table
 from .diff import written_ends
 from .pair import AlignedPair, NamedGraph
-from .registry import Score
+from .registry import SCORES, Score
 from .scorecard import Scorecard
 
 LEADERBOARD_SCORES = (
@@ -51,6 +51,12 @@ class ScoredPair:
         if isinstance(self.result, GraphError):
             raise self.result
         return self.result
+
+
+def class_scores(pairs: Iterable[tuple[Graph, Graph]], level: Level) -> list[Score]:
+    """What a table adds to its default scores where a DAG meets a class or a PAG."""
+    fair = {class_level(*pair) for pair in pairs} if level is EXACT else set()
+    return [SCORES[name] for name in sorted(f"shd_{own.name}" for own in fair if own)]
 
 
 def named_graphs(graphs: Iterable[tuple[Hashable, Graph]], level: Level) -> list[NamedGraph]:
@@ -123,10 +129,7 @@ def distance_table(
 ) -> tuple[Array | list[list[float]], list[str]]:
     """The square table of one score, and what has to be said of the level and the matching."""
     if is_from_counts(score.name) and (edges := on_same_nodes(graphs, level)):
-        failures = (
-            (each.place, failure(each.at_level or each.graph, each.graph)) for each in graphs
-        )
-        return score_table(edges, score.name), [at(place, note) for place, note in failures if note]
+        return score_table(edges, score.name), []
     rows: list[list[float]] = [[0] * len(graphs) for _ in graphs]
     notes: dict[str, None] = {}
     for i, j, scored in score_all(graphs, score, level):
@@ -152,9 +155,12 @@ class CommonGraphs:
 
     @classmethod
     def of(cls, graphs: Mapping[Hashable, Graph], level: Level) -> "CommonGraphs":
+        for name, graph in graphs.items():
+            level.check(graph, graph_called(name))
         graphs, shared = hiding_alike(graphs, level)
         aligned, matching = on_common_nodes({n: level.on_nodes(g) for n, g in graphs.items()})
         levelled = [level.on_edges(graph) for graph in progress(aligned, "graphs")]
+        levelled = list(level.reconciled(aligned, levelled))
         named = zip(graphs, levelled, strict=True)
         own: list[str] = [at(graph_called(n), note) for n, graph in named for note in graph._notes]
         failures = zip(graphs, map(failure, levelled, aligned), strict=True)

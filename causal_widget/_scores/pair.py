@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from .._base.messages import Message, at
-from .._base.types import Array, Ints
+from .._base.types import Array, Flags, Ints
 from .._graph import marks
 from .._graph.edges import pair_key
 from .._graph.lags import Timing, timing_of
@@ -17,10 +17,12 @@ from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
 from .._graph.model import Graph
 from .._graph.shares import rare_edges
 from .._matching.by_name import moved
-from .._matching.direction import looks_transposed
+from .._matching.cover import partial_cover
+from .._matching.direction import Reversals
 from .._matching.hidden import sharing_hidden, with_advice_on_hiding
 from .._matching.unnamed import align
 from .diff import STATUSES, Diff, as_written
+from .findings import Findings, PairTest
 
 T = TypeVar("T")
 
@@ -67,6 +69,8 @@ class AlignedPair:
     one_sided: Sides[tuple[str, ...]]
     # Whether the reference counts as true.
     truth: bool = True
+    # Of a test of the groups from which the two graphs were learned.
+    findings: Findings | None = None
 
     @classmethod
     def of(
@@ -74,6 +78,8 @@ class AlignedPair:
     ) -> AlignedPair:
         """Match two graphs' nodes, and bring them to the level."""
         places = Sides(reference.place, estimate.place)
+        for side in (reference, estimate):
+            level.check(side.source, side.place)
         notes: list[str] = []
         if level.hides:
             shared, notes = sharing_hidden([reference.source, estimate.source], places)
@@ -88,13 +94,15 @@ class AlignedPair:
             known = side.at_level and moved(side.at_level, match.nodes, index)
             graphs.append(known or level.on_edges(given[-1]))
         match = with_advice_on_hiding(match, given, places, hides=level.hides)
+        notes += match.notes
+        notes += partial_cover(match, given, places)
         return cls(
-            graphs=Sides(*graphs),
+            graphs=Sides(*level.reconciled(given, graphs)),
             given=Sides(*given),
             level=level,
             titles=Sides(reference.title, estimate.title),
             places=places,
-            matching_notes=(*notes, *match.notes),
+            matching_notes=tuple(notes),
             truth=truth,
             one_sided=Sides(match.only_left, match.only_right),
         )
@@ -103,7 +111,14 @@ class AlignedPair:
         """The pair on the same nodes, with its edges at another level."""
         if level is self.level:
             return self
-        return replace(self, level=level, graphs=Sides(*map(level.on_edges, self.given)))
+        graphs = level.reconciled(self.given, list(map(level.on_edges, self.given)))
+        return replace(self, level=level, graphs=Sides(*graphs), findings=None)
+
+    def as_pags(self) -> AlignedPair:
+        """The pair at level pag, which leaves out its hidden nodes."""
+        sides = zip(self.given, self.titles, self.places, strict=True)
+        reference, estimate = (NamedGraph.of(graph, PAG, *names) for graph, *names in sides)
+        return AlignedPair.of(reference, estimate, PAG)
 
     @property
     def reference(self) -> Graph:
@@ -149,6 +164,18 @@ class AlignedPair:
         reference, estimate = self.reference._edges, self.estimate._edges
         return estimate.select(estimate.opposite_signs(reference)).pair
 
+    @cached_property
+    def tests(self) -> list[PairTest]:
+        """What the findings say of each pair of the diff, if there are any."""
+        names, ends = self.nodes, zip(*self.diff.ends, strict=True)
+        return [self.findings.on(names[a], names[b]) for a, b in ends] if self.findings else []
+
+    @cached_property
+    def beyond_noise(self) -> Flags:
+        found = np.zeros(len(self.diff.pairs), dtype=bool)
+        found[: len(self.tests)] = [test.beyond_noise for test in self.tests]
+        return found
+
     def row_of(self, a: str, b: str) -> int | None:
         """The row of the diff for two nodes, if either graph joins them."""
         ends = np.sort([self.index[a], self.index[b]])
@@ -182,11 +209,11 @@ class AlignedPair:
     @property
     def warnings(self) -> tuple[str, ...]:
         """What comparing has to warn of, beyond what reading each graph did."""
-        return (*self.matching_notes, *self.share_notes, *self.level_notes)
+        return (*self.matching_notes, *self.share_notes, *self.level_notes, *self.direction_notes)
 
     @cached_property
     def failures(self) -> Sides[Message | None]:
-        """For each graph that the level could not take, the warning that says why."""
+        """For each graph that the level could only partly reduce, the warning that says why."""
         return Sides(*map(failure, self.graphs, self.given))
 
     @property
@@ -208,16 +235,20 @@ class AlignedPair:
         return tuple(at(place, note) for place, graph in sides for note in rare_edges(graph))
 
     @cached_property
-    def direction_notes(self) -> tuple[str, ...]:
-        """A note if nearly all shared edges are reversed, and a direction was only assumed."""
+    def reversals(self) -> Reversals | None:
+        """If most of the shared arrows are reversed, and a direction was only assumed."""
         sides = zip(self.places, self.given, strict=True)
         doubted = [place for place, graph in sides if graph._direction_assumed]
-        if not doubted:
-            return ()
+        if not doubted or not self.level.directed:
+            return None
         diff = self.at(EXACT).diff
-        flipped, shared = diff.count("reversed"), diff.count("adjacency_tp")
+        flipped = diff.count("reversed")
         kept = int(np.count_nonzero(marks.is_same_arc(diff.reference, diff.estimate)))
-        if not looks_transposed(flipped, kept, diff.count("shd")):
-            return ()
+        if flipped <= kept:
+            return None
         who = doubted[0] if len(doubted) == 1 else Message("side.either")
-        return (Message("note.transposed", count=flipped, shared=shared, who=who),)
+        return Reversals(flipped, kept, diff.count("shd"), who)
+
+    @property
+    def direction_notes(self) -> tuple[str, ...]:
+        return (self.reversals.note,) if self.reversals and self.reversals.is_telling else ()

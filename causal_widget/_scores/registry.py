@@ -14,7 +14,7 @@ import numpy as np
 from .._base.errors import check_option
 from .._base.messages import Message
 from .._graph import marks
-from .._graph.levels import CPDAG
+from .._graph.levels import CPDAG, PAG
 from . import chance, identification, ranking, sid_bounds
 from .outcome import Outcome, show, undefined
 from .pair import AlignedPair
@@ -86,8 +86,18 @@ def _true_negatives(pair: AlignedPair) -> Outcome:
 
 
 def _shd_cpdag(pair: AlignedPair) -> Outcome:
-    classes = pair.at(CPDAG)
-    diff, detail = classes.diff, Message("working.shd_cpdag")
+    return _shd_of_classes(pair.at(CPDAG))
+
+
+def _shd_pag(pair: AlignedPair) -> Outcome:
+    for side, graph in zip(pair.places, pair.given, strict=True):
+        if reason := PAG.ruled_out_by(graph):
+            return undefined("reason.no_pag", side=side, reason=reason)
+    return _shd_of_classes(pair if pair.level is PAG else pair.as_pags())
+
+
+def _shd_of_classes(classes: AlignedPair) -> Outcome:
+    diff, detail = classes.diff, Message(f"working.shd_{classes.level.name}")
     parts = (
         diff.count("added"),
         diff.count("removed"),
@@ -237,6 +247,7 @@ SCORES = {
             Score(name, "effects", "lower", computes=partial(sid_bounds.bound, i), costly=True)
             for i, name in enumerate(("sid_lower", "sid_upper"))
         ),
+        Score("shd_pag", "distances", "lower", computes=_shd_pag, costly=True, symmetric=True),
     )
 }
 

@@ -11,7 +11,6 @@ from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges
-from .._graph.levels import CPDAG, failure
 from . import identification
 from .diff import PER_PAIR
 from .outcome import Outcome
@@ -40,19 +39,15 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     kinds = diff.reference[rows].astype(np.int64) << 9 | diff.estimate[rows] if by_kind else rows
     _, first, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
     outcomes: list[Outcome] = []
-    as_given: list[int] = []
     for row in progress(rows[first].tolist(), "repairs"):
         if time.monotonic() > identification._deadline.get():
             raise refusal("error.repairs_too_slow", name=score.name)
-        edited = mended(pair, row)
-        outcomes.append(outcome := Scorecard(edited).outcome(score.name))
-        if outcome.value == outcome.value and _escapes_level(edited, score):
-            as_given.append(row)
+        outcomes.append(Scorecard(mended(pair, row)).outcome(score.name))
     values = np.array([outcome.value for outcome in outcomes])[kind_of]
     order = np.argsort(-values if score.better == "higher" else values, kind="stable")
     why = [None if outcome.value == outcome.value else outcome.detail for outcome in outcomes]
     reasons = tuple(why[kind] for kind in kind_of[order].tolist())
-    notes = _notes(pair, score, rows[order], reasons, as_given)
+    notes = _notes(pair, score, rows[order], reasons)
     return Repairs(rows[order], values[order], reasons, notes)
 
 
@@ -67,11 +62,10 @@ def mended(pair: AlignedPair, row: int) -> AlignedPair:
     keys = np.concatenate([own.keys[:start], right.keys, own.keys[stop:]])
     weights = np.concatenate([own.weight[:start], right.weight, own.weight[stop:]])
     estimate = replace(given, _edges=Edges(keys, None if np.isnan(weights).all() else weights))
-    return replace(
-        pair,
-        given=Sides(pair.given.reference, estimate),
-        graphs=Sides(pair.reference, pair.level.on_edges(estimate)),
-    )
+    level, both = pair.level, Sides(pair.given.reference, estimate)
+    reference = level.on_edges(both.reference) if any(pair.failures) else pair.reference
+    graphs = level.reconciled(both, (reference, level.on_edges(estimate)))
+    return replace(pair, given=both, graphs=Sides(*graphs), findings=None)
 
 
 def _only_counts(name: str) -> bool:
@@ -80,27 +74,14 @@ def _only_counts(name: str) -> bool:
     return SCORES[name].function is not None and all(map(_only_counts, SCORES[name].terms))
 
 
-def _escapes_level(pair: AlignedPair, score: Score) -> bool:
-    """Whether the score's level had to take the estimate as given."""
-    scored = pair.at(CPDAG) if score is SCORES["shd_cpdag"] else pair
-    return failure(scored.estimate, pair.given.estimate) is not None
-
-
 def _notes(
-    pair: AlignedPair,
-    score: Score,
-    rows: Ints,
-    reasons: tuple[Message | None, ...],
-    as_given: list[int],
+    pair: AlignedPair, score: Score, rows: Ints, reasons: tuple[Message | None, ...]
 ) -> tuple[Message, ...]:
-    def named(chosen: Ints | list[int]) -> list[str]:
-        table = pair.table(np.asarray(chosen))
-        return [f"{a}–{b}" for a, b in zip(table["source"], table["target"], strict=True)]
-
-    notes, label = [], Message(f"label.{score.name}")
-    if undefined := [i for i, reason in enumerate(reasons) if reason]:
-        pairs, reason = listing(named(rows[undefined])), reasons[undefined[0]]
-        notes.append(Message("note.repairs_undefined", label=label, pairs=pairs, reason=reason))
-    if as_given:
-        notes.append(Message("note.repairs_as_given", pairs=listing(named(as_given))))
-    return tuple(notes)
+    undefined = [i for i, reason in enumerate(reasons) if reason]
+    if not undefined:
+        return ()
+    table, label = pair.table(rows[undefined]), Message(f"label.{score.name}")
+    pairs = listing([f"{a}–{b}" for a, b in zip(table["source"], table["target"], strict=True)])
+    return (
+        Message("note.repairs_undefined", label=label, pairs=pairs, reason=reasons[undefined[0]]),
+    )

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
 from .._base.messages import Message, catalogue, say, translate
+from .._graph.levels import EXACT, class_level
 from .diff import PER_PAIR
 from .effects import WrongEffect, wrong_effects
 from .outcome import Outcome, show, undefined
@@ -46,6 +48,20 @@ class Scorecard:
         for score in SCORES.values():
             if score.costly:
                 self.outcome(score.name)
+
+    @cached_property
+    def class_score(self) -> str | None:
+        """The second figure of a headline, where a DAG meets a class or a PAG at level exact."""
+        fair = class_level(*self.pair.given) if self.pair.level is EXACT else None
+        return f"shd_{fair.name}" if fair else None
+
+    def shd_in_words(self) -> Message:
+        shd = show(self.value("shd"))
+        if self.class_score is None:
+            return Message("headline.shd", shd=shd)
+        return Message(
+            f"headline.{self.class_score}", shd=shd, classes=show(self.value(self.class_score))
+        )
 
     def meaning(self, name: str) -> Message:
         """What a score counts at this pair's level."""

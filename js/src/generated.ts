@@ -133,6 +133,7 @@ export interface Sheet {
   basis: string;
   caveats: string[];
   headline: string[];
+  asClasses: string;
   hasTruth: boolean;
   truth: string;
   verdict: string;
@@ -587,6 +588,7 @@ export type Action =
   | { action: "set_weight"; name: string; weight: string | boolean | null }
   | { action: "name_nodes"; name: string; text: string }
   | { action: "borrow_names"; name: string; lender: string }
+  | { action: "keep_shared"; reference: string; estimate: string }
   | { action: "hide_node"; name: string; hidden: boolean }
   | { action: "forget_error"; name: string }
   | { action: "show_run"; run: number }

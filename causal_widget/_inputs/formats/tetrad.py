@@ -75,6 +75,8 @@ def read(text: str) -> RawEdges:
         used |= {*edges.linked, *selected.values()}
         if doubtful := [name for name in names if name not in used]:
             notes.append(Message("warning.strays", names=listing(doubtful)))
+    for name in selected.values():
+        edges.roles.mark(name, "selected")
     return edges.finish(names, notes=notes)
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from ..._base.errors import GraphError, check_option, errors_at, refusal
-from ..._base.messages import Message, at
+from ..._base.messages import Message, at, say
 from ..._base.notes import graph_called
 from ..._graph.model import Graph
 from ..._inputs.comparisons import split_comparison
 from ..._inputs.options import Weight
+from ..._matching.by_name import moved
+from ..._matching.unnamed import align
 from .. import entries
 from ..arguments import check_name, unused_name
 from ..entries import Entry, Settings, Shape
@@ -257,6 +259,24 @@ def borrow_names(state: State, context: Context, name: str, lender: str) -> Stat
         return state
     text = Message("alert.borrowed_order", name=graph_called(name), lender=graph_called(lender))
     return state.with_alert(Alert(text, graph=name))
+
+
+@action
+def keep_shared(state: State, context: Context, reference: str, estimate: str) -> State:
+    """Show a copy of the larger graph that has only the nodes of the other."""
+    names = [reference, estimate]
+    for name in names:
+        check_option("graph", name, state.graphs)
+    graphs = [state.graphs[name] for name in names]
+    larger = int(graphs[1]._nodes.count >= graphs[0]._nodes.count)
+    whole, part = graphs[larger], graphs[1 - larger]
+    match = align(part._nodes, whole._nodes, (reference, estimate))
+    shared = part.nodes if match.left is None else [match.nodes.names[i] for i in match.left]
+    copy = moved(whole, match.nodes, match.right).subgraph(shared)
+    copy = copy.rename(dict(zip(shared, part.nodes, strict=True)))
+    title = say("scene.shared", state.language, name=names[larger])
+    names[larger] = unused_name(title, state.entries)
+    return state.with_entries({names[larger]: entries.from_graph(copy)}).with_pair(*names)
 
 
 @action

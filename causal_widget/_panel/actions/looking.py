@@ -15,7 +15,7 @@ from ..._drawing.types import Filter
 from ..._graph.levels import LEVELS
 from ..._layout.layout import Layout
 from ..._scores.identification import time_limit
-from ..results import STANDING_SCORES
+from ..._scores.registry import SCORES
 from ..screen.paging import ROWS_PER_PAGE
 from ..state import Section, State, Tool
 from .registry import Context, action, quiet_action
@@ -206,7 +206,7 @@ def turn_page(state: State, context: Context, page: int) -> State:
 
 @action
 def sort(state: State, context: Context, column: str, descending: bool) -> State:
-    check_option("column", column, ("name", *STANDING_SCORES))
+    check_option("column", column, ("name", *SCORES))
     return replace(state, sort_by=column, descending=descending, page=0)
 
 

@@ -10,7 +10,6 @@ from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
 from ..._drawing.picture import Picture
-from ..._drawing.report import Findings
 from ..._graph.writers import WRITERS, losses
 from ..results import card_against_reference
 from ..saved import encoding
@@ -34,13 +33,10 @@ def content(state: State, context: Context, suffix: str, *, every: bool) -> str 
         return encoding.encoded(state)
     current = on_screen(state, context)
     if suffix == ".html":  # a report is explored freely
-        marked = current.view.marked if state.shown_test else frozenset()
-        view = replace(current.view, spotlight=None, marked=marked, concealed=False)
+        view = replace(current.view, spotlight=None, marked=frozenset(), concealed=False)
         current = replace(current, view=view)
     offered, remarks = _report_pages(state, current) if every and suffix == ".html" else ([], [])
-    test = state.shown_test
-    findings = Findings(test.verdict, test.assumptions, test.remarks) if test else None
-    return export.content(suffix, current, state.shown_layout, offered, remarks, findings)
+    return export.content(suffix, current, state.shown_layout, offered, remarks)
 
 
 def _report_pages(state: State, current: Picture) -> tuple[list[Picture], list[str]]:

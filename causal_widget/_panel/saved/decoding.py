@@ -17,21 +17,22 @@ from ..._base.types import Array, Ints
 from ..._drawing.picture import VIEWS
 from ..._graph import marks
 from ..._graph.edges import Edges, pair_key, pair_nodes
-from ..._graph.levels import LEVELS
+from ..._graph.levels import LEVELS, stored_level
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
-from ..._graph.roles import NO_ROLES, Roles
+from ..._graph.roles import Roles, selected_in
 from ..._inputs.conventions import Reading
 from ..._inputs.files import read_content
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._layout.layout import Layout
+from ..._scores.findings import Findings, PairTest
 from ..arguments import check_name
 from ..entries import Entry, History, Settings
 from ..identity import Given, digest_of
 from ..runs import Runs
 from ..state import Quiz, State
-from ..tested import PairTest, Tested
+from ..tested import Tested
 from . import format as saved
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -97,6 +98,9 @@ def _state(panel: saved.Panel) -> State:
     check_option("view", state.view, VIEWS)
     check_option("lang", state.language, LANGUAGES)
     _require({state.reference, state.estimate} <= {None, *state.graphs}, "choices")
+    if panel.format_version == 1:
+        shown = (state.graphs[name] for name in (state.reference, state.estimate) if name)
+        state = replace(state, level=stored_level(state.level, shown).name)
     if runs := state.runs:
         _require(state.run is None or state.run < len(runs.labels), "run")
         _require(runs.groupings.keys() >= set(state.run_groups), "run_groups")
@@ -180,12 +184,11 @@ class _Reader:
         check_option("level", test.level, LEVELS)
         first, second = map(self._graph, test.graphs)
         pairs = {
-            (a, b): PairTest(math.nan if p is None else p, math.nan if w is None else w, beyond)
-            for a, b, p, w, beyond in test.pairs
+            (a, b): PairTest(math.nan if p is None else p, math.nan if w is None else w)
+            for a, b, p, w, _ in test.pairs
         }
-        return Tested(
-            (first, second), test.level, _note(test.verdict), _note(test.assumptions), pairs
-        )
+        findings = Findings(_note(test.verdict), _note(test.assumptions), pairs)
+        return Tested((first, second), stored_level(test.level, (first, second)).name, findings)
 
     def _nodes(self, nodes: saved.Nodes) -> Nodes:
         check_limit("nodes", nodes.count)
@@ -199,8 +202,10 @@ class _Reader:
     def _graph(self, graph: saved.Graph) -> Graph:
         nodes = self._nodes(graph.nodes)
         edges = Edges.build(*_columns(graph.edges, nodes.count))
-        notes, roles = tuple(map(_note, graph.notes)), _roles(graph.roles, nodes.count)
-        return Graph(nodes, edges, notes, graph.direction_assumed, roles)
+        notes = tuple(map(_note, graph.notes))
+        return Graph(
+            nodes, edges, notes, graph.direction_assumed, _roles(graph.roles, nodes, notes)
+        )
 
     def _source(self, source: saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList) -> Raw:
         if isinstance(source, saved.Graph):
@@ -214,7 +219,7 @@ class _Reader:
             return RawStack(array.reshape(source.depth, source.size, source.size), notes)
         nodes = self._nodes(source.nodes)
         if isinstance(source, saved.EdgeList):
-            columns, roles = _columns(source.edges, nodes.count), _roles(source.roles, nodes.count)
+            columns, roles = _columns(source.edges, nodes.count), _roles(source.roles, nodes, notes)
             return RawEdges(nodes, *columns, source.marked, notes, roles)
         _require(len(source.rows) == len(source.columns) == len(source.values), "values")
         rows, across = (_positions(each, nodes.count) for each in (source.rows, source.columns))
@@ -249,16 +254,16 @@ def _columns(edges: saved.Edges, nodes: int) -> tuple[Ints, Ints, Ints, Array | 
     return _positions(edges.source, nodes), _positions(edges.target, nodes), kinds, weights
 
 
-def _roles(roles: saved.Roles | None, nodes: int) -> Roles:
-    if roles is None:
-        return NO_ROLES
-    latent, exposure, outcome = (
-        tuple(np.unique(_positions(each, nodes)).tolist())
-        for each in (roles.latent, roles.exposure, roles.outcome)
+def _roles(roles: saved.Roles | None, nodes: Nodes, notes: Sequence[str]) -> Roles:
+    roles = roles or saved.Roles()
+    latent, exposure, outcome, selected = (
+        tuple(np.unique(_positions(each, nodes.count)).tolist())
+        for each in (roles.latent, roles.exposure, roles.outcome, roles.selected)
     )
     positions = {node: complex(x, y) for node, x, y in roles.positions}
-    _positions(list(positions), nodes)
-    return Roles(latent, exposure, outcome, positions)
+    _positions(list(positions), nodes.count)
+    selected = selected or selected_in(notes, nodes.labels or ())
+    return Roles(latent, exposure, outcome, positions, selected)
 
 
 def _positions(listed: list[int], count: int) -> Ints:

@@ -17,7 +17,7 @@ from ..._graph import marks
 from ..._graph.edges import Edges
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
-from ..._graph.roles import Roles
+from ..._graph.roles import ROLE_NAMES, Roles
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawMatrix, RawStack
 from ..._layout.layout import Layout
@@ -125,9 +125,9 @@ def _test(test: Tested) -> saved.GroupTest:
     return saved.GroupTest(
         graphs=(_graph(test.graphs[0]), _graph(test.graphs[1])),
         level=test.level,
-        verdict=_note(test.verdict),
-        assumptions=_note(test.assumptions),
-        pairs=[(*ends, *found) for ends, found in test.pairs.items()],
+        verdict=_note(test.findings.verdict),
+        assumptions=_note(test.findings.assumptions),
+        pairs=[(*ends, *p, p.beyond_noise) for ends, p in test.findings.pairs.items()],
     )
 
 
@@ -163,7 +163,8 @@ def _roles(roles: Roles) -> saved.Roles | None:
     if not roles:
         return None
     positions = [(node, *_point(point)) for node, point in roles.positions.items()]
-    return saved.Roles(list(roles.latent), list(roles.exposure), list(roles.outcome), positions)
+    latent, exposure, outcome, selected = (list(getattr(roles, role)) for role in ROLE_NAMES)
+    return saved.Roles(latent, exposure, outcome, positions, selected)
 
 
 def _nodes(nodes: Nodes) -> saved.Nodes:

@@ -84,6 +84,7 @@ class Roles(Record):
     outcome: list[Count] = []
     # Each is a node, x and y.
     positions: list[tuple[Count, float, float]] = []
+    selected: list[Count] = []
 
 
 class Graph(Record, tag="graph"):

@@ -48,6 +48,10 @@ def _edges(state: State, results: Results, picture: Picture) -> EdgeListing:
         parts.append(say("scene.rows_at", lang, name=state.focus))
     card, listed = picture.card, summary.pair_rows(pair, rows[shown], lang)
     harm = ordering.harm(results, card) if state.order == "harm" else None
+    curing = ordering.curing(state, results, card)
+    cure = say("adjustment.cure", lang, exposure=state.exposure, outcome=state.outcome)
+    for row in listed:
+        row["remarks"] += [cure] * (row["row"] in curing)
     return {
         "listing": "edges",
         "query": state.query,
@@ -57,7 +61,7 @@ def _edges(state: State, results: Results, picture: Picture) -> EdgeListing:
         "order": state.order,
         "about": _about_harm(harm, card, lang) if harm else "",
         "isCostly": state.order == "harm" and harm is None,
-        "rows": [_remarked(row, state, harm, card) for row in listed],
+        "rows": [_remarked(row, harm, card) for row in listed],
         "pager": pager,
     }
 
@@ -68,14 +72,12 @@ def _about_harm(harm: Harm, card: Scorecard, lang: str) -> str:
     return say("tally.harm", lang, label=card.label(harm.score, lang))
 
 
-def _remarked(row: PairRow, state: State, harm: Harm | None, card: Scorecard) -> PairRow:
-    """With what puts it where it is in the list, and what a group test found on it."""
+def _remarked(row: PairRow, harm: Harm | None, card: Scorecard) -> PairRow:
+    """With what puts it where it is in the list."""
     remarks = row["remarks"]
     if harm and row["status"] != "same" and not np.isnan(now := card.value(harm.score)):
         after = harm.mended[row["row"]]
         remarks.append(f"{show(now)} → {show(int(after)) if after == after else '–'}")
-    if state.shown_test:
-        remarks += state.shown_test.remarks(row, state.language)
     return row
 
 

@@ -95,9 +95,10 @@ def _size(state: State, name: str) -> str:
 def _leaderboard(state: State, results: Results) -> Leaderboard:
     standings, lang = results.standings(state), state.language
     names = sorted(standings, key=str.casefold, reverse=state.descending)
-    if state.sort_by in STANDING_SCORES:
-        column, sign = STANDING_SCORES.index(state.sort_by), -1 if state.descending else 1
-        values = {name: standing.values[column] for name, standing in standings.items()}
+    columns = standing_scores(state)
+    if state.sort_by in (*STANDING_SCORES, *columns):
+        sign = -1 if state.descending else 1
+        values = {name: standing.values[state.sort_by] for name, standing in standings.items()}
         names = sorted(
             values, key=lambda n: math.inf if math.isnan(values[n]) else sign * values[n]
         )
@@ -105,7 +106,6 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
     level, reference = LEVELS[state.level], str(state.reference)
     truth = level.on_edges(named(state, reference, state.reference_threshold).graph)
     baseline = f"{say('label.shd_empty', lang)}: {len(truth._edges.by_pair[0]):,}"
-    columns = standing_scores(state.truth)
     return {
         "section": "leaderboard",
         "caption": _caption(state, "scene.leaderboard", list(state.graphs)),
@@ -124,8 +124,7 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
                 "graph": label,
                 "cells": [
                     summary.figure(v, lang) if v == v else "–"
-                    for n, v in zip(STANDING_SCORES, standings[label["name"]].values, strict=True)
-                    if n in columns
+                    for v in map(standings[label["name"]].values.__getitem__, columns)
                 ],
             }
             for label in _labels(state, results, names[shown])

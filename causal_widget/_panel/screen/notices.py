@@ -9,9 +9,10 @@ from ..._base.notes import graph_called
 from ..._base.privacy import shareable
 from ..._inputs.decoding import ENCODINGS, guessed_in
 from ..._matching.unnamed import is_unnamed
+from ..._scores.outcome import show
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
-from ..results import Standing
+from ..results import Standing, card_if_transposed
 from ..state import Alert, State
 from .private import Private
 from .types import Action, Fix, Notice
@@ -69,8 +70,11 @@ def fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
 
 def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False) -> Notice:
     """A notice about any of these graphs."""
-    severity: Literal["error", "warning", "note"] = "warning" if is_warning(text) else "note"
+    severity: Literal["error", "warning", "info", "note"]
+    severity = "warning" if is_warning(text) else "note"
     severity = "error" if is_error else severity
+    if cause_of(text) == "note.mostly_reversed":
+        severity = "info"
     entry = state.entries.get(graphs[-1])
     # An object that code gave has no file, and there the library's own words say what to pass.
     has_file = entry and (entry.content is not None or entry.origin == "upload")
@@ -94,13 +98,17 @@ def needs_a_setting(error: str) -> bool:
 
 def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
     cause = cause_of(text)
-    if cause == "note.transposed":
+    if cause in ("note.transposed", "note.mostly_reversed"):
         yield from _flips(state, graphs)
         return
-    if cause == "warning.as_given":
+    if cause in ("warning.as_given", "error.level_ruled_out"):
         yield to_exact(state)
         return
-    if cause == "warning.selection":
+    if cause in ("warning.selection", "warning.selected"):
+        return
+    if cause == "warning.partial_cover":
+        reference, estimate = graphs
+        yield fix(state, "fix.shared", call("keep_shared", reference=reference, estimate=estimate))
         return
     if cause == "warning.rare_edges":
         if not state.threshold and state.is_weighted(graphs[-1]):
@@ -129,8 +137,9 @@ def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
         if reading and reading.graph._direction_assumed and reading.convention:
             is_backwards = reading.convention in ("column_to_row", "lingam")
             other = "row_to_column" if is_backwards else "column_to_row"
+            shd = show(card_if_transposed(state, graphs[-1], name).value("shd"))
             flip = call("set_convention", name=name, convention=other)
-            yield fix(state, "fix.transpose", flip, name=graph_called(name))
+            yield fix(state, "fix.transpose", flip, name=graph_called(name), shd=shd)
             keep = call("set_convention", name=name, convention=reading.convention)
             if not any(state.graphs[n]._direction_assumed for n in graphs if n != name):
                 yield fix(state, "fix.keep", keep)
@@ -205,7 +214,10 @@ def on_screen(
     notices = []
     for failure in failures:
         notice = _about(state, failure, chosen or [""], is_error=True)
-        is_mendable = f"in_panel.{cause_of(failure)}" in catalogue() and chosen
+        cause = cause_of(failure)
+        is_mendable = chosen and (
+            f"in_panel.{cause}" in catalogue() or cause == "error.level_ruled_out"
+        )
         notices.append(notice if is_mendable else notice | {"fixes": []})
     notices += [_entry_error(state, name) for name, entry in state.entries.items() if entry.error]
     if saving_problem:
@@ -217,7 +229,7 @@ def on_screen(
         about_both = (
             *pair.matching_notes,
             *pair.share_notes,
-            *(() if state.is_concealed else pair.direction_notes),
+            *([pair.reversals.note] if pair.reversals and not state.is_concealed else []),
         )
         for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
             notes = graph._notes[:_MOST_NOTES]

@@ -35,7 +35,10 @@ def in_sight(state: State, results: Results, picture: Picture) -> list[Notice]:
 def _of_test(state: State) -> list[Notice]:
     lang = state.language
     if test := state.shown_test:
-        text, detail = translate(test.verdict, lang), worded(test.assumptions, lang)
+        text, detail = (
+            translate(test.findings.verdict, lang),
+            worded(test.findings.assumptions, lang),
+        )
         return [{"text": text, "detail": detail, "severity": "info", "fixes": []}]
     if state.test and (names := state.test.names_in(state.graphs)):
         level = Message(f"level.{state.test.level}")
@@ -51,7 +54,7 @@ def _of_test(state: State) -> list[Notice]:
 
 
 def effect_question(state: State, results: Results, picture: Picture) -> EffectQuestion:
-    lang, names = state.language, picture.pair.nodes
+    lang = state.language
     found = lighting.adjusted(state, results, picture.card)
     chosen_ends = filter(None, (state.exposure, state.outcome))
     question: EffectQuestion = {
@@ -75,11 +78,12 @@ def effect_question(state: State, results: Results, picture: Picture) -> EffectQ
     elif found:
         shown = lighting.shown_set(state, found) if state.tracing else None
         question["verdict"] = translate(found.headline, lang)
-        question["isSound"] = found.verdict in ("valid", "no_effect", "no_set")
+        question["isSound"] = found.is_right or found.verdict == "no_set"
         question["remarks"] = [translate(remark, lang) for remark in found.remarks]
         question["sets"] = [
             {
-                "names": ", ".join(names[node] for node in nodes) or say("effect.nothing", lang),
+                "names": ", ".join(found.names[node] for node in nodes)
+                or say("effect.nothing", lang),
                 "valid": found.valid[i],
                 "reason": translate(found.lines[i], lang),
                 "shown": i == shown,

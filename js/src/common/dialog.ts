@@ -187,6 +187,7 @@ function content(sheet: Sheet, options: DialogOptions): View {
     h("div", {}, ...sheet.caveats.map(caveat)),
     h("div", { class: "cw-cards" }, ...sheet.headline.map(card)),
     h("div", { class: "cw-parts" }, ...parts.map(part)),
+    sheet.asClasses && h("p", { class: "cw-classes" }, sheet.asClasses),
     ...reasons(...sheet.headline),
     ...(sheet.hasTruth ? againstTruth : []),
     hint(sheet.truth),

@@ -1,0 +1,69 @@
+"""What a test of groups found about a pair of graphs, which goes wherever that pair is shown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from .._base.messages import say
+from .outcome import show
+
+# What the verdict and the marks on edges take "beyond noise" to mean.
+SIGNIFICANCE = 0.05
+
+
+class PairTest(NamedTuple):
+    """`weight_p_value` is NaN for graphs without weights."""
+
+    p_value: float
+    weight_p_value: float
+
+    @property
+    def beyond_noise(self) -> bool:
+        return self.p_value <= SIGNIFICANCE or self.weight_p_value <= SIGNIFICANCE
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    verdict: str
+    assumptions: str
+    # By the names of the two nodes, in sorted order.
+    pairs: Mapping[tuple[str, str], PairTest]
+
+    @cached_property
+    def whole(self) -> PairTest:
+        return least(self.pairs)
+
+    def on(self, a: str, b: str) -> PairTest:
+        untested = PairTest(1.0, math.nan if math.isnan(self.whole.weight_p_value) else 1.0)
+        return self.pairs.get((min(a, b), max(a, b)), untested)
+
+    def remarks(self, ends: tuple[str, str], lang: str, *, differs: bool) -> list[str]:
+        """On one pair, whose edges differ or not."""
+        found, remarks = self.on(*ends), []
+        if found.beyond_noise:
+            remarks.append(say("runs.beyond_noise", lang))
+        if differs:
+            remarks.append(f"p = {show(found.p_value)}")
+        if not math.isnan(found.weight_p_value):
+            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
+        return remarks
+
+    def plain(self) -> tuple[Any, ...]:
+        """For a pickle, which names none of our classes."""
+        return self.verdict, self.assumptions, {ends: tuple(p) for ends, p in self.pairs.items()}
+
+    @classmethod
+    def from_plain(
+        cls, verdict: str, assumptions: str, pairs: Mapping[tuple[str, str], tuple[float, float]]
+    ) -> Findings:
+        return cls(verdict, assumptions, {ends: PairTest(*p) for ends, p in pairs.items()})
+
+
+def least(pairs: Mapping[Any, PairTest]) -> PairTest:
+    """The p-values of the whole, since those of the pairs are adjusted over all of them."""
+    structure = min((found.p_value for found in pairs.values()), default=1.0)
+    return PairTest(structure, min((f.weight_p_value for f in pairs.values()), default=math.nan))

@@ -1,0 +1,1 @@
+"""Tables of data, and the tests that are made on them."""
