@@ -29,6 +29,8 @@ def test_each_distance_is_what_compare_gives(level, popular, monkeypatch):
     monkeypatch.delattr(many, "score_all")
     rng, names = np.random.default_rng(popular), list("abcdef")
     graphs = [random_graph(rng, rng.permutation(names).tolist()) for _ in range(5)]
+    if level in ("cpdag", "pag"):  # a graph without a class is scored pair by pair
+        graphs = [cw.as_graph(random_dag(rng, 6), nodes=graph.nodes) for graph in graphs]
     graphs += [cw.as_graph(random_dag(rng, 6, density), nodes=names) for density in (0, 0.4, 0.6)]
     scores = [
         cw.compare(*pair, level=level).scores(FROM_COUNTS) for pair in product(graphs, graphs)

@@ -43,8 +43,9 @@ def test_the_installed_program_does_the_same(run, estimate):
 @needs_published
 def test_fci_on_sachs_has_shd_28(run):
     done = run(PUBLISHED / "tetrad/sachs_truth.txt", DATA / "results/sachs_fci.txt")
-    header, row, _, _, *differences = done.stdout.splitlines()
-    assert dict(zip(header.split(), row.split(), strict=True))["shd"] == "28"
+    header, row, _, headline, _, _, *differences = done.stdout.splitlines()
+    figures = dict(zip(header.split(), row.split(), strict=True))
+    assert (figures["shd"], headline) == ("28", f"SHD 28, or {figures['shd_pag']} as classes (PAG)")
     assert len(differences) == 28
 
 

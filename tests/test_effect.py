@@ -13,15 +13,10 @@ import causal_widget as cw
 from causal_widget._drawing.adjustment import adjustment_page, adjustment_spotlight
 from causal_widget._graph.separation import Dag, minimal_separators
 
+from .enumeration import digraph, minimal
 from .support import DATA, HOSTILE, entries, random_dag
 
 CONFOUNDED = "x <- z -> y; x -> y"
-
-
-def digraph(nodes, edges):
-    graph = nx.DiGraph(list(map(tuple, edges)))
-    graph.add_nodes_from(nodes)
-    return graph
 
 
 def compared(reference, estimate, latent):
@@ -60,10 +55,6 @@ def valid_sets(graph, x, y, latent):
     free = set(graph) - {x, y, *latent} - forbidden(graph, x, y)
     subsets = (frozenset(s) for size in range(len(free) + 1) for s in combinations(free, size))
     return {s for s in subsets if not any(is_open(graph, path, s) for path in biasing)}
-
-
-def minimal(sets):
-    return {s for s in sets if not any(other < s for other in sets)}
 
 
 def assert_each_line_is_true(effect, reference, x, y):
@@ -282,7 +273,7 @@ def test_an_effect_pickles():
     assert copy.explain(lang="ja") == effect.explain(lang="ja")
 
 
-def test_a_lagged_graph_is_said_to_be_taken_as_drawn():
+def test_a_lagged_graph_is_said_to_repeat():
     edges = [("x(t-1)", "x(t)"), ("x(t-1)", "y(t)"), ("y(t-1)", "y(t)")]
     assert "earlier times" in cw.compare(edges, edges).effect("x(t-1)", "y(t)").explain()
     assert "earlier times" not in cw.compare(TWO_SETS, TWO_SETS).effect("x", "y").explain()
@@ -291,8 +282,7 @@ def test_a_lagged_graph_is_said_to_be_taken_as_drawn():
 @pytest.mark.parametrize(
     ("estimate", "options", "ends", "words"),
     [
-        ("x -- y; z", {}, "xy", 'the estimate is not one: it has the edge "x --- y". Give every'),
-        ("x <-> y; z", {}, "xy", "name it in latent="),
+        ("x o-> y; z", {}, "xy", 'the estimate is neither: it has the edge "x o-> y". Replace'),
         ("x -> y -> z -> x", {}, "xy", "it has the cycle x → y → z → x"),
         ("x -> x; y; z", {}, "xy", "it has the cycle x → x"),
         (CONFOUNDED, {"level": "cpdag"}, "xy", "at level CPDAG. Compare them at level exact"),

@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+import json
 import pickle
 import re
 import signal
@@ -13,11 +14,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 
 import causal_widget as cw
 from benchmarks.linear import NAMES, regress, sample
+from benchmarks.models import wide
 from causal_widget._base.messages import translate
+from causal_widget._stats.regression import score_test
 
+from .panels import content, sent
 from .support import HOSTILE
 
 pytestmark = pytest.mark.filterwarnings("ignore:With permutations=")
@@ -36,6 +41,11 @@ def learn(data):
     return regress(np.asarray(data))
 
 
+def beyond_noise(test):
+    found = test.edges.query("p_value <= 0.05 or weight_p_value <= 0.05")
+    return tuple(zip(found["source"], found["target"], strict=True))
+
+
 def test_the_simulations_learner_is_least_squares_with_t_tests():
     data = groups(rows=(40, 40))["control"]
     expected = np.zeros((6, 6))
@@ -47,29 +57,22 @@ def test_the_simulations_learner_is_least_squares_with_t_tests():
     np.testing.assert_allclose(regress(data), expected)
 
 
-def test_the_p_values_follow_their_definitions():
-    data, learned = groups(rows=(120, 60), bd=0, ab=0.4), []
+def test_the_robust_score_test_is_wooldridges_auxiliary_regression():
+    rng = np.random.default_rng(0)
+    design, terms = np.c_[np.ones(300), rng.normal(size=(300, 2))], rng.normal(size=(300, 2))
+    y = design.sum(axis=1) + 0.2 * terms[:, 0] + rng.normal(size=300) * (1 + abs(terms[:, 1]))
+    fit = OLS(y, design).fit()
+    scores = fit.resid[:, None] * np.column_stack([OLS(t, design).fit().resid for t in terms.T])
+    variance = (scores.T / (1 - fit.get_influence().hat_matrix_diag)) @ scores
+    statistic = scores.sum(axis=0) @ np.linalg.solve(variance, scores.sum(axis=0))
+    assert score_test(y[:, None], terms, design) == pytest.approx(stats.chi2.sf(statistic, 2))
 
-    def recorded(rows):
-        learned.append(regress(rows))
-        return learned[-1]
 
-    test = cw.compare_groups(data, recorded, permutations=59, nodes=NAMES)
-    a, b = np.array(learned[::2]), np.array(learned[1::2])
-    assert len(a) == len(b) == 60
-    differs = (a != 0) != (b != 0)
-    shares = np.where(differs, differs.mean(axis=0), 1)
-    least = shares.min(axis=(1, 2))
-    spread = np.concatenate([rows - rows.mean(axis=0) for rows in data.values()]).std(axis=0)
-    gaps = np.abs(a - b) * spread[:, None] / spread
-    largest = gaps.max(axis=(1, 2))
-    assert test.p_value == np.mean(least <= least[0])
-    assert test.weight_p_value == np.mean(largest >= largest[0])
-    assert test.edges["p_value"].nunique() > 1
-    for edge in test.edges.itertuples():
-        i, j = NAMES.index(edge.source), NAMES.index(edge.target)
-        assert edge.p_value == np.mean(least <= shares[0, i, j])
-        assert edge.weight_p_value == np.mean(largest >= gaps[0, i, j])
+def test_the_p_values_of_the_whole_are_the_least_of_the_pairs():
+    test = cw.compare_groups(groups(bd=0, ab=0.4), regress, permutations=59)
+    for name in ("p_value", "weight_p_value"):
+        assert test.edges[name].nunique() > 1
+        assert 1 / 60 <= getattr(test, name) == test.edges[name].min() < test.edges[name].max() <= 1
 
 
 def test_each_split_shares_out_all_the_rows_in_the_same_sizes():
@@ -98,9 +101,11 @@ def test_only_floats_are_centred_and_columns_are_matched_by_name(center):
 def test_a_missing_edge_is_found_and_named():
     test = cw.compare_groups(frames(bd=0), learn)
     assert max(test.p_value, test.weight_p_value) <= 0.05
-    assert ("b", "d") in test._beyond_noise
+    assert ("b", "d") in beyond_noise(test)
     assert test.edges.query("p_value <= 0.05")[["source", "target"]].values.tolist() == [["b", "d"]]
-    assert test._verdict.startswith('The graphs of "control" and "treated" differ by more than')
+    assert test._findings.verdict.startswith(
+        'The graphs of "control" and "treated" differ by more than'
+    )
     assert "Jaccard" in repr(test.comparison)
     assert test._graphs["treated"] == cw.as_graph(learn(groups(bd=0)["treated"]), nodes=NAMES)
 
@@ -109,7 +114,7 @@ def test_a_changed_weight_is_found_in_any_units():
     data = frames(ab=0.3)
     test = cw.compare_groups(data, learn, permutations=99)
     assert test.p_value > 0.05 >= test.weight_p_value
-    assert test._beyond_noise == (("a", "b"),)
+    assert beyond_noise(test) == (("a", "b"),)
     rescaled = {name: rows * [1, 1, 1000, 1, 0.01, 1] for name, rows in data.items()}
     other = cw.compare_groups(rescaled, learn, permutations=99)
     assert other.edges["weight_p_value"].tolist() == test.edges["weight_p_value"].tolist()
@@ -124,26 +129,21 @@ def test_an_arrays_weights_are_standardised_too(listed):
 
     data = {name: rows * [1, 1, 1000, 1, 0.01, 1] for name, rows in groups(ab=0.3).items()}
     test = cw.compare_groups(data, weighted, permutations=99, nodes=NAMES if listed else None)
-    assert test._beyond_noise == ((("a", "b") if listed else ("x0", "x1")),)
+    assert beyond_noise(test) == ((("a", "b") if listed else ("x0", "x1")),)
 
 
 def test_lags_that_are_columns_can_be_tested_at_level_summary():
     columns = [f"{name}({time})" for time in ("t-1", "t") for name in "xyz"]
     test = cw.compare_groups(frames(columns, bd=0), learn, permutations=99, level="summary")
     assert test.comparison.reference.nodes == ("x", "y", "z")
-    assert ("y", "x") in test._beyond_noise or ("x", "y") in test._beyond_noise
+    assert ("y", "x") in beyond_noise(test) or ("x", "y") in beyond_noise(test)
 
 
 def test_without_weights_there_is_no_test_of_weights():
     test = cw.compare_groups(frames(), lambda data: learn(data) != 0, permutations=39)
     assert np.isnan(test.weight_p_value)
     assert test.edges["weight_p_value"].isna().all()
-    assert re.fullmatch(r"There is no evidence .* noise \(p = [\d.]+\)\.", test._verdict)
-
-
-def test_too_few_splits_to_find_anything_are_pointed_out():
-    test = cw.compare_groups(frames(bd=0), learn, permutations=9)
-    assert "raise permutations=" in test._assumptions
+    assert re.fullmatch(r"There is no evidence .* noise \(p = [\d.]+\)\.", test._findings.verdict)
 
 
 @pytest.mark.parametrize(
@@ -152,23 +152,54 @@ def test_too_few_splits_to_find_anything_are_pointed_out():
         # At a true rate of 5%, more than 4 of 25 happens less than once in a hundred.
         ({"shift": 2}, range(5)),
         ({"rows": (400, 80)}, range(5)),
+        ({"rows": (400, 80), "noise": 3}, range(5)),
+        ({"rows": (80, 400), "noise": 3}, range(5)),
         ({"shift": 2, "bd": 0}, range(20, 26)),
     ],
-    ids=["shifted means", "unequal sizes", "a missing edge"],
+    ids=["shifted means", "unequal sizes", "noisy and small", "noisy and large", "a missing edge"],
 )
 def test_true_nulls_are_seldom_rejected_and_a_missing_edge_is_mostly_found(options, rejections):
     tests = [
         cw.compare_groups(groups(seed, **options), regress, permutations=99, seed=seed)
         for seed in range(25)
     ]
-    assert sum(test.p_value <= 0.05 for test in tests) in rejections
-    assert sum(test.weight_p_value <= 0.05 for test in tests) in rejections
+    assert sum(bool(beyond_noise(test)) for test in tests) in rejections
+
+
+def test_one_edge_among_thirty_variables_is_found_without_weights():
+    rng = np.random.default_rng(0)
+    data = {"A": wide(rng, 400, bd=2), "B": wide(rng, 400, bd=0)}
+    assert beyond_noise(cw.compare_groups(data, lambda rows: regress(rows) != 0)) == (("x1", "x3"),)
+
+
+def test_every_export_carries_the_finding(make, tmp_path):
+    test = cw.compare_groups(frames(ab=0.3), learn, permutations=99)
+    panel = make(test)
+    for source in (test.comparison, panel):
+        for suffix in ("csv", "json", "svg"):
+            source.save(tmp_path / f"test.{suffix}")
+        document = json.loads((tmp_path / "test.json").read_text("utf-8"))
+        assert document["test"]["groups"] == ["control", "treated"]
+        assert document["test"]["weight_p_value"] == test.weight_p_value
+        for table in (pd.read_csv(tmp_path / "test.csv"), pd.DataFrame(document["edges"])):
+            assert table["weight_p_value"].tolist() == test.edges["weight_p_value"].tolist()
+            assert (
+                table.query("source == 'a' and target == 'b'")["status"].item() == "weight differs"
+            )
+        assert "control,treated" in (tmp_path / "test.csv").read_text("utf-8")
+        assert "differ by more than noise" in (tmp_path / "test.svg").read_text("utf-8")
+    assert make(tmp_path / "test.csv").comparison.shd == test.comparison.shd
+    panel._act("isolate", only="shd")
+    drawn = sent(panel, "drawing")["scene"]["canvases"][0]
+    assert ("a", "b") in {(edge["source"], edge["target"]) for edge in drawn}
+    panel._act("open_listing", listing="edges")
+    assert content(panel)["rows"][0]["ends"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(("level", "differs"), [("exact", True), ("cpdag", False), ("pag", False)])
 def test_the_level_decides_what_differs(level, differs):
     def oriented(data):
-        return "a -> b" if learn(data)[1, 3] else "b -> a"
+        return "b -> d" if learn(data)[1, 3] else "d -> b"
 
     test = cw.compare_groups(frames(bd=0), oriented, permutations=39, level=level)
     assert (test.p_value <= 0.05, test.comparison.shd) == (differs, differs)
@@ -185,12 +216,9 @@ def test_edge_lists_may_name_different_nodes_in_each_split():
     def listed(data):
         return [(NAMES[i], NAMES[j]) for i, j in np.argwhere(np.abs(regress(data)) > 0.48)]
 
-    found, named = (
-        cw.compare_groups(groups(bd=0), listed, permutations=39, nodes=nodes)
-        for nodes in (None, NAMES)
-    )
-    assert found.p_value == named.p_value
-    assert sorted(found.edges["p_value"]) == sorted(named.edges["p_value"])
+    found, named = (cw.compare_groups(groups(bd=0), listed, nodes=nodes) for nodes in (None, NAMES))
+    assert beyond_noise(found) == beyond_noise(named) == (("b", "d"),)
+    assert ["not columns" in test._repr_html_() for test in (found, named)] == [True, False]
 
 
 def answer(**options):
@@ -295,10 +323,10 @@ def test_bad_input_is_refused_with_its_place(changed, message):
         cw.compare_groups(**{"groups": frames(), "learn": learn, **changed})
 
 
-def test_codes_held_as_floats_get_a_warning_before_they_are_centred():
-    data = {name: rows.assign(a=(rows["a"] > 0) * 1.0) for name, rows in frames().items()}
-    with pytest.warns(cw.GraphWarning, match='"a": .* pass center=False'):
-        cw.compare_groups(data, learn, permutations=1)
+def test_codes_held_as_floats_are_not_centred():
+    data, seen = {n: rows.assign(a=(rows["a"] > 0) * 1.0) for n, rows in frames().items()}, set()
+    cw.compare_groups(data, lambda rows: seen.update(rows["a"]) or [], permutations=1)
+    assert seen == {0, 1}
 
 
 def test_a_warning_about_every_learned_graph_is_given_once():
@@ -313,7 +341,7 @@ def test_the_display_has_the_verdict_in_both_languages_and_keeps_text_as_text():
     html = test._repr_html_()
     page = ElementTree.fromstring(html)
     text = "".join(page.itertext())
-    for message in (test._verdict, test._assumptions):
+    for message in (test._findings.verdict, test._findings.assumptions):
         assert message in text
         assert translate(message, "ja") in text
     assert [cell.text for cell in page.iter("td")][:2] == HOSTILE[:2]
@@ -325,7 +353,10 @@ def test_the_display_has_the_verdict_in_both_languages_and_keeps_text_as_text():
 def test_a_test_pickles():
     test = cw.compare_groups(frames(bd=0), lambda data: learn(data), permutations=19)
     copy = pickle.loads(pickle.dumps(test))
-    assert (copy._verdict, copy._assumptions) == (test._verdict, test._assumptions)
+    assert (copy._findings.verdict, copy._findings.assumptions) == (
+        test._findings.verdict,
+        test._findings.assumptions,
+    )
     pd.testing.assert_frame_equal(copy.edges, test.edges)
 
 

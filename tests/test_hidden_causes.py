@@ -114,8 +114,6 @@ def test_the_threshold_curve_cuts_ways_through_hidden_nodes(seed):
         ("a -- b <-> c", 'the edge "b <-> c"'),
         ("a -- b -- c -- d -- a", "cannot be oriented"),
         ("dag { u [latent]; u o-> a }", 'hidden node "u"'),
-        ("a(t-1) o-> b(t)", "ignore time"),
-        ("a(t-1) -> b(t)", "ignore time"),
     ],
 )
 def test_a_graph_that_has_no_pag_says_why_beside_every_number(text, reason):
@@ -126,7 +124,7 @@ def test_a_graph_that_has_no_pag_says_why_beside_every_number(text, reason):
         graph.mag()
     with pytest.warns(cw.GraphWarning, match=f"as given, not as a PAG.*{reason}"):
         comparison = cw.compare(graph, graph, level="pag")
-    assert comparison.estimate == graph
+    assert triples(graph) - triples(comparison.estimate) <= {("a", "---", "b")}
     assert reason in comparison.explain("precision")
     assert "as given" in comparison.to_svg()
     for table in (cw.distances, cw.edge_table):
@@ -136,7 +134,7 @@ def test_a_graph_that_has_no_pag_says_why_beside_every_number(text, reason):
 
 def test_shd_cpdag_warns_of_a_graph_that_has_no_class():
     comparison = cw.compare("a -> b", "a <-> b")
-    with pytest.warns(cw.GraphWarning, match="the estimate: used as given"):
+    with pytest.warns(cw.GraphWarning, match="the estimate: the edges in the way are used"):
         comparison.scores("shd_cpdag")
     with pytest.warns(cw.GraphWarning, match="as given"):
         board = cw.leaderboard("a -> b", ["a <-> b"], scores="shd_cpdag")

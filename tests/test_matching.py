@@ -9,7 +9,6 @@ import pytest
 
 import causal_widget as cw
 from causal_widget._graph.shares import rare_edges
-from causal_widget._matching.direction import looks_transposed
 
 CHAIN = np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]])
 
@@ -21,14 +20,14 @@ def labelled(*names):
 @pytest.mark.parametrize(
     ("left", "right", "note"),
     [
-        ("raf -> mek -> erk", [(" RAF", "ｍｅｋ"), ("ｍｅｋ", "Erk")], "case, spacing or width"),
+        ("raf -> mek -> erk", [(" RAF", "ｍｅｋ"), ("ｍｅｋ", "Erk")], "differ only in case"),
         (CHAIN, labelled("X1", "X2", "X3"), "by position"),
         (CHAIN, labelled(0, 1, 2), "by position"),
         (CHAIN, "X1 -> X2 -> X3", "by their numbers"),
         (CHAIN, [(1, 2), (0, 1)], "by their numbers"),
         (labelled("X1", "X2", "X3"), [(0, 1), (1, 2)], "by their numbers"),
         (CHAIN, "x1 -> x2; x0 -> x1", "row_to_column"),
-        (labelled("X1", "X2", "X3"), "x1 -> x2 -> x3", "case, spacing or width"),
+        (labelled("X1", "X2", "X3"), "x1 -> x2 -> x3", "differ only in case"),
     ],
 )
 def test_the_same_chain_under_other_labels_matches_with_a_note(left, right, note):
@@ -81,7 +80,8 @@ def test_integers_in_edge_lists_match_by_value():
 
 
 def test_an_edge_list_inherits_the_nodes_that_it_cannot_show():
-    comparison = cw.compare([("b", "c")], labelled("a", "b", "c"))
+    with pytest.warns(cw.GraphWarning, match="cover 2 of the 3 nodes"):
+        comparison = cw.compare([("b", "c")], labelled("a", "b", "c"))
     assert comparison.reference.nodes == ("a", "b", "c")
     assert comparison.scores(["shd", "tn"]) == {"shd": 1, "tn": 7}
     assert any("isolated" in note for note in comparison.notes)
@@ -114,6 +114,7 @@ def test_nodes_leave_a_graph_with_names_of_its_own_alone():
     assert cw.compare(labelled("c", "a", "b"), CHAIN, nodes=list("cab")).shd == 0
 
 
+@pytest.mark.filterwarnings("ignore:The edges of the reference cover")
 def test_names_from_x1_against_a_bare_matrix_with_one_more_node_warn():
     for pair in (("x1 -> x2", CHAIN), (CHAIN, "x1 -> x2")):
         with pytest.warns(cw.GraphWarning, match="start at x1"):
@@ -127,25 +128,6 @@ def test_numbered_names_out_of_order_are_placed_by_their_numbers(names):
     with pytest.warns(cw.GraphWarning) as caught:
         assert cw.compare(CHAIN, nx.DiGraph([(b, c), (a, b)])).shd == 0
     assert "not in order" in str(caught[0].message)
-
-
-@pytest.mark.parametrize(
-    ("reversed", "kept", "differing", "expected"),
-    [
-        (2, 0, 2, True),
-        (1, 0, 1, False),
-        (3, 2, 5, False),
-        (4, 0, 6, False),
-        (7, 0, 12, True),  # 1/128 by chance
-        (12, 6, 20, False),
-        (16, 2, 25, True),
-        (0, 0, 3, False),
-    ],
-)
-def test_only_many_reversals_and_few_agreements_suggest_a_transpose(
-    reversed, kept, differing, expected
-):
-    assert looks_transposed(reversed, kept, differing) is expected
 
 
 def test_a_consensus_with_rare_edges_asks_for_a_threshold():

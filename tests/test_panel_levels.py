@@ -67,7 +67,7 @@ def test_a_level_that_fails_says_so_beside_the_number_and_on_the_graphs_row(make
     panel = make(
         {"truth": "a -> b -> c", "loop": "a -> b -> c -> a", "ok": "a -> b; c"}, level="cpdag"
     )
-    assert sent(panel, "drawing")["legend"]["basis"] == "CPDAG · loop as given"
+    assert sent(panel, "drawing")["legend"]["basis"] == "CPDAG · loop partly as given"
     assert "cycle" in sent(panel, "sheet")["caveats"][0]
     panel._act("open_section", section="leaderboard")
     flags = {row["graph"]["name"]: len(row["graph"]["notices"]) for row in content(panel)["rows"]}

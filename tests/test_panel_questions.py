@@ -337,3 +337,19 @@ def test_a_pdf_that_lacks_a_font_says_so_in_the_panel(make, monkeypatch):
         panel._act("download", suffix=".pdf")
     (notice,) = notices(panel, "info")
     assert "SVG か PNG" in notice["text"]
+
+
+def test_by_harm_leads_with_the_repair_that_makes_the_chosen_effect_valid(make):
+    chain = "p -> q -> r -> s -> t"
+    panel = make(
+        f"x <- z -> y; x -> y; {chain}", f"z -> x -> y; {chain.replace('q -> r', 'q <- r')}"
+    )
+    panel._act("open_listing", listing="edges")
+    panel._act("set_order", order="harm")
+    assert set(content(panel)["rows"][0]["ends"]) == {"q", "r"}
+    panel._act("trace", exposure="x", outcome="y")
+    panel._act("open_listing", listing="edges")
+    first, second = content(panel)["rows"][:2]
+    assert set(first["ends"]) == {"z", "y"}
+    assert "fixes the effect of x on y" in first["remarks"]
+    assert "fixes" not in str(second["remarks"])

@@ -112,6 +112,8 @@ PLAIN = [
 OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet", "resend", "recover"}
 # tests/test_panel_questions.py has these.
 OTHERS |= {"compute_harm", "show_run", "plot_runs", "show_test"}
+# And tests/test_spellings.py this.
+OTHERS |= {"keep_shared"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 

@@ -45,6 +45,7 @@ SIGNATURES = {
     "ComparePanel.save": "(self, path)",
     "ComparePanel.close": "(self)",
     "Graph.rename": "(self, mapping)",
+    "Graph.subgraph": "(self, nodes)",
     "Graph.cpdag": "(self)",
     "Graph.mag": "(self)",
     "Graph.pag": "(self)",
@@ -80,7 +81,7 @@ def test_the_public_names_are_these():
         "threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
-        "cpdag edges latent mag nodes notes pag plot rename save to_matrix to_networkx"
+        "cpdag edges latent mag nodes notes pag plot rename save subgraph to_matrix to_networkx"
     )
     assert public(dir(cw.Comparison)) == (
         "breakdown confusion edges effect estimate explain f1 notes plot precision recall "
@@ -97,8 +98,8 @@ def test_the_public_names_are_these():
         "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "
         "arrowhead_f1 arrowhead_precision arrowhead_recall auprc auroc chance_p changed f1 fdr fn "
         "fp jaccard mcc oset_aid parent_aid precision recall removed reversed shd shd_cpdag "
-        "shd_double shd_empty shd_normalized shd_skeleton sid sid_lower sid_upper specificity tn "
-        "tp weight_mae"
+        "shd_double shd_empty shd_normalized shd_pag shd_skeleton sid sid_lower sid_upper "
+        "specificity tn tp weight_mae"
     )
     assert public(FORMATS) == (
         "bif csv dagitty dot edgelist gml graphml json matrix mermaid modelstring mtx net npy "
@@ -212,3 +213,19 @@ def test_a_version_1_comparison_still_opens(make, name, nodes):
     comparison = make(SAVED / name).comparison
     assert (comparison.shd, len(comparison.reference.nodes)) == (1, nodes)
     assert comparison.edges["estimate_weight"].tolist() == [1.5, 3]
+
+
+def test_a_version_1_graph_still_knows_its_selection_variable():
+    graph = pickle.loads((SAVED / "selected.pickle").read_bytes())
+    assert cw.compare(graph, graph).effect("x", "y").reference_sets == ()
+
+
+def test_a_version_1_comparison_at_a_level_that_could_not_apply_keeps_its_numbers():
+    comparison = pickle.loads((SAVED / "lagged_at_pag.pickle").read_bytes())
+    assert comparison.edges["status"].tolist() == ["same", "reversed"]
+
+
+def test_a_version_2_group_test_opens_with_its_findings():
+    test = pickle.loads((SAVED.with_name("v2") / "group_test.pickle").read_bytes())
+    assert test.edges[["source", "target", "weight_p_value"]].values.tolist() == [["a", "b", 0.005]]
+    assert "differ by more than noise in weights" in test.comparison.to_svg()

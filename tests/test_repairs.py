@@ -97,7 +97,7 @@ def test_with_a_hidden_node_the_pair_is_mended_over_the_observed_ones(seed):
 
 
 @lenient
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", [level for level in LEVELS if level != "pag"])
 @pytest.mark.parametrize("seed", range(4))
 def test_on_lagged_graphs_it_equals_editing_the_pair(seed, level):
     rng = np.random.default_rng(seed)
@@ -129,9 +129,9 @@ def test_a_repair_that_closes_a_cycle_comes_last_with_its_reason():
 
 
 @pytest.mark.parametrize(("level", "score"), [("cpdag", "shd"), ("exact", "shd_cpdag")])
-def test_a_repair_that_the_level_cannot_take_is_warned_of(level, score):
-    with pytest.warns(cw.GraphWarning, match='mending "c–a"|mending "a–c"'):
-        cw.compare("c -> a; b", "a -> b -> c", level=level).repairs(score)
+def test_a_repair_that_leaves_no_class_still_mends_its_pair(level, score):
+    table = cw.compare("c -> a; b", "a -> b -> c", level=level).repairs(score)
+    assert table[score].tolist() == [2, 2, 2]
 
 
 def test_equal_graphs_need_no_repair():

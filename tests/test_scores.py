@@ -192,11 +192,11 @@ def test_the_skeleton_level_counts_pairs():
     assert set(comparison.estimate.edges["mark"]) == {"---"}
 
 
-def test_a_graph_without_a_cpdag_is_used_as_given_with_a_warning():
+def test_a_graph_without_a_cpdag_keeps_the_edge_in_the_way_with_a_warning():
     with pytest.warns(cw.GraphWarning, match="used as given"):
         comparison = cw.compare("a -> b -> c", "a o-> b -> c", level="cpdag")
     assert list(comparison.reference.edges["mark"]) == ["---", "---"]
-    assert list(comparison.estimate.edges["mark"]) == ["o->", "-->"]
+    assert list(comparison.estimate.edges["mark"]) == ["o->", "---"]
     assert any("used as given" in note and "a o-> b" in note for note in comparison.notes)
 
 
@@ -229,6 +229,7 @@ def test_explain_fills_in_the_numbers(worked):
 def test_costly_scores_come_only_when_named(worked):
     costly = {
         "shd_cpdag",
+        "shd_pag",
         "sid",
         "sid_lower",
         "sid_upper",

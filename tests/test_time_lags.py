@@ -47,7 +47,7 @@ def test_time_orients_an_open_lagged_edge_and_an_unrolled_graph_repeats_its_clas
 def test_a_lagged_pag_has_no_class():
     with pytest.warns(cw.GraphWarning, match=r'the edge "a\(t-1\) o-> b\(t\)"'):
         comparison = cw.compare("a(t-1) -> b(t)", "a(t-1) o-> b(t) o-o a(t)", level="cpdag")
-    assert "o-o" in set(comparison.estimate.edges["mark"])
+    assert set(comparison.estimate.edges["mark"]) == {"o->", "---"}
 
 
 @pytest.mark.parametrize("seed", range(10))

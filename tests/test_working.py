@@ -85,7 +85,7 @@ def test_a_count_lists_its_pairs_and_the_counts_behind_other_scores_are_defined(
 def test_the_wrong_effects_are_as_many_as_gadjid_counts_and_each_has_its_evidence(seed):
     rng = np.random.default_rng(seed)
     a, b = (random_dag(rng, 3 + seed % 9, 0.2 + seed % 4 / 8) for _ in "ab")
-    card = cw.compare(a, b)._card
+    card = cw.compare(a, b, convention=("row_to_column",) * 2)._card
     card.outcome("sid")
     wrong = card.wrong_effects()
     assert len(wrong) == gadjid.sid(a, b, edge_direction="from row to column")[1]
@@ -137,7 +137,7 @@ def test_reasons_are_true_at_every_level_and_threshold(make, level):
     for name in ("auprc", "auroc"):
         assert panel.comparison.explain(name).endswith("has no edges to rank.")
     cyclic = cw.compare("a -> b -> c", "a -> b -> c -> a", level=level)
-    assert "the estimate: used as given, not as a CPDAG" in cyclic.explain("shd_cpdag")
+    assert "the estimate: the edges in the way are used as given" in cyclic.explain("shd_cpdag")
 
 
 @pytest.mark.parametrize(("nodes", "errors"), [(2, 0), (2, 1), (3, 3), (6, 3), (6, 15), (30, 40)])

@@ -118,7 +118,7 @@ class Comparison:
     def reference(self) -> Graph:
         """The reference as it was compared: on the common nodes, at the chosen level.
 
-        >>> compare("a -> b", "a -> b -> c").reference.nodes
+        >>> compare("a -> b", "a -> b; c").reference.nodes
         ('a', 'b', 'c')
         """
         return _as_compared(self._card.pair.reference, self._card.pair.given.reference)
@@ -251,7 +251,7 @@ class Comparison:
         """What was assumed while reading and matching the two graphs.
 
         >>> compare("a -> b", "A -> b").notes
-        ('Names that differ only in case, spacing or width were matched (1, ...).',)
+        ('Names that differ only in case, spacing, separators or width were matched (1, ...).',)
         """
         return tuple(map(str, self._card.pair.notes))
 

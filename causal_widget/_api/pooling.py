@@ -51,7 +51,7 @@ def pooled(groups: Any, *, center: bool) -> Pool:
         if lacking := [column for column in other.columns if column not in own.columns]:
             raise refusal("groups.columns", group_called(name), names=listing(lacking))
 
-    columns, whole, labelling = [], [], []
+    columns, labelling = [], []
     for name in a.columns:
         column = _joined(a[name], b[name], name, sides)
         first, second = column.iloc[: len(a)], column.iloc[len(a) :]
@@ -65,20 +65,17 @@ def pooled(groups: Any, *, center: bool) -> Pool:
             if np.isinf(part).any() or np.isnan(part).all():
                 raise refusal("groups.not_finite", group_called(group), name=quote(name))
         centred = np.concatenate([part - np.nanmean(part) for part in np.split(values, [len(a)])])
-        if center and column.dtype.kind == "f":
-            if _looks_discrete(values):
-                whole.append(name)
+        if center and column.dtype.kind == "f" and not _looks_discrete(values):
             column = pd.Series(centred).astype(column.dtype)
         columns.append(column)
 
     rows = pd.concat(columns, axis=1, ignore_index=True).set_axis(a.columns, axis=1)
-    doubts = {"groups.labelling": labelling, "groups.discrete": whole}
     return Pool(
         names=tuple(groups),
         rows=rows.copy() if is_frame else np.ascontiguousarray(rows.to_numpy()),
         first_size=len(a),
         columns=Nodes.of(a.columns, "given") if is_frame else None,
-        warnings=tuple(Message(key, names=listing(n)) for key, n in doubts.items() if n),
+        warnings=(Message("groups.labelling", names=listing(labelling)),) if labelling else (),
     )
 
 

@@ -52,6 +52,7 @@ def leaderboard(
     """A row of scores for each estimate, in the order given.
 
     `estimates` is a mapping by name or a sequence. What was assumed is in `.attrs["notes"]`.
+    An estimate that the level cannot apply to has NaN, and the reason in a column `error`.
 
     >>> leaderboard("a -> b -> c", {"A": "a -> b", "B": "c -> b -> a"}, scores=["shd", "recall"])
               shd  recall
@@ -76,15 +77,22 @@ def leaderboard(
     asked = [score.name for score in chosen]
     if scores is None:
         chosen += class_scores(((graph, each.source) for each in graphs), at_level)
-    for scored in score_against(truth, graphs, chosen, at_level):
+    at_level.check(graph, place)
+    errors: list[str | None] = []
+    for each, scored in zip(graphs, score_against(truth, graphs, chosen, at_level), strict=True):
+        rows.append(scored.values)
+        errors.append(str(scored.result) if at_level.ruled_out_by(each.source) else None)
+        if errors[-1]:
+            warnings.append(Message("warning.not_scored", reason=errors[-1]))
+            continue
         card = scored.checked()
         caveats = card.caveats(asked)
-        rows.append(scored.values)
         notes += (*card.pair.notes, *caveats)
         warnings += (*card.pair.warnings, *caveats)
     warn(merged(warnings))
     index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
-    return _with_notes(pd.DataFrame(rows, index, [score.name for score in chosen]), notes)
+    table = pd.DataFrame(rows, index, [score.name for score in chosen])
+    return _with_notes(table.assign(error=errors) if any(errors) else table, notes)
 
 
 def distances(

@@ -183,9 +183,9 @@ class Sheet(TypedDict):
     basis: str
     caveats: list[str]
     headline: list[str]
-    # Whether the reference counts as true, so that TP, FP, FN and TN belong at the front.
     # Both figures, where a DAG meets a class or a PAG.
     asClasses: str
+    # Whether the reference counts as true, so that TP, FP, FN and TN belong at the front.
     hasTruth: bool
     truth: str
     verdict: str

@@ -76,6 +76,7 @@ class Criterion:
             path = first + down(first[-1], affected)[1:]
             return Flaw("descendant", path, path[-1])
         if path := self.biasing_path(adjusted):
-            branches = tuple(down(collider, adjusted) for collider in self.dag.colliders(path))
-            return Flaw("open", path, branches=branches)
+            # A node with both arrows of a pair need not be a collider, and then has no branch.
+            branches = (down(collider, adjusted) for collider in self.dag.colliders(path))
+            return Flaw("open", path, branches=tuple(filter(None, branches)))
         return None

@@ -37,19 +37,18 @@ class GroupedData:
         return _largest(found, enough)
 
     def structure_p(self, a: int, b: int, enough: float) -> float:
-        """Of equal slopes and curves, in both directions, since the graphs disagree about the pair."""
-        both = [(x, y, self._givens(x, y)) for x, y in ((a, b), (b, a))]
-        # The mean of a cause may not move with its effect, as x does not with x².
-        seen = [
-            (x, y, givens)
-            for x, y, givens in both
-            if any(
-                self._p(x, y, s, curved=True, at_all=True) <= _FLAT for s in (givens[-1], givens[0])
-            )
-        ]
+        """Of equal slopes and curves. The graphs disagree, so both directions are tried."""
+        ways = [(x, y, self._givens(x, y)) for x, y in ((a, b), (b, a))]
+        # The mean of a cause may not move with its effect, as x does not with x². That direction
+        # is left out, but only if the other shows an edge that no parents of either explain.
+        of_both = [ways[0][2][i] | ways[1][2][i] for i in (0, -1)]
+        for (x, y, givens), other in (ways, ways[::-1]):
+            is_flat = not any(self._depends(x, y, givens[i]) for i in (0, -1))
+            if is_flat and all(self._depends(y, x, given) for given in of_both):
+                ways = [other]
         found = (
             2 * min(self._p(x, y, given), self._p(x, y, given, curved=True))
-            for x, y, givens in seen or both
+            for x, y, givens in ways
             for given in givens
         )
         return _largest(found, enough)
@@ -92,6 +91,9 @@ class GroupedData:
         self, x: int, y: int, given: Iterable[int], *, curved: bool = False, at_all: bool = False
     ) -> float:
         return self._test(y, [x], sorted(given), curved=curved, at_all=at_all)
+
+    def _depends(self, x: int, y: int, given: Iterable[int]) -> bool:
+        return self._p(x, y, given, curved=True, at_all=True) <= _FLAT
 
     def _slopes_p(self, y: int, causes: list[int]) -> float:
         return self._test(y, causes, [], curved=False, at_all=False)
