@@ -22,6 +22,7 @@ def test_every_headline_of_a_perfect_result_says_so(make, tmp_path, capsys, resu
         assert words in comparison.to_svg()
     panel = make({"truth": CHAIN, "result": result})
     assert sent(panel, "sheet")["asClasses"].startswith(words)
+    assert "beats an empty graph (SHD 0 against 3)" in sent(panel, "sheet")["verdict"]
     panel.add("other", CHAIN)
     panel._act("open_section", section="leaderboard")
     assert column in str(content(panel)["columns"])

@@ -182,7 +182,7 @@ def check_tool(panel, expected, reference_threshold):
         return [float("nan")] * len(names)
 
     if tool.get("headline"):
-        values = [text.partition(" ")[2] for text in tool["headline"]]
+        values = [text.partition(" ")[2].partition(", or")[0] for text in tool["headline"]]
         wanted = map(
             shown, expected.scores(["shd", *(RATES if panel.truth else ["jaccard"])]).values()
         )

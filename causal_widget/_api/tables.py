@@ -92,7 +92,7 @@ def leaderboard(
     warn(merged(warnings))
     index = pd.Index(list(sources), name="estimate", tupleize_cols=False)
     table = pd.DataFrame(rows, index, [score.name for score in chosen])
-    return _with_notes(table.assign(error=errors) if any(errors) else table, notes)
+    return _with_notes(table.assign(error=np.array(errors)) if any(errors) else table, notes)
 
 
 def distances(

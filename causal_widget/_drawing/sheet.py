@@ -5,6 +5,7 @@ from typing import cast
 import numpy as np
 
 from .._base.messages import say, translate
+from .._graph.levels import CPDAG
 from .._scores.outcome import Curve, show
 from .._scores.registry import SCORES, Score
 from .._scores.scorecard import Scorecard
@@ -117,11 +118,15 @@ def _counts(names: list[str], card: Scorecard, lang: str) -> list[CountEntry]:
 
 
 def _verdict(card: Scorecard, lang: str) -> str:
+    key = "verdict.as_classes" if card.class_score else "verdict.sentence"
+    if card.class_score:
+        pair = card.pair
+        card = Scorecard(pair.as_pags() if card.class_score == "shd_pag" else pair.at(CPDAG))
     shd, empty, p = map(card.value, ("shd", "shd_empty", "chance_p"))
     against_empty = "better" if shd < empty else "worse" if shd > empty else "equal"
     against_chance = "no_chance" if p != p else "above_chance" if p < _SIGNIFICANCE else "chance"
     return say(
-        "verdict.sentence",
+        key,
         lang,
         empty=say(f"verdict.{against_empty}", lang, shd=show(shd), empty=show(empty)),
         chance=say(f"verdict.{against_chance}", lang, p="< 0.001" if p < 0.001 else f"= {p:.3f}"),

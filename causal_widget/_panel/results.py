@@ -141,7 +141,9 @@ class Results(Memory):
                     kept[name] = keys[name], Standing(values, error=row.result.args[0])
                 else:
                     pair = row.result.pair
-                    warnings = [*filter(is_warning, pair.warnings)]
+                    warnings = [
+                        n for n in pair.warnings if is_warning(n) or n in pair.direction_notes
+                    ]
                     warnings += [pair.reversals.note] if pair.reversals else []
                     kept[name] = keys[name], Standing(values, tuple(dict.fromkeys(warnings)))
         self._standings = kept

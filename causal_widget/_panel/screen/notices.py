@@ -158,7 +158,8 @@ def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]
     own = entry.reading.graph._notes if entry.reading else ()
     notices += [_about(state, note, [name]) for note in own if is_warning(note)]
     if standing:
-        notices += [_about(state, warning, pair) for warning in standing.warnings]
+        for warning in standing.warnings:
+            notices.append(_about(state, warning, pair) | {"severity": "warning"})
         if standing.error:
             text = at(Message("alert.left_out", name=graph_called(name)), standing.error)
             notices.append(_about(state, text, pair) | {"severity": "warning"})
