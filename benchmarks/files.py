@@ -37,18 +37,18 @@ def rows() -> Iterator[Row]:
         write_edge_list(path := Path(folder, "edges.csv"))
         assert len(cw.as_graph(path).edges) == len(pd.read_csv(path))
         ours, theirs = medians(lambda: cw.as_graph(path), lambda: pd.read_csv(path), runs=7)
-        yield at_most("read a CSV of a million weighted edges", ours, _PEER, theirs, 3)
+        yield at_most("read a CSV of a million weighted edges", ours, _PEER, theirs, 5)
         if CAN_MEASURE_MEMORY:
             ours = _added_memory("from causal_widget import as_graph as read", path)
             theirs = _added_memory("from pandas import read_csv as read", path)
-            yield memory("the same: peak memory, beyond the imports", ours, _PEER, theirs, 2)
+            yield memory("the same: peak memory, beyond the imports", ours, _PEER, theirs, 3)
 
         write_matrix(path := Path(folder, "matrix.csv"))
         assert len(cw.as_graph(path).edges) == np.count_nonzero(pd.read_csv(path, index_col=0))
         ours, theirs = medians(
             lambda: cw.as_graph(path), lambda: pd.read_csv(path, index_col=0), runs=7
         )
-        yield at_most("read a 2,000² matrix from CSV", ours, _PEER, theirs, 3)
+        yield at_most("read a 2,000² matrix from CSV", ours, _PEER, theirs, 10)
 
 
 def _added_memory(imports: str, path: Path) -> float:

@@ -7,11 +7,10 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
-from ._api.sources import ReadingOptions, graphs_in, stem
+from ._api.sources import Parsed, ReadingOptions, graphs_in, stem
 from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, refusal
 from ._base.messages import LANGUAGES, quote, say, translate
@@ -107,7 +106,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    sources = _named([arguments.reference, *arguments.estimates])
+    sources = _named(arguments, [arguments.reference, *arguments.estimates])
     if len(sources) < 2:
         _parser().error("the following arguments are required: ESTIMATE")
     if names := _split(arguments.names):
@@ -154,14 +153,16 @@ def _split(listed: str | None) -> list[str] | None:
     return None if listed is None else [item.strip() for item in listed.split(",")]
 
 
-def _named(given: Sequence[str]) -> list[tuple[str, str | Graph]]:
-    """Each source with its name. A saved comparison stands for its two graphs."""
+def _named(arguments: argparse.Namespace, given: Sequence[str]) -> list[tuple[str, Parsed]]:
+    """Each source with its name. A table of runs or a saved comparison stands for its graphs."""
     stems = [stem(source) for source in given]
-    named: list[tuple[str, str | Graph]] = []
+    named: list[tuple[str, Parsed]] = []
     for own, source in zip(stems, given, strict=True):
         name = own if own and stems.count(own) == 1 else source
         prefix = f"{name}: " if len(given) > 1 else ""
-        named += [(prefix + side, g) for side, g in graphs_in(source).items()] or [(name, source)]
+        parsing = _parsing(arguments, "estimate" if named else "reference")
+        parts = graphs_in(source, graph_called(name), arguments.format, parsing)
+        named += [(prefix + part if part else name, graph) for part, graph in parts.items()]
     return named
 
 
@@ -174,7 +175,7 @@ def _parsing(arguments: argparse.Namespace, side: str) -> ParseOptions:
 
 
 def _graphs(
-    arguments: argparse.Namespace, sources: Sequence[tuple[str, str | Graph]]
+    arguments: argparse.Namespace, sources: Sequence[tuple[str, Parsed]]
 ) -> list[tuple[str, Graph]]:
     def per_side(option: str) -> str | list[str | None] | None:
         both: str | None = getattr(arguments, option)
@@ -188,14 +189,10 @@ def _graphs(
         None,
         _split(arguments.latent),
     )
-    first, others = (
-        replace(options, format=arguments.format, parsing=_parsing(arguments, side))
-        for side in _SIDES
-    )
-    graphs = []
-    for i, (name, source) in enumerate(sources):
-        side = options if isinstance(source, Graph) else others if i else first
-        graphs.append((name, side.graph(source, name, graph_called(name), is_reference=i == 0)))
+    graphs = [
+        (name, options.graph(source, name, graph_called(name), is_reference=i == 0))
+        for i, (name, source) in enumerate(sources)
+    ]
     check_hidden(options.latent, [graph for _, graph in graphs])
     return graphs
 

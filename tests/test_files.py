@@ -292,7 +292,7 @@ def test_an_unclear_file_warns(text, warning, edges):
         ("0 1\n1 2\n", "matrix or an edge list"),
         (";a;b\na;0;1,234\nb;0;0\n", "thousands separator"),
         ("from;to;weight\na;b;0,5\nb;c;1.200\n", '"1.200" could be a thousands separator'),
-        ("from,to\na,b\nc,\n", "line 3: an edge needs two nodes"),
+        ("from,to\na,b\na,\n", "line 3: an edge needs two nodes"),
         ("from,to\na,b,c\nd,e\n", "line 2: found 3 cells where 2"),
         ('from,to\na,"b\nc,d\n', "line 2: a quotation mark"),
         ("from,to,weight\na,b,high\n", 'line 2.*found "high"'),
@@ -410,8 +410,8 @@ def test_a_missing_value_that_becomes_a_node_is_warned_of(text):
 
 
 @pytest.mark.parametrize("column", ["method", "Algorithm", "run_id", "手法"])
-def test_several_graphs_in_one_table_are_warned_of(column):
-    with pytest.warns(cw.GraphWarning, match="several graphs"):
+def test_several_graphs_in_one_table_are_not_merged(column):
+    with pytest.raises(cw.GraphError, match=f'several graphs.*"{column}"'):
         cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\nGES,a,c\n")
     assert len(cw.as_graph(f"{column},from,to\nPC,a,b\nPC,b,c\n").edges) == 2
 

@@ -70,7 +70,6 @@ READ = {
     "two graphs.xlsx": workbook(**{f"{WORD} 1": MATRIX, f"{WORD} 2": MATRIX}),
     "remarks.csv": f"from,to,{WORD}\na,b,ask {WORD}\nb,c,{WORD}\n",
     "title.csv": f"Edges of {WORD}\nfrom,to\na,b\nb,c\n",
-    "runs.csv": f"from,to,method\na,b,{WORD} 1\nb,c,{WORD} 2\n",
     "footer.csv": f"from,to\na,b\nb,c\n\nSource: {WORD}\n",
     "comment.csv": f"# {WORD}\nfrom,to\na,b\nb,c\n",
     "headers.csv": f"{WORD} 1,{WORD} 2,{WORD} 3\na,b,0.5\nb,c,0\n",
@@ -152,7 +151,7 @@ def test_a_file_that_the_code_reads_leaves_only_its_graph(make, tmp_path, name):
     assert leaks(make(TRUTH["truth"], path), tmp_path) == []
 
 
-@pytest.mark.parametrize("name", ["title.csv", "runs.csv", "footer.csv", "remarks.csv"])
+@pytest.mark.parametrize("name", ["title.csv", "footer.csv", "remarks.csv"])
 def test_no_warning_or_note_quotes_a_cell_that_was_passed_over(name):
     text = READ[name].replace(f"to,{WORD}", "to,remark")
     with warnings.catch_warnings(record=True, action="always") as caught:

@@ -6,7 +6,6 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 import warnings
 import zipfile
 from contextlib import suppress
@@ -154,9 +153,10 @@ THREE = [
     ("edges", "[1][2|1][3|1:2]"),
     ("nodes", three("from,to\n", "{},{}\n")),
     ("nodes", three("digraph {", "{} -> {};", "}")),
-    ("dot_edges", three("digraph {", "{} -> {};", "}")),
+    ("statements", three("digraph {", "{} -> {};", "}")),
+    ("statements", three("", "{} -> {}\n")),
     ("edges", three(f"graph [ directed 1 {NODES}", "edge [ source {} target {} ] ", "]")),
-    ("filled_cells", "0,1,1\n0,0,1\n0,0,0\n"),
+    ("columns", "0,1,1\n0,0,1\n0,0,0\n"),
 ]
 
 
@@ -169,35 +169,51 @@ def test_a_limit_admits_exactly_its_number(limit, text, monkeypatch):
         cw.as_graph(text)
 
 
-def test_three_attribute_lists_count_as_one_edge_of_dot(monkeypatch):
-    text = three("digraph {", "{} -> {} [color=red];", "}")
-    monkeypatch.setitem(limits.LIMITS, "dot_edges", 4)
-    assert len(cw.as_graph(text).edges) == 3
-    monkeypatch.setitem(limits.LIMITS, "dot_edges", 3)
-    with pytest.raises(cw.GraphError, match=r"limit of 3 .*attribute lists"):
-        cw.as_graph(text)
-
-
-def test_a_read_shows_progress_only_once_it_is_slow(monkeypatch, capsys):
-    cw.as_graph("a -> b")
+@pytest.mark.parametrize("text", [text for _, text in THREE if "[" not in text])
+def test_a_read_shows_progress_only_once_it_is_slow(text, monkeypatch, capsys):
+    cw.as_graph(text)
     assert capsys.readouterr().err == ""
-    shown = threading.Event()
-
-    class Screen(io.StringIO):
-        def write(self, text):
-            if "reading slow.csv" in text:
-                shown.set()
-
-    class SlowFile(io.BytesIO):
-        name = "slow.csv"
-
-        def read(self, size):
-            assert shown.wait(60)
-            return super().read(size)
-
     monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
-    monkeypatch.setattr(sys, "stderr", Screen())
-    assert cw.as_graph(SlowFile(b"from,to\na,b\n")).nodes == ("a", "b")
+    cw.as_graph(text)
+    assert "reading" in capsys.readouterr().err
+
+
+def test_text_past_a_limit_is_refused_before_a_line_of_it_is_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "LIMITS", limits.LIMITS | {"edges": 10, "statements": 10})
+    starts = [
+        'from,to\n"open',
+        "a -> -> b",
+        "graph TD\n???",
+        "digraph { ]",
+        "Graph Nodes:\na\nGraph Edges:\n?",
+    ]
+    for start in starts:
+        with pytest.raises(cw.GraphError, match="limit of 10 "):
+            cw.as_graph(start + "\na → b" * 2000)
+
+
+def test_a_sheet_that_is_no_graph_is_not_read_past_its_first_rows():
+    file = io.BytesIO()
+    with pd.ExcelWriter(file, engine="openpyxl") as writer:
+        people = pd.DataFrame({"name": [f"person {i}" for i in range(5000)], "age": 40, "x": 1.5})
+        people.to_excel(writer, sheet_name="people", index=False)
+        pd.DataFrame({"from": ["a"], "to": ["b"]}).to_excel(writer, sheet_name="edges", index=False)
+    damaged = io.BytesIO()
+    with zipfile.ZipFile(file) as old, zipfile.ZipFile(damaged, "w") as new:
+        for name in old.namelist():
+            broken = old.read(name).replace(b'<row r="4000"', b"<<").replace(b"person 3000", b"<<")
+            new.writestr(name, broken)
+    assert cw.as_graph(damaged.getvalue()).nodes == ("a", "b")
+    with pytest.raises(cw.GraphError, match="not valid xlsx"):
+        cw.as_graph(damaged.getvalue(), sheet="people")
+
+
+def test_a_large_matrix_is_found_beside_another_sheet():
+    file, names = io.BytesIO(), [f"g{i}" for i in range(80)]
+    with pd.ExcelWriter(file, engine="openpyxl") as writer:
+        pd.DataFrame({"made by": ["me"], "on": ["Monday"]}).to_excel(writer, sheet_name="about")
+        pd.DataFrame(np.eye(80, k=1), names, names).to_excel(writer, sheet_name="matrix")
+    assert len(cw.as_graph(file.getvalue()).edges) == 79
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")

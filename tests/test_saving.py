@@ -103,6 +103,7 @@ def test_save_then_read_is_the_identity_for_awkward_names(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("size", [0, 3])
+@pytest.mark.filterwarnings("ignore:the table has a header and no rows")
 def test_a_graph_without_edges_reads_back(suffix, size, tmp_path):
     graph = cw.as_graph(np.zeros((size, size)))
     graph.save(tmp_path / f"graph{suffix}")
@@ -211,11 +212,11 @@ def test_a_saved_comparison_opens_as_its_two_graphs(suffix, tmp_path):
         pair = [random_graph(rng, names, weighted=True) for _ in range(2)]
         cw.compare(*pair).save(path)
         for source in (path, path.read_bytes()):
-            opened = list(graphs_in(source).values())
+            opened = [part.raw for part in graphs_in(source, "").values()]
             assert list(map(triples, opened)) == list(map(triples, pair))
             assert suffix == ".csv" or opened == pair
     cw.compare([("a", "b", 2)], [("b", "a", -3)]).save(path)
-    assert [g.edges.values.tolist() for g in graphs_in(path).values()] == [
+    assert [g.raw.edges.values.tolist() for g in graphs_in(path, "").values()] == [
         [["a", "-->", "b", 2]],
         [["b", "-->", "a", -3]],
     ]

@@ -28,7 +28,7 @@ def test_weight_names_the_column_or_none(source):
     assert rows(source, weight="coef") == [["a", "-->", "b", 2], ["b", "-->", "c", 3]]
     assert rows(source, weight="N") == rows(source, weight="#3") == [["b", "-->", "c", 7]]
     assert rows(source, weight=False) == [["a", "-->", "b", 0], ["b", "-->", "c", 0]]
-    with pytest.warns(cw.GraphWarning, match='"reviewed".*weight=False'):
+    with pytest.raises(cw.GraphError, match=r'"reviewed".*weight='):
         cw.as_graph(source)
     with pytest.raises(cw.GraphError, match=r'no column "size".*"coef"'):
         cw.as_graph(source, weight="size")

@@ -1,15 +1,11 @@
 """as_graph: from any source to a Graph."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
-
 from .._base.errors import check_option, errors_at, refusal, warn
-from .._base.progress import working
 from .._graph.marks import CONVENTIONS
 from .._graph.model import Graph
 from .._graph.nodes import Nodes, node_name
@@ -60,11 +56,10 @@ def as_graph(
     check_reading_options(convention, mutual)
     check_threshold(threshold)
     given, hidden = given_nodes(nodes), hidden_names(latent)
-    with shown_if_slow(source):
-        raw = parse(source, format, ParseOptions(encoding, weight, sheet))
-        with errors_at(file_name(source)):
-            graph = read(raw, given, convention, mutual, threshold, hidden).graph
-            check_hidden(hidden, [graph])
+    raw = parse(source, format, ParseOptions(encoding, weight, sheet))
+    with errors_at(file_name(source)):
+        graph = read(raw, given, convention, mutual, threshold, hidden).graph
+        check_hidden(hidden, [graph])
     warn(new_notes(source, graph))
     return graph
 
@@ -83,16 +78,6 @@ def read(
     reading = interpret(raw, convention, mutual, threshold)
     graph = named_and_hidden(reading.graph, nodes, latent, by_number=is_reference)
     return reading if graph is reading.graph else replace(reading, graph=graph)
-
-
-def shown_if_slow(source: Any) -> AbstractContextManager[None]:
-    """Show progress after a second. What is plainly small is spared the cost of watching it."""
-    if isinstance(source, np.ndarray):
-        is_small = source.size < (2**24 if source.dtype.kind in "biuf" else 2**16)
-    else:
-        is_list = isinstance(source, list) and len(source) < 500
-        is_small = is_list or isinstance(source, Graph) or getattr(source, "nnz", 2**20) < 2**20
-    return nullcontext() if is_small else working(f"reading {file_name(source) or 'a graph'}")
 
 
 def new_notes(source: object, graph: Graph) -> tuple[str, ...]:

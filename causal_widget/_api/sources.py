@@ -8,18 +8,17 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 
 from .._base.errors import errors_at, refusal, warn
-from .._base.messages import at, is_warning, listing
+from .._base.messages import Message, at, is_warning, listing
 from .._base.notes import file_called, graph_called, merged
 from .._base.progress import progress
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
-from .._inputs.comparisons import split_comparison
 from .._inputs.conventions import Reading
 from .._inputs.files import file_name, is_content
-from .._inputs.libraries import is_result, split_groups
+from .._inputs.libraries import is_result
 from .._inputs.options import DEFAULTS, ParseOptions
 from .._inputs.parsing import parse
-from .._inputs.raw import Raw
+from .._inputs.raw import Raw, SeveralGraphs
 from .._matching.hidden import check_hidden
 from .reading import (
     Latent,
@@ -28,11 +27,25 @@ from .reading import (
     hidden_names,
     new_notes,
     read,
-    shown_if_slow,
 )
 
 # One value for all raw inputs, a (reference, estimate) pair, or a mapping by name.
 PerGraph: TypeAlias = str | Sequence[str | None] | Mapping[Any, str | None] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """A source that need not be parsed again. One of a source's several graphs has no `source`."""
+
+    raw: Raw
+    source: Any = None
+
+    @classmethod
+    def of(cls, source: Any, place: str, format: str | None, options: ParseOptions) -> "Parsed":
+        if isinstance(source, Parsed):
+            return source
+        with errors_at(None if file_name(source) else place):
+            return cls(parse(source, format, options), source)
 
 
 class ReadSource(NamedTuple):
@@ -48,8 +61,6 @@ class ReadingOptions:
     nodes: Nodes | None
     convention: PerGraph
     mutual: PerGraph
-    format: str | None = None
-    parsing: ParseOptions = DEFAULTS
     latent: tuple[str, ...] | None = None
 
     @classmethod
@@ -89,13 +100,11 @@ class ReadingOptions:
 
     def read(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> ReadSource:
         """Read one graph, naming `place` (or its file) in errors."""
-        file = file_name(source)
-        with shown_if_slow(source):
-            with errors_at(None if file else place):
-                raw = parse(source, self.format, self.parsing)
-            with errors_at(file or place):
-                how = self.pick(name, is_reference=is_reference)
-                reading = read(raw, self.nodes, *how, 0.0, self.latent, is_reference=is_reference)
+        parsed = Parsed.of(source, place, None, DEFAULTS)
+        raw, source, file = parsed.raw, parsed.source, file_name(parsed.source)
+        with errors_at(file or place):
+            how = self.pick(name, is_reference=is_reference)
+            reading = read(raw, self.nodes, *how, 0.0, self.latent, is_reference=is_reference)
         # One convention given for all graphs is as likely to be wrong for one as the default is.
         directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
         if directional and isinstance(self.convention, str):
@@ -124,22 +133,28 @@ class ReadingOptions:
         return graphs
 
 
-def graphs_in(source: Any) -> dict[str, Graph]:
-    """The graphs of a multi-group model or a saved comparison. Anything else gives nothing."""
-    if saved := split_comparison(source):
-        warn(dict.fromkeys(note for graph in saved.values() for note in graph._notes))
-    return saved or split_groups(source)
+def graphs_in(
+    source: Any, place: str, format: str | None = None, options: ParseOptions = DEFAULTS
+) -> dict[str, Any]:
+    """Those of a table of runs, a saved comparison or a multi-group model; or one, under ""."""
+    if not (is_content(source) or hasattr(source, "columns") or is_result(source)):
+        return {"": source}
+    try:
+        return {"": Parsed.of(source, place, format, options)}
+    except SeveralGraphs as several:
+        with errors_at(file_name(source) or place):
+            return {name: Parsed(raw) for name, raw in several.parts().items()}
 
 
 def named_sources(graphs: Any) -> dict[Hashable, Any]:
     """A mapping as it is, or a sequence by file name or else position. `graphs_in` splits each."""
-    if groups := graphs_in(graphs):
-        return dict(groups.items())
+    if "" not in (parts := graphs_in(graphs, Message("place.graphs"))):
+        return dict(parts.items())
+    is_one = isinstance(graphs, Graph) or isinstance(parts[""], Parsed)
     if isinstance(graphs, np.ndarray):
         is_one = graphs.ndim != 3 and graphs.dtype != object
-    else:
-        is_one = isinstance(graphs, Graph) or is_content(graphs) or is_result(graphs)
-        is_one |= hasattr(graphs, "shape") and len(graphs.shape) == 2
+    elif hasattr(graphs, "shape"):
+        is_one = len(graphs.shape) == 2
     if is_one or not isinstance(graphs, Iterable):
         raise refusal("error.not_several", kind=type(graphs).__name__)
     if isinstance(graphs, Mapping):
@@ -149,11 +164,11 @@ def named_sources(graphs: Any) -> dict[Hashable, Any]:
         stems = [stem(source) for source in sources]
         usable = None not in stems and len(set(stems)) == len(stems)
         items = list(zip(stems if usable else range(len(sources)), sources, strict=True))
-    named: dict[Hashable, Any] = {}
-    for name, source in items:
-        groups = graphs_in(source)
-        named |= {f"{name}: {group}": g for group, g in groups.items()} or {name: source}
-    return named
+    return {
+        f"{name}: {part}" if part else name: graph
+        for name, source in progress(items, "graphs")
+        for part, graph in graphs_in(source, graph_called(name)).items()
+    }
 
 
 def stem(source: object) -> str | None:

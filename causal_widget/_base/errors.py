@@ -54,9 +54,9 @@ def errors_at(place: str | None) -> Iterator[None]:
     try:
         yield
     except GraphError as error:
-        if place is None:
-            raise
-        raise GraphError(at(place, error.args[0])) from None
+        if place is not None:
+            error.args = (at(place, error.args[0]),)
+        raise
 
 
 def check_option(name: str, value: object, accepted: Collection[str]) -> None:

@@ -19,6 +19,17 @@ def pair_key(low: Ints, high: Ints) -> Ints:
     return (low.astype(np.int64, copy=False) << _NODE_BITS) | high
 
 
+def edge_keys(a: Ints, b: Ints, kind: Ints) -> Ints:
+    a, b = a.astype(np.int64, copy=False), b.astype(np.int64, copy=False)
+    flip = a > b
+    if kind.ndim:
+        flip |= (a == b) & marks.WRITTEN_BACKWARDS[kind]
+    keys = pair_key(np.minimum(a, b), np.maximum(a, b))
+    keys <<= 4
+    keys |= kind.astype(np.int8) + flip * (marks.MIRROR[kind] - kind).astype(np.int8)
+    return keys
+
+
 def pair_nodes(pairs: Ints) -> tuple[Ints, Ints]:
     """The lower and the higher node index of each pair key."""
     return pairs >> _NODE_BITS, pairs & ((1 << _NODE_BITS) - 1)
@@ -78,14 +89,7 @@ class Edges:
         weights: Floats | None = None,
     ) -> Edges:
         """Edges in any order. Of repeated ones, that with the largest |weight| stays."""
-        a, b = np.asarray(source, dtype=np.int64), np.asarray(target, dtype=np.int64)
-        kind = np.asarray(kinds, dtype=np.int64)
-        flip = a > b
-        if kind.ndim:
-            flip |= (a == b) & marks.WRITTEN_BACKWARDS[kind]
-        keys = pair_key(np.minimum(a, b), np.maximum(a, b))
-        keys <<= 4
-        keys |= kind.astype(np.int8) + flip * (marks.MIRROR[kind] - kind).astype(np.int8)
+        keys = edge_keys(*(np.asarray(each, dtype=np.int64) for each in (source, target, kinds)))
         if weights is None or np.isnan(weights).all():
             keys.sort()
             first = run_starts(keys)

@@ -1,7 +1,8 @@
 """Arrays, sparse matrices and cells of text, checked and reduced to their non-zero cells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from .._base.types import Array, Floats, Ints
 from .._graph.nodes import Nodes, fold
 from .limits import check_limit
 from .raw import RawMatrix
-from .tables.cells import is_node_number, to_numbers
+from .tables.cells import is_node_number, is_text, tick, to_numbers
 
 
 def cell_place(nodes: Nodes, row: int, column: int) -> Message:
@@ -22,6 +23,8 @@ def cell_place(nodes: Nodes, row: int, column: int) -> Message:
 def square_size(shape: tuple[int, ...]) -> int:
     if len(shape) == 3 and shape[0] == shape[1]:
         raise refusal("error.lags_last", shape=shape)
+    if len(shape) > 1 and 1 < shape[-2] < shape[-1] and not shape[-1] % shape[-2]:
+        raise refusal("error.side_by_side", shape=shape, lags=shape[-1] // shape[-2])
     if len(shape) != 2:
         raise refusal("error.dimensions", shape=shape)
     if shape[0] != shape[1]:
@@ -36,10 +39,6 @@ def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False
     nodes = nodes or Nodes(size)
     if array.dtype.kind not in "biuf":
         array = from_cells(array.tolist(), nodes)
-    if blanks and array.size > 10**6 and np.isnan(array).any() and not (array == 0).any():
-        # So many blanks would count as filled cells, and cost as much.
-        raw = from_dense(np.where(np.isnan(array), 0, array), nodes)
-        return replace(raw, notes=(Message("note.blanks"),))
     flat = array.reshape(-1)
     where = _nonzero(flat)
     if len(where) > 10**6 and flat.size < 2**31:
@@ -50,13 +49,6 @@ def from_dense(array: Array, nodes: Nodes | None = None, *, blanks: bool = False
     if blanks and _could_be_edge_list(array):
         return replace(raw, notes=(*raw.notes, Message("warning.square_table")))
     return raw
-
-
-def check_filled(array: Array) -> None:
-    """Bound the edges that a file's dense matrix becomes."""
-    if array.dtype.kind in "biuf":
-        blanks = np.count_nonzero(np.isnan(array)) if array.dtype.kind == "f" else 0
-        check_limit("filled_cells", int(np.count_nonzero(array) - blanks))
 
 
 def _could_be_edge_list(array: Array) -> bool:
@@ -78,11 +70,7 @@ def _nonzero(flat: Array) -> Ints:
     (busy,) = (words != 0).nonzero()
     (inside,) = (words.take(busy).view(np.uint8) != 0).nonzero()
     found = (busy.take(inside >> 3) << 3) + (inside & 7)
-    return (
-        found
-        if whole == flat.size
-        else np.concatenate([found, whole + np.flatnonzero(flat[whole:])])
-    )
+    return np.concatenate([found, whole + np.flatnonzero(flat[whole:])])
 
 
 def from_sparse(matrix: Any) -> RawMatrix:
@@ -105,13 +93,19 @@ def from_cells(rows: Iterable[Sequence[object]], nodes: Nodes) -> Floats:
     """Numbers from rows of text or of Python objects. A blank cell becomes NaN."""
     matrix = np.empty((nodes.count, nodes.count))
     for i, row in enumerate(rows):
-        matrix[i] = row_numbers(row, nodes, i)
+        matrix[i] = to_numbers(row, partial(cell_place, nodes, i), diagonal=i)
     return matrix
 
 
-def row_numbers(row: Sequence[object], nodes: Nodes, i: int) -> Floats:
-    """The numbers in row i of a matrix."""
-    return to_numbers(row, lambda j: cell_place(nodes, i, j), diagonal=i)
+def check_no_remarks(
+    header: Sequence[str], labels: Sequence[str], column: Callable[[int], Sequence[object]]
+) -> None:
+    """Refuse, by its name, a column of text beside those of a matrix with these row labels."""
+    rows = set(labels)
+    if 1 < len(rows) == len(labels) and rows < set(header) and any(map(is_text, labels)):
+        texts = [j for j in range(len(header)) if any(is_text(tick(c) or c) for c in column(j))]
+        for j in (j for j in texts if header[j] not in rows):
+            raise refusal("error.matrix_remarks", column=quote(header[j] or f"#{j + 2}"))
 
 
 def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:

@@ -9,10 +9,11 @@ from .._base.errors import errors_at, refusal
 from .._base.messages import Message, quote
 from .._base.types import Array, Ints
 from .._graph import marks
-from .._graph.edges import Edges, pair_key, pair_nodes
+from .._graph.edges import Edges, edge_keys, pair_key, pair_nodes
 from .._graph.lags import lagged_nodes
 from .._graph.model import Graph
 from .._graph.nodes import Nodes
+from .._graph.shares import SHARE_NOTES, thinned
 from .arrays import cell_place, from_dense
 from .limits import check_limit
 from .raw import Raw, RawEdges, RawMatrix, RawStack
@@ -42,10 +43,7 @@ def interpret(
         if convention != "varlingam":
             raise refusal("error.stack", shape=raw.array.shape)
         return _read_lags(raw, mutual, threshold)
-    if threshold and _note(raw._notes, "note.bootstrap"):
-        raw = replace(raw, _notes=(*raw._notes, Message("note.threshold", threshold=threshold)))
-    edges = raw._edges.above(threshold)
-    return Reading(raw if edges is raw._edges else replace(raw, _edges=edges))
+    return Reading(thinned(raw, threshold))
 
 
 def _note(notes: Iterable[str], *keys: str) -> Message | None:
@@ -54,6 +52,8 @@ def _note(notes: Iterable[str], *keys: str) -> Message | None:
 
 def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     notes = list(raw.notes)
+    if threshold and _note(notes, *SHARE_NOTES):
+        notes.append(Message("note.threshold", threshold=threshold))
     listed = np.ones(len(raw.source), dtype=bool) if raw.weights is None else raw.weights != 0
     if zeros := len(listed) - np.count_nonzero(listed):
         notes.append(Message("note.zero_rows", count=zeros))
@@ -61,9 +61,8 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     weights = None if raw.weights is None else raw.weights[listed]
     edges = Edges.build(*columns, weights)
     if repeats := len(columns[0]) - len(edges):
-        agree = weights is None or np.array_equal(
-            edges.weight, _smallest_weights(columns, weights), equal_nan=True
-        )
+        kept = edges.weight[edges.keys.searchsorted(edge_keys(*columns))]
+        agree = weights is None or np.array_equal(kept, weights, equal_nan=True)
         notes.append(Message("note.repeats" if agree else "warning.repeats", count=repeats))
     edges = _without_unit_weights(edges.above(threshold), weights)
     forward, backward = edges.opposite_arcs()
@@ -78,15 +77,6 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
         edges = _merge(edges, forward, backward)
     graph = Graph(raw.nodes, edges, tuple(notes), _roles=raw.roles)
     return Reading(graph, mutual=mutual or "cycle")
-
-
-def _smallest_weights(columns: tuple[Ints, Ints, Ints], weights: Array) -> Array:
-    """The weight that each edge would have if the last listed of equals, and the weakest, won."""
-    order = np.lexsort((weights, np.abs(weights)))
-    rank = np.empty(len(order))
-    rank[order] = np.arange(len(order), 0, -1)
-    kept = Edges.build(*columns, rank).weight.astype(np.int64)
-    return weights[order[len(order) - kept]]
 
 
 def _without_unit_weights(edges: Edges, written: Array | None) -> Edges:
@@ -142,6 +132,8 @@ def _recognise(raw: RawMatrix) -> tuple[str, Message]:
         return default
     codes = set(np.unique(values).tolist())
     mirrored = _mirrored(raw)
+    if codes <= {-1, 1} and _is_knowledge(raw, mirrored):
+        raise refusal("error.knowledge_matrix")
     if (mirrored != 0).all() and (raw.rows != raw.columns).any():
         if -1 in codes:
             return "causal-learn", Message("note.end_codes")
@@ -153,6 +145,20 @@ def _recognise(raw: RawMatrix) -> tuple[str, Message]:
     if codes <= {-1, 1} and ((values == -1) & (mirrored == 0) & (raw.rows != raw.columns)).any():
         return "row_to_column", Message("warning.notears")
     return ("row_to_column", Message("warning.gadjid")) if codes <= {1, 2} else default
+
+
+def _is_knowledge(raw: RawMatrix, mirrored: Array) -> bool:
+    """Whether −1 means "unknown", as on lingam's diagonal and in most of gCastle's cells."""
+    size, is_unknown = raw.nodes.count, raw.values == -1
+    if size > 1 and (is_unknown & (raw.rows == raw.columns)).sum() == size:
+        return True
+    if 2 * is_unknown.sum() <= size * (size - 1):
+        return False
+    # As causal-learn's codes, it would lack an end, or have a --> b --- c --- a, as no class does.
+    loose, arrows = np.zeros((2, size, size), dtype=bool)
+    loose[raw.rows, raw.columns] = is_unknown & (mirrored == -1)
+    arrows[raw.rows, raw.columns] = ~is_unknown
+    return bool((mirrored == 0).any() or (loose @ loose)[arrows].any())
 
 
 def _mirrored(raw: RawMatrix) -> Array:

@@ -2,12 +2,11 @@
 
 import codecs
 import io
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from .._base.errors import line, refusal
 from .._base.messages import Message
-from .._base.progress import report
+from .._base.progress import progress
 
 # What people call the common ones, by Python's names for them.
 ENCODINGS = {
@@ -22,8 +21,6 @@ ENCODINGS = {
     "cp949": "EUC-KR",
     "utf-16": "UTF-16",
 }
-_LINE_END = re.compile(r"\r\n?|\n")
-_PIECE = 2**18
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
@@ -54,20 +51,8 @@ def guessed_in(notes: Iterable[str]) -> str | None:
     return None
 
 
-def pieces_of(text: str, start: int = 0) -> Iterator[str]:
-    """The text in short runs of whole lines, so that what is made of them is not held for long."""
-    while start < len(text):
-        found = _LINE_END.search(text, start + _PIECE)
-        end = found.end() if found else len(text)
-        yield text[start:end]
-        start = end
-        report(f"{start / len(text):.0%} of the lines")
-
-
-def lines_of(text: str, start: int = 0) -> Iterator[str]:
-    """The lines with their ends."""
-    for piece in pieces_of(text, start):
-        yield from io.StringIO(piece, newline="")
+def lines_of(text: str, start: int = 0) -> Iterable[str]:
+    return progress(io.StringIO(text[start:]), "reading", text.count("\n", start))
 
 
 def line_at(text: str, position: int) -> Message:

@@ -1,21 +1,24 @@
 """Paths, open files, bytes and text: fetching the content and choosing its format."""
 
 import codecs
+import gzip
+import io
 import os
 import re
 import zlib
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from .._base.errors import GraphError, errors_at, refusal
 from .._base.messages import quote
-from .._base.progress import working
 from . import names
 from .decoding import decode
-from .formats import FORMATS, Format, foreign, typed, xml_elements
+from .formats import FORMATS, Format, fences, foreign, typed, xml_elements
 from .limits import LIMITS, check_limit
 from .options import ParseOptions, Weight
-from .raw import Raw, RawEdges, with_notes, without_weights
+from .raw import Raw, RawEdges, SeveralGraphs, weighed, with_notes
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$")
 _GRAPH_SYNTAX = re.compile(rf"[\n\r{{\[<＞]|{typed.ARROW}")
@@ -27,14 +30,17 @@ _OWN_HEADER = "source,mark,target,weight\r\n"
 
 
 def is_content(source: object) -> bool:
-    return isinstance(source, str | bytes | bytearray | memoryview | os.PathLike) or hasattr(
-        source, "read"
-    )
+    is_open = hasattr(source, "read") and not hasattr(source, "edges")  # pygraphviz's has both
+    return is_open or isinstance(source, str | bytes | bytearray | memoryview | os.PathLike)
 
 
 def file_name(source: object) -> str | None:
     """The name of the file that a path or an open file stands for."""
-    if hasattr(source, "shape") or (isinstance(source, str) and _is_text(source)):
+    if (
+        hasattr(source, "shape")
+        or not is_content(source)
+        or (isinstance(source, str) and _is_text(source))
+    ):
         return None
     if hasattr(source, "read") and not isinstance(source, os.PathLike):
         source = getattr(source, "name", None)
@@ -56,10 +62,6 @@ def is_path(source: object, format: str | None = None) -> bool:
     return isinstance(source, os.PathLike) or (isinstance(source, str) and not _is_text(source))
 
 
-def content_of(source: Any, format: str | None = None) -> str | bytes:
-    return read_path(source) if is_path(source, format) else _read_open(source)
-
-
 def read_content(
     source: Any,
     format: str | None = None,
@@ -70,22 +72,16 @@ def read_content(
     sheet: str | int | None = None,
 ) -> Raw:
     options = ParseOptions(encoding, weight, sheet)
-    name = (
-        (name or file_name(source))
-        if not isinstance(source, str) or is_path(source, format)
-        else None
-    )
-    with working(f"reading {name or 'text'}"):
-        # In a list that the parser empties, so that the bytes are freed once they are text.
-        content = [content_of(source, format)]
-        with errors_at(name):
-            check_limit("bytes", len(content[0]))
-            try:
-                raw = _parse(content, FORMATS[format] if format else None, options)
-            except GraphError:
-                foreign.check_extension(None if format else name)
-                raise
-    return without_weights(raw) if weight is False else raw
+    is_text = isinstance(source, str) and not is_path(source, format)
+    name = None if is_text else name or file_name(source)
+    content = read_path(source) if is_path(source, format) else _read_open(source)
+    with errors_at(name):
+        check_limit("bytes", len(content))
+        try:
+            return weighed(_parse(content, FORMATS[format] if format else None, options), weight)
+        except GraphError:
+            foreign.check_extension(None if format else name)
+            raise
 
 
 def read_path(source: str | os.PathLike[str]) -> bytes:
@@ -122,44 +118,55 @@ def _read_open(source: Any) -> str | bytes:
     return content
 
 
-def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions) -> Raw:
-    content = held.pop()
+def _parse(content: str | bytes, chosen: Format | None, options: ParseOptions) -> Raw:
     if isinstance(content, bytes):
         if content.startswith(b"\x1f\x8b"):
             content = _gunzip(content)
         for format in [chosen] if chosen else FORMATS.values():
             only_binary = chosen and not format.read_text
             if format.read_bytes and (content.startswith(format.magic) or only_binary):
-                return _checked(format.read_bytes(content, options))
+                return _each(partial(format.read_bytes, content, options), _checked)
         foreign.check_bytes(content)
         start = content[:65536].removeprefix(codecs.BOM_UTF8).decode("latin-1")
         if not options.encoding and re.match(xml_elements.START, start):
             format = chosen or _recognised(start)
             if format.is_xml and format.read_text:
                 return format.read_text(content.removesuffix(b"\x1a"), options)
-    text, notes = text_of(content, options.encoding)
-    del content
+    text, notes = _text_of(content, options.encoding)
     format = chosen or _recognised(re.sub(r"\r\n?", "\n", text[:65536]))
     if format.read_text is None:
         raise refusal("error.needs_bytes")
     if not format.keeps_line_ends:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    raw = format.read_text(text, options)
-    if text.startswith(_OWN_HEADER) and isinstance(raw, RawEdges):
-        return with_notes(raw, [*notes, *names.slips(raw)])
-    if isinstance(raw, RawEdges) and format is FORMATS["dagitty"]:
-        raw = names.with_one_spelling(raw)
-    return with_notes(_checked(raw, text), notes)
+
+    def finished(raw: Raw) -> Raw:
+        if text.startswith(_OWN_HEADER) and isinstance(raw, RawEdges):
+            return with_notes(raw, [*notes, *names.slips(raw)])
+        if isinstance(raw, RawEdges) and format is FORMATS["dagitty"]:
+            raw = names.with_one_spelling(raw)
+        return with_notes(_checked(raw, text), notes)
+
+    return _each(partial(format.read_text, text, options), finished)
 
 
-def text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+def _each(read: Callable[[], Raw], finished: Callable[[Raw], Raw]) -> Raw:
+    """Finish the one graph that is read, or each of several."""
+    try:
+        return finished(read())
+    except SeveralGraphs as several:
+        parts = several.parts
+        several.parts = lambda: {name: finished(raw) for name, raw in parts().items()}
+        raise
+
+
+def _text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:
     """The text without what editors put around it, and a warning if its encoding was guessed."""
     text, notes = (content, []) if isinstance(content, str) else decode(content, encoding)
     if "\0" in text or (not text.isascii() and re.search("[\ud800-\udfff]", text)):
         raise refusal("error.encoding")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
-    if re.match(r"\s*```", text):  # pasted from Markdown
-        text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+    if "```" in text and not text.startswith(_OWN_HEADER):
+        text, notes = fences.inside(text), [*notes, *fences.notes(text)]
     if not text or text.isspace():
         raise refusal("error.empty")
     return text, notes
@@ -178,18 +185,10 @@ def _checked(raw: Raw, text: str = "") -> Raw:
 
 
 def _gunzip(data: bytes) -> bytes:
-    pieces: list[bytes] = []
-    size = 0
-    inflater = zlib.decompressobj(wbits=31)
     try:
-        while not inflater.eof:
-            pieces.append(inflater.decompress(data, 2**26))
-            data, size = inflater.unconsumed_tail, size + len(pieces[-1])
-            check_limit("bytes", size)
-            if not pieces[-1] and not inflater.eof:
-                raise zlib.error("it ends early")
-        if inflater.unused_data.strip(b"\0"):
-            raise zlib.error("it has several parts")
-    except zlib.error as error:
+        with gzip.open(io.BytesIO(data)) as file:
+            content = file.read(LIMITS["bytes"] + 1)
+    except (OSError, EOFError, zlib.error) as error:
         raise refusal("error.damaged", format="gzip", reason=str(error)) from None
-    return b"".join(pieces)
+    check_limit("bytes", len(content))
+    return content

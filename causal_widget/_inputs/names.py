@@ -11,6 +11,7 @@ from .._base.messages import Message, listing, quote
 from .._graph.lags import timing_of
 from .._graph.nodes import in_words
 from .raw import RawEdges
+from .tables.cells import MISSING
 
 _SYNTAX = re.compile(
     r"""
@@ -26,7 +27,6 @@ _SYNTAX = re.compile(
     re.X,
 )
 _STRAY_SIGNS = " .,;:?!*#%&<>=/\"'`~^$@。、※…"
-_MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")
 _BREAK = re.compile(r" |: |[(（](?!t[-)])")
 _MEANT = re.compile(r"^\s|\s$|[\t\n\r]")  # spacing that a saved name has on purpose
 _QUOTED = re.compile(r'"((?:[^"\n]|"")*+)"')
@@ -59,7 +59,7 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
         quoted = _quoted(text)
         odd = [name for name in odd if name not in quoted]
     notes: list[str] = [Message("warning.odd_names", names=listing(odd))] if odd else []
-    for name in _MISSING:
+    for name in MISSING:
         if _stands_for_nothing(name, raw, text):
             notes.append(Message("warning.missing_as_name", name=quote(name)))
     if timing := timing_of(raw.nodes):

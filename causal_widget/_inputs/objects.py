@@ -86,6 +86,14 @@ def _read_items(items: list[Any], weight: Weight) -> Raw:
     if set(map(type, items)) <= {tuple}:
         doubts = [Message("warning.tuples")] if _could_be_matrix(items) else []
         return with_notes(_read_tuples(items, weight), doubts)
+    if all(isinstance(item, Mapping) for item in items) and is_known_header(
+        list(map(str, items[0]))
+    ):
+        import pandas as pd
+
+        return _read_frame(pd.DataFrame(items), weight)
+    if all(isinstance(item, set) for item in items):
+        raise refusal("error.list_of_sets")
     for i, item in enumerate(items):
         if isinstance(item, str) or not isinstance(item, Sequence | np.ndarray):
             raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
@@ -166,6 +174,11 @@ def _read_frame(frame: Any, weight: Weight) -> Raw:
     is_edge_header = is_known_header(header, len(frame))
     if labelled and index is not None and set(index) == set(header):
         is_edge_header = False
+    if not is_edge_header and len(frame) < len(header):
+        for labels, cells in ((frame.index, frame), (frame.iloc[:, 0], frame.iloc[:, 1:])):
+            columns = [cells.iloc[:, j].tolist() for j in range(cells.shape[1])]
+            own = header[len(header) - len(columns) :]
+            arrays.check_no_remarks(own, list(map(node_name, labels)), columns.__getitem__)
     if not is_edge_header and len(header) == len(frame) + 1 and len(frame):
         # read_csv without index_col leaves the row labels in the first column.
         first = [node_name(label) for label in frame.iloc[:, 0]]

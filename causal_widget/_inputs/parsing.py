@@ -7,17 +7,17 @@ import numpy as np
 from .._base.errors import check_option, refusal
 from .._graph.model import Graph
 from .files import is_content, read_content
-from .formats import FORMATS, dot
+from .formats import FORMATS, dot, edge_strings
 from .libraries import read_result
 from .objects import read_array, read_object
 from .options import DEFAULTS, ParseOptions
-from .raw import Raw, without_weights
+from .raw import Raw, weighed
 
 
 def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAULTS) -> Raw:
     if format is not None:
         check_option("format", format, FORMATS)
-    if type(source) is np.ndarray and format is None and options == DEFAULTS:
+    if type(source) is np.ndarray and source.ndim > 1 and format is None and options == DEFAULTS:
         return read_array(source)  # the commonest input skips all the rest
     if is_content(source):
         return read_content(source, format, **vars(options))
@@ -27,6 +27,9 @@ def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAUL
         return source
     if (text := dot.text_of(source)) is not None:
         return dot.read(text, options)
+    if lines := edge_strings.lines_in(source):
+        return weighed(edge_strings.read(lines), options.weight)
     result = read_result(source, options.weight)
-    raw = read_object(source, options.weight) if result is None else result
-    return without_weights(raw) if options.weight is False else raw
+    return weighed(
+        read_object(source, options.weight) if result is None else result, options.weight
+    )

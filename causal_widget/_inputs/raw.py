@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain, count
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import GraphError, refusal
 from .._base.messages import Message, quote
-from .._base.progress import report
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
 from .._graph.model import Graph
@@ -21,7 +21,6 @@ from .._graph.roles import NO_ROLES, Roles
 from .limits import check_limit
 from .node_roles import RoleCollector
 from .options import Weight
-from .tables.numbering import numbered
 
 # Other spellings of the marks: arrows as people type them, dagitty's, and Bayesys's.
 MARK_SPELLINGS = marks.KIND | {
@@ -78,6 +77,17 @@ class RawEdges:
 Raw: TypeAlias = RawMatrix | RawStack | RawEdges | Graph
 
 
+class SeveralGraphs(GraphError):
+    """Refuses a source as one graph. Where several are taken, `parts()` gives them by name."""
+
+    def __init__(self, reason: str, parts: Callable[[], Mapping[str, Raw]]) -> None:
+        super().__init__(reason)
+        self.parts = parts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GraphError, self.args
+
+
 def with_notes(raw: Raw, notes: Sequence[str]) -> Raw:
     """The same input with more notes in front of its own."""
     if isinstance(raw, Graph):
@@ -92,9 +102,9 @@ def without_notes(raw: Raw, key: str) -> Raw:
     return replace(raw, _notes=kept) if isinstance(raw, Graph) else replace(raw, notes=kept)
 
 
-def without_weights(raw: Raw) -> Raw:
-    """What `weight=False` makes of listed edges. A matrix's cells are its edges, and stay."""
-    if not isinstance(raw, RawEdges):
+def weighed(raw: Raw, weight: Weight) -> Raw:
+    """`weight=False` leaves listed edges unweighted. A matrix's cells are its edges, and stay."""
+    if weight is not False or not isinstance(raw, RawEdges):
         return raw
     return without_notes(replace(raw, weights=None), "warning.zero_weights")
 
@@ -107,11 +117,14 @@ def edges_between(
 ) -> RawEdges:
     """Edges between named nodes, which follow in order of first mention."""
     check_limit("edges", len(sources))
-    names, (source, target) = numbered(sources, targets, check=partial(check_limit, "nodes"))
+    index: dict[str, int] = defaultdict(count().__next__)
+    mentions = chain.from_iterable(zip(sources, targets, strict=True))
+    ends = np.fromiter(map(index.__getitem__, mentions), np.int32, 2 * len(sources))
+    check_limit("nodes", len(index))
     return RawEdges(
-        replace(Nodes.of(names), complete=False),
-        source,
-        target,
+        replace(Nodes.of(index), complete=False),
+        ends[::2],
+        ends[1::2],
         np.full(len(sources), marks.FORWARD, np.int8)
         if kinds is None
         else np.asarray(kinds, np.int8),
@@ -161,7 +174,6 @@ class EdgeCollector:
         if not len(self.kinds) & 0xFFFF:
             check_limit("edges", len(self))
             check_limit("nodes", len(linked))
-            report(f"{len(self):,} edges")
 
     def check_declared(self, declared: Iterable[str]) -> None:
         if undeclared := self.linked.keys() - declared:

@@ -59,6 +59,7 @@ def named_and_hidden(
         graph = hiding(graph, _indices(graph._nodes, latent) if may_hide else ())
     if given is None:
         return graph
+    graph = _with_columns_named(graph, given)
     hidden = graph.latent if latent is None else latent
     if not hidden:
         return name_nodes(graph, given)
@@ -87,6 +88,18 @@ def named_and_hidden(
         names = list(given.names)
     graph = name_nodes(graph, Nodes.of(names, "given"))
     return hiding(graph, [*graph._roles.latent, *_indices(graph._nodes, sorted(listed))])
+
+
+def _with_columns_named(graph: Graph, given: Nodes) -> Graph:
+    """GIN lists the hidden causes that it finds, and X1, X2, … for only some of the columns."""
+    if not graph.latent or is_unnamed(graph._nodes):
+        return graph
+    observed = [name for name in graph.nodes if name not in graph.latent]
+    columns = {f"X{i}": name for i, name in enumerate(given.names, 1)}
+    if set(observed) <= given.index.keys() or not set(observed) <= columns.keys():
+        return graph
+    names = [name if name in graph.latent else columns[name] for name in graph.nodes]
+    return replace(graph, _nodes=replace(Nodes.of(names, "given"), complete=False))
 
 
 def check_hidden(latent: Sequence[str] | None, graphs: Iterable[Graph]) -> None:

@@ -82,7 +82,9 @@ def name_nodes(graph: Graph, given: Nodes) -> Graph:
             notes.append(Message("warning.nodes_added", names=added))
     elif numbered and own.complete and numbered.start is not None:
         if given.count != own.count:
-            raise refusal("error.nodes_length", given=given.count, count=own.count)
+            has_context = _has_stand_in_names(own) and given.count + 1 == own.count
+            key = "error.nodes_context" if has_context else "error.nodes_length"
+            raise refusal(key, given=given.count, count=own.count)
         index, notes = numbered.numbers - numbered.start, []
     elif own.complete:
         return graph
@@ -187,6 +189,15 @@ def _by_variable(
         variables = [match.nodes.names[i] for i in places.tolist()]
         names.append(list(map(lagged_name, variables, timing.lag.tolist())))
         one_sided.append(tuple(n for n, v in zip(names[-1], variables, strict=True) if v in only))
+    # Graphs that spell their lags alike keep that spelling.
+    spelt = [
+        dict(zip(own, nodes.names, strict=True))
+        for own, (nodes, _) in zip(names, (left, right), strict=True)
+    ]
+    shared = spelt[0].keys() & spelt[1].keys()
+    is_renamed = not {*left[1].variables, *right[1].variables} <= match.nodes.index.keys()
+    if shared and not is_renamed and all(spelt[0][name] == spelt[1][name] for name in shared):
+        names = [list(own.values()) for own in spelt]
     first, second = names[::-1] if right[0].complete and not left[0].complete else names
     every = tuple(dict.fromkeys([*first, *second]))
     naming = "lagged" if match.nodes.labels is None else match.nodes.naming

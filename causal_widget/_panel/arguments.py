@@ -6,6 +6,7 @@ from typing import Any
 from .._api.comparison import two_names
 from .._api.sources import graphs_in, stem
 from .._base.errors import refusal
+from .._base.notes import graph_called
 from .._graph.model import Graph
 from .._inputs.files import is_content
 from .._inputs.libraries import is_result
@@ -54,9 +55,9 @@ def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, An
             graphs = only
     named: dict[str, Any] = {}
     for source in graphs:
-        role = roles[bool(named)]
-        for name, graph in (graphs_in(source) or {stem(source) or role: source}).items():
-            named[unused_name(name, named)] = graph
+        own = stem(source) or roles[bool(named)]
+        for part, graph in graphs_in(source, graph_called(own)).items():
+            named[unused_name(part or own, named)] = graph
     return named
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from .._api.reading import check_reading_options, read
-from .._api.sources import ReadingOptions, named_sources
+from .._api.sources import Parsed, ReadingOptions, named_sources
 from .._base.errors import GraphError, errors_at, refusal, warn
 from .._base.messages import Message
 from .._base.notes import graph_called
@@ -17,7 +17,7 @@ from .._inputs.conventions import Reading
 from .._inputs.decoding import guessed_in
 from .._inputs.files import is_path, read_content, read_path
 from .._inputs.options import Weight
-from .._inputs.raw import Raw, RawStack, without_notes
+from .._inputs.raw import Raw, RawStack, SeveralGraphs, without_notes
 from .._matching.hidden import found_in, hiding
 from .._matching.unnamed import is_unnamed, name_nodes
 from .arguments import check_name
@@ -105,14 +105,20 @@ class Entry:
 def from_code(
     name: str, source: Any, options: ReadingOptions, *, is_reference: bool
 ) -> dict[str, Entry]:
-    """The entry for a source, or one for each group of a multi-group model."""
+    """The entry for a source, or one for each of its several graphs."""
     check_name(name)
     entries = {}
     for each, graph in named_sources({name: source}).items():
         found = options.read(graph, each, graph_called(each), is_reference=is_reference)
         warn(found.warnings)
         settings = Settings.of(options, each, is_reference=is_reference)
-        entry = Entry("code", found.raw, settings, found.reading, content=_kept(graph))
+        entry = Entry(
+            "code",
+            found.raw,
+            settings,
+            found.reading,
+            content=_kept(graph.source if isinstance(graph, Parsed) else graph),
+        )
         entries[str(each)] = replace(entry, given=Given(str(each), digest_of(found.raw)))
     return entries
 
@@ -128,12 +134,18 @@ def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
     try:
         entry = replace(entry, raw=read_content(content, name=file))
         return _read(entry, file)
+    except SeveralGraphs:
+        raise
     except GraphError as error:
         return replace(entry, error=error.args[0])
 
 
+def from_part(file: str, raw: Raw, settings: Settings) -> Entry:
+    """One of the several graphs in an upload."""
+    return _read(Entry("upload", raw, settings), file)
+
+
 def from_graph(graph: Graph) -> Entry:
-    """One of the two graphs of an uploaded comparison."""
     return Entry("upload", graph, reading=Reading(graph))
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from ..._base.errors import GraphError, refusal
 from ..._base.messages import Message, listing, quote
+from ..._base.progress import progress
 from ..decoding import line_at
-from ..limits import check_limit
+from ..limits import check_limit, check_statements
 from ..names import strays
 from ..raw import MARK_SPELLINGS, EdgeCollector, RawEdges
 from . import typed
@@ -18,12 +19,10 @@ _TOKEN = re.compile(
     rf'|(?P<attributes>\[(?:{STRING}|[^\]\["])*+\])|(?P<sign>[{{}};,=\n])'
     rf'|(?P<word>(?:(?!{ARROW})[^\s{{}}\[\];,="<>])++)|(?P<other>.))'
 )
-# Most of a large file, in one step.
-_PLAIN_EDGE = re.compile(r"[;\s]{0,20}+(?!o-)(\w++) ?(-->|->) ?(\w++)(?=[;\n])")
 _TITLE = r"""(?:\s++(?:[\w.]++|"[^"\n]*+"|'[^'\n]*+'))?\s*+\{"""
 _WRAPPER = re.compile(rf"(?<![^\s'\"(])(?:dag|pdag|mag|pag){_TITLE}", re.I)
 _DOT_WRAPPER = re.compile(rf"\s*+(?:strict\s++)?(?:di)?graph{_TITLE}", re.I)
-_COMMENT = re.compile(r"^[^\S\n]*+(?:#|//)[^\n]*", re.M)
+_COMMENT = re.compile(r"^[^\S\n]*+(?:#(?!\w)|//)[^\n]*", re.M)
 _ROLES = r"(?:exposure|outcome|adjusted|latent|unobserved|selected|source|target|[eoalus])"
 _ATTRIBUTE = re.compile(rf"(\w++)(?:\s*+=\s*+({STRING}|[^\s,;\]]++))?")
 _WEIGHT = re.compile(
@@ -47,7 +46,12 @@ def recognises(start: str) -> bool:
         return False
     # So do separators in every line, one of whose names merely holds an arrow.
     rows = [row for row in start.split("\n")[:20] if row.strip()]
-    return len(lines) * 2 > len(rows) or not all("," in row or "\t" in row for row in rows)
+    if not all("," in row or "\t" in row for row in rows):
+        return True
+    # A table whose column of labels has arrows also has two columns that have none.
+    plain = [[not re.search(ARROW, cell) for cell in re.split("[,\t]", row)] for row in rows]
+    has_labels = all(plain[0]) and all(len(row) == len(plain[0]) and sum(row) > 1 for row in plain)
+    return len(lines) * 2 > len(rows) and not has_labels
 
 
 def read(text: str) -> RawEdges:
@@ -59,8 +63,8 @@ def read(text: str) -> RawEdges:
     ):
         # R code quotes the whole graph, which is no name.
         text = f"{text[: opening.start() - 1]} {text[opening.start() :]}"
-    text = typed.plain_punctuation(text)
-    check_limit("edges", text.count("->"))
+    check_statements(text)
+    text = typed.plain_punctuation(typed.with_hashes_quoted(text))
     wrapper = _DOT_WRAPPER.match(text) or _WRAPPER.search(text)
     if wrapper and _WRAPPER.search(text, wrapper.end()):
         raise refusal("error.several_graphs")
@@ -108,7 +112,8 @@ class _Parser:
         self.stack = [_Group()]
 
     def run(self, position: int) -> None:
-        while token := _TOKEN.match(self.text, position := self._plain_edges(position)):
+        tokens = iter(lambda: _TOKEN.match(self.text, position), None)
+        for token in progress(tokens, "reading"):
             kind, position, group = token.lastgroup or "", token.end(), self.stack[-1]
             value = token[kind]
             if kind in ("word", "string"):
@@ -136,18 +141,6 @@ class _Parser:
                 raise self.error(token)
         if self.wrapped or len(self.stack) > 1 or self.stack[0].arrow is not None:
             raise refusal("error.ends_early")
-
-    def _plain_edges(self, position: int) -> int:
-        group = self.stack[-1]
-        is_between = self.wrapped or not group.operand or self.text[position : position + 1] == "\n"
-        if len(self.stack) == 1 and group.arrow is None and is_between:
-            while edge := _PLAIN_EDGE.match(self.text, position):
-                a, mark, b = edge.groups()
-                self.names[a] = self.names[b] = None
-                group.operand, group.first_edge, position = [b], len(self.edges), edge.end()
-                group.had_arrow = True
-                self.edges.add(a, b, MARK_SPELLINGS[mark])
-        return position
 
     def _list(self, comma: re.Match[str]) -> bool:
         """Whether a comma lists nodes, as in "a -> b, c", rather than parting two edges."""
@@ -206,7 +199,7 @@ class _Parser:
         if group.arrow is None:
             group.first_edge = len(self.edges)
         else:
-            check_limit("edges", len(self.edges) + len(group.operand) * len(names))
+            check_limit("statements", len(self.edges) + len(group.operand) * len(names))
             for source in group.operand:
                 for target in names:
                     self.edges.add(source, target, group.arrow)

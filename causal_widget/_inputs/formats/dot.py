@@ -1,5 +1,6 @@
 """Graphviz DOT, parsed by Graphviz itself."""
 
+import html
 import os
 import re
 import tempfile
@@ -9,10 +10,11 @@ from urllib.parse import unquote
 
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, quote
-from ..._graph import marks
+from ..._base.progress import progress
 from ..._graph.writers import DOT_EXACT_NAME
+from ..attributes import drawn_kind
 from ..decoding import line_at
-from ..limits import check_limit
+from ..limits import check_limit, check_statements
 from ..names import strays
 from ..node_roles import ATTRIBUTES
 from ..options import DEFAULTS, ParseOptions
@@ -22,6 +24,9 @@ from . import arrows
 
 _STRING_OR_COMMENT = re.compile(
     r'"(?:[^"\\]|\\.)*+(?:"|\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*|^#[^\n]*', re.S | re.M
+)
+_HTML_LABEL = re.compile(
+    rf"{_STRING_OR_COMMENT.pattern}|=\s*+<((?:[^<>]|<[^<>]*+>)*+)>", re.S | re.M
 )
 _ATTRIBUTES = re.compile(r"\[[^\[\]]*\]")
 # What dagitty allows in a digraph, and Graphviz refuses or takes for the start of an HTML label.
@@ -51,17 +56,25 @@ def _outline(text: str) -> str:
     )
 
 
+def _as_plain_label(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return found[0]
+    words = re.sub("<[^<>]*>", "", re.sub(r"(?i)<(br|/td)\b[^<>]*>", " ", found[1])).split()
+    plain = html.unescape(" ".join(words)).replace("\\", "\\\\").replace('"', '\\"')
+    return f'="{plain}"' + "\n" * found[0].count("\n")
+
+
 def _is_dagitty(outline: str, statements: str) -> bool:
-    statements = re.sub(r"=\s*+<.*>", "", statements)
     has_lines = re.match(r"\s*(strict\s+)?digraph", statements, re.I) and " -- " in statements
     return bool(has_lines or _DAGITTY.search(statements) or _DAGITTY_ROLE.search(outline))
 
 
 def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
+    check_statements(text)
+    if "<" in text:
+        text = _HTML_LABEL.sub(_as_plain_label, text)
     outline = _outline(text)
     bare = _ATTRIBUTES.sub(lambda found: ";" + "\n" * found[0].count("\n"), outline)
-    # At once, where no group need be expanded. Attributes take Graphviz a third more memory.
-    check_limit("dot_edges", bare.count("->") + outline.count("[") // 3)
     if _is_dagitty(outline, bare):
         return arrows.read(text)
     statements = _check_size(bare)
@@ -86,14 +99,14 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     edges, directed, hidden = EdgeCollector(options.weight), graph.is_directed(), 0
     for node, values in nodes.items():
         edges.roles.describe(names[node], values)
-    for edge in graph.edges_iter():
+    for edge in progress(graph.edges_iter(), "reading"):
         values = _attributes(edge, keys)
         if "invis" in values.get("style", ""):
             hidden += 1
             continue
         written = [values[key] for key in weighing if is_number(values.get(key, ""))]
         weight = to_number(written[0]) if written else None
-        edges.add(names[str(edge[0])], names[str(edge[1])], _kind(values, directed), weight)
+        edges.add(names[str(edge[0])], names[str(edge[1])], drawn_kind(values, directed), weight)
     if hidden:
         notes.append(Message("note.invisible", count=hidden))
     # Without node statements the file is an edge list: its order of nodes is an accident.
@@ -142,7 +155,7 @@ def _check_size(outline: str) -> int:
             level[0] += size
             level[1] = size + level[1] * (before == ",")
             level[2] *= after in (",", "{")
-    check_limit("dot_edges", edges)
+    check_limit("statements", edges)
     if graphs > 1:
         raise refusal("error.several_graphs")
     return statements
@@ -201,20 +214,3 @@ def _names(nodes: dict[str, dict[str, str]]) -> tuple[dict[str, str], list[str]]
         for node, label in unused[:1]
     ]
     return names, notes
-
-
-def _kind(values: dict[str, str], directed: bool) -> int | None:
-    """The edge's marks, or None for a plain arc of a digraph."""
-    if not {"dir", "arrowhead", "arrowtail"} & values.keys():
-        return None if directed else marks.UNDIRECTED
-    # Tetrad states both ends without dir=both.
-    default = "both" if "arrowtail" in values else "forward" if directed else "none"
-    direction = values.get("dir", default)
-
-    def end(attribute: str, drawn: tuple[str, str]) -> int:
-        shape = values.get(attribute, "normal") if direction in drawn else "none"
-        if shape == "none":
-            return marks.TAIL
-        return marks.CIRCLE if shape in ("odot", "dot") else marks.ARROW
-
-    return marks.kind_of(end("arrowtail", ("back", "both")), end("arrowhead", ("forward", "both")))

@@ -27,6 +27,9 @@ _TEXT = {
     r"\A(?://.*\n|\s)*+bnet\s+\w+\s*\{": "foreign.netica",
     r"\A(?:#.*\n|\s)*+(?:[\w.]++ *+~ *+[\w.+* ]++(?:\n\s*+|\Z))++\Z": "foreign.formulas",
     r"^ *\\(begin\{tikzpicture|documentclass)": "foreign.latex",
+    r"\A\s*(/knowledge|addtemporal|forbiddirect|requiredirect)\s*$": "foreign.knowledge",
+    r"\A(?:\s*<\?xml.*?>)?\s*<(bayesNet|semIm|graph>\s*<variables)": "foreign.tetrad_xml",
+    r"\A(?:#.*\n|\s)*+[^\n<>,;]++<= *+[^\W\d][^\n<>]*+$": "foreign.parents",
     r"\Aversion https://git-lfs": "foreign.lfs",
     r'^ *(\[\d+,\] |\[,1\]|\[1\] "(?!\[)|# A tibble|IGRAPH \w)'
     r"|^ *(Bayesian network learned via|Random/Generated Bayesian network)": "foreign.r_output",

@@ -8,11 +8,12 @@ from typing import Any
 from ..._base.errors import line, refusal
 from ..._base.messages import quote
 from ..._graph import marks
+from ..attributes import endpoint_kind
+from ..limits import check_limit
 from ..options import ParseOptions
-from ..raw import EdgeCollector, RawEdges, edge_place, mark_kind
+from ..raw import EdgeCollector, RawEdges
 from .xml_elements import START, elements, tag_of
 
-_ENDS = {name: end for end, name in enumerate(marks.END_NAMES)} | {"none": marks.TAIL}
 # Any other shape that yEd draws at the end of an edge is an arrowhead.
 _YED_ENDS = {"none": marks.TAIL, "circle": marks.CIRCLE, "transparent_circle": marks.CIRCLE}
 
@@ -21,21 +22,10 @@ def recognises(start: str) -> bool:
     return bool(re.match(START, start))
 
 
-def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> int | None:
-    """The marks that an edge's attributes state, if they state any."""
-    if "mark" in data:
-        return mark_kind(data["mark"], edge_place(source, target))
-    if "sourceEndpoint" not in data and "targetEndpoint" not in data:
-        return None
-    ends = [data.get("sourceEndpoint", "tail"), data.get("targetEndpoint", "arrow")]
-    codes = [_ENDS.get(str(end).strip().lower(), -1) for end in ends]
-    if -1 in codes:
-        found = quote(ends[codes.index(-1)])
-        raise refusal("error.endpoint", edge_place(source, target), found=found)
-    return marks.kind_of(codes[0], codes[1])
-
-
 def read(content: str | bytes, options: ParseOptions) -> RawEdges:
+    check_limit(
+        "edges", content.count("<edge ") if isinstance(content, str) else content.count(b"<edge ")
+    )
     keys: dict[str, str] = {}
     defaults: dict[str, str] = {}
     node_defaults: dict[str, str] = {}

@@ -5,19 +5,30 @@ import re
 from typing import Any
 
 from ..._base.errors import GraphError, line, refusal
-from ..._base.messages import Message, quote
+from ..._base.messages import Message, listing, quote
 from ..._graph import marks
 from ..._graph.nodes import node_name
+from .. import comparisons
+from ..attributes import endpoint_kind
 from ..libraries import parents
 from ..limits import check_limit
 from ..options import ParseOptions, Weight
 from ..raw import EdgeCollector, Raw, RawEdges, edge_place
-from ..tables.headers import kind_in
-from .graphml import endpoint_kind
+from ..tables.edge_columns import read_columns
+from ..tables.headers import is_known_header, kind_in, names_a_graph, roles_in, states_presence
+from . import edge_strings, tetrad
 
 COMPARISON = "causal_widget.comparison"
-_START = re.compile(r'\s*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*+"\s*+,)|\{\s*+\})')
+_START = re.compile(
+    r'\s*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*+"\s*+[,\]])|\{\s*+\})'
+)
+_ENDS = (("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"))
 _LISTS = {"edges", "links", "arcs"}
+# The keys of lists whose pairs are not plain arcs.
+_NO_ARCS = re.compile(
+    r"undir|bidir|confound|forbid|remov|reject|exclu|delet|absent|miss|indep|black|\bnon?[_ ]",
+    re.I,
+)
 # Tetrad's endpoints, in the order of their ordinals.
 _TETRAD_ENDS = ("TAIL", "ARROW", "CIRCLE", "STAR", "NULL")
 _TETRAD_ROLES = {"1": "latent", "LATENT": "latent", "SELECTION": "selected"}
@@ -55,9 +66,9 @@ def _read(document: Any, weight: Weight) -> Raw:
     if isinstance(document, list):
         if isinstance(document[0], list) and not isinstance(document[0][0], str):
             raise refusal("error.json")  # rows of numbers could be a matrix or edges
-        document = {"elements" if "data" in document[0] else "edges": document}
+        document = {"elements" if "data" in list(document[0]) else "edges": document}
     if document.get("format") == COMPARISON:
-        raise refusal("error.two_graphs")
+        raise comparisons.in_json(document)
     if "nodes" not in document and "nodes" in (document.get("graph") or ()):
         document = document["graph"]
     if "edgesSet" in document:
@@ -65,6 +76,12 @@ def _read(document: Any, weight: Weight) -> Raw:
     if parents.has_parents(document):
         return parents.read(document)
     nodes, links = _nodes_and_links(document)
+    if lines := edge_strings.lines_in(links):
+        return edge_strings.read(lines)
+    if nodes is None and _are_rows(links):
+        keys = list({key: None for link in links for key in link})
+        columns = [[node_name(link.get(key)) for link in links] for key in keys]
+        return read_columns(keys, columns, lambda i: Message("place.item", number=i), weight)
     return _node_link(nodes, links, document.get("directed", True), weight)
 
 
@@ -81,14 +98,39 @@ def _nodes_and_links(document: dict[str, Any]) -> tuple[list[Any] | None, list[A
         return nodes, [
             to | {"source": n["id"], "target": to["id"]} for n, row in rows for to in row
         ]
-    # Any other list, such as "undirected_edges", could hold edges that would be lost.
-    lists = [key for key in parts if re.search("edges|links|arcs", key, re.I) and parts[key]]
-    if len(lists) > 1 or not set(lists) <= _LISTS:
-        raise refusal("error.json")
-    if parts is document and _LISTS.isdisjoint(parts):  # only Cytoscape leaves out an empty list
+    lists = [
+        key for key in parts if parts[key] and key != "nodes" and _holds_edges(key, parts[key])
+    ]
+    if len(lists) > 1 or any(map(_NO_ARCS.search, lists)):
+        raise refusal("error.json_lists", names=listing(lists))
+    # Only Cytoscape leaves out an empty list.
+    if not lists and parts is document and _LISTS.isdisjoint(parts):
         raise refusal("error.json")
     links = parts[lists[0]] if lists else []
     return nodes and list(map(_unwrapped, nodes)), list(map(_unwrapped, links))
+
+
+def _holds_edges(key: str, value: Any) -> bool:
+    if not isinstance(value, list):
+        return key in _LISTS
+    if isinstance(value[0], dict) and is_known_header(list(value[0])):
+        return True
+    are_pairs = all(
+        isinstance(v, list) and len(v) in (2, 3) and isinstance(v[0], str) for v in value
+    )
+    return bool(
+        are_pairs or re.search("edges|links|arcs", key, re.I) or edge_strings.lines_in(value)
+    )
+
+
+def _are_rows(links: list[Any]) -> bool:
+    """Whether records have keys that only a table's reader knows."""
+    if not links or not all(isinstance(link, dict) for link in links):
+        return False
+    keys = list(links[0])
+    is_usual = {"source", "target"} <= set(keys) or {"from", "to"} <= set(keys)
+    tells_more = any(names_a_graph(key) or states_presence(key) for key in keys)
+    return is_known_header(keys) and (not is_usual or tells_more or "lag" in roles_in(keys))
 
 
 def _unwrapped(item: Any) -> Any:
@@ -106,7 +148,8 @@ def _node_link(
             is_marked = len(link) > 2 and isinstance(link[2], str)
             keys = ("source", *["mark"] * is_marked, "target", "weight")
             link = dict(zip(keys[: max(len(link), 2)], link, strict=True))
-        a, b = (link[key] for key in (("from", "to") if "from" in link else ("source", "target")))
+        ends = next((pair for pair in _ENDS if pair[0] in link), _ENDS[1])
+        a, b = (link[key] for key in ends)
         kind = endpoint_kind(link, a, b)
         for key in link.keys() & ("type", "edge_type", "direction") if kind is None else ():
             kind = kind_in(str(link[key]))
@@ -152,11 +195,18 @@ def _tetrad(document: dict[str, Any]) -> RawEdges:
         if "NULL" not in ends:
             if odd := set(ends) - set(_TETRAD_ENDS[:3]):
                 raise refusal("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
-            edges.add(_id(a), _id(b), marks.kind_of(*map(_TETRAD_ENDS.index, ends)))
+            mark = marks.kind_of(*map(_TETRAD_ENDS.index, ends))
+            shares = [
+                each["probability"]
+                for each in edge.get("edgeTypeProbabilities") or ()
+                if tetrad.kind_of_letters(each["edgeType"]) == mark
+            ]
+            edges.add(_id(a), _id(b), mark, sum(shares) if shares else None)
     for node in document["nodes"]:
         kind = node.get("nodeType")
         role = _TETRAD_ROLES.get(str(kind.get("ordinal") if isinstance(kind, dict) else kind), "")
         edges.roles.mark(_id(node["name"]), role)
         if node.get("centerX", -1) != -1:
             edges.roles.place(_id(node["name"]), node["centerX"], node.get("centerY"))
-    return edges.finish(_id(node["name"]) for node in document["nodes"])
+    names = [_id(node["name"]) for node in document["nodes"]]
+    return edges.finish(names, notes=tetrad.share_notes(edges))

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import quote
-from ..._base.progress import report
-from ..arrays import check_filled, from_dense, from_sparse, square_size
+from ..._base.progress import progress
+from ..arrays import from_dense, from_sparse, square_size
 from ..decoding import line_at
 from ..limits import check_limit
 from ..raw import RawMatrix
@@ -44,7 +44,7 @@ def read(text: str) -> RawMatrix:
     ):
         raise refusal("error.damaged", format="Matrix Market", reason="bad header")
     size = square_size((int(sizes[0]), int(sizes[1])))
-    check_limit(*(("edges", int(sizes[2])) if sparse else ("cells", size * size)))
+    check_limit(*(("edges", int(sizes[2])) if sparse else ("columns", size)))
     # SciPy reads "1.5" in an integer file as 1, and passes over the rest of a line.
     value = _VALUES[banner[3]]
     entry = re.compile(
@@ -52,13 +52,12 @@ def read(text: str) -> RawMatrix:
     )
     clean, count = io.BytesIO(), 0
     clean.write(f"%%MatrixMarket {' '.join(banner[1:])}\n{first[0]}\n".encode("ascii", "replace"))
-    for count, row in enumerate(rows, 1):
+    for row in progress(rows, "reading"):
         if not entry.fullmatch(row[0]):
             place = line_at(text, row.start())
             raise refusal("error.syntax", place, format="Matrix Market", found=quote(row[0]))
         clean.write(f"{row[0]}\n".replace("+", "").encode())
-        if not count & 0xFFFF:
-            report(f"{count:,} entries")
+        count += 1
     if sparse and int(sizes[2]) != count:
         raise refusal("error.entry_count", claimed=int(sizes[2]), found=count)
     clean.seek(0)
@@ -66,7 +65,4 @@ def read(text: str) -> RawMatrix:
         matrix = mmread(clean)
     except (ValueError, OverflowError, RuntimeError) as error:
         raise refusal("error.damaged", format="Matrix Market", reason=str(error)) from None
-    if sparse:
-        return from_sparse(matrix)
-    check_filled(dense := np.asarray(matrix))
-    return from_dense(dense)
+    return from_sparse(matrix) if sparse else from_dense(np.asarray(matrix))

@@ -5,16 +5,18 @@ import re
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, quote
+from ..._base.progress import progress
 from ..._graph import marks
 from ..decoding import line_at
-from ..limits import check_limit
+from ..limits import check_limit, check_statements
 from ..names import strays
 from ..raw import EdgeCollector, RawEdges
 from ..tables.cells import is_number, to_number
 
 _HEADER = re.compile(
     r"(?:\s*+---\n(?:(?!---).*+\n)*+---)?(?:\s|%%.*+)*+"
-    r"(?:(?:graph|flowchart)[ \t]++(?:T[BD]|BT|RL|LR)\b|flowchart(?=[ \t]*+[;\n]))(?!\s*+\{)"
+    r"(?:(?:graph|flowchart)[ \t]++(?:T[BD]|BT|RL|LR)\b|(?:graph|flowchart)(?=[ \t]*+[;\n]))"
+    r"(?!\s*+[{\[])"
 )
 _SKIPPED = re.compile(
     r"[\s;]++|%%.*+|end(?=[ \t]*+(?:[;\n]|\Z))|acc(?:Title|Descr):.*+"
@@ -27,10 +29,11 @@ _SHAPE = "|".join(
     rf'{re.escape(a)}("[^"]*+"|[^\n"{re.escape(b)}]++){re.escape(b)}'
     for a, b in map(str.split, _SHAPES)
 )
-_NODE = re.compile(rf"[ \t]*+(\w++(?:[-.]\w++)*+)(?:{_SHAPE})?(?::::[\w-]++)?[ \t]*+")
+_SETTINGS = r'@\{(?:label:\s*+("[^"]*+"|[^,}]++)|"[^"]*+"|[^}"])*+\}'
+_NODE = re.compile(rf"[ \t]*+(\w++(?:[-.]\w++)*+)(?:{_SHAPE}|{_SETTINGS})?(?::::[\w-]++)?[ \t]*+")
 _LINK = re.compile(
-    r"(?P<start>[<o])?(?:(?:--|==|-\.)(?![-=.>]|[ox]\s)(?P<inside>[^\n>]{1,200}?))?"
-    r"(?:(?:-{2,}+|={2,}+|-?\.++-)(?P<end>>|o(?=[\s|]))|-{3,}+|={3,}+|-?\.++-|(?P<hidden>~{3,}+))"
+    r"(?:\w++@)?(?P<start>[<ox])?(?:(?:--|==|-\.)(?![-=.>ox])(?P<inside>[^\n>]{1,200}?))?"
+    r"(?:(?:-{2,}+|={2,}+|-?\.++-)(?P<end>[>ox])|-{3,}+|={3,}+|-?\.++-|(?P<hidden>~{3,}+))"
     r"[ \t]*+(?:\|(?P<label>[^|\n]*+)\|)?\s*+"
 )
 _ENDS = {None: marks.TAIL, "<": marks.ARROW, ">": marks.ARROW, "o": marks.CIRCLE}
@@ -41,11 +44,17 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> RawEdges:
+    check_statements(text)
+    for name in set(
+        re.findall(r"(\w++)@(?!\{)(?=[-=<ox.~])", text)[:1000]
+    ):  # an edge's id is no node
+        text = re.sub(rf"(?m)(?:^|(?<=;))[ \t]*+{name}@\{{[^}}\n]*+\}}", "", text)
     header = _HEADER.match(text)
     labels: dict[str, str] = {}
     groups, edges = set(), EdgeCollector()
     position = header.end() if header else 0
-    while position < len(text):
+    statements = iter(lambda: position < len(text), False)
+    for _ in progress(statements, "reading"):
         if skipped := _SKIPPED.match(text, position):
             position = skipped.end()
             groups.add((skipped["group"] or "").strip())
@@ -76,7 +85,9 @@ def _statement(text: str, position: int, labels: dict[str, str], edges: EdgeColl
             position += 1
             continue
         if link and not link["hidden"]:
-            check_limit("edges", len(edges) + len(sources) * len(targets))
+            if "x" in (link["start"], link["end"]):
+                raise refusal("error.mermaid_cross", line_at(text, start))
+            check_limit("statements", len(edges) + len(sources) * len(targets))
             kind = marks.kind_of(_ENDS[link["start"]], _ENDS[link["end"]])
             written = _plain(link["label"] or link["inside"] or "")
             weight = to_number(written) if written and is_number(written) else None

@@ -7,7 +7,6 @@ import warnings
 import numpy as np
 
 from ..._base.errors import GraphError, refusal
-from ..arrays import check_filled
 from ..limits import check_limit
 from ..objects import read_array
 from ..raw import Raw
@@ -38,5 +37,5 @@ def read(data: bytes) -> Raw:
     except Exception as error:  # a damaged header fails in NumPy, tokenize or ast
         reason = " ".join(str(error).split())[:200]
         raise refusal("error.damaged", format="npy", reason=reason) from None
-    check_filled(array)
+    check_limit("filled_cells", int(np.count_nonzero(array)))
     return read_array(array)

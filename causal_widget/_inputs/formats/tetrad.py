@@ -5,9 +5,9 @@ import re
 
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, listing, quote
-from ..._graph.marks import KIND
+from ..._graph.marks import KIND, MIRROR, kind_of
 from ..decoding import lines_of
-from ..limits import LIMITS, check_limit
+from ..limits import OTHER_LINES, check_limit, count_lines
 from ..raw import EdgeCollector, RawEdges
 
 _NODES = re.compile(r"^[^\S\n]*Graph Nodes:", re.M | re.I)
@@ -18,7 +18,13 @@ _QUOTED = r'(?<!\\)"(?:[^"\\\n]|\\.)*+"'
 _NO_EDGE = "..."
 _MARK = "|".join(map(re.escape, [*KIND, _NO_EDGE]))
 _EDGE = re.compile(rf"(?:\d+\.\s+)?({_QUOTED}|\S.*?)\s({_MARK})\s+(\S.*)")
-_AFTER_TARGET = re.compile(r"(?:\s+(?:dd|nl|pd|pl)\b)*\s*(?:\[.*)?")
+_AFTER_TARGET = re.compile(
+    r"(?:\s+(?:dd|nl|pd|pl)\b)*\s*(?:\[.*|(?:nil|no edge|[tac]{2}):[\d.].*)?"
+)
+# A bootstrap's share of one kind of edge: [a --> b dd]:0.9, or in older releases ta:0.9.
+_SHARE = re.compile(
+    rf"(?:\[([^\[\]]*?)\s?({_MARK})[^\[\]]*\]|\b([tac]{{2}})):(\d[\d.]*+(?:E-\d+)?)"
+)
 
 
 def recognises(start: str) -> bool:
@@ -31,8 +37,7 @@ def read(text: str) -> RawEdges:
         raise refusal("error.tetrad_sections")
     if _NODES.search(text, nodes_at.end()):
         raise refusal("error.several_graphs")
-    if text.count("\n") > LIMITS["edges"]:  # so that no line is read in vain
-        check_limit("edges", sum(1 for _ in re.finditer(r" [-<o]-[->o] .*", text)))
+    check_limit("edges", count_lines(text) - OTHER_LINES)
     section = text[nodes_at.end() : edges_at.start()].strip()
     names, latent = _node_names(section)
     # A selection node is declared as [S], and written S in the edges.
@@ -63,11 +68,14 @@ def read(text: str) -> RawEdges:
             if name not in known:
                 raise refusal("error.undeclared", line(number), name=quote(name))
         if match[2] != _NO_EDGE:
-            edges.add(known[source], known[target], KIND[match[2]])
+            kind, rest = KIND[match[2]], match[3][len(target) :]
+            edges.add(
+                known[source], known[target], kind, _share(rest, target, kind) if rest else None
+            )
     for role, having in (("latent", latent), ("selected", selected.values())):
         for name in having:
             edges.roles.mark(name, role)
-    notes: list[str] = []
+    notes = share_notes(edges)
     # Tetrad writes the nodes on one line, so another line that no edge mentions may be a remark.
     rows = [_node_names(row)[0] for row in section.split("\n") if row.strip()]
     if len(rows) > 1 and edges.linked and max(map(len, rows)) > 1:
@@ -75,9 +83,26 @@ def read(text: str) -> RawEdges:
         used |= {*edges.linked, *selected.values()}
         if doubtful := [name for name in names if name not in used]:
             notes.append(Message("warning.strays", names=listing(doubtful)))
-    for name in selected.values():
-        edges.roles.mark(name, "selected")
     return edges.finish(names, notes=notes)
+
+
+def _share(rest: str, target: str, kind: int) -> float | None:
+    """Of the samples that have the edge as it is listed, whatever its properties."""
+    shares = [
+        (kind_of_letters(letters) if letters else KIND.get(mark), first == target, float(share))
+        for first, mark, letters, share in _SHARE.findall(rest)
+    ]
+    own = [p for found, is_turned, p in shares if found == (MIRROR[kind] if is_turned else kind)]
+    return sum(own) if own else None
+
+
+def kind_of_letters(letters: str) -> int | None:
+    """Of "ta", which is a tail and an arrow. The letters are in the order of our endpoints."""
+    return kind_of(*map("tac".index, letters)) if re.fullmatch("[tac]{2}", letters) else None
+
+
+def share_notes(edges: EdgeCollector) -> list[str]:
+    return [Message("note.shares")] if any(weight == weight for weight in edges.weights) else []
 
 
 def _unquote(token: str) -> str:

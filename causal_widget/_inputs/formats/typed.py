@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from ..._base.messages import Message, listing
+from ..._base.errors import refusal
+from ..._base.messages import Message, listing, quote
+from ..decoding import line_at
 from ..raw import MARK_SPELLINGS
 
 # A mark that starts or ends in the letter o needs a space there, or it is part of a name.
@@ -30,6 +32,7 @@ _PUNCTUATION = {
     "(?<![ァ-ヶー])ー[＞>]": "->",
     r"\{(?<=\w\{)[^{}|\n]++(?:\|[^{}|\n]++)++\}": "",  # pyAgrum's states
 }
+_HASHED = re.compile(rf"(?m)^[^\S\n]*+(#\w++)(?=[^\S\n]*+(?:{ARROW}))")
 _NUMBER = re.compile(r"\s*+(?:[(（]?\d++[)）]|\d++[.．:：]\s|\d++．|[①-⑳]|[a-z]\)\s)\s*+")
 _COUNT = re.compile(r"\s*+(\d{1,9})(?:\s++|\.(?=[^\W\d]))")
 _ARROWS = re.compile(f"({ARROW})|[;,]")
@@ -53,6 +56,18 @@ def plain_punctuation(text: str) -> str:
         if re.search(pattern, text, re.M):
             text = re.sub(f"({STRING})|{pattern}", _unless_quoted(replacement), text, flags=re.M)
     return text
+
+
+def with_hashes_quoted(text: str) -> str:
+    """In "#a -> b" the sign makes a comment or starts a name. The other lines must tell which."""
+    lines = list(_HASHED.finditer(text)) if "#" in text else []
+    if not lines:
+        return text
+    words = set(re.findall(r"#?\w+", re.sub(r"(?m)^[^\S\n]*+(?:#|//).*", "", text)))
+    for found in lines:
+        if words.isdisjoint([found[1], found[1][1:]]):
+            raise refusal("error.hash", line_at(text, found.start()), name=quote(found[1]))
+    return _HASHED.sub(lambda found: f'"{found[1]}"' if found[1] in words else found[0], text)
 
 
 def _unless_quoted(replacement: str) -> Callable[[re.Match[str]], str]:

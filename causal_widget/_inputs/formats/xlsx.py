@@ -1,19 +1,15 @@
 """Excel workbooks."""
 
-import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import repeat
+from contextlib import contextmanager
+from itertools import islice, repeat
 from typing import Any
-
-import numpy as np
 
 from ..._base.errors import GraphError, errors_at, line, refusal
 from ..._base.messages import Message, listing, quote
-from ..._base.progress import report
+from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
 from ..._graph.nodes import node_name
 from ..limits import check_limit
@@ -21,7 +17,7 @@ from ..options import ParseOptions
 from ..raw import Raw, RawEdges, RawMatrix, with_notes
 from ..tables.grid import Grid, Row
 from ..tables.table import is_clearly_a_graph, read_table
-from .foreign import check_archive
+from .workbook import sheets_in, xml_of
 
 MAGIC = b"PK\x03\x04"
 # A formula that a program wrote and Excel never ran would read as a blank.
@@ -29,40 +25,62 @@ _UNCALCULATED = re.compile(rb'(?<!t="str")><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)
 # A date, an error or such a formula stays in the table between invisible marks, with its address,
 # and is refused only if it turns out to be used.
 _UNUSABLE = re.compile("\u2063([A-Z]+([0-9]+)): ([^\u2063]*)\u2063")
+# A sheet is judged by this many of its rows.
+_HEAD = 50
 
 
 def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
-    try:
-        sheets = _sheets(data, options.sheet)
-    except GraphError:
-        raise
-    except Exception as error:  # a damaged workbook fails anywhere in zipfile, XML or openpyxl
-        reason = " ".join(str(error).split())[:200] or type(error).__name__
-        raise refusal("error.damaged", format="xlsx or zip", reason=reason) from None
-    clear = [name for name, grid in sheets.items() if is_clearly_a_graph(grid)]
+    with _guarded():
+        sheets = _wanted(sheets_in(data), options.sheet)
+        heads = {name: Grid.of_rows(islice(_rows(sheets[name]), _HEAD)) for name in sheets}
+    heads = {name: head for name, head in heads.items() if len(head)}
+    clear = [
+        name for name, head in heads.items() if is_clearly_a_graph(head) or _is_cut_matrix(head)
+    ]
     # A bare matrix has no labels to make it clear, but is no less a graph.
-    rivals = [name for name, grid in sheets.items() if name in clear or _is_square(grid)]
+    rivals = [name for name, head in heads.items() if name in clear or _may_be_square(head)]
+    # A large sheet that may be no graph is read only for want of a small one that is.
+    rivals.sort(key=lambda name: name not in clear and len(heads[name]) == _HEAD)
     errors = []
-    for name in rivals if clear else sheets:
+    for name in rivals if clear else heads:
         try:
             with errors_at(Message("place.sheet", name=quote(name))):
-                raw = _read_sheet(sheets[name], shape, options)
+                raw = _read_sheet(_grid(data, sheets[name]), shape, options)
         except GraphError as error:
             if name in clear:
                 raise
             errors.append(error)
             continue
-        others = [other for other in sheets if other != name]
+        others = [other for other in heads if other != name]
         key = "note.sheet" if rivals == clear == [name] else "warning.sheet"
         note = Message(key, name=quote(name), others=listing(others))
         return with_notes(raw, [note] if others else [])
     raise errors[0] if errors else refusal("error.empty")
 
 
-def _is_square(grid: Grid) -> bool:
-    body = grid[1:].without_margin()
+@contextmanager
+def _guarded() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
+            yield
+    except GraphError:
+        raise
+    except Exception as error:  # a damaged workbook fails anywhere in zipfile, XML or openpyxl
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
+        raise refusal("error.damaged", format="xlsx or zip", reason=reason) from None
+
+
+def _is_cut_matrix(head: Grid) -> bool:
+    """Whether the last rows start with labels that a row at the top has too."""
+    labels = {next(filter(None, row)) for row in head[_HEAD // 2 :]}
+    return len(labels) == _HEAD // 2 and any(labels < set(row) for row in head[: _HEAD // 2])
+
+
+def _may_be_square(head: Grid) -> bool:
+    body = head[1:].without_margin()
     is_numeric = all(re.fullmatch(r"[-+.\de]*", cell) for row in body[:5] for cell in row[1:])
-    return body.width > 2 and abs(len(grid) - body.width) <= 1 and is_numeric
+    fits = abs(len(head) - body.width) <= 1 or len(head) == _HEAD < body.width
+    return body.width > 2 and fits and is_numeric
 
 
 def _read_sheet(grid: Grid, shape: str | None, options: ParseOptions) -> Raw:
@@ -82,42 +100,33 @@ def _refuse_unusable(text: str) -> None:
         raise refusal(key, line(int(cell[2])), cell=cell[1], found=quote(cell[3]))
 
 
-def _sheets(data: bytes, wanted: str | int | None) -> dict[str, Grid]:
-    """The cells of the wanted sheet, or else of each visible sheet that has any."""
-    from openpyxl import load_workbook
-
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_archive(archive.namelist())
-        # zipfile never yields more than a member claims to hold.
-        check_limit("bytes", sum(member.file_size for member in archive.infolist()))
-        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        calculated = not any(map(_UNCALCULATED.search, parts))
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
-        book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        formulas = None if calculated else load_workbook(io.BytesIO(data), read_only=True)
-        titles = [sheet.title for sheet in book.worksheets]
-        if wanted is None:
-            titles = [title for title in titles if book[title].sheet_state == "visible"]
-        elif wanted in titles or wanted in range(len(titles)):
-            titles = [titles[wanted] if isinstance(wanted, int) else wanted]
-        else:
-            raise refusal("error.no_sheet", name=quote(wanted), sheets=listing(titles, 12))
-        grids = {t: Grid.of_rows(_rows(book[t], formulas[t] if formulas else None)) for t in titles}
-    # A sheet's blank cells are all there, whether or not they were written.
-    return {
-        t: replace(g, widths=np.full(len(g), g.widths.max())) for t, g in grids.items() if len(g)
-    }
+def _wanted(sheets: dict[str, Any], wanted: str | int | None) -> dict[str, Any]:
+    """The one that was asked for, or else those that are visible."""
+    if wanted is None:
+        return {name: sheet for name, sheet in sheets.items() if sheet.sheet_state == "visible"}
+    if wanted not in sheets and wanted not in range(len(sheets)):
+        raise refusal("error.no_sheet", name=quote(wanted), sheets=listing(list(sheets), 12))
+    name = list(sheets)[wanted] if isinstance(wanted, int) else wanted
+    return {name: sheets[name]}
 
 
-def _rows(sheet: Any, formulas: Any) -> Iterator[Row]:
-    for each in filter(None, (sheet, formulas)):
-        each.reset_dimensions()  # the size that the sheet claims is not believed
+def _grid(data: bytes, sheet: Any) -> Grid:
+    with _guarded():
+        xml = xml_of(sheet)
+        check_limit("sheet_rows", rows := xml.count(b"</row>"))
+        check_limit("sheet_cells", xml.count(b"</c>"))
+        is_calculated = b"<f" not in xml or not _UNCALCULATED.search(xml)
+        del xml
+        formulas = None if is_calculated else sheets_in(data, formulas=True)[sheet.title]
+        return Grid.of_rows(progress(_rows(sheet, formulas), "reading", rows))
+
+
+def _rows(sheet: Any, formulas: Any = None) -> Iterator[Row]:
     typed = formulas.iter_rows() if formulas else repeat(repeat(None))
     count = 0
     for number, (cells, sources) in enumerate(zip(sheet.iter_rows(), typed, strict=False), 1):
         check_limit("sheet_rows", number)
         check_limit("cells", count := count + len(cells))
-        report(f"{number:,} rows")
         if any(row := list(map(_text, cells, sources))):
             yield number, row
 

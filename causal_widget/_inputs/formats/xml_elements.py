@@ -7,6 +7,7 @@ from typing import Any
 
 from ..._base.errors import line, refusal
 from ..._base.messages import quote
+from ..._base.progress import progress
 from ..limits import LIMITS, check_limit
 
 START = r"\s*<(\?xml|!--|!DOCTYPE|(\w+:)?graphml|smile\b|BIF\b|ANALYSISNOTEBOOK|gexf|svg|mxfile)"
@@ -36,7 +37,7 @@ def elements(content: str | bytes, root: str, tags: Collection[str]) -> Iterator
     )
     depth = 0
     try:
-        for event, element in events:
+        for event, element in progress(events, "reading"):
             if event == "start":
                 if not depth:
                     _check_root(element, root)

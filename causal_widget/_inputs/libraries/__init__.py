@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ..._base.errors import refusal
 from ..options import Weight
 from ..raw import Raw
 from . import (
@@ -18,9 +19,13 @@ from . import (
     pywhy,
     tigramite,
 )
-from .lingam import split_groups
+from .results import class_names
 
-__all__ = ["is_result", "read_result", "split_groups"]
+_KNOWLEDGE = {
+    "castle": "PrioriKnowledge",
+    "causallearn": "BackgroundKnowledge",
+    "pgmpy": "ExpertKnowledge",
+}
 
 
 class Library(NamedTuple):
@@ -54,6 +59,8 @@ def read_result(source: Any, weight: Weight = None) -> Raw | None:
     """The graph in a library's object, or None for anything else."""
     if type(source).__module__.partition(".")[0] in ("numpy", "scipy", "pandas"):
         return None
+    if any(kind in class_names(source, package) for package, kind in _KNOWLEDGE.items()):
+        raise refusal("error.knowledge", kind=type(source).__name__)
     for recognises, read, has_attributes in LIBRARIES.values():
         if recognises(source):
             return read(source, weight) if has_attributes else read(source)

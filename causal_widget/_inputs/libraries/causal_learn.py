@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ..._graph.marks import BIDIRECTED
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
 from ..._graph.roles import Roles
 from ..arrays import from_dense
+from ..raw import EdgeCollector
 from .results import class_names, settled, weighted
 
 
@@ -27,8 +29,15 @@ def _is_exact_search(source: Any) -> bool:
     return is_pair and isinstance(source[0], np.ndarray) and "n_parent_graphs_entries" in source[1]
 
 
+def _is_camuv(source: Any) -> bool:
+    """Each variable's set of parents, and the pairs that have a hidden common cause."""
+    is_pair = isinstance(source, tuple) and len(source) == 2
+    are_lists = is_pair and all(isinstance(part, list) for part in source) and source[0]
+    return bool(are_lists) and all(isinstance(each, set) for each in [*source[0], *source[1]])
+
+
 def recognises(source: Any) -> bool:
-    if _is_exact_search(source):
+    if _is_exact_search(source) or _is_camuv(source):
         return True
     if isinstance(source, tuple) and len(source) > 1 and _general_graph(source[1:]) is not None:
         return False  # several graphs, not fci's (graph, edges)
@@ -40,6 +49,14 @@ def recognises(source: Any) -> bool:
 def read(source: Any) -> Graph:
     if _is_exact_search(source):
         return settled(from_dense(source[0]), "row_to_column")
+    if _is_camuv(source):
+        edges, nodes = EdgeCollector(), Nodes(len(source[0]))
+        for child, parents in enumerate(source[0]):
+            for parent in parents:
+                edges.add(f"x{parent}", f"x{child}")
+        for pair in source[1]:
+            edges.add(f"x{min(pair)}", f"x{max(pair)}", BIDIRECTED)
+        return settled(replace(edges.finish(nodes.names), nodes=nodes))
     graph = _general_graph(source)
     names = [node.get_name() for node in graph.get_nodes()]
     default = names == [f"X{i + 1}" for i in range(len(names))]

@@ -1,12 +1,12 @@
-"""igraph. Nodes are named by their `name`, and an edge's `mark` overrides the graph's direction."""
+"""igraph. Nodes are named by their `name`, and an edge's attributes may state its marks."""
 
 from dataclasses import replace
 from typing import Any
 
-from ..._graph.marks import UNDIRECTED
 from ..._graph.nodes import Nodes
+from ..attributes import add_edge
 from ..options import Weight
-from ..raw import EdgeCollector, RawEdges, edge_place, mark_kind
+from ..raw import EdgeCollector, RawEdges
 from .results import class_names
 
 
@@ -15,11 +15,15 @@ def recognises(source: Any) -> bool:
 
 
 def read(source: Any, weight: Weight = None) -> RawEdges:
-    key = next((key for key in ("name", "label") if key in source.vs.attributes()), None)
-    nodes = Nodes.of(source.vs[key]) if key else Nodes(source.vcount())
-    kind, edges = None if source.is_directed() else UNDIRECTED, EdgeCollector(weight)
+    keys = [key for key in ("name", "label", "id") if key in source.vs.attributes()]
+    # GraphML's ids are names, unless igraph itself made them up. GML's are numbers.
+    if keys == ["id"] and all(v["id"] in (f"n{v.index}", v.index) for v in source.vs):
+        keys = []
+    nodes = Nodes.of(source.vs[keys[0]]) if keys else Nodes(source.vcount())
+    edges, directed = EdgeCollector(weight), source.is_directed()
     for edge in source.es:
-        a, b, data = nodes.names[edge.source], nodes.names[edge.target], edge.attributes()
-        marked = kind if data.get("mark") is None else mark_kind(data["mark"], edge_place(a, b))
-        edges.add(a, b, marked, edges.weight_in(data))
+        a, b = nodes.names[edge.source], nodes.names[edge.target]
+        add_edge(edges, a, b, edge.attributes(), directed)
+    for name, node in zip(nodes.names, source.vs, strict=True):
+        edges.roles.describe(name, node.attributes())
     return replace(edges.finish(nodes.names), nodes=nodes)

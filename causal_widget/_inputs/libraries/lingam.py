@@ -1,18 +1,15 @@
 """lingam, and the copy of it in causal-learn: models, bootstrap results, groups and lags."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import Message
-from ..._base.types import Array
-from ..._graph.edges import Edges
 from ..._graph.model import Graph
 from ..arrays import from_dense
-from ..raw import RawStack
-from .results import class_names, fitted, settled
+from ..raw import RawStack, SeveralGraphs
+from .results import class_names, fitted, settled, shares_of
 
 
 def _classes(source: Any) -> set[str]:
@@ -28,36 +25,34 @@ def _has_groups(source: Any) -> bool:
 
 
 def recognises(source: Any) -> bool:
-    return bool(_classes(source))
-
-
-def split_groups(source: Any) -> dict[str, Graph]:
-    """A graph for each group of a multi-group model. Anything else has no groups."""
-    if not _has_groups(source):
-        return {}
-    matrices = fitted(source, "adjacency_matrices_")
-    return {f"group {i}": _graph(np.asarray(matrix)) for i, matrix in enumerate(matrices, 1)}
+    """A multi-group model's bootstrap gives a list of results."""
+    is_list = (
+        isinstance(source, list) and source and all(_is_a(s, "BootstrapResult") for s in source)
+    )
+    return bool(is_list or _classes(source))
 
 
 def read(source: Any) -> Graph:
     if _is_a(source, "VARMA") or _is_a(source, "Longitudinal"):
         raise refusal("error.unsupported_result", kind=type(source).__name__)
-    if _has_groups(source):
-        raise refusal("error.groups", count=len(split_groups(source)))
-    if _is_a(source, "BootstrapResult"):
-        samples = [_graph(np.asarray(m)) for m in fitted(source, "adjacency_matrices_")]
-        edges = Edges.shares([sample._edges for sample in samples])
-        return replace(
-            samples[0], _edges=edges, _notes=(Message("note.bootstrap", count=len(samples)),)
+    if isinstance(source, list) or _has_groups(source):
+        is_list = isinstance(source, list)
+        graphs = (
+            map(read, source) if is_list else map(_graph, fitted(source, "adjacency_matrices_"))
         )
+        groups = {f"group {i}": graph for i, graph in enumerate(graphs, 1)}
+        raise SeveralGraphs(Message("error.groups", count=len(groups)), lambda: groups)
+    if _is_a(source, "BootstrapResult"):
+        return shares_of(list(map(_graph, fitted(source, "adjacency_matrices_"))))
     if _is_a(source, "VARLiNGAM"):
-        return _graph(np.asarray(fitted(source, "adjacency_matrices_")))
+        return _graph(fitted(source, "adjacency_matrices_"))
     matrix = np.asarray(fitted(source, "adjacency_matrix_"))
     # These are built on NOTEARS, and keep its direction.
     return _graph(matrix.T if _classes(source) & {"LiM", "LiNA", "MDLiNA"} else matrix)
 
 
-def _graph(matrix: Array) -> Graph:
+def _graph(found: Any) -> Graph:
+    matrix = np.asarray(found)
     if matrix.ndim == 2 and matrix.shape[1] > matrix.shape[0]:
         # A VAR bootstrap sample has the matrices of its lags side by side.
         matrix = np.stack(np.hsplit(matrix, matrix.shape[1] // matrix.shape[0]))

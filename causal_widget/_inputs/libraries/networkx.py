@@ -1,11 +1,10 @@
-"""networkx graphs, which DoWhy uses too. An edge's `mark` attribute overrides its class."""
+"""networkx graphs, which DoWhy uses too. An edge's attributes may state its marks."""
 
 from typing import Any
 
-from ..._graph.marks import KIND, UNDIRECTED
-from ..._graph.nodes import node_name
+from ..attributes import add_edge, name_in, stated
 from ..options import Weight
-from ..raw import EdgeCollector, RawEdges, edge_place, mark_kind
+from ..raw import EdgeCollector, RawEdges
 from .results import class_names
 
 
@@ -14,15 +13,10 @@ def recognises(source: Any) -> bool:
 
 
 def read(source: Any, weight: Weight = None) -> RawEdges:
-    names = {node: node_name(node) for node in source.nodes}
-    default = None if source.is_directed() else UNDIRECTED
-    edges = EdgeCollector(weight)
+    names = {node: name_in(node, data) for node, data in source.nodes(data=True)}
+    edges, directed = EdgeCollector(weight), source.is_directed()
     for a, b, data in source.edges(data=True):
-        mark = data.get("mark")
-        kind = default if mark is None else KIND.get(str(mark))
-        if kind is None and mark is not None:
-            kind = mark_kind(mark, edge_place(a, b))
-        edges.add(names[a], names[b], kind, edges.weight_in(data))
+        add_edge(edges, names[a], names[b], data, directed)
     for node, data in source.nodes(data=True):
-        edges.roles.describe(names[node], data)
+        edges.roles.describe(names[node], stated(data))
     return edges.finish(names.values())

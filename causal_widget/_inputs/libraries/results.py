@@ -1,5 +1,6 @@
 """What the adapters share: telling an object's library, and settling how it is read."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -46,3 +47,11 @@ def settled(raw: Raw, convention: str | None = None, mutual: str | None = None) 
     graph = interpret(raw, convention, mutual).graph
     notes = [n for n in graph._notes if not isinstance(n, Message) or n.key != "note.convention"]
     return replace(graph, _notes=tuple(notes))
+
+
+def shares_of(samples: Sequence[Graph]) -> Graph:
+    """Of a bootstrap: each edge weighs the share of the samples that have it."""
+    edges = Edges.shares([sample._edges for sample in samples])
+    return replace(
+        samples[0], _edges=edges, _notes=(Message("note.bootstrap", count=len(samples)),)
+    )

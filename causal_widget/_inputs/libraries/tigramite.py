@@ -14,17 +14,28 @@ from ..._graph.lags import lagged_nodes
 from ..._graph.model import Graph
 from ..._graph.nodes import Nodes
 from ..limits import check_limit
+from .results import shares_of
 
 # tigramite's marks for an arc that has a bidirected edge beside it.
 _DOUBLE = {"+->": "-->", "<-+": "<--"}
 
 
 def recognises(source: Any) -> bool:
-    links = source.get("graph") if isinstance(source, dict) else None
+    if not isinstance(source, dict):
+        return False
+    own = source.get("boot_results", source)
+    links = own.get("graph", own.get("most_frequent_links")) if isinstance(own, dict) else None
     return isinstance(links, np.ndarray) and links.ndim > 2 and links.dtype.kind in "USO"
 
 
 def read(source: Any) -> Graph:
+    """The results of one run or of a bootstrap, or the latter's samples or summary alone."""
+    source = source.get("boot_results", source)
+    if "graph" not in source:
+        graph = read_links(source["most_frequent_links"], source["link_frequency"])
+        return replace(graph, _notes=(*graph._notes, Message("note.shares")))
+    if source["graph"].ndim == 4 and source["graph"].shape[1] == source["graph"].shape[2]:
+        return shares_of(list(map(read_links, source["graph"])))
     return read_links(source["graph"], source.get("val_matrix"))
 
 

@@ -2,26 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from numbers import Complex, Real
 
-import msgspec
 import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import quote
 from ..._base.types import Floats
 from ..._graph.nodes import node_name
-from .packed import Cells, words_of
 
 _WORDS = {"true": 1.0, "false": 0.0, "": np.nan, "na": np.nan, "nan": np.nan}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d+)?")
 # 1,234 is a thousand or so in English and a little over one in German.
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
-_ZEROS, _BLANKS = words_of(["0", "0.0"]), words_of(["", "NA", "NaN", "nan"])
-_TO_JSON = bytes.maketrans(b"\0,", b",.")
-_JSON_NUMBERS = msgspec.json.Decoder(list[float])
+MISSING = ("NA", "NaN", "nan", "#N/A", "<NA>", "None", "NULL")
 DASHES = frozenset("-—–−－―ー")
 _TICKS = dict.fromkeys(["○", "〇", "◯", "●", "◎", "✓", "✔", "yes", "有", "あり", "はい"], "1")
 _TICKS |= dict.fromkeys(["×", "✕", "✖", "✗", "✘", "no", "無", "なし", "いいえ"], "0")
@@ -51,42 +47,16 @@ def is_number(cell: str) -> bool:
     return value is not None and value == value
 
 
-def check_decimal_commas(having: Callable[[str], Iterator[str]]) -> None:
-    """Refuse numbers whose commas, or whose points among decimal commas, could group thousands.
-
-    `having` gives the cells that contain a sign.
-    """
-    commas = filter(is_number, having(","))
+def check_decimal_commas(cells: Collection[str]) -> None:
+    """Refuse numbers whose commas, or whose points among decimal commas, could group thousands."""
+    commas = (cell for cell in cells if "," in cell and is_number(cell))
     if not (first := next(commas, "")):
         return
     if _GROUPED.fullmatch(first) and all(map(_GROUPED.fullmatch, commas)):
         raise refusal("error.grouped_number", found=quote(first))
-    for cell in having("."):
-        if _GROUPED.fullmatch(cell.replace(".", ",")):
+    for cell in cells:
+        if "." in cell and _GROUPED.fullmatch(cell.replace(".", ",")):
             raise refusal("error.mixed_decimals", point=quote(cell), comma=quote(first))
-
-
-def plain_numbers(cells: Cells) -> Floats | None:
-    """What `to_numbers` gives, if each cell is blank or is a number as programs write them.
-
-    Those are JSON's numbers, and its parser rounds as `float` does, several times faster.
-    """
-    values = np.zeros(len(cells))
-    start = 0
-    for batch in cells.batches():
-        words, own = batch.word(0), values[start : start + len(batch)]
-        rest = np.flatnonzero(np.isin(words, _ZEROS, invert=True, kind="sort"))
-        blank = np.isin(words[rest], _BLANKS, kind="sort")
-        own[rest[blank]], rest = np.nan, rest[~blank]
-        try:
-            numbers = _JSON_NUMBERS.decode(b"[%b]" % batch[rest].joined().translate(_TO_JSON))
-        except msgspec.DecodeError:
-            return None
-        if len(numbers) != len(rest):  # a lone cell of spaces
-            return None
-        own[rest] = np.fromiter(numbers, np.float64, len(numbers))
-        start += len(batch)
-    return None if np.isinf(values).any() else values
 
 
 def to_numbers(
@@ -96,7 +66,7 @@ def to_numbers(
     with suppress(TypeError, ValueError):
         # float() also takes 1_000 and "infinity", which are text here.
         if "_" not in "".join(cells):  # type: ignore[arg-type]
-            values = np.array(cells, dtype=np.float64)
+            values = np.array([cell or "nan" for cell in cells], dtype=np.float64)
             if not np.isinf(values).any():
                 return values
     values = np.empty(len(cells))

@@ -1,28 +1,31 @@
 """CSV, TSV and spaced text: finding the separator and splitting the rows."""
 
-import csv
 import io
 import re
-from collections import Counter, deque
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections import Counter
+from dataclasses import replace
+from itertools import islice, repeat
 from operator import itemgetter
 
+import numpy as np
+
 from ..._base.errors import line, refusal
+from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
-from ..decoding import pieces_of
-from ..limits import LIMITS, check_limit
+from ..._base.types import Array
+from ..limits import OTHER_LINES, check_limit, count_lines
 from ..options import ParseOptions
 from ..raw import Raw
-from .grid import Block, Grid, Row
+from .cells import MISSING
+from .grid import Grid
 from .headers import is_known_header
-from .plain_rows import split_plain
 from .table import read_table
 
 _SEPARATORS = ("\t", ";", ",", "|", "，", "、")
 _LINE = re.compile(r"[^\r\n]+")
-_FILLED_LINE = re.compile(r"^[ \t,;]*+[^#\s]", re.M)
-_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+# pandas splits at one byte, so this takes the place of a wide comma.
+_UNIT_SEPARATOR = "\x1f"
+_CELLS_AT_A_TIME = 2**21
 
 
 def opens_with_header(start: str) -> bool:
@@ -33,81 +36,80 @@ def opens_with_header(start: str) -> bool:
 
 
 def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
-    grid, separator = split(text)
-    return read_table(grid, shape, options.weight, spaced=separator == " ")
-
-
-def split(text: str) -> tuple[Grid, str]:
-    """The cells, and what separates them."""
-    # So that no cell is split in vain. A filled line takes two characters.
-    if len(text) > 2 * LIMITS["edges"] and text.count("\n") > LIMITS["edges"]:
-        check_limit("edges", sum(1 for _ in _FILLED_LINE.finditer(text)) - 1)
+    check_limit("edges", count_lines(text) - OTHER_LINES)
     stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     if stated:
         text = text[stated.end() :]
     if re.match(r"\S+ \S+ \{", text):  # networkx.write_edgelist
         text = re.sub(r"(?m) \{(?:'weight': ([^\s{},]+))?\}(?=\r?$)", r" \1", text)
     separator = stated[1] if stated else _separator(text)
-    if separator == " " and " \\ " in text[:1000]:  # a corner such as to \ from is one cell
-        text = text.replace(" \\ ", "\\", 1)
+    if separator == " ":
+        if " \\ " in text[:1000]:  # a corner such as to \ from is one cell
+            text = text.replace(" \\ ", "\\", 1)
+        text = re.sub(r'("[^"\n]*")|[^\S \t\r\n]', lambda found: found[1] or " ", text)
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
-    return Grid.of(_blocks(text, separator), len(text) + 1), separator
+    missing = tuple(word for word in MISSING if '"' not in text or f'"{word}"' not in text)
+    grid = replace(_grid(text, separator), missing=missing)
+    return read_table(grid, shape, options.weight, spaced=separator == " ")
 
 
-def _blocks(text: str, separator: str) -> Iterator[Block]:
-    pieces, number = pieces_of(text), 1
-    for piece in pieces:
-        block = split_plain(piece, separator, number)
-        if block is None:
-            lines = _Lines(piece, pieces, number)
-            block = Block.of(_spaced(lines) if separator == " " else _quoted(lines, separator))
-            number = lines.number
-        else:
-            number += len(block.lines)
-        yield block
+def _grid(text: str, separator: str) -> Grid:
+    """pandas pads short rows and does not number the lines, so both are counted here."""
+    sign = separator if separator.isascii() else _UNIT_SEPARATOR
+    if sign != " ":
+        check_limit("cells", text.count(separator))
+    data = text.replace(separator, sign).encode()
+    lines = data.splitlines()
+    counted = map(bytes.count, lines, repeat(sign.encode()))
+    signs = np.fromiter((len(row.split()) for row in lines) if sign == " " else counted, np.int32)
+    # A quoted cell may spread a row over lines, each of which has only some of its separators.
+    is_open = np.cumsum([row.count(b'"') for row in lines]) % 2 if '"' in text else 0 * signs
+    width = int(np.bincount(np.append(0, 1 - is_open[:-1]).cumsum(), signs).max()) + 1
+    del lines
+    check_limit("columns", width - OTHER_LINES)
+    check_limit("cells", width * (len(signs) - OTHER_LINES))
+    cells = _cells(data, sign, len(signs), width)
+    spans, quoted = np.ones(len(cells), np.int32), np.zeros(len(cells), np.int32)
+    if '"' in text and (len(cells) < len(signs) or sign in "".join(cells.flat)):
+        rows = list(map(" ".join, cells.tolist()))
+        spans[:] = [count_lines(f"{row} ") for row in rows]
+        quoted[:] = [row.count(sign) for row in rows]
+    starts = spans.cumsum() - spans
+    if sign != separator:
+        np.frompyfunc(lambda cell: cell.replace(sign, separator), 1, 1)(cells, out=cells)
+    np.frompyfunc(unprotect if "'" in text else str.strip, 1, 1)(cells, out=cells)
+    widths = None if sign == " " else np.add.reduceat(signs, starts) - quoted + 1
+    return Grid.of(cells, widths, starts + 1)
 
 
-class _Lines:
-    """A piece's lines. A quoted cell may run on, and only then are those of later pieces taken."""
+def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
+    import pandas as pd
 
-    def __init__(self, piece: str, later: Iterator[str], number: int) -> None:
-        self.waiting = deque(io.StringIO(piece, newline=""))
-        self.later = later
-        self.number = number  # of the next line
-
-    def __iter__(self) -> Iterator[str]:
-        while self.waiting:
-            self.number += 1
-            yield self.waiting.popleft()
-            if not self.waiting:
-                self.waiting += io.StringIO(next(self.later, ""), newline="")
-
-
-def _spaced(lines: _Lines) -> Iterator[Row]:
-    for content in islice(lines, len(lines.waiting)):
-        if '"' in content:
-            found = _SPACED_CELL.findall(content)
-            yield lines.number - 1, [plain or quoted.replace('""', '"') for quoted, plain in found]
-        else:
-            yield lines.number - 1, content.split()
-
-
-def _quoted(lines: _Lines, separator: str) -> Iterator[Row]:
-    # The reader is lenient, as padding after a quote is common. A last line of NUL, which no
-    # text holds, shows whether a quote was left open.
-    reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
-    while lines.waiting:
-        number = lines.number
-        try:
-            row = next(reader)
-        except csv.Error as error:
-            raise refusal("error.damaged", line(number), format="CSV", reason=str(error)) from None
-        if row and row[-1].endswith("\0"):
-            if row != ["\0"]:
-                raise refusal("error.open_quote", line(number))
-            return
-        yield number, list(map(unprotect if "'" in "".join(row) else str.strip, row))
+    cells, count = np.empty((most_rows, width), dtype=object), 0
+    step = max(_CELLS_AT_A_TIME // width, 500)
+    try:
+        chunks = pd.read_csv(
+            io.BytesIO(data),
+            sep=r"\s+" if sign == " " else sign,
+            header=None,
+            names=range(width),
+            index_col=False,
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+            chunksize=step,
+        )
+        for chunk in progress(chunks, "reading", 1 + most_rows // step):
+            cells[count : count + len(chunk)] = chunk.to_numpy()
+            count += len(chunk)
+    except pd.errors.ParserError as error:
+        if opened := re.search(r"inside string starting at row (\d+)", str(error)):
+            raise refusal("error.open_quote", line(int(opened[1]) + 1)) from None
+        raise refusal("error.damaged", format="CSV", reason=str(error).strip()) from None
+    return cells[:count]
 
 
 def _separator(text: str) -> str:

@@ -1,6 +1,6 @@
 """An edge list from its columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import compress
@@ -9,79 +9,129 @@ import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import Message, listing, quote
-from ..._base.types import Flags, Floats, Ints
-from ..._graph import marks
+from ..._base.types import Flags, Floats
 from ..._graph.lags import is_lagged_name, lagged_name
 from ..._graph.nodes import Nodes, node_name
 from ..arrays import counts_rows
-from ..limits import check_limit
 from ..options import Weight
-from ..raw import RawEdges, edges_between
-from .cells import (
-    check_decimal_commas,
-    is_node_number,
-    is_number,
-    plain_numbers,
-    to_number,
-    to_numbers,
-)
+from ..raw import Raw, RawEdges, SeveralGraphs, edges_between
+from .cells import check_decimal_commas, is_node_number, is_number, to_number, to_numbers
 from .edge_layout import Columns, Layout, find_layout, labels_of
-from .headers import SIGNS, kind_in, mostly, names_a_graph, roles_in, states_presence, word
-from .numbering import numbered
-from .packed import Cells
-
-_DIRECTED: dict[float | None, int] = {1.0: marks.FORWARD, 0.0: marks.UNDIRECTED}
-_NO_KIND = -1
+from .edge_marks import Place, kinds_in
+from .headers import SIGNS, answer, mostly, roles_in, word
 
 
 def read_columns(
     header: Sequence[str] | None,
     columns: Columns,
-    place: Callable[[int], str],
+    place: Place,
     weight: Weight = None,
+    missing: Sequence[str] = (),
 ) -> RawEdges:
-    """An edge list from its columns of text. `place` names a row by its position."""
-    layout = find_layout(header, columns, weight)
+    """`place` names a row by its position. The words in `missing` may stand for a blank."""
+    layout, labels = find_layout(header, columns, weight), labels_of(header, columns)
+    runs = _runs(layout, labels, columns)
+    is_edge, notes = _edge_rows(layout, columns, missing, place)
+    childless: Sequence[str] = list(compress(columns[layout.source], (~is_edge).tolist()))
+    if childless:
+        columns, rows, of_all = (
+            [list(compress(c, is_edge)) for c in columns],
+            is_edge.nonzero()[0],
+            place,
+        )
+
+        def place(i: int) -> str:
+            return of_all(int(rows[i]))
+
     sources, targets = columns[layout.source], columns[layout.target]
-    written = None if layout.mark is None else columns[layout.mark]
-    if written is None:
-        sources, targets = _without_decimals(sources, targets)
+    if layout.mark is None:
+        sources, targets, childless = _without_decimals(sources, targets, childless)
     weights = _weights(layout, columns, place)
-    notes = _notes(header, layout, columns)
+    notes += _notes(header, layout, columns)
     if weight is None and weights is not None:
         weights, doubts = _doubted(header, layout, columns, weights)
         notes += doubts
+    if layout.presence is not None:
+        is_present = [answer(cell) == "yes" for cell in columns[layout.presence]]
+        weights = np.where(is_present, 1 if weights is None else weights, 0)
     if layout.lag is not None and not all(map(is_lagged_name, sources[:100])):
         sources, targets = _lagged(sources, targets, columns[layout.lag], place)
-        notes.append(Message("note.lags", column=quote(labels_of(header, columns)[layout.lag])))
-    is_edge = None
-    isolated = []
-    if "" in sources or "" in targets:
-        has_source, is_edge = _filled(sources), _filled(targets)
-        for i in np.flatnonzero(~(has_source & is_edge)).tolist():
-            if not has_source[i] or written is None or written[i]:
-                raise refusal("error.missing_node", place(i))
-            isolated.append(sources[i])
-        sources, targets = _chosen(sources, is_edge), _chosen(targets, is_edge)
-        weights = None if weights is None else weights[is_edge]
-    raw = edges_between(sources, targets, _kinds(layout, columns, is_edge, place), weights)
-    if isolated:
-        nodes = Nodes.of(dict.fromkeys([*raw.nodes.names, *isolated]))
-        check_limit("nodes", nodes.count)
-        raw = replace(raw, nodes=replace(nodes, complete=False))
-    return replace(raw, notes=tuple(notes))
+        childless = [lagged_name(name, 0) for name in childless]
+        notes.append(Message("note.lags", column=quote(labels[layout.lag])))
+    raw = edges_between(sources, targets, kinds_in(layout, columns, labels, place), weights)
+    if isolated := [name for name in dict.fromkeys(childless) if name not in raw.nodes.index]:
+        prose = [name for name in isolated if " " in name and layout.mark is None]
+        if prose and not any(" " in name for name in raw.nodes.names):
+            notes.append(Message("warning.strays", names=listing(prose)))
+        raw = replace(raw, nodes=replace(Nodes.of([*raw.nodes.names, *isolated]), complete=False))
+    raw = replace(raw, notes=tuple(notes))
+    if runs:
+        reason = Message("error.runs", columns=listing([labels[i] for i in layout.runs]))
+        raise SeveralGraphs(reason, lambda: _by_run(raw, runs, is_edge))
+    return raw
 
 
-def _filled(cells: Sequence[str]) -> Flags:
-    return cells.sizes > 0 if isinstance(cells, Cells) else np.fromiter(map(bool, cells), bool)
+def _runs(layout: Layout, labels: Sequence[str], columns: Columns) -> list[str]:
+    """The name of each row's graph, such as "PC, seed 1", if there are several."""
+    varying = [i for i in layout.runs if len(set(columns[i]) - {""}) > 1]
+    parts = [
+        [f"{labels[i]} {cell}" for cell in columns[i]]
+        if mostly(columns[i], is_number)
+        else columns[i]
+        for i in varying
+    ]
+    return list(map(", ".join, zip(*parts, strict=True)))
 
 
-def _chosen(cells: Sequence[str], flags: Flags) -> Sequence[str]:
-    return cells[flags] if isinstance(cells, Cells) else list(compress(cells, flags))
+def _by_run(raw: RawEdges, runs: Sequence[str], is_edge: Flags) -> dict[str, Raw]:
+    """Each has the nodes of all, since a run that leaves one without edges cannot list it."""
+    rows: dict[str, list[int]] = {name: [] for name in runs}
+    for i, name in enumerate(compress(runs, is_edge)):
+        rows[name].append(i)
+    return {
+        name or "–": replace(
+            raw,
+            source=raw.source[own],
+            target=raw.target[own],
+            kinds=raw.kinds[own],
+            weights=None if raw.weights is None else raw.weights[own],
+        )
+        for name, own in rows.items()
+    }
+
+
+def _edge_rows(
+    layout: Layout, columns: Columns, missing: Sequence[str], place: Place
+) -> tuple[Flags, list[str]]:
+    """Which rows are edges. Any other names a node that has no children, and says no more."""
+    sources, targets = columns[layout.source], columns[layout.target]
+    if "" in sources:
+        raise refusal("error.missing_node", place(sources.index("")))
+    is_edge, notes = np.ones(len(sources), dtype=bool), list[str]()
+    stating = (layout.mark, layout.weight, layout.lag, *layout.endpoints)
+    stated = [columns[i] for i in stating if i is not None]
+    for blank in sorted({"", *missing}.intersection(targets)):
+        is_blank = np.array([cell == blank for cell in targets])
+        parents = set(
+            compress(zip(sources, *(columns[i] for i in layout.runs), strict=True), ~is_blank)
+        )
+        faulty = [
+            i
+            for i in np.flatnonzero(is_blank).tolist()
+            if (sources[i], *(columns[j][i] for j in layout.runs)) in parents
+            or any(column[i] not in ("", *missing) for column in stated)
+        ]
+        if faulty and not blank:
+            raise refusal("error.missing_node", place(faulty[0]))
+        if not faulty and blank not in sources:
+            is_edge &= ~is_blank
+            is_sure = not blank or stated
+            notes += [] if is_sure else [Message("warning.missing_as_blank", name=quote(blank))]
+    return is_edge, notes
 
 
 def _lagged(
-    sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], place: Callable[[int], str]
+    sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], place: Place
 ) -> tuple[list[str], list[str]]:
     """The sources at t minus their lag, and the targets at t. tigramite's lags are negative."""
     steps = to_numbers(list(lags), place)
@@ -89,7 +139,7 @@ def _lagged(
     if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
         i = int(faulty.argmax())
         raise refusal("error.lag", place(i), found=quote(lags[i]))
-    named = cache(lambda name, lag: name and lagged_name(name, int(lag)))
+    named = cache(lambda name, lag: lagged_name(name, int(lag)))
     return list(map(named, sources, steps)), [named(name, 0) for name in targets]
 
 
@@ -100,36 +150,14 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
     return ends
 
 
-def _kinds(
-    layout: Layout, columns: Columns, is_edge: Flags | None, place: Callable[[int], str]
-) -> Ints | None:
-    column = layout.directed if layout.mark is None else layout.mark
-    if column is None:
-        return None
-
-    def meaning(cell: str) -> int:
-        if layout.mark is None:
-            return _DIRECTED.get(to_number(SIGNS.get(cell.lower(), cell)), _NO_KIND)
-        return _NO_KIND if (kind := kind_in(cell)) is None else kind
-
-    cells = columns[column]
-    distinct, (which,) = numbered(cells)
-    kinds: Ints = np.array(list(map(meaning, distinct)), np.int8)[which]
-    if (faulty := (kinds == _NO_KIND) & (True if is_edge is None else is_edge)).any():
-        i = int(faulty.argmax())
-        raise refusal("error.mark", place(i), found=quote(cells[i]))
-    return kinds if is_edge is None else kinds[is_edge]
-
-
-def _weights(layout: Layout, columns: Columns, place: Callable[[int], str]) -> Floats | None:
+def _weights(layout: Layout, columns: Columns, place: Place) -> Floats | None:
     def numbers(column: int) -> Floats:
         cells = columns[column]
-        if isinstance(cells, Cells) and (plain := plain_numbers(cells)) is not None:
-            return plain
-        return to_numbers([SIGNS.get(c.lower(), c) or "nan" for c in cells], place)
+        if not SIGNS.keys().isdisjoint(map(str.lower, cells)):
+            cells = [SIGNS.get(cell.lower(), cell) for cell in cells]
+        check_decimal_commas(cells)
+        return to_numbers(cells, place)
 
-    if layout.weight is not None and isinstance(in_file := columns[layout.weight], Cells):
-        check_decimal_commas(in_file.having)
     weights = None if layout.weight is None else numbers(layout.weight)
     if weights is not None and layout.direction is not None:
         weights = weights * numbers(layout.direction)
@@ -157,11 +185,8 @@ def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> li
         notes.append(Message("warning.row_numbers"))
     if layout.direction is not None:
         notes.append(Message("note.strength_direction"))
-    if unused := [label for i, label in enumerate(labels) if i not in vars(layout).values()]:
+    if unused := [labels[i] for i in layout.unused]:
         notes.append(Message("note.unused_columns", columns=listing(unused)))
-    for label in filter(names_a_graph, unused):
-        if len(set(columns[labels.index(label)]) - {""}) > 1:
-            notes.append(Message("warning.stacked", column=quote(label)))
     return notes
 
 
@@ -172,18 +197,20 @@ def _doubted(
     labels = labels_of(header, columns)
     roles, zeros = roles_in(labels), int((weights == 0).sum())
     used = [i for i in (layout.weight, layout.sign) if i is not None]
-    if zeros and word(labels[used[0]]) == "strength" and layout.direction is None:
-        column = quote(labels[used[0]])
-        if not ((weights < 0) | (weights > 1)).any():
-            return None, [Message("warning.p_values", column=column, count=zeros)]
-        return weights, [Message("warning.dropped_rows", column=column, count=zeros)]
+    if word(labels[used[0]]) == "strength" and layout.direction is None:
+        column, known = quote(labels[used[0]]), weights[~np.isnan(weights)]
+        # No share of samples is as small as the least p-values, or always below their cut-off.
+        are_shares = len(known) and 0 <= known.min() <= known.max() <= 1
+        if are_shares and (known.min() < 1e-4 or known.max() <= 0.05):
+            return None, [Message("warning.p_strengths", column=column)]
+        if zeros:
+            return weights, [Message("warning.dropped_rows", column=column, count=zeros)]
     for i in used:
-        if roles[i] in ("weight", "target", "sign") or states_presence(labels[i]):
+        if roles[i] in ("weight", "target", "sign"):
             continue
         column = quote(labels[i])
         if zeros and any(to_number(SIGNS.get(c.lower(), c)) == 0 for c in columns[i]):
             return weights, [Message("warning.dropped_rows", column=column, count=zeros)]
-        is_spare = len(columns) > len(set(vars(layout).values()) - {None})
-        if i == layout.weight and (_is_named(header) if header else is_spare):
+        if i == layout.weight and (_is_named(header) if header else layout.unused):
             return weights, [Message("warning.weight_column", column=column)]
     return weights, []

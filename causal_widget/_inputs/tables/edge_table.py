@@ -12,7 +12,7 @@ from ..raw import RawEdges
 from .cells import is_number, is_text
 from .edge_columns import read_columns
 from .grid import Grid
-from .headers import is_known_header, is_mark, is_sign, mostly
+from .headers import is_endpoint, is_known_header, is_mark, is_sign, is_spare, mostly
 
 # Headers that could also be the names of two nodes.
 _NUMBERED_HEADER = re.compile(
@@ -39,9 +39,13 @@ def read(grid: Grid, weight: Weight, *, spaced: bool) -> RawEdges:
         i = faulty.argmax()
         found = int(body.lengths[i])
         raise refusal("error.row_length", line(int(body.lines[i])), found=found, expected=expected)
-    check_limit("cells", width * len(body))
+    # A lone name without its separator may be a whole row that was written with another one.
+    if width > 1 and "mark" not in (header or ()) and (is_lone := body.widths == 1).any():
+        raise refusal("error.missing_node", line(int(body.lines[is_lone.argmax()])))
     columns = [body.column(i) for i in range(width)]
-    raw = read_columns(header, columns, lambda i: line(int(body.lines[i])), weight)
+    raw = read_columns(header, columns, lambda i: line(int(body.lines[i])), weight, grid.missing)
+    if not len(body):
+        raw = replace(raw, notes=(Message("warning.no_rows"),))
     if unclear:
         key = "warning.header" if has_header else "warning.no_header"
         raw = replace(raw, notes=(Message(key, cells=listing(grid.row(0))), *raw.notes))
@@ -50,7 +54,7 @@ def read(grid: Grid, weight: Weight, *, spaced: bool) -> RawEdges:
 
 def _without_repeats(body: Grid, header: list[str]) -> Grid:
     """Files that were joined end to end repeat their header. Among such nodes it is an edge."""
-    repeats = body.column(0).among({header[0]})
+    repeats = body.cells[:, 0] == header[0]
     repeats[repeats] = [row == header for row in body[repeats]]
     if not repeats.any() or repeats.all() or body[~repeats].mentions(set(header)):
         return body
@@ -60,7 +64,9 @@ def _without_repeats(body: Grid, header: list[str]) -> Grid:
 def _has_header(grid: Grid, spaced: bool) -> tuple[bool, bool]:
     """Whether the first row is a header, and whether that is only a guess."""
     first, below = grid.row(0), list(grid[1:201])
-    if is_known_header(first) or first[0] == "":
+    if is_known_header(first) or first[0] == "" or any(map(is_endpoint, first[2:])):
+        return True, False
+    if len(first) > 2 and any(map(is_spare, first[2:])) and not grid[1:].mentions(set(first)):
         return True, False
     if any(map(is_mark, first)) or any(map(is_sign, first[2:])) or not below:
         return False, False

@@ -18,12 +18,15 @@ _ROLES = _by_word(
         "sourcenode 原因 始点 親 親ノード 起点 原因変数",
         "target": "to target dst dest destination effect child head end tonode tonodeid targetnode "
         "targetgene 結果 終点 子 子ノード 結果変数",
-        "mark": "mark dependency arrow edgetype 向き 矢印",
-        "weight": "weight coefficient coef coeff beta estimate strength score value probability "
-        "prob frequency freq confidence importance 重み 係数 強さ 確率 スコア 効果",
+        "mark": "mark arrow 矢印",
+        "type": "dependency edgetype 向き",
+        "weight": "weight coefficient coef coeff beta estimate strength score value val "
+        "probability prob frequency freq confidence importance 重み 係数 強さ 確率 スコア 効果",
         "sign": "sign 符号",
-        "lag": "lag lags delay timelag timedelay ラグ 遅れ 遅延 時間差",
-        "directed": "directed",
+        "lag": "lag lags tau delay timelag timedelay ラグ 遅れ 遅延 時間差",
+        "directed": "directed isdirected oriented isoriented 有向",
+        "undirected": "undirected isundirected 無向",
+        "bidirected": "bidirected isbidirected 双方向",
         "id": "id no index idx row edgeid unnamed0 番号",
     }
 )
@@ -58,11 +61,30 @@ _P_VALUE = re.compile(
     r"[pq](adj\w*|値)?|(adj|adjusted)p|fdr|significance|pr[tz]|有意確率|\w*pval(ue)?s?\w*|qval\w*"
 )
 # Headers of a column whose 0 or "no" plainly means that there is no edge.
-_PRESENCE = {"edge", "isedge", "hasedge", "exists", "present", "link", "connected", "有無"}
+_PRESENCE = re.compile(
+    r"(is|has)?(edge|exists?|present|link|connected|significant|included|keep|kept|accepted)"
+    r"|有無|有意|採用"
+)
 # Headers of a column that tells several graphs apart.
 _WHICH_GRAPH = re.compile(
-    r"(method|algo(rithm)?|learner|model|graph|network|run|seed|rep(licate)?|group|condition"
-    r"|dataset)(id|name)?|(手法|アルゴリズム|モデル|グラフ|群|グループ|条件)名?"
+    r"(method|algo(rithm)?|learner|model|graph|network|run|(random)?seed|rep(licate|etition|eat)?"
+    r"|group|condition|dataset|(cv)?fold|boot(strap)?|(re|sub)?sample|iter(ation)?|trial|split"
+    r"|experiment|simulation|cohort)(id|name|no|num(ber)?|idx|index)?"
+    r"|(手法|アルゴリズム|モデル|グラフ|群|グループ|条件|試行|シード)(名|番号)?"
+)
+# Headers of a column that only describes an edge.
+_SPARE = re.compile(
+    r"(edge|link)?(label|type|kind|name|class|category|colou?r)|edge|relation(ship)?|interaction"
+    r"|description|notes?|comments?|remarks?|memo|reason|備考|メモ|種類|ラベル"
+)
+# The marks at an edge's two ends, as in Endpoint_From, mark2 or targetEndpoint.
+_ENDPOINT = re.compile(
+    r"(?P<a>[a-z0-9]*?)(endpoint|endmark|mark)(at)?(?P<b>from|to|source|target|[12abxy]|)"
+)
+_FIRST_END = re.compile(r"from|source|src|tail|left|cause|parent|.*1|[ax]")
+_SECOND_END = re.compile(r"to|target|dst|head|right|effect|child|.*2|[by]")
+_ANSWERS = _by_word(
+    {"yes": "yes y t true 1 1.0 ○ 〇 ✓ 有 あり はい", "no": "no n f false 0 0.0 × ✗ 無 なし いいえ"}
 )
 
 
@@ -73,9 +95,11 @@ def word(cell: str) -> str:
 
 def _roles(header: Sequence[str]) -> list[str | None]:
     # A lag may come with its unit.
-    return [
-        _ROLES.get(word(re.sub(r"(?i)^(lag|delay|ラグ)\s?[(（\[].*", r"\1", c))) for c in header
-    ]
+    words = [word(re.sub(r"(?i)^(lag|delay|ラグ)\s?[(（\[].*", r"\1", cell)) for cell in header]
+    roles = list(map(_ROLES.get, words))
+    if "source" not in roles and "name" in words and "to" in words:  # as ggdag writes them
+        roles[words.index("name")] = "source"
+    return roles
 
 
 def is_p_value(label: str) -> bool:
@@ -83,7 +107,26 @@ def is_p_value(label: str) -> bool:
 
 
 def states_presence(label: str) -> bool:
-    return word(label) in _PRESENCE
+    return bool(_PRESENCE.fullmatch(word(label[:100])))
+
+
+def is_spare(label: str) -> bool:
+    return bool(_SPARE.fullmatch(word(label[:100])))
+
+
+def is_endpoint(label: str) -> bool:
+    found = _ENDPOINT.fullmatch(word(label[:100]))
+    return bool(found and (found["b"] or _FIRST_END.fullmatch(found["a"]) or is_second_end(label)))
+
+
+def is_second_end(label: str) -> bool:
+    found = _ENDPOINT.fullmatch(word(label[:100]))
+    return bool(found and _SECOND_END.fullmatch(found["b"] or found["a"]))
+
+
+def answer(cell: str) -> str | None:
+    """Whether a cell says "yes" or "no"."""
+    return _ANSWERS.get(cell.lower())
 
 
 def names_a_graph(label: str) -> bool:
@@ -123,14 +166,15 @@ def is_mark(cell: str) -> bool:
 
 
 def kind_in(cell: str) -> int | None:
-    """The kind of edge that a cell states with a mark, or with a word as Gephi does."""
-    return MARK_SPELLINGS[cell] if is_mark(cell) else KIND.get(_MARK_WORDS.get(cell.lower(), ""))
+    """The kind of edge that a cell states with a mark, or with its first word as Gephi does."""
+    first = re.split("[ _]", cell.lower(), maxsplit=1)[0]
+    return MARK_SPELLINGS[cell] if is_mark(cell) else KIND.get(_MARK_WORDS.get(first, ""))
 
 
 def is_sign(cell: str) -> bool:
     return cell.lower() in SIGNS
 
 
-def mostly(column: Sequence[str], test: Callable[[str], bool]) -> bool:
-    sample = [cell for cell in column[:200] if cell]
-    return 2 * sum(map(test, sample)) > len(sample)
+def mostly(column: Sequence[str], test: Callable[[str], object]) -> bool:
+    sample = [cell for cell in column[:200] if cell not in ("", "NA")]
+    return 2 * sum(map(bool, map(test, sample))) > len(sample)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..._base.errors import line, refusal
-from ..._base.progress import report
+from ..._base.progress import progress
 from ..._graph.nodes import Nodes
-from ..arrays import are_row_numbers, check_filled, counts_rows, from_dense, row_numbers, row_order
+from ..arrays import are_row_numbers, counts_rows, from_cells, from_dense, row_order
 from ..limits import check_limit
 from ..raw import RawMatrix
 from .cells import (
@@ -17,13 +17,11 @@ from .cells import (
     is_node_number,
     is_number,
     is_text,
-    plain_numbers,
     tick,
     to_number,
 )
 from .grid import Grid
 from .headers import is_known_header, is_mark, mostly
-from .packed import Cells
 
 
 def label_column(grid: Grid, start: int = 0) -> int | None:
@@ -34,6 +32,8 @@ def label_column(grid: Grid, start: int = 0) -> int | None:
     if count < 1 or margin < 0 or any(header[: max(margin - 1, 0)]):
         return None
     labels, side = header[margin:], max(margin - 1, 0)
+    if count == 1 and margin and header[side]:  # an edge, and a row for its childless target
+        return None
     if len(set(labels)) < count or set(body.column(side)) != set(labels):
         return None
     rows = [row[side + 1 : side + 31] for row in body[:30]]
@@ -72,14 +72,17 @@ def with_ticks_as_numbers(grid: Grid) -> Grid:
     inner = grid[top:].from_column(left)
     if not are_ticks([cell for row in inner[:30] for cell in row]) or inner.width < 2:
         return grid
-    numbers = Cells.of(tick(cell) or cell for row in inner for cell in row)
-    return replace(grid, cells=grid.cells.replaced(inner.places(), numbers))
+    cells = grid.cells.copy()
+    cells[int(top) :, int(left) :] = np.frompyfunc(lambda c: tick(c) or c, 1, 1)(inner.cells)
+    return replace(grid, cells=cells)
 
 
 def is_matrix(grid: Grid) -> bool:
     """Whether the table is meant as a matrix, even a faulty one, rather than as an edge list."""
     first, count = grid.row(0), len(grid)
-    if is_known_header(first, count - 1):
+    if is_known_header(first, count - 1) or (
+        count == 2 == len(first) and all(map(is_text, first)) and grid.row(1)[0] == first[1]
+    ):
         return False
     side_is_text = mostly(grid[1:200].column(0), is_text)
     has_header = count > 1 and (first[0] == "" or any(map(is_text, first[side_is_text:])))
@@ -174,21 +177,13 @@ def read_mostly_blank(grid: Grid) -> RawMatrix | None:
 
 
 def _from_text(body: Grid, nodes: Nodes, *, blanks: bool) -> RawMatrix:
-    check_decimal_commas(body.having)
-    matrix = np.empty((nodes.count, nodes.count))
-    for start, rows in body.batches(nodes.count):
-        report(f"{start / len(body):.0%} of the numbers")
-        if (numbers := plain_numbers(rows.padded(nodes.count))) is not None:
-            matrix[start : start + len(rows)] = numbers.reshape(len(rows), nodes.count)
-        else:
-            for i in range(start, start + len(rows)):
-                matrix[i] = row_numbers(body.row(i, nodes.count), nodes, i)
-    check_filled(matrix)
-    return from_dense(matrix, nodes, blanks=blanks)
+    check_decimal_commas(body.cells.ravel())
+    rows = (body.row(i, nodes.count) for i in progress(range(len(body)), "reading"))
+    return from_dense(from_cells(rows, nodes), nodes, blanks=blanks)
 
 
 def _check_shape(body: Grid, size: int) -> None:
-    check_limit("cells", size * len(body))
+    check_limit("columns", size)
     # A short row is whole only if its separators are there.
     if (faulty := (body.lengths > size) | (body.widths < size)).any():
         i = faulty.argmax()

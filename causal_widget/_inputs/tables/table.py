@@ -5,6 +5,8 @@ from collections import Counter
 
 from ..._base.errors import line, refusal
 from ..._base.messages import Message, at
+from .. import comparisons
+from ..arrays import check_no_remarks
 from ..options import Weight
 from ..raw import Raw, with_notes
 from . import edge_table, matrix_table
@@ -13,8 +15,11 @@ from .cells import is_text
 from .grid import Grid
 from .headers import is_comparison_header, is_known_header, is_mark
 
-_MOST_TITLE_ROWS = 20
-_FOOTER = re.compile(r"(total|sum|合計|計)$|(sources?|notes?|出典|出所|注)\s*[:：]|※", re.I)
+MOST_TITLE_ROWS = 20
+_BETWEEN_NODES = re.compile(r"\s*(?:-*>|→|[,;\s])\s*")
+_TOTAL = re.compile("total|sum|合計|計", re.I)
+_COUNT = re.compile(r"$|[-+−]?[.,]?\d|\u2063")
+_REMARK = re.compile(r"(sources?|notes?|出典|出所|注)\s*[:：]|※", re.I)
 
 
 def read_table(
@@ -28,7 +33,8 @@ def read_table(
     if not len(grid):
         raise refusal("error.empty")
     if is_comparison_header(grid.row(0)):
-        raise refusal("error.two_graphs")
+        rows = [dict(zip(grid.row(0), row, strict=False)) for row in grid[1:]]
+        raise comparisons.in_rows(rows, list(map(line, grid.lines[1:].tolist())))
     comments = len(filled) - len(grid)
     notes: list[str] = [Message("note.comments", count=comments)] if comments else []
     if (end := _table_end(grid)) < len(grid):
@@ -36,6 +42,10 @@ def read_table(
         grid = grid[:end]
     if start := _table_start(grid, spaced):
         notes.append(Message("note.title", count=start))
+    if shape != "edgelist" and len(own := grid[start:]) < own.width:
+        check_no_remarks(
+            own.row(0, own.width)[1:], own[1:].column(0), own[1:].from_column(1).column
+        )
     if shape != "edgelist" and (side := matrix_table.label_column(grid, start)) is not None:
         notes += _axis_titles(grid, start, side)
         return with_notes(matrix_table.read(grid[start:].from_column(side)), notes)
@@ -55,7 +65,7 @@ def is_clearly_a_graph(written: Grid) -> bool:
     grid = grid[: _table_end(grid)]
     return any(
         is_known_header(row) or matrix_table.label_column(grid, i) is not None
-        for i, row in enumerate(grid[:_MOST_TITLE_ROWS])
+        for i, row in enumerate(grid[:MOST_TITLE_ROWS])
     )
 
 
@@ -77,7 +87,9 @@ def _table_end(grid: Grid) -> int:
     while end > max(2, len(grid) - 3):
         row = grid.row(end - 1)
         is_prose = len(row) == 1 and " " in row[0] and grid.lines[end - 1] > grid.lines[end - 2] + 1
-        if not (is_prose or _FOOTER.match(row[0])) or is_mark("".join(row[1:2])):
+        # A total has only numbers beside it. With a name there, the row is an edge.
+        is_total = _TOTAL.fullmatch(row[0]) and all(_COUNT.match(cell) for cell in row[1:3])
+        if not (is_prose or is_total or _REMARK.match(row[0])) or is_mark("".join(row[1:2])):
             break
         names = set(filter(is_text, row))
         if names.intersection(grid.row(0)) or grid[: end - 1].mentions(names):
@@ -90,7 +102,7 @@ def _table_end(grid: Grid) -> int:
 
 def _table_start(grid: Grid, spaced: bool) -> int:
     """How many rows of titles stand above the table."""
-    top = list(grid[:_MOST_TITLE_ROWS])
+    top = list(grid[:MOST_TITLE_ROWS])
     for i in range(len(top)):
         if matrix_table.label_column(grid, i) is not None:
             return i
@@ -110,6 +122,9 @@ def _table_start(grid: Grid, spaced: bool) -> int:
 
 
 def _could_be_titles(grid: Grid, count: int, *, lone_cells_too: bool = False) -> bool:
-    """The first rows are not titles if they start with a node of the rows below."""
+    """The first rows are not titles if they start with a node of the rows below, or join one."""
     above = {row[0] for row in grid[:count] if row[0] and (lone_cells_too or len(row) > 1)}
+    for row in grid[:count]:
+        if len(words := _BETWEEN_NODES.split(" ".join(row).strip())) == 2:
+            above |= set(filter(is_text, words)) - set(grid.row(count))
     return not grid[count:].mentions(above, 3)

@@ -7,9 +7,8 @@ from pathlib import PurePath
 from ..._base.errors import GraphError, check_option, errors_at, refusal
 from ..._base.messages import Message, at, say
 from ..._base.notes import graph_called
-from ..._graph.model import Graph
-from ..._inputs.comparisons import split_comparison
 from ..._inputs.options import Weight
+from ..._inputs.raw import SeveralGraphs
 from ..._matching.by_name import moved
 from ..._matching.unnamed import align
 from .. import entries
@@ -73,12 +72,13 @@ def upload(
         if decoding.is_saved_panel(file, content):
             opened = opened_over(decoding.decoded(content), state)
             return opened if state.has_unsaved_work else opened.as_saved()
-    if compared := split_comparison(content, file):
-        return _with_comparison(state, compared)
     name = replaces or PurePath(file).stem.strip() or file
     is_reference = state.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)
-    entry = entries.from_upload(file, content, settings)
+    try:
+        entry = entries.from_upload(file, content, settings)
+    except SeveralGraphs as several:
+        return _with_several(state, several, file, settings)
     if replaces is not None and replaces in state.entries:
         entry = _read_like(state.entries[replaces], entry, replaces)
     if replaces in state.graphs:
@@ -104,12 +104,21 @@ def _read_like(old: Entry, new: Entry, name: str) -> Entry:
     return entries.read_like(old, new, name) if new.origin == "upload" and not old.history else new
 
 
-def _with_comparison(state: State, graphs: dict[str, Graph]) -> State:
-    names = []
-    for name, graph in graphs.items():
-        names.append(unused_name(name.strip() or "graph", state.entries))
-        state = state.with_entries({names[-1]: entries.from_graph(graph)})
-    return state.with_pair(*names)
+def _with_several(state: State, several: SeveralGraphs, file: str, settings: Settings) -> State:
+    """A saved comparison is shown as it was, and a run against the reference that is there."""
+    with errors_at(file):
+        parts = several.parts()
+    added: dict[str, Entry] = {}
+    for name, raw in parts.items():
+        free = unused_name(name.strip() or "graph", state.entries.keys() | added.keys())
+        added[free] = entries.from_part(file, raw, settings)
+    is_pair = state.reference is None or entries.cause_of(several.args[0]) == "error.two_graphs"
+    state = state.with_entries(added)
+    return (
+        state.with_pair(*list(added)[:2])
+        if is_pair
+        else _shown_if_it_fits(state, next(iter(added)))
+    )
 
 
 def _shown_if_it_fits(state: State, name: str) -> State:

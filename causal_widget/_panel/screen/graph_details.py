@@ -9,11 +9,11 @@ from ..._graph.model import Graph
 from ..._inputs.conventions import MUTUALS
 from ..._inputs.decoding import ENCODINGS
 from ..._inputs.formats import npy, xlsx
+from ..._inputs.formats.workbook import sheet_names
 from ..._inputs.raw import RawMatrix, RawStack
 from ..._matching.unnamed import is_unnamed
 from ..entries import Shape, cause_of, nodes_of
 from ..state import State
-from ..workbooks import sheet_names
 from .notices import setting_label, worded
 from .private import Private
 from .tools import GRAPH_FORMATS

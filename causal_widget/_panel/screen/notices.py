@@ -25,13 +25,19 @@ _ONE_CLICK: dict[str, list[tuple[str, str]]] = {
     "warning.gadjid": [("convention", "gadjid"), ("convention", "row_to_column")],
     "warning.notears": [("convention", "notears"), ("convention", "row_to_column")],
     "warning.corner": [("convention", "column_to_row"), ("convention", "row_to_column")],
+    "error.knowledge_matrix": [("convention", "causal-learn"), ("convention", "row_to_column")],
     "error.stack": [("convention", "varlingam")],
     "error.matrix_or_edges": [("shape", "matrix"), ("shape", "edgelist")],
 }
 # The controls that a message can name. The first three need the graph's file.
 _FOR_FILES = ("encoding", "sheet", "weight_column")
 _CONTROLS = (*_FOR_FILES, "node_names", "convention", "replace")
-_ABOUT_A_COLUMN = ("warning.weight_column", "warning.dropped_rows", "warning.p_values")
+_ABOUT_A_COLUMN = (
+    "warning.weight_column",
+    "warning.dropped_rows",
+    "warning.p_values",
+    "warning.p_strengths",
+)
 
 
 def call(action: str, /, **arguments: Any) -> Action:
