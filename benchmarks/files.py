@@ -39,7 +39,7 @@ def rows() -> Iterator[Row]:
         ours, theirs = medians(lambda: cw.as_graph(path), lambda: pd.read_csv(path), runs=7)
         yield at_most("read a CSV of a million weighted edges", ours, _PEER, theirs, 5)
         if CAN_MEASURE_MEMORY:
-            ours = _added_memory("from causal_widget import as_graph as read", path)
+            ours = _added_memory("import pandas; from causal_widget import as_graph as read", path)
             theirs = _added_memory("from pandas import read_csv as read", path)
             yield memory("the same: peak memory, beyond the imports", ours, _PEER, theirs, 3)
 

@@ -5,6 +5,7 @@ At every step the screen is true, and both the saved panel and the browser's bac
 
 import contextlib
 import random
+import re
 import warnings
 from itertools import combinations
 
@@ -182,7 +183,7 @@ def check_tool(panel, expected, reference_threshold):
         return [float("nan")] * len(names)
 
     if tool.get("headline"):
-        values = [text.partition(" ")[2].partition(", or")[0] for text in tool["headline"]]
+        values = [[*re.findall(r" (\d[\d.]*)", text), "–"][0] for text in tool["headline"]]
         wanted = map(
             shown, expected.scores(["shd", *(RATES if panel.truth else ["jaccard"])]).values()
         )

@@ -109,6 +109,9 @@ def test_what_is_clear_is_read_without_a_warning(source, edges, isolated):
         (np.array([[0, 0, -1], [-1, 0, -1], [-1, -1, 0]]), "prior knowledge"),
         (np.ones((3, 6)), "2 lags side by side"),
         ([{1}, set()], "CAMUV"),
+        (b"", "It is empty"),
+        (b",a,b,c\n", "0 rows and 3 columns"),
+        ('// by hand\n{"edges": [["a", "b"]]}', "line 1: This is not valid JSON"),
     ],
 )
 def test_what_has_two_readings_or_none_is_refused_by_its_cause(source, words):

@@ -82,7 +82,7 @@ def fold(name: str) -> str:
 
 def in_words(name: str) -> str:
     """A folded name, with one space for whatever stands between its words."""
-    return _BETWEEN_WORDS.sub(" ", fold(name))
+    return fold(name) if name.isalnum() else _BETWEEN_WORDS.sub(" ", fold(name))
 
 
 def respell(names: Sequence[str], known: Nodes) -> dict[str, str]:

@@ -25,9 +25,9 @@ ENCODINGS = {
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
     """The text, and a warning if its encoding was guessed."""
-    if encoding:
+    if encoding or not data:
         try:
-            return data.decode(encoding), []
+            return data.decode(encoding or "utf-8"), []
         except UnicodeError as error:
             place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
             raise refusal("error.not_in_encoding", place, encoding=encoding) from None

@@ -74,9 +74,10 @@ def read_content(
     options = ParseOptions(encoding, weight, sheet)
     is_text = isinstance(source, str) and not is_path(source, format)
     name = None if is_text else name or file_name(source)
-    content = read_path(source) if is_path(source, format) else _read_open(source)
+    # In a list that the parser empties, so that the bytes are freed once they are text.
+    content = [read_path(source) if is_path(source, format) else _read_open(source)]
     with errors_at(name):
-        check_limit("bytes", len(content))
+        check_limit("bytes", len(content[0]))
         try:
             return weighed(_parse(content, FORMATS[format] if format else None, options), weight)
         except GraphError:
@@ -118,7 +119,8 @@ def _read_open(source: Any) -> str | bytes:
     return content
 
 
-def _parse(content: str | bytes, chosen: Format | None, options: ParseOptions) -> Raw:
+def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions) -> Raw:
+    content = held.pop()
     if isinstance(content, bytes):
         if content.startswith(b"\x1f\x8b"):
             content = _gunzip(content)
@@ -133,6 +135,7 @@ def _parse(content: str | bytes, chosen: Format | None, options: ParseOptions) -
             if format.is_xml and format.read_text:
                 return format.read_text(content.removesuffix(b"\x1a"), options)
     text, notes = _text_of(content, options.encoding)
+    del content
     format = chosen or _recognised(re.sub(r"\r\n?", "\n", text[:65536]))
     if format.read_text is None:
         raise refusal("error.needs_bytes")

@@ -6,7 +6,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import count
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -118,8 +119,9 @@ def edges_between(
     """Edges between named nodes, which follow in order of first mention."""
     check_limit("edges", len(sources))
     index: dict[str, int] = defaultdict(count().__next__)
-    mentions = chain.from_iterable(zip(sources, targets, strict=True))
-    ends = np.fromiter(map(index.__getitem__, mentions), np.int32, 2 * len(sources))
+    mentions = [""] * (2 * len(sources))
+    mentions[::2], mentions[1::2] = sources, targets
+    ends = np.array(itemgetter(*mentions)(index) if mentions else (), np.int32)
     check_limit("nodes", len(index))
     return RawEdges(
         replace(Nodes.of(index), complete=False),

@@ -144,8 +144,7 @@ class Results(Memory):
                     warnings = [
                         n for n in pair.warnings if is_warning(n) or n in pair.direction_notes
                     ]
-                    warnings += [pair.reversals.note] if pair.reversals else []
-                    kept[name] = keys[name], Standing(values, tuple(dict.fromkeys(warnings)))
+                    kept[name] = keys[name], Standing(values, tuple(warnings))
         self._standings = kept
         return {name: kept[name][1] for name in keys}
 

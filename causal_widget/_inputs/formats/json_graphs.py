@@ -20,7 +20,7 @@ from . import edge_strings, tetrad
 
 COMPARISON = "causal_widget.comparison"
 _START = re.compile(
-    r'\s*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*+"\s*+[,\]])|\{\s*+\})'
+    r'(?:\s|//.*+)*+(?:\{\s*+"(?:[^"\\]|\\.)*+"\s*+:|\[\s*+(?:[\[{]|"[^"]*+"\s*+[,\]])|\{\s*+\})'
 )
 _ENDS = (("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"))
 _LISTS = {"edges", "links", "arcs"}

@@ -32,12 +32,12 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> RawEdges:
+    check_limit("edges", count_lines(text) - OTHER_LINES)
     nodes_at, edges_at = _NODES.search(text), _EDGES.search(text)
     if not nodes_at or not edges_at or edges_at.start() < nodes_at.end():
         raise refusal("error.tetrad_sections")
     if _NODES.search(text, nodes_at.end()):
         raise refusal("error.several_graphs")
-    check_limit("edges", count_lines(text) - OTHER_LINES)
     section = text[nodes_at.end() : edges_at.start()].strip()
     names, latent = _node_names(section)
     # A selection node is declared as [S], and written S in the edges.

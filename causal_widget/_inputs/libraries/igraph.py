@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ..._graph.nodes import Nodes
+from ..._graph.nodes import Nodes, node_name
 from ..attributes import add_edge
 from ..options import Weight
 from ..raw import EdgeCollector, RawEdges
@@ -19,7 +19,10 @@ def read(source: Any, weight: Weight = None) -> RawEdges:
     # GraphML's ids are names, unless igraph itself made them up. GML's are numbers.
     if keys == ["id"] and all(v["id"] in (f"n{v.index}", v.index) for v in source.vs):
         keys = []
-    nodes = Nodes.of(source.vs[keys[0]]) if keys else Nodes(source.vcount())
+    names = source.vs[keys[0]] if keys else []
+    if keys == ["id"]:  # igraph leaves an ampersand there escaped
+        names = [node_name(name).replace("&#38;", "&") for name in names]
+    nodes = Nodes.of(names) if keys else Nodes(source.vcount())
     edges, directed = EdgeCollector(weight), source.is_directed()
     for edge in source.es:
         a, b = nodes.names[edge.source], nodes.names[edge.target]

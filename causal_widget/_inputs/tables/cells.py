@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from numbers import Complex, Real
+from typing import Any
 
+import msgspec
 import numpy as np
 
 from ..._base.errors import refusal
@@ -36,6 +38,8 @@ def to_number(cell: object) -> float | None:
         return None
     if isinstance(cell, Complex):
         return None
+    if isinstance(cell, str) and _NUMBER.fullmatch(cell):
+        return float(cell.replace(",", "."))
     text = unicodedata.normalize("NFKC", node_name(cell)).strip().lower().replace("−", "-")
     if text in _WORDS:
         return _WORDS[text]
@@ -59,16 +63,21 @@ def check_decimal_commas(cells: Collection[str]) -> None:
             raise refusal("error.mixed_decimals", point=quote(cell), comma=quote(first))
 
 
+def plain_numbers(cells: Sequence[Any]) -> Floats | None:
+    """Programs write numbers as JSON does, whose parser rounds as `float` does, and is faster."""
+    with suppress(TypeError, msgspec.DecodeError):
+        parts = (",".join(cells[i : i + 10_000]) for i in range(0, len(cells) or 1, 10_000))
+        values = np.concatenate([msgspec.json.decode(f"[{p}]", type=list[float]) for p in parts])
+        return values if len(values) == len(cells) else None
+    return None
+
+
 def to_numbers(
     cells: Sequence[object], place: Callable[[int], str], diagonal: int | None = None
 ) -> Floats:
     """The numbers in a row or column. `place` names a cell by its position, for the error."""
-    with suppress(TypeError, ValueError):
-        # float() also takes 1_000 and "infinity", which are text here.
-        if "_" not in "".join(cells):  # type: ignore[arg-type]
-            values = np.array([cell or "nan" for cell in cells], dtype=np.float64)
-            if not np.isinf(values).any():
-                return values
+    if (plain := plain_numbers(cells)) is not None:
+        return plain
     values = np.empty(len(cells))
     known: dict[str, float | None] = {}
     for i, cell in enumerate(cells):

@@ -4,7 +4,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice, repeat
+from itertools import islice
 from operator import itemgetter
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from ..._base.errors import line, refusal
 from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
-from ..._base.types import Array
+from ..._base.types import Array, Ints
 from ..limits import OTHER_LINES, check_limit, count_lines
 from ..options import ParseOptions
 from ..raw import Raw
@@ -25,7 +25,10 @@ _SEPARATORS = ("\t", ";", ",", "|", "，", "、")
 _LINE = re.compile(r"[^\r\n]+")
 # pandas splits at one byte, so this takes the place of a wide comma.
 _UNIT_SEPARATOR = "\x1f"
-_CELLS_AT_A_TIME = 2**21
+_PADDING = " \t\v\f\x1c\x1d\x1e\x1f'"
+# Room for labels and blank columns beside a matrix.
+_MARGIN = 10
+_CELLS_AT_A_TIME = 2**20
 
 
 def opens_with_header(start: str) -> bool:
@@ -57,30 +60,37 @@ def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
 def _grid(text: str, separator: str) -> Grid:
     """pandas pads short rows and does not number the lines, so both are counted here."""
     sign = separator if separator.isascii() else _UNIT_SEPARATOR
-    if sign != " ":
-        check_limit("cells", text.count(separator))
     data = text.replace(separator, sign).encode()
-    lines = data.splitlines()
-    counted = map(bytes.count, lines, repeat(sign.encode()))
-    signs = np.fromiter((len(row.split()) for row in lines) if sign == " " else counted, np.int32)
+    signs, quotes = _counts_by_line(data, sign)
     # A quoted cell may spread a row over lines, each of which has only some of its separators.
-    is_open = np.cumsum([row.count(b'"') for row in lines]) % 2 if '"' in text else 0 * signs
-    width = int(np.bincount(np.append(0, 1 - is_open[:-1]).cumsum(), signs).max()) + 1
-    del lines
-    check_limit("columns", width - OTHER_LINES)
+    rows = np.append(0, 1 - quotes.cumsum()[:-1] % 2).cumsum()
+    width = int(np.bincount(rows, signs).max()) + 1
+    check_limit("columns", width - _MARGIN)
     check_limit("cells", width * (len(signs) - OTHER_LINES))
     cells = _cells(data, sign, len(signs), width)
+    del data, quotes, rows
     spans, quoted = np.ones(len(cells), np.int32), np.zeros(len(cells), np.int32)
     if '"' in text and (len(cells) < len(signs) or sign in "".join(cells.flat)):
-        rows = list(map(" ".join, cells.tolist()))
-        spans[:] = [count_lines(f"{row} ") for row in rows]
-        quoted[:] = [row.count(sign) for row in rows]
+        joined = list(map(" ".join, cells.tolist()))
+        spans[:] = [count_lines(f"{row} ") for row in joined]
+        quoted[:] = [row.count(sign) for row in joined]
     starts = spans.cumsum() - spans
     if sign != separator:
         np.frompyfunc(lambda cell: cell.replace(sign, separator), 1, 1)(cells, out=cells)
-    np.frompyfunc(unprotect if "'" in text else str.strip, 1, 1)(cells, out=cells)
+    if '"' in text or not text.isascii() or any(c in text for c in _PADDING if c != sign):
+        np.frompyfunc(unprotect if "'" in text else str.strip, 1, 1)(cells, out=cells)
     widths = None if sign == " " else np.add.reduceat(signs, starts) - quoted + 1
     return Grid.of(cells, widths, starts + 1)
+
+
+def _counts_by_line(data: bytes, sign: str) -> list[Ints]:
+    """Of the separators, a run of spaces being one, and of the quotation marks."""
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    codes = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
+    ends, signs, quotes = (np.flatnonzero(codes == ord(c)) for c in ("\n", sign, '"'))
+    if sign == " ":
+        signs = np.flatnonzero(np.diff(codes <= 32) & (codes[1:] <= 32))
+    return [np.diff(own.searchsorted(ends), prepend=0).astype(np.int32) for own in (signs, quotes)]
 
 
 def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
@@ -88,6 +98,9 @@ def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
 
     cells, count = np.empty((most_rows, width), dtype=object), 0
     step = max(_CELLS_AT_A_TIME // width, 500)
+    # pandas shares equal cells, which is good for names, and for weights takes most of its time.
+    last = data[-1000:].rstrip().rpartition(b"\n")[2].split(sign.encode())[:width]
+    distinct = {j: str for j, cell in enumerate(last) if width < 20 and b"." in cell}
     try:
         chunks = pd.read_csv(
             io.BytesIO(data),
@@ -95,7 +108,8 @@ def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
             header=None,
             names=range(width),
             index_col=False,
-            dtype=object,
+            dtype={j: object for j in range(width) if j not in distinct},
+            converters=distinct,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -103,7 +117,7 @@ def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
             chunksize=step,
         )
         for chunk in progress(chunks, "reading", 1 + most_rows // step):
-            cells[count : count + len(chunk)] = chunk.to_numpy()
+            cells[count : count + len(chunk)] = chunk.to_numpy(dtype=object)
             count += len(chunk)
     except pd.errors.ParserError as error:
         if opened := re.search(r"inside string starting at row (\d+)", str(error)):

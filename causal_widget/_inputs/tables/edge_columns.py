@@ -15,7 +15,14 @@ from ..._graph.nodes import Nodes, node_name
 from ..arrays import counts_rows
 from ..options import Weight
 from ..raw import Raw, RawEdges, SeveralGraphs, edges_between
-from .cells import check_decimal_commas, is_node_number, is_number, to_number, to_numbers
+from .cells import (
+    check_decimal_commas,
+    is_node_number,
+    is_number,
+    plain_numbers,
+    to_number,
+    to_numbers,
+)
 from .edge_layout import Columns, Layout, find_layout, labels_of
 from .edge_marks import Place, kinds_in
 from .headers import SIGNS, answer, mostly, roles_in, word
@@ -32,7 +39,9 @@ def read_columns(
     layout, labels = find_layout(header, columns, weight), labels_of(header, columns)
     runs = _runs(layout, labels, columns)
     is_edge, notes = _edge_rows(layout, columns, missing, place)
-    childless: Sequence[str] = list(compress(columns[layout.source], (~is_edge).tolist()))
+    childless: Sequence[str] = [
+        columns[layout.source][i] for i in np.flatnonzero(~is_edge).tolist()
+    ]
     if childless:
         columns, rows, of_all = (
             [list(compress(c, is_edge)) for c in columns],
@@ -153,10 +162,10 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
 def _weights(layout: Layout, columns: Columns, place: Place) -> Floats | None:
     def numbers(column: int) -> Floats:
         cells = columns[column]
-        if not SIGNS.keys().isdisjoint(map(str.lower, cells)):
-            cells = [SIGNS.get(cell.lower(), cell) for cell in cells]
+        if (plain := plain_numbers(cells)) is not None:
+            return plain
         check_decimal_commas(cells)
-        return to_numbers(cells, place)
+        return to_numbers([SIGNS.get(cell.lower(), cell) for cell in cells], place)
 
     weights = None if layout.weight is None else numbers(layout.weight)
     if weights is not None and layout.direction is not None:

@@ -33,8 +33,9 @@ class Grid:
     @classmethod
     def of(cls, cells: Array, widths: Ints | None, lines: Ints) -> Grid:
         """Without `widths`, no row ends in a blank that was written."""
-        filled = cells.astype(bool)
-        lengths = (cells.shape[1] - filled[:, ::-1].argmax(axis=1)) * filled.any(axis=1)
+        lengths, is_short = np.full(len(cells), cells.shape[1], np.int32), cells[:, -1] == ""
+        filled = cells[is_short, ::-1] != ""
+        lengths[is_short] = (cells.shape[1] - filled.argmax(axis=1)) * filled.any(axis=1)
         grid = cls(cells, lengths, lengths if widths is None else widths, lines)
         kept = (lengths > 0) | (grid.widths > 1)
         return grid if kept.all() else grid[kept]
@@ -85,8 +86,8 @@ class Grid:
 
     def without_comments(self, *, spaced: bool) -> Grid:
         """A row as wide as the others is no comment, but data whose first name starts with #."""
-        flagged = np.array([cell[:1] == "#" for cell in self.column(0)], dtype=bool)
-        if flagged.all() or not flagged.any():
+        marked = {cell for cell in set(self.cells[:, 0]) if cell[:1] == "#"}
+        if not marked or (flagged := np.array([c in marked for c in self.column(0)])).all():
             return self
         body = self[~flagged]
         usual = Counter(body.widths[:200].tolist()).most_common(1)[0][0]

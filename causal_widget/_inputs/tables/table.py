@@ -49,6 +49,8 @@ def read_table(
     if shape != "edgelist" and (side := matrix_table.label_column(grid, start)) is not None:
         notes += _axis_titles(grid, start, side)
         return with_notes(matrix_table.read(grid[start:].from_column(side)), notes)
+    if len(grid) == 1 and not (header := grid.row(0))[0] and not is_known_header(header):
+        raise refusal("error.not_square", rows=0, columns=len(header) - 1)
     grid = grid[start:].without_margin()
     if shape != "edgelist":
         grid = matrix_table.with_ticks_as_numbers(grid)

@@ -1,8 +1,8 @@
 """Run each limit just under and just past, within 6 GB, and print what it costs.
 
-    python -m tests.limit_costs [CASE ...]
+    python -m benchmarks.limits [CASE ...]
 
-It takes about half an hour, and is no part of the test suite.
+It takes about a quarter of an hour.
 """
 
 import resource
@@ -20,7 +20,7 @@ import numpy as np
 
 import causal_widget as cw
 from causal_widget._graph.conversions import MAX_DENSE_NODES
-from causal_widget._inputs.limits import LIMITS
+from causal_widget._inputs.limits import LIMITS, OTHER_LINES
 
 CAP = 6 * 10**9
 NODES = 20_000
@@ -41,13 +41,13 @@ def each_node(template, nodes=NODES):
 
 def csv(past):
     """At the limits of edges and of nodes at once, with a different weight on each edge."""
-    rows = lines("g{},g{}", LIMITS["edges"] + past, LIMITS["nodes"])
-    return chain(["from,to,weight\n"], (f"{row},.{i}\n" for i, row in enumerate(rows, 1)))
+    rows = lines("g{},g{}", LIMITS["edges"] + past * OTHER_LINES, LIMITS["nodes"])
+    return chain(["from,to,weight\n"], (f"{row},0.{i}\n" for i, row in enumerate(rows, 1)))
 
 
 def matrix(past):
-    size = int(LIMITS["cells"] ** 0.5) + past
-    return (",".join(["0.0"] * i + ["0.5"] + ["0.0"] * (size - i - 1)) + "\n" for i in range(size))
+    size = LIMITS["columns"] + past * 11
+    return (",".join(["0.5"] * i + ["0"] + ["1"] * (size - i - 1)) + "\n" for i in range(size))
 
 
 def padded(start, rows, end, size):
@@ -69,8 +69,7 @@ def graphml(past):
 
 def gml(past):
     start = chain(["graph [ directed 1\n"], each_node("node [ id {} ]\n"))
-    rows = lines("edge [ source {} target {} ]\n", LIMITS["edges"])
-    return padded(start, rows, "]", LIMITS["bytes"] + past)
+    return chain(start, lines("edge [ source {} target {} ]\n", LIMITS["statements"] + past), "]")
 
 
 def json(past):
@@ -89,22 +88,17 @@ TEXTS = {
     "csv": csv,
     "nodes": lambda past: chain(["from,to\n"], each_node("hub,g{}\n", LIMITS["nodes"] - 1 + past)),
     "matrix": matrix,
-    "arrows": lambda past: lines("g{} -> g{}\n", LIMITS["edges"] + past),
+    "arrows": lambda past: lines("g{} -> g{} (0.5)\n", LIMITS["statements"] + past),
+    "mermaid": lambda past: chain(
+        ["graph TD\n"], lines("g{} -->|0.5| g{}\n", LIMITS["statements"] + past)
+    ),
     "tetrad": lambda past: chain(
         ["Graph Nodes:\n", ";".join(each_node("g{}")), "\n\nGraph Edges:\n"],
-        lines("g{} --> g{}\n", LIMITS["edges"] + past),
+        lines("g{} --> g{}\n", LIMITS["edges"] + past * OTHER_LINES),
     ),
     "mtx": mtx,
     "dot": lambda past: chain(
-        ["digraph {\n"], lines("g{} -> g{};\n", LIMITS["dot_edges"] + past), "}"
-    ),
-    "dot_weighted": lambda past: chain(
-        ["digraph {\n"],
-        (
-            f"{edge}[label=.{i}];\n"
-            for i, edge in enumerate(lines("g{}->g{}", LIMITS["dot_edges"] * 3 // 4 + past), 1)
-        ),
-        "}",
+        ["digraph {\n"], lines("g{} -> g{} [label=0.5];\n", LIMITS["statements"] + past), "}"
     ),
     "gml": gml,
     "graphml": graphml,
@@ -128,7 +122,9 @@ def write(case, past, path):
 
         openpyxl.Workbook().save(empty := path.with_name("empty.xlsx"))
         cell = '<c t="inlineStr"><is><t>g{}</t></is></c>'
-        rows = lines(f"<row>{cell}{cell}</row>", LIMITS["sheet_rows"] + past)
+        rows = lines(
+            f"<row>{cell}{cell}<c><v>0.5</v></c><c><v>2</v></c></row>", LIMITS["sheet_rows"] + past
+        )
         with zipfile.ZipFile(empty) as old, zipfile.ZipFile(path, "w") as new:
             for name in old.namelist():
                 filled = "".join(rows if "sheet1" in name else ()).encode()
@@ -160,7 +156,7 @@ if __name__ == "__main__":
         measure(sys.argv[2], int(sys.argv[3]), Path(sys.argv[4]))
     else:
         for case in sys.argv[1:] or [*TEXTS, "npy", "xlsx", "to_matrix"]:
-            for past in (0, 1):
+            for past in (1, 0):
                 with tempfile.TemporaryDirectory() as folder:
                     write(case, past, path := Path(folder, case))
                     arguments = ["--measure", case, str(past), path]
