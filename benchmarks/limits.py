@@ -69,7 +69,7 @@ def graphml(past):
 
 def gml(past):
     start = chain(["graph [ directed 1\n"], each_node("node [ id {} ]\n"))
-    return chain(start, lines("edge [ source {} target {} ]\n", LIMITS["statements"] + past), "]")
+    return chain(start, lines("edge [ source {} target {} ]\n", LIMITS["gml_edges"] + past), "]")
 
 
 def json(past):

@@ -12,6 +12,7 @@ LIMITS = {
     "filled_cells": 40_000_000,
     # These formats take far more time or memory than a table of their size.
     "statements": 2_000_000,
+    "gml_edges": 1_000_000,
     "text_bytes": 128 * 2**20,
     "json_bytes": 256 * 2**20,
     "sheet_rows": 1_048_576,

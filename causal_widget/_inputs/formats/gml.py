@@ -24,7 +24,7 @@ def read(text: str, options: ParseOptions) -> RawEdges:
     from networkx import parse_gml
 
     check_limit("text_bytes", len(text))
-    check_limit("statements", text.count("source "))
+    check_limit("gml_edges", text.count("source "))
     text = _MENDED.sub(lambda m: m[0] + (".0" if m[1] else " multigraph 1 " if m[2] else ""), text)
     text = re.sub(r'"[^"]*"', lambda m: m[0].replace("\n", "&#10;"), text)
     try:
