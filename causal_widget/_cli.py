@@ -21,7 +21,7 @@ from ._drawing.picture import VIEWS, Picture, View
 from ._drawing.printing import Job
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
-from ._graph.model import Graph
+from ._graph.model import MarkedGraph
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
 from ._inputs.options import ParseOptions
@@ -176,7 +176,7 @@ def _parsing(arguments: argparse.Namespace, side: str) -> ParseOptions:
 
 def _graphs(
     arguments: argparse.Namespace, sources: Sequence[tuple[str, Parsed]]
-) -> list[tuple[str, Graph]]:
+) -> list[tuple[str, MarkedGraph]]:
     def per_side(option: str) -> str | list[str | None] | None:
         both: str | None = getattr(arguments, option)
         sides = [getattr(arguments, f"{side}_{option}") for side in _SIDES]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ._api.graph import Graph
 from ._api.reading import as_graph
 from ._base.errors import refusal
-from ._graph.model import Graph
 
 __all__ = ["random_pair", "sachs", "six_nodes"]
 

@@ -32,5 +32,5 @@ def test_every_key_in_the_code_is_in_the_catalogue():
 
 
 def test_notes_are_translated_together_with_their_places():
-    (note,) = cw.compare([[0, 1], [0, 0]], "x0 -> x1")._card.pair.notes
+    (note,) = cw.compare([[0, 1], [0, 0]], "x0 -> x1")._inner.pair.notes
     assert translate(note, "ja").startswith("基準グラフ: row_to_column（")

@@ -128,7 +128,7 @@ def test_each_minimal_separator_comes_once_where_there_are_many(seed):
     free = set(range(size - 2)) - barred
     subsets = (frozenset(s) for count in range(size) for s in combinations(free, count))
     expected = minimal({s for s in subsets if nx.is_d_separator(graph, a, b, set(s))})
-    dag = Dag.of(cw.as_graph(list(graph.edges), nodes=range(size))._edges, size)
+    dag = Dag.of(cw.as_graph(list(graph.edges), nodes=range(size))._inner.edges, size)
     found = list(minimal_separators(dag, a, b, barred))
     assert len(found) == len(expected) > 1
     assert set(found) == expected
@@ -218,7 +218,7 @@ def text_of(svg):
 
 
 def lit(effect):
-    scene = adjustment_page(effect._comparison._card, effect._found).scene
+    scene = adjustment_page(*effect._inner).scene
     sides = [{e["source"] + e["target"] for e in c if not e["dim"]} for c in scene["canvases"]]
     return {node["name"] for node in scene["nodes"] if not node["dim"]}, *sides
 
@@ -231,7 +231,7 @@ def test_the_figure_marks_the_open_path_on_both_sides():
 
 def test_each_set_has_a_spotlight_of_its_own():
     comparison = cw.compare("x <- a -> y; a -> b; x -> y", TWO_SETS)
-    pair, found = comparison._card.pair, comparison.effect("x", "y")._found
+    pair, found = comparison._inner.pair, comparison.effect("x", "y")._found
     edges = (comparison.edges["source"] + comparison.edges["target"]).tolist()
     valid, invalid = (adjustment_spotlight(pair, found, i) for i in (0, 1))
     assert {edges[row] for row in valid.reference} == {"xy", "ax", "ay"}

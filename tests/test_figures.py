@@ -153,7 +153,7 @@ def test_on_any_paper_nothing_is_cut_off_and_no_edge_runs_through_a_node(seed):
     size = rng.integers(70, 200, 2)
     with warnings.catch_warnings(action="ignore", category=cw.GraphWarning):
         assert not read_pdf(comparison.plot(ax=axes(*size), **options)).is_clipped
-        job = Job(export.picture(comparison._card, VIEWS[seed % 2]))
+        job = Job(export.picture(comparison._inner, VIEWS[seed % 2]))
         scene = printed(job, Paper(complex(*size) * MM)).page.scene
     scene["canvases"] = [[e for e in c if e["source"] != e["target"]] for c in scene["canvases"]]
     assert drawings.through_nodes(scene) == []
@@ -300,7 +300,7 @@ def test_a_hidden_node_has_a_dotted_empty_box_and_an_italic_name():
 
 
 def test_a_marked_edge_has_a_halo_that_follows_it():
-    picture = Picture(cw.compare("a -> b -> c", "a -> b; c")._card, View(marked=frozenset([1])))
+    picture = Picture(cw.compare("a -> b -> c", "a -> b; c")._inner, View(marked=frozenset([1])))
     root = ElementTree.fromstring(figure.to_svg(Page.laid_out(picture)))
     (halo,) = root.findall(".//*[@class='halo']")
     assert halo[0].get("d") == root.find(".//*[@data-status='removed']")[0].get("d")

@@ -103,11 +103,11 @@ def test_a_missing_edge_is_found_and_named():
     assert max(test.p_value, test.weight_p_value) <= 0.05
     assert ("b", "d") in beyond_noise(test)
     assert test.edges.query("p_value <= 0.05")[["source", "target"]].values.tolist() == [["b", "d"]]
-    assert test._findings.verdict.startswith(
+    assert test._inner.findings.verdict.startswith(
         'The graphs of "control" and "treated" differ by more than'
     )
     assert "Jaccard" in repr(test.comparison)
-    assert test._graphs["treated"] == cw.as_graph(learn(groups(bd=0)["treated"]), nodes=NAMES)
+    assert test.comparison.estimate == cw.as_graph(learn(groups(bd=0)["treated"]), nodes=NAMES)
 
 
 def test_a_changed_weight_is_found_in_any_units():
@@ -143,7 +143,9 @@ def test_without_weights_there_is_no_test_of_weights():
     test = cw.compare_groups(frames(), lambda data: learn(data) != 0, permutations=39)
     assert np.isnan(test.weight_p_value)
     assert test.edges["weight_p_value"].isna().all()
-    assert re.fullmatch(r"There is no evidence .* noise \(p = [\d.]+\)\.", test._findings.verdict)
+    assert re.fullmatch(
+        r"There is no evidence .* noise \(p = [\d.]+\)\.", test._inner.findings.verdict
+    )
 
 
 @pytest.mark.parametrize(
@@ -341,7 +343,7 @@ def test_the_display_has_the_verdict_in_both_languages_and_keeps_text_as_text():
     html = test._repr_html_()
     page = ElementTree.fromstring(html)
     text = "".join(page.itertext())
-    for message in (test._findings.verdict, test._findings.assumptions):
+    for message in (test._inner.findings.verdict, test._inner.findings.assumptions):
         assert message in text
         assert translate(message, "ja") in text
     assert [cell.text for cell in page.iter("td")][:2] == HOSTILE[:2]
@@ -353,9 +355,9 @@ def test_the_display_has_the_verdict_in_both_languages_and_keeps_text_as_text():
 def test_a_test_pickles():
     test = cw.compare_groups(frames(bd=0), lambda data: learn(data), permutations=19)
     copy = pickle.loads(pickle.dumps(test))
-    assert (copy._findings.verdict, copy._findings.assumptions) == (
-        test._findings.verdict,
-        test._findings.assumptions,
+    assert (copy._inner.findings.verdict, copy._inner.findings.assumptions) == (
+        test._inner.findings.verdict,
+        test._inner.findings.assumptions,
     )
     pd.testing.assert_frame_equal(copy.edges, test.edges)
 

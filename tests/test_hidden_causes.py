@@ -184,7 +184,7 @@ def test_a_source_marks_its_hidden_nodes(source):
 
 
 def by_name(graph):
-    return {graph.nodes[i]: own for i, own in graph._roles.attributes().items()}
+    return {graph.nodes[i]: own for i, own in graph._inner.roles.attributes().items()}
 
 
 @pytest.mark.parametrize("suffix", [".dot", ".graphml", ".txt", ".csv", "pickle", "networkx"])

@@ -19,7 +19,7 @@ ESTIMATES = ["PC", "GES", "FCI", "DirectLiNGAM", "NOTEARS"]
 
 
 def picture(reference, estimate, **view):
-    return Picture(cw.compare(reference, estimate)._card, View(**view))
+    return Picture(cw.compare(reference, estimate)._inner, View(**view))
 
 
 def known(name, **view):

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from causal_widget._graph.names import Nodes
 
 import causal_widget as cw
 from causal_widget._base.messages import catalogue
 from causal_widget._graph.levels import LEVELS, Level
-from causal_widget._graph.nodes import Nodes
 
 from .support import triples, written
 
@@ -18,11 +18,11 @@ FINE, COARSE = "a1 -> b1; a2 -> b2 -> c1; _hidden -> c1", "a -> b <- c"
 
 def by_initial(graph):
     """Merge the nodes that start with one letter, and drop those that start with _."""
-    nodes = Nodes.of(dict.fromkeys(name[0] for name in graph.nodes if name[0] != "_"))
-    place = np.array([nodes.index.get(name[0], -1) for name in graph.nodes])
-    source, target, _ = graph._edges.written()
-    kept = graph._edges.select((place[source] >= 0) & (place[target] >= 0))
-    return replace(graph, _nodes=nodes, _edges=kept.renumber(place))
+    nodes = Nodes.of(dict.fromkeys(name[0] for name in graph.names if name[0] != "_"))
+    place = np.array([nodes.index.get(name[0], -1) for name in graph.names])
+    source, target, _ = graph.edges.written()
+    kept = graph.edges.select((place[source] >= 0) & (place[target] >= 0))
+    return replace(graph, nodes=nodes, edges=kept.renumber(place))
 
 
 @pytest.fixture

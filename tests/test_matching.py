@@ -132,6 +132,6 @@ def test_numbered_names_out_of_order_are_placed_by_their_numbers(names):
 
 def test_a_consensus_with_rare_edges_asks_for_a_threshold():
     graph = cw.consensus(["a -> b"] * 29 + ["a -> b -> c"])
-    assert "seen in 1 of 30" in rare_edges(graph)[0]
-    assert rare_edges(cw.as_graph(graph, threshold=0.01)) == []
-    assert rare_edges(cw.consensus(["a -> b"] * 3)) == []
+    assert "seen in 1 of 30" in rare_edges(graph._inner)[0]
+    assert rare_edges(cw.as_graph(graph, threshold=0.01)._inner) == []
+    assert rare_edges(cw.consensus(["a -> b"] * 3)._inner) == []

@@ -136,8 +136,8 @@ def test_roles_and_places_from_a_file_survive_a_saved_panel(make, tmp_path):
     x, y, u = map(panel.positions.get, "xyu")
     assert (x[0] < u[0] < y[0], u[1] < x[1] == y[1]) == (True, True)
     panel.save(tmp_path / "work.cwpanel")
-    roles = make(tmp_path / "work.cwpanel").graphs["reference"]._roles
-    assert roles == cw.as_graph(text)._roles
+    roles = make(tmp_path / "work.cwpanel").graphs["reference"]._inner.roles
+    assert roles == cw.as_graph(text)._inner.roles
 
 
 def test_the_time_axis_goes_once_the_columns_have_been_dragged_apart(make):

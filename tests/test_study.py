@@ -184,7 +184,8 @@ def test_a_study_pickles_and_its_table_is_a_copy(result):
 def test_the_panel_gets_plain_columns_and_each_runs_graphs(result):
     assert result._keys == EXPECTED.iloc[:, :4].to_dict("list")
     np.testing.assert_array_equal(result._scores["precision"], EXPECTED["precision"])
-    assert result._graphs(3) == tuple(cw.as_graph(RUNS[3][k]) for k in ("reference", "estimate"))
+    sides = (cw.as_graph(RUNS[3][side])._inner for side in ("reference", "estimate"))
+    assert result._inner.runs[3] == tuple(sides)
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ def test_a_count_lists_its_pairs_and_the_counts_behind_other_scores_are_defined(
 def test_the_wrong_effects_are_as_many_as_gadjid_counts_and_each_has_its_evidence(seed):
     rng = np.random.default_rng(seed)
     a, b = (random_dag(rng, 3 + seed % 9, 0.2 + seed % 4 / 8) for _ in "ab")
-    card = cw.compare(a, b, convention=("row_to_column",) * 2)._card
+    card = cw.compare(a, b, convention=("row_to_column",) * 2)._inner
     card.outcome("sid")
     wrong = card.wrong_effects()
     assert len(wrong) == gadjid.sid(a, b, edge_direction="from row to column")[1]

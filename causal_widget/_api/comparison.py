@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 from .._base.errors import check_option, refusal, warn
 from .._base.messages import LANGUAGES, Message, quote
-from .._base.types import Array, Positions
+from .._base.types import Array, Positions, Wrapper
 from .._drawing import export, plotting
 from .._drawing.options import checked_job
-from .._graph.levels import EXACT, level_named, stored_level
-from .._graph.model import Graph
+from .._graph.levels import level_named
+from .._graph.model import MarkedGraph
 from .._graph.nodes import node_name
 from .._matching.hidden import check_hidden
 from .._scores import tallies
-from .._scores.findings import Findings
+from .._scores.adjustment import adjustment
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, chosen_scores
 from .._scores.scorecard import Scorecard
 from .effect import Effect
+from .graph import Graph
 from .reading import Latent
 from .repairs import repairs_table
 from .sources import PerGraph, ReadingOptions, stem
@@ -102,7 +103,7 @@ def read_pair(
     return AlignedPair.of(sides[0], sides[1], at_level)
 
 
-class Comparison:
+class Comparison(Wrapper[Scorecard]):
     """The differences between two graphs, and their scores. Make one with `compare`.
 
     A score that is 0/0 or does not apply is NaN, and `explain` says why.
@@ -111,9 +112,6 @@ class Comparison:
     <Comparison: SHD 1, precision 0.500, recall 0.500, F1 0.500>
     """
 
-    def __init__(self, card: Scorecard) -> None:
-        self._card = card
-
     @property
     def reference(self) -> Graph:
         """The reference as it was compared: on the common nodes, at the chosen level.
@@ -121,7 +119,7 @@ class Comparison:
         >>> compare("a -> b", "a -> b; c").reference.nodes
         ('a', 'b', 'c')
         """
-        return _as_compared(self._card.pair.reference, self._card.pair.given.reference)
+        return _as_compared(self._inner.pair.reference, self._inner.pair.given.reference)
 
     @property
     def estimate(self) -> Graph:
@@ -130,7 +128,7 @@ class Comparison:
         >>> compare("a -> b", "b -> a", level="skeleton").estimate.edges["mark"].tolist()
         ['---']
         """
-        return _as_compared(self._card.pair.estimate, self._card.pair.given.estimate)
+        return _as_compared(self._inner.pair.estimate, self._inner.pair.given.estimate)
 
     @property
     def shd(self) -> int:
@@ -139,7 +137,7 @@ class Comparison:
         >>> compare("a -> b -> c", "b -> a; c").shd
         2
         """
-        return int(self._card.value("shd"))
+        return int(self._inner.value("shd"))
 
     @property
     def precision(self) -> float:
@@ -148,7 +146,7 @@ class Comparison:
         >>> compare("a -> b; c", "a -> b -> c").precision
         0.5
         """
-        return self._card.value("precision")
+        return self._inner.value("precision")
 
     @property
     def recall(self) -> float:
@@ -157,7 +155,7 @@ class Comparison:
         >>> compare("a -> b; c", "a -> b -> c").recall
         1.0
         """
-        return self._card.value("recall")
+        return self._inner.value("recall")
 
     @property
     def f1(self) -> float:
@@ -166,7 +164,7 @@ class Comparison:
         >>> compare("a -> b -> c", "a -> b <- c").f1
         0.5
         """
-        return self._card.value("f1")
+        return self._inner.value("f1")
 
     def scores(self, names: str | Iterable[str] | None = None) -> dict[str, float]:
         """The named scores, or all but the costly ones: shd_cpdag, shd_pag, the SIDs and the AIDs.
@@ -174,8 +172,8 @@ class Comparison:
         >>> compare("a -> b -> c", "a <- b <- c").scores(["shd", "shd_cpdag"])
         {'shd': 2, 'shd_cpdag': 0}
         """
-        values = {score.name: self._card.value(score.name) for score in chosen_scores(names)}
-        warn(self._card.caveats(values))
+        values = {score.name: self._inner.value(score.name) for score in chosen_scores(names)}
+        warn(self._inner.caveats(values))
         return values
 
     def explain(self, name: str, *, lang: str = "en") -> str:
@@ -186,7 +184,7 @@ class Comparison:
         """
         check_option("score", name, SCORES)
         check_option("lang", lang, LANGUAGES)
-        return self._card.explain(name, lang)
+        return self._inner.explain(name, lang)
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -197,7 +195,7 @@ class Comparison:
         """
         import pandas as pd
 
-        return pd.DataFrame(self._card.pair.table())
+        return pd.DataFrame(self._inner.pair.table())
 
     def confusion(self, of: str = "edges") -> pd.DataFrame:
         """Node pairs counted by the reference's edge (rows) and the estimate's (columns).
@@ -210,7 +208,7 @@ class Comparison:
         import pandas as pd
 
         check_option("of", of, tallies.CONFUSIONS)
-        table = tallies.confusion(self._card.pair, of)
+        table = tallies.confusion(self._inner.pair, of)
         rows, columns = map(pd.Index, (table.rows, table.columns))
         return pd.DataFrame(table.counts, rows.rename("reference"), columns.rename("estimate"))
 
@@ -223,7 +221,7 @@ class Comparison:
         import pandas as pd
 
         check_option("by", by, tallies.BREAKDOWNS)
-        table = tallies.breakdown(self._card.pair, by)
+        table = tallies.breakdown(self._inner.pair, by)
         return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
 
     def repairs(self, score: str = "sid") -> pd.DataFrame:
@@ -233,7 +231,7 @@ class Comparison:
         >>> table[["source", "target", "status", "sid"]].values.tolist()
         [['a', 'b', 'reversed', 2], ['b', 'c', 'removed', 3]]
         """
-        return repairs_table(self._card.pair, score)
+        return repairs_table(self._inner.pair, score)
 
     def effect(self, exposure: object = None, outcome: object = None) -> Effect:
         """Whether the estimate's adjustment sets for one effect are valid in the reference.
@@ -244,7 +242,7 @@ class Comparison:
         >>> compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").valid
         (False,)
         """
-        return Effect(self, exposure, outcome)
+        return Effect((self._inner, adjustment(self._inner.pair, exposure, outcome)))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -253,7 +251,7 @@ class Comparison:
         >>> compare("a -> b", "A -> b").notes
         ('Names that differ only in case, spacing, separators or width were matched (1, ...).',)
         """
-        return tuple(map(str, self._card.pair.notes))
+        return tuple(map(str, self._inner.pair.notes))
 
     def plot(
         self,
@@ -277,7 +275,7 @@ class Comparison:
         >>> round(figure.get_figwidth() * 25.4)  # in mm
         180
         """
-        picture = export.picture(self._card, view, highlight, lang, weights)
+        picture = export.picture(self._inner, view, highlight, lang, weights)
         return plotting.plot(checked_job(picture, positions, colors, font_size), ax)
 
     def to_svg(
@@ -298,7 +296,7 @@ class Comparison:
         >>> compare("a -> b", "b -> a").to_svg(view="overlay")[:4]
         '<svg'
         """
-        picture = export.picture(self._card, view, highlight, lang, weights)
+        picture = export.picture(self._inner, view, highlight, lang, weights)
         return export.svg_of(checked_job(picture, positions, colors, font_size))
 
     def save(
@@ -323,7 +321,7 @@ class Comparison:
         ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
         1
         """
-        picture = export.picture(self._card, view, highlight, lang, weights)
+        picture = export.picture(self._inner, view, highlight, lang, weights)
         export.save(path, checked_job(picture, positions, colors, font_size))
 
     def _repr_svg_(self) -> str:
@@ -331,51 +329,12 @@ class Comparison:
 
     def __repr__(self) -> str:
         rates = {"precision": self.precision, "recall": self.recall, "F1": self.f1}
-        if not self._card.pair.truth:
-            rates = {"Jaccard": self._card.value("jaccard")}
+        if not self._inner.pair.truth:
+            rates = {"Jaccard": self._inner.value("jaccard")}
         shown = (f"{k} {show(v) if v == v else 'undefined'}" for k, v in rates.items())
-        return f"<Comparison: {self._card.shd_in_words()}, {', '.join(shown)}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        pair = self._card.pair
-        return _unpickle_v1, (
-            tuple(pair.given),
-            pair.level.name,
-            tuple(pair.titles),
-            tuple(pair.places),
-            pair.matching_notes,
-            tuple(pair.one_sided),
-            pair.truth,
-            pair.findings and pair.findings.plain(),
-        )
+        return f"<Comparison: {self._inner.shd_in_words()}, {', '.join(shown)}>"
 
 
-def _as_compared(at_level: Graph, given: Graph) -> Graph:
+def _as_compared(at_level: MarkedGraph, given: MarkedGraph) -> Graph:
     """What the level had to say is among the comparison's notes, and not the graph's."""
-    return at_level if at_level._notes is given._notes else replace(at_level, _notes=given._notes)
-
-
-def _unpickle_v1(
-    given: tuple[Graph, Graph],
-    level: str,
-    titles: tuple[str, str],
-    places: tuple[str, str],
-    matching_notes: tuple[str, ...],
-    one_sided: tuple[tuple[str, ...], tuple[str, ...]],
-    truth: bool = True,
-    findings: tuple[Any, ...] | None = None,
-) -> Comparison:
-    # Pickles name this function, and give these arguments in this order. They hold only graphs
-    # and built-in types, so they outlive changes to the classes. A new layout gets a new function.
-    pair = AlignedPair(
-        graphs=Sides(*given),
-        given=Sides(*given),
-        level=EXACT,
-        titles=Sides(*titles),
-        places=Sides(*places),
-        matching_notes=matching_notes,
-        one_sided=Sides(*one_sided),
-        truth=truth,
-    )
-    found = Findings.from_plain(*findings) if findings else None
-    return Comparison(Scorecard(replace(pair.at(stored_level(level, given)), findings=found)))
+    return Graph(replace(at_level, notes=given.notes))

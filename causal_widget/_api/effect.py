@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
-
 from .._base.errors import check_option
 from .._base.messages import LANGUAGES, translate
+from .._base.types import Wrapper
 from .._drawing.adjustment import adjustment_page
 from .._drawing.figure import to_svg
-from .._scores.adjustment import NodeSet, adjustment
-
-if TYPE_CHECKING:
-    from .comparison import Comparison
+from .._scores.adjustment import Adjustment, NodeSet
+from .._scores.scorecard import Scorecard
 
 
-class Effect:
+class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
     """What two graphs would adjust for to find one effect. Make one with `Comparison.effect`.
 
     In a notebook it shows the two graphs, with the path that decides the verdict marked.
@@ -24,11 +21,9 @@ class Effect:
     <Effect of x on y: The estimate's adjustment set is not valid in the reference.>
     """
 
-    def __init__(
-        self, comparison: Comparison, exposure: object = None, outcome: object = None
-    ) -> None:
-        self._comparison = comparison
-        self._found = adjustment(comparison._card.pair, exposure, outcome)
+    @property
+    def _found(self) -> Adjustment:
+        return self._inner[1]
 
     @property
     def reference_sets(self) -> tuple[tuple[str, ...], ...]:
@@ -81,16 +76,7 @@ class Effect:
         return tuple(self._found.names[node] for node in nodes)
 
     def _repr_svg_(self) -> str:
-        return to_svg(adjustment_page(self._comparison._card, self._found))
+        return to_svg(adjustment_page(*self._inner))
 
     def __repr__(self) -> str:
         return f"<{self._found.headline}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        ends = self._names((self._found.exposure, self._found.outcome))
-        return _unpickle_v1, (self._comparison, *ends)
-
-
-def _unpickle_v1(comparison: Comparison, exposure: str, outcome: str) -> Effect:
-    # Pickles name this function, and give these arguments in this order.
-    return Effect(comparison, exposure, outcome)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -14,17 +15,17 @@ import numpy as np
 from .._base.errors import refusal, warn
 from .._base.messages import Message, is_warning, quote
 from .._base.notes import graph_called, merged
-from .._base.privacy import shareable
 from .._base.progress import progress
 from .._base.tally import Tally
+from .._base.types import Wrapper
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
 from .._drawing.picture import Picture
 from .._drawing.scene import Page
 from .._graph.edges import Edges, pair_nodes
 from .._graph.lags import timing_of
-from .._graph.levels import LEVELS, Level, level_named, stored_level
-from .._graph.model import Graph
+from .._graph.levels import LEVELS, Level, level_named
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, respell
 from .._matching.common import on_common_nodes
 from .._matching.unnamed import is_unnamed
@@ -83,40 +84,17 @@ def compare_groups(
     <GroupTest: SHD 1, p 0.005>
     """
     at_level = level_named(level)
-    _check_settings(learn, permutations, center, seed, n_jobs)
+    check_settings(learn, permutations, center, seed, n_jobs)
     # One reading for both groups, or their graphs would differ in every split.
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     pool = pooled(groups, center=center)
-    options = replace(options, nodes=_node_names(options.nodes, pool))
-    warn(pool.warnings)
-    if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
-        warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
-    splits = learn_splits(pool, learn, options, int(permutations), int(seed), n_jobs)
-
-    graphs = _on_same_nodes(splits, pool)
-    levelled = _at_level(graphs, at_level)
-    notes = _counted_warnings(splits, graphs, levelled)
-    warn(notes)
-
-    traced = _traced(
-        pool, options.nodes, levelled if at_level.hides else graphs, levelled, int(seed)
+    return GroupTest(
+        test_groups(pool, learn, options, at_level, int(permutations), int(seed), n_jobs)
     )
-    names, pairs = levelled[0].nodes, {}
-    for key, found in traced.p_values().items():
-        a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
-        pairs[min(a, b), max(a, b)] = PairTest(*found)
-    observed = dict(zip(map(str, pool.names), graphs, strict=False))
-    assumptions = Message("groups.method", count=int(permutations))
-    if not traced.is_traced:
-        assumptions = Message("groups.untraced", text=assumptions)
-    findings = Findings(_verdict(observed, least(pairs)), assumptions, pairs)
-    test = GroupTest(observed, at_level.name, findings, (*pool.warnings, *notes))
-    warn(merged(test._card.pair.share_notes))
-    return test
 
 
-class GroupTest:
+class GroupTest(Wrapper["GroupTestResult"]):
     """Two groups' graphs, and whether they differ by more than noise. See `compare_groups`.
 
     >>> import numpy as np
@@ -125,12 +103,6 @@ class GroupTest:
     >>> compare_groups(groups, lambda d: [("a", "b", np.polyfit(*d.T, 1)[0])], nodes=["a", "b"])
     <GroupTest: SHD 0, p 1.000, p for weights 0.005>
     """
-
-    def __init__(
-        self, graphs: dict[str, Graph], level: str, findings: Findings, notes: tuple[str, ...]
-    ) -> None:
-        self._graphs, self._level, self._findings, self._notes = graphs, level, findings, notes
-        self._card = Scorecard(replace(_paired(graphs, LEVELS[level]), findings=findings))
 
     @property
     def comparison(self) -> Comparison:
@@ -141,7 +113,7 @@ class GroupTest:
         >>> compare_groups(groups, lambda data: "a -> b").comparison.shd
         0
         """
-        return Comparison(self._card)
+        return Comparison(self._inner.card)
 
     @property
     def p_value(self) -> float:
@@ -152,7 +124,7 @@ class GroupTest:
         >>> compare_groups(groups, lambda data: "a -> b").p_value
         1.0
         """
-        return self._findings.whole.p_value
+        return self._inner.findings.whole.p_value
 
     @property
     def weight_p_value(self) -> float:
@@ -164,7 +136,7 @@ class GroupTest:
         >>> compare_groups(groups, lambda d: [("a", "b", np.polyfit(*d.T, 1)[0])]).weight_p_value
         0.005
         """
-        return self._findings.whole.weight_p_value
+        return self._inner.findings.whole.weight_p_value
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -178,13 +150,13 @@ class GroupTest:
         [['a', 'b', 1.0, 0.005]]
         """
         edges = self.comparison.edges
-        edges[list(PairTest._fields)] = np.array(self._card.pair.tests).reshape(-1, 2)
+        edges[list(PairTest._fields)] = np.array(self._inner.card.pair.tests).reshape(-1, 2)
         return edges
 
     def _repr_html_(self) -> str:
-        found, findings = self.edges[self._card.pair.beyond_noise], self._findings
-        svg = to_svg(Page.laid_out(Picture(self._card)))
-        a, b = self._graphs
+        found, findings = self.edges[self._inner.card.pair.beyond_noise], self._inner.findings
+        svg = to_svg(Page.laid_out(Picture(self._inner.card)))
+        a, b = self._inner.graphs
         titles: dict[str, str] = {
             "source": "source",
             "target": "target",
@@ -197,19 +169,64 @@ class GroupTest:
             titles["estimate_weight"] = Message("groups.weight_in", name=b)
             titles["weight_p_value"] = "weight_p_value"
         shown = found[list(titles)].set_axis(list(map(str, titles.values())), axis=1)
-        return group_test_html(findings.verdict, svg, shown, [findings.assumptions, *self._notes])
+        return group_test_html(
+            findings.verdict, svg, shown, [findings.assumptions, *self._inner.notes]
+        )
 
     def __repr__(self) -> str:
         weights = self.weight_p_value
         more = "" if math.isnan(weights) else f", p for weights {show(weights)}"
         return f"<GroupTest: SHD {self.comparison.shd}, p {show(self.p_value)}{more}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        notes = tuple(map(shareable, self._notes))
-        return _unpickle_v2, (self._graphs, self._level, self._findings.plain(), notes)
+
+@dataclass(frozen=True, eq=False)
+class GroupTestResult:
+    graphs: dict[str, MarkedGraph]
+    level: str
+    findings: Findings
+    notes: tuple[str, ...]
+
+    @cached_property
+    def card(self) -> Scorecard:
+        return Scorecard(replace(_paired(self.graphs, LEVELS[self.level]), findings=self.findings))
 
 
-def _verdict(names: Iterable[str], whole: PairTest) -> Message:
+def test_groups(
+    pool: Pool,
+    learn: Callable[[Any], Any],
+    options: ReadingOptions,
+    level: Level,
+    permutations: int,
+    seed: int,
+    n_jobs: int | None,
+) -> GroupTestResult:
+    options = replace(options, nodes=_node_names(options.nodes, pool))
+    warn(pool.warnings)
+    if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
+        warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
+    splits = learn_splits(pool, learn, options, permutations, seed, n_jobs)
+
+    graphs = _on_same_nodes(splits, pool)
+    levelled = _at_level(graphs, level)
+    notes = _counted_warnings(splits, graphs, levelled)
+    warn(notes)
+
+    traced = _traced(pool, options.nodes, levelled if level.hides else graphs, levelled, seed)
+    names, pairs = levelled[0].names, {}
+    for key, found in traced.p_values().items():
+        a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
+        pairs[min(a, b), max(a, b)] = PairTest(*found)
+    observed = dict(zip(map(str, pool.names), graphs, strict=False))
+    assumptions = Message("groups.method", count=permutations)
+    if not traced.is_traced:
+        assumptions = Message("groups.untraced", text=assumptions)
+    findings = Findings(verdict_on(observed, least(pairs)), assumptions, pairs)
+    result = GroupTestResult(observed, level.name, findings, (*pool.warnings, *notes))
+    warn(merged(result.card.pair.share_notes))
+    return result
+
+
+def verdict_on(names: Iterable[str], whole: PairTest) -> Message:
     a, b = map(quote, names)
     values = {"a": a, "b": b, "p": show(whole.p_value)}
     in_structure = whole.p_value <= SIGNIFICANCE
@@ -224,37 +241,7 @@ def _verdict(names: Iterable[str], whole: PairTest) -> Message:
     return Message(key, weight_p=show(whole.weight_p_value), **values)
 
 
-def _unpickle_v2(
-    graphs: dict[str, Graph], level: str, findings: tuple[Any, ...], notes: tuple[str, ...]
-) -> GroupTest:
-    return GroupTest(graphs, level, Findings.from_plain(*findings), notes)
-
-
-def _unpickle_v1(
-    graphs: dict[str, Graph],
-    level: str,
-    structure: tuple[float, dict[tuple[str, str], float]],
-    weights: tuple[float, dict[tuple[str, str], float]],
-    settings: tuple[int, bool, float],
-    notes: tuple[str, ...],
-) -> GroupTest:
-    # Pickles name this function, and hold only graphs and built-in types, so they outlive changes
-    # to the classes. A new layout gets a new function.
-    (count, is_centred, floor), level = settings, stored_level(level, graphs.values()).name
-    null = Message("groups.null_centred" if is_centred else "groups.null_raw")
-    assumptions = Message("groups.assumptions", count=count, null=null)
-    if floor > SIGNIFICANCE:
-        assumptions = Message("groups.too_coarse", text=assumptions, least=show(floor))
-    unlisted = math.nan if math.isnan(weights[0]) else 1.0
-    pairs = {
-        ends: PairTest(structure[1].get(ends, 1.0), weights[1].get(ends, unlisted))
-        for ends in structure[1] | weights[1]
-    }
-    verdict = _verdict(graphs, PairTest(structure[0], weights[0]))
-    return GroupTest(graphs, level, Findings(verdict, assumptions, pairs), notes)
-
-
-def _check_settings(
+def check_settings(
     learn: object, permutations: object, center: object, seed: object, n_jobs: object
 ) -> None:
     def is_whole(value: object, low: float) -> bool:
@@ -280,29 +267,33 @@ def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
     return given or columns
 
 
-def _at_level(graphs: Sequence[Graph], level: Level) -> list[Graph]:
+def _at_level(graphs: Sequence[MarkedGraph], level: Level) -> list[MarkedGraph]:
     """Each split's two graphs are reconciled with each other alone."""
     level.check(graphs[0])
     alike, _ = hiding_alike(dict(enumerate(graphs)), level)
     given = list(map(level.on_nodes, alike.values()))
-    if not all(graph._nodes.same_names(given[0]._nodes) for graph in given):
+    if not all(graph.nodes.same_names(given[0].nodes) for graph in given):
         given, _ = on_common_nodes(dict(enumerate(given)))
     pairs = progress(zip(given[::2], given[1::2], strict=True), "graphs", len(given) // 2)
     return [g for pair in pairs for g in level.reconciled(pair, list(map(level.on_edges, pair)))]
 
 
 def _traced(
-    pool: Pool, given: Nodes | None, learned: Sequence[Graph], levelled: Sequence[Graph], seed: int
+    pool: Pool,
+    given: Nodes | None,
+    learned: Sequence[MarkedGraph],
+    levelled: Sequence[MarkedGraph],
+    seed: int,
 ) -> Splits:
     """The splits, with their nodes traced to columns. An edge list's own order is no clue."""
     import pandas as pd
 
-    own, table = learned[0]._nodes, pd.DataFrame(pool.rows)
+    own, table = learned[0].nodes, pd.DataFrame(pool.rows)
     headings = (given, pool.columns, own if is_unnamed(own) else None)
     known = next((n for n in headings if n and n.count == table.shape[1]), Nodes(0))
     respelled = respell(own.names, known)
     column = np.array([known.index.get(respelled.get(name, name), -1) for name in own.names], int)
-    timing = None if own.same_names(levelled[0]._nodes) else timing_of(own)
+    timing = None if own.same_names(levelled[0].nodes) else timing_of(own)
     columns = defaultdict(list)
     for node in np.flatnonzero(column >= 0).tolist():
         columns[int(timing.variable[node]) if timing else node].append(int(column[node]))
@@ -317,16 +308,16 @@ def _traced(
     return Splits(
         Dataset(table, min(pool.first_size, len(table) - pool.first_size)),
         np.array([groups_in(pool, seed, split) for split in range(len(learned) // 2)]),
-        by_split([graph._edges for graph in levelled]),
-        by_split([between_columns(graph._edges) for graph in learned]),
+        by_split([graph.edges for graph in levelled]),
+        by_split([between_columns(graph.edges) for graph in learned]),
         dict(columns),
     )
 
 
-def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[Graph]:
+def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[MarkedGraph]:
     """Each split's two graphs in turn. An edge list without `nodes=` has only some of the nodes."""
     graphs = [learned.graph for split in splits for learned in split]
-    if all(graph._nodes.same_names(graphs[0]._nodes) for graph in graphs):
+    if all(graph.nodes.same_names(graphs[0].nodes) for graph in graphs):
         return graphs
     titles = (f"{name} ({i})" for i in range(len(splits)) for name in pool.names)
     common, notes = on_common_nodes(dict(zip(titles, graphs, strict=True)))
@@ -335,17 +326,19 @@ def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[Grap
 
 
 def _counted_warnings(
-    splits: Sequence[Sequence[Learned]], graphs: Sequence[Graph], levelled: Sequence[Graph]
+    splits: Sequence[Sequence[Learned]],
+    graphs: Sequence[MarkedGraph],
+    levelled: Sequence[MarkedGraph],
 ) -> list[str]:
     """What reading and the level warned of, once each, however many graphs it concerns."""
     tally = Tally()
     each = (learned for split in splits for learned in split)
     for learned, graph, at_level in zip(each, graphs, levelled, strict=True):
         read = [note.values["what"] for note in learned.warnings if isinstance(note, Message)]
-        tally.add([*read, *filter(is_warning, at_level._notes[len(graph._notes) :])], "")
+        tally.add([*read, *filter(is_warning, at_level.notes[len(graph.notes) :])], "")
     return tally.counted("groups.counted", len(graphs))
 
 
-def _paired(graphs: dict[str, Graph], level: Level) -> AlignedPair:
+def _paired(graphs: dict[str, MarkedGraph], level: Level) -> AlignedPair:
     a, b = (NamedGraph.of(g, level, name, graph_called(name)) for name, g in graphs.items())
     return AlignedPair.of(a, b, level, truth=False)

@@ -9,7 +9,7 @@ from .._base.notes import graph_called, merged
 from .._drawing.arranging import shared_centres
 from .._drawing.window import MOST_NODES_ON_REQUEST
 from .._graph.levels import level_named
-from .._graph.model import Graph
+from .._graph.model import graph_in
 from .._graph.nodes import node_name
 from .._matching.common import on_common_nodes
 from .._scores.many import hiding_alike
@@ -37,13 +37,13 @@ def layout(
     True
     """
     at_level = level_named(level)
-    several = [graphs] if isinstance(graphs, Graph) else graphs
+    several = [graphs] if graph_in(graphs) is not None else graphs
     read, shared = hiding_alike(read_graphs(several, nodes, convention, mutual, latent), at_level)
     for name, graph in read.items():
         at_level.check(graph, graph_called(name))
     common, notes = on_common_nodes({name: at_level.on_nodes(g) for name, g in read.items()})
     warn(merged([*shared, *notes]))
-    names = common[0].nodes
+    names = common[0].names
     if len(names) > MOST_NODES_ON_REQUEST:
         raise refusal("figures.too_many_nodes", most=MOST_NODES_ON_REQUEST, count=len(names))
     centres = shared_centres(common, [] if tiers is None else _checked_tiers(tiers, names))

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from .._base.errors import check_option, errors_at, refusal, warn
 from .._graph.marks import CONVENTIONS
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph, graph_in
 from .._graph.nodes import Nodes, node_name
 from .._inputs.conventions import MUTUALS, Reading, interpret
 from .._inputs.files import file_name
@@ -15,6 +15,7 @@ from .._inputs.options import ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
 from .._matching.hidden import check_hidden, named_and_hidden
+from .graph import Graph
 
 # One node, or several.
 Latent: TypeAlias = str | int | Iterable[Any] | None
@@ -61,7 +62,7 @@ def as_graph(
         graph = read(raw, given, convention, mutual, threshold, hidden).graph
         check_hidden(hidden, [graph])
     warn(new_notes(source, graph))
-    return graph
+    return Graph(graph)
 
 
 def read(
@@ -80,9 +81,10 @@ def read(
     return reading if graph is reading.graph else replace(reading, graph=graph)
 
 
-def new_notes(source: object, graph: Graph) -> tuple[str, ...]:
+def new_notes(source: object, graph: MarkedGraph) -> tuple[str, ...]:
     """The graph's notes, less those that the user was told when `source` was made."""
-    return graph._notes[len(source._notes) :] if isinstance(source, Graph) else graph._notes
+    given = graph_in(source)
+    return graph.notes[len(given.notes) :] if given else graph.notes
 
 
 def given_nodes(nodes: Iterable[Any] | None) -> Nodes | None:

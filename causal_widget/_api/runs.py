@@ -12,11 +12,12 @@ from .._base.errors import GraphError, refusal
 from .._base.messages import Message, is_warning, listing, quote
 from .._base.progress import progress
 from .._base.tally import Tally
-from .._graph.levels import Level
-from .._graph.model import Graph
+from .._base.types import Wrapper
+from .._graph.levels import LEVELS, Level
+from .._graph.model import MarkedGraph
 from .._matching.hidden import check_hidden
 from .._scores.many import LEADERBOARD_SCORES, class_scores, score_pairs
-from .._scores.pair import NamedGraph, Sides
+from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import Score, chosen_scores
 from .sources import ReadingOptions
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 ERROR = "error"
 
 # A run's two graphs as they were read, or why it has no scores.
-Run: TypeAlias = tuple[Graph, Graph] | str
+Run: TypeAlias = tuple[MarkedGraph, MarkedGraph] | str
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,19 @@ class ScoredRuns:
     keys: tuple[Hashable, ...]
     runs: tuple[Run, ...]
     notes: tuple[str, ...]
+    level: str
+
+    @property
+    def score_names(self) -> tuple[str, ...]:
+        return tuple(self.table.columns[len(self.keys) : -1])
+
+    def pair(self, position: int) -> AlignedPair:
+        if isinstance(run := self.runs[position], str):
+            raise GraphError(run)
+        level = LEVELS[self.level].or_exact(run)
+        return AlignedPair.of(
+            named(run[0], "reference", level), named(run[1], "estimate", level), level
+        )
 
 
 def score_runs(
@@ -71,7 +85,7 @@ def score_runs(
         raise refusal("studies.no_runs")
     if options.latent:
         graphs = (side.graph for sides in readable.values() for side in sides)
-        check_hidden(options.latent, {(g.nodes, g.latent): g for g in graphs}.values())
+        check_hidden(options.latent, {(g.names, g.latent): g for g in graphs}.values())
 
     keys = pd.DataFrame(rows, index=pd.RangeIndex(len(rows))) if keys is None else keys
     if asked is None:
@@ -89,7 +103,7 @@ def score_runs(
         values[position] = scored.values
         pair = scored.result.pair
         # What a Graph's own notes warn of was said when the user read it.
-        told = {note for graph in pair.given for note in graph._notes if is_warning(note)}
+        told = {note for graph in pair.given for note in graph.notes if is_warning(note)}
         notes = [n for n in pair.notes if not (told and _inner(n) in told)]
         notes += (*a.warnings, *b.warnings, *scored.result.caveats(s.name for s in asked or ()))
         tally.add(notes, keys.index[position])
@@ -100,10 +114,10 @@ def score_runs(
     found[ERROR] = pd.Series(reasons, keys.index, dtype=object)
     all_notes = [*_failures(read, keys.index), *tally.counted("studies.counted", len(read))]
     table = pd.concat([keys, found], axis=1)
-    return ScoredRuns(table, tuple(keys.columns), tuple(read), tuple(all_notes))
+    return ScoredRuns(table, tuple(keys.columns), tuple(read), tuple(all_notes), level.name)
 
 
-def named(graph: Graph, role: str, level: Level, *, reused: bool = False) -> NamedGraph:
+def named(graph: MarkedGraph, role: str, level: Level, *, reused: bool = False) -> NamedGraph:
     return NamedGraph.of(graph, level, *_title_and_place(role), reused=reused)
 
 
@@ -116,7 +130,7 @@ def _title_and_place(role: str) -> tuple[str, str]:
 class _Read:
     # A reused source is kept alive, so that no other object can take its id.
     source: Any
-    graph: Graph
+    graph: MarkedGraph
     named: NamedGraph
     warnings: list[str]
 
@@ -136,7 +150,7 @@ class _Reader:
         if source is None or (isinstance(source, float) and math.isnan(source)):
             raise refusal("studies.no_graph", place)
         _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
-        reused = is_reference and (self._is_settled or isinstance(source, Graph))
+        reused = is_reference and (self._is_settled or isinstance(source, Wrapper))
         graph = reading.graph
         ready = named(graph, role, self._level, reused=reused)
         read = _Read(source if reused else None, graph, ready, warnings)

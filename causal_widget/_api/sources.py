@@ -11,7 +11,7 @@ from .._base.errors import errors_at, refusal, warn
 from .._base.messages import Message, at, is_warning, listing
 from .._base.notes import file_called, graph_called, merged
 from .._base.progress import progress
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph, graph_in
 from .._graph.nodes import Nodes
 from .._inputs.conventions import Reading
 from .._inputs.files import file_name, is_content
@@ -108,21 +108,21 @@ class ReadingOptions:
         # One convention given for all graphs is as likely to be wrong for one as the default is.
         directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
         if directional and isinstance(self.convention, str):
-            reading = replace(reading, graph=replace(reading.graph, _direction_assumed=True))
+            reading = replace(reading, graph=replace(reading.graph, direction_assumed=True))
         notes = new_notes(source, reading.graph)
         place = file_called(file) if file else place
         return ReadSource(raw, reading, [at(place, note) for note in notes if is_warning(note)])
 
-    def graph(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> Graph:
+    def graph(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> MarkedGraph:
         _, reading, warnings = self.read(source, name, place, is_reference=is_reference)
         warn(warnings)
         return reading.graph
 
     def graphs(
         self, sources: Mapping[Hashable, Any], *, first_is_reference: bool
-    ) -> dict[Hashable, Graph]:
+    ) -> dict[Hashable, MarkedGraph]:
         """Read each source once, and give a warning that repeats once."""
-        graphs: dict[Hashable, Graph] = {}
+        graphs: dict[Hashable, MarkedGraph] = {}
         warnings: list[str] = []
         for name, source in progress(sources.items(), "graphs"):
             is_reference = first_is_reference and not graphs
@@ -150,7 +150,7 @@ def named_sources(graphs: Any) -> dict[Hashable, Any]:
     """A mapping as it is, or a sequence by file name or else position. `graphs_in` splits each."""
     if "" not in (parts := graphs_in(graphs, Message("place.graphs"))):
         return dict(parts.items())
-    is_one = isinstance(graphs, Graph) or isinstance(parts[""], Parsed)
+    is_one = graph_in(graphs) is not None or isinstance(parts[""], Parsed)
     if isinstance(graphs, np.ndarray):
         is_one = graphs.ndim != 3 and graphs.dtype != object
     elif hasattr(graphs, "shape"):
@@ -179,7 +179,7 @@ def stem(source: object) -> str | None:
 
 def read_graphs(
     graphs: Any, nodes: Iterable[Any] | None, convention: PerGraph, mutual: PerGraph, latent: Latent
-) -> dict[Hashable, Graph]:
+) -> dict[Hashable, MarkedGraph]:
     """Read each graph once. The first counts as the reference."""
     sources = named_sources(graphs)
     if not sources:

@@ -12,14 +12,14 @@ from .._base.messages import Message, quote
 from .._base.progress import progress
 from .._base.types import Ints
 from .._graph.levels import is_lagged
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._matching.hidden import check_hidden
 from .pooling import Pool, group_called
 from .sources import ReadingOptions
 
 
 class Learned(NamedTuple):
-    graph: Graph
+    graph: MarkedGraph
     warnings: list[str]
 
 
@@ -103,8 +103,8 @@ def _taken(rows: Any, positions: Any) -> Any:
     return rows.take(positions).reset_index(drop=True)
 
 
-def _refuse_time_series(graph: Graph, options: ReadingOptions) -> None:
+def _refuse_time_series(graph: MarkedGraph, options: ReadingOptions) -> None:
     """A learner that makes lags out of the order of the rows would find none after a shuffle."""
     given = options.nodes.index if options.nodes else {}
-    if is_lagged(graph) and graph.nodes[0] not in given:
-        raise refusal("groups.time_series", name=quote(graph.nodes[0]))
+    if is_lagged(graph) and graph.names[0] not in given:
+        raise refusal("groups.time_series", name=quote(graph.names[0]))

@@ -8,22 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import GraphError, refusal, warn
+from .._base.errors import refusal, warn
 from .._base.messages import Message, quote
-from .._base.privacy import shareable
-from .._base.types import Floats
+from .._base.types import Wrapper
 from .._drawing.boxes import Categories, box_plot
 from .._drawing.displays import study_html
-from .._graph.levels import level_named, stored_level
-from .._graph.model import Graph
-from .._scores.pair import AlignedPair, Sides
+from .._graph.levels import level_named
+from .._scores.pair import Sides
 from .._scores.paired import PairedDifference, holm, paired_difference
 from .._scores.registry import chosen_scores
 from .._scores.scorecard import Scorecard
 from .columns import chosen_columns, grouping, matched, numbers
 from .comparison import Comparison
 from .reading import Latent
-from .runs import ERROR, Run, ScoredRuns, named, score_runs
+from .runs import ERROR, ScoredRuns, score_runs
 from .sources import PerGraph, ReadingOptions
 
 if TYPE_CHECKING:
@@ -59,10 +57,10 @@ def study(
     options = ReadingOptions.checked(nodes, convention, mutual, Sides._fields, latent)
     scored = score_runs(runs, chosen, at_level, options)
     warn(scored.notes)
-    return Study(scored, at_level.name)
+    return Study(scored)
 
 
-class Study:
+class Study(Wrapper[ScoredRuns]):
     """The scores of many runs, with their summaries and tests. Make one with `study`.
 
     Wherever a score is asked for, a column of your own numbers, such as seconds, will do too.
@@ -70,11 +68,6 @@ class Study:
     >>> study([{"reference": "a -> b", "estimate": "b -> a"}])
     <Study: 1 run>
     """
-
-    def __init__(self, scored: ScoredRuns, level: str) -> None:
-        self._table, self._runs, self._notes = scored.table, scored.runs, scored.notes
-        self._key_names, self._level = scored.keys, level
-        self._score_names: tuple[str, ...] = tuple(scored.table.columns[len(scored.keys) : -1])
 
     @property
     def table(self) -> pd.DataFrame:
@@ -86,8 +79,8 @@ class Study:
            seed  shd error
         0     7    1  None
         """
-        table = self._table.copy()
-        table.attrs = {"notes": tuple(map(str, self._notes))}
+        table = self._inner.table.copy()
+        table.attrs = {"notes": tuple(map(str, self._inner.notes))}
         return table
 
     def summary(self, by: Any, *, scores: str | Iterable[str] | None = None) -> pd.DataFrame:
@@ -99,9 +92,11 @@ class Study:
         >>> study(runs).summary("method", scores=["recall", "precision"]).loc["A"].round(2).tolist()
         [0.5, 0.71, 2.0, 1.0, nan, 1.0]
         """
-        table = self._table
+        table = self._inner.table
         keys = chosen_columns(table, "by", by)
-        names = chosen_columns(table, "scores", self._score_names if scores is None else scores)
+        names = chosen_columns(
+            table, "scores", self._inner.score_names if scores is None else scores
+        )
         grouping(table, keys)
         for name in names:
             numbers(table, "scores", name)
@@ -126,7 +121,7 @@ class Study:
         """
         import pandas as pd
 
-        table = self._table
+        table = self._inner.table
         values = numbers(table, "score", score)
         if np.isinf(values).any():
             raise refusal("studies.infinite", name=quote(score))
@@ -152,7 +147,7 @@ class Study:
         >>> study(runs).plot("shd", by="method").axes[0].get_ylabel()
         'SHD'
         """
-        table = self._table
+        table = self._inner.table
 
         def categories(option: str, value: Any) -> Categories:
             names = chosen_columns(table, option, value)
@@ -161,7 +156,7 @@ class Study:
             return Categories(", ".join(map(str, names)), labels, codes)
 
         values = numbers(table, "score", score)
-        is_score = score in self._score_names
+        is_score = score in self._inner.score_names
         title = Message(f"label.{score}") if is_score else str(score)
         hues = None if hue is None else categories("hue", hue)
         return box_plot(values, title, categories("by", by), hues, ax)
@@ -173,83 +168,19 @@ class Study:
         >>> s.comparison(s.table["shd"].idxmax()).edges["status"].tolist()
         ['reversed']
         """
-        labels = self._table.index
+        labels = self._inner.table.index
         is_label = isinstance(index, Hashable) and index in labels
         position = labels.get_loc(index) if is_label else None
         if not isinstance(position, int | np.integer):
             raise refusal("studies.no_row", label=quote(index), first=labels[0], last=labels[-1])
-        reference, estimate = self._graphs(position)
-        level = stored_level(self._level, (reference, estimate))
-        sides = named(reference, "reference", level), named(estimate, "estimate", level)
-        return Comparison(Scorecard(AlignedPair.of(*sides, level)))
-
-    @property
-    def _keys(self) -> dict[str, list[Any]]:
-        return {str(name): self._table[name].tolist() for name in self._key_names}
-
-    @property
-    def _scores(self) -> dict[str, Floats]:
-        return {name: self._table[name].to_numpy(float, copy=True) for name in self._score_names}
-
-    def _graphs(self, position: int) -> tuple[Graph, Graph]:
-        """A run's graphs as they were read, before the level."""
-        run = self._runs[position]
-        if isinstance(run, str):
-            raise GraphError(run)
-        return run
+        return Comparison(Scorecard(self._inner.pair(int(position))))
 
     def _repr_html_(self) -> str:
-        table = self._table
+        table = self._inner.table
         shown = table if table[ERROR].notna().any() else table.drop(columns=ERROR)
-        return study_html(shown, self._key_names, self._level, self._notes)
+        return study_html(shown, self._inner.keys, self._inner.level, self._inner.notes)
 
     def __repr__(self) -> str:
-        count, failed = len(self._runs), sum(isinstance(run, str) for run in self._runs)
+        count, failed = len(self._inner.runs), sum(isinstance(run, str) for run in self._inner.runs)
         runs = f"{count:,} run{'s' * (count != 1)}"
         return f"<Study: {runs}, {failed:,} failed>" if failed else f"<Study: {runs}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        table = self._table
-        columns = [(name, *_plain(table[name])) for name in table.columns]
-        return _unpickle_v1, (
-            table.index.tolist(),
-            columns,
-            self._key_names,
-            self._runs,
-            tuple(map(shareable, self._notes)),
-            self._level,
-        )
-
-
-def _plain(column: pd.Series[Any]) -> tuple[list[Any], str | tuple[list[Any], bool]]:
-    """A column's values, and its type's name or else its categories."""
-    import pandas as pd
-
-    values = [None if value is pd.NA else value for value in column.tolist()]
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return values, (column.dtype.categories.tolist(), bool(column.dtype.ordered))
-    return values, str(column.dtype)
-
-
-def _unpickle_v1(
-    labels: list[Any],
-    columns: list[tuple[Hashable, list[Any], str | tuple[list[Any], bool]]],
-    keys: tuple[Hashable, ...],
-    runs: tuple[Run, ...],
-    notes: tuple[str, ...],
-    level: str,
-) -> Study:
-    # Pickles name this function. Apart from the user's own values they hold only graphs and
-    # built-in types, so they outlive changes to pandas. A new layout gets a new function.
-    import pandas as pd
-
-    def restored(values: list[Any], kind: str | tuple[list[Any], bool]) -> pd.Series[Any]:
-        if kind == "str":  # whichever type this pandas has for text
-            return pd.Series(values)
-        return pd.Series(
-            values, dtype=kind if isinstance(kind, str) else pd.CategoricalDtype(*kind)
-        )
-
-    table = pd.DataFrame({name: restored(values, kind) for name, values, kind in columns})
-    table.index = pd.Index(labels, tupleize_cols=False)
-    return Study(ScoredRuns(table, keys, runs, notes), level)

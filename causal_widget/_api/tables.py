@@ -14,7 +14,6 @@ from .._base.notes import merged
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.levels import level_named
-from .._graph.model import Graph
 from .._graph.shares import thinned
 from .._matching.hidden import check_hidden
 from .._scores.curve import curve
@@ -31,6 +30,7 @@ from .._scores.many import (
 from .._scores.pair import NamedGraph
 from .._scores.registry import SCORES, chosen_scores
 from .comparison import read_pair
+from .graph import Graph
 from .reading import Latent, check_threshold
 from .sources import PerGraph, ReadingOptions, named_sources, read_graphs
 
@@ -122,7 +122,7 @@ def distances(
     rows, about_pairs = distance_table(named, SCORES[score], at_level)
     notes = dict.fromkeys([*shared, *about_pairs])
     warn(merged(notes))
-    own = [at(each.place, note) for each in named for note in (each.at_level or each.graph)._notes]
+    own = [at(each.place, note) for each in named for note in (each.at_level or each.graph).notes]
     names = pd.Index(list(read), tupleize_cols=False)
     return _with_notes(pd.DataFrame(rows, names, names), [*notes, *own])
 
@@ -184,17 +184,17 @@ def consensus(
     check_option("by", by, ("edge", "pair"))
     common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual, latent), at_level)
     warn(merged([*common.matching_notes, *common.level_notes]))
-    samples = [graph._edges for graph in common.graphs]
+    samples = [graph.edges for graph in common.graphs]
     edges = Edges.shares(samples) if by == "edge" else Edges.pair_shares(samples)
     # The result is one graph, so its notes need not say which sample they came from.
-    own = dict.fromkeys(note for graph in common.graphs for note in graph._notes)
+    own = dict.fromkeys(note for graph in common.graphs for note in graph.notes)
     notes = (
         Message("note.bootstrap", count=len(common.graphs)),
         *[Message("note.by_pair")] * (by == "pair"),
         *own,
         *merged(common.matching_notes),
     )
-    return thinned(replace(common.graphs[0], _edges=edges, _notes=notes[:20]), threshold)
+    return Graph(thinned(replace(common.graphs[0], edges=edges, notes=notes[:20]), threshold))
 
 
 def threshold_curve(
@@ -220,7 +220,7 @@ def threshold_curve(
 
     pair = read_pair(reference, estimate, nodes, convention, mutual, level, latent)
     warn([*pair.matching_notes, *pair.level_notes, *pair.direction_notes])
-    edges = pair.given.estimate._edges
+    edges = pair.given.estimate.edges
     if edges.weights is None and len(edges):
         raise refusal("error.unweighted")
     frame = pd.DataFrame(curve(pair))

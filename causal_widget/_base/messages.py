@@ -58,10 +58,7 @@ class Message(str):
     severity: Severity
 
     def __new__(cls, key: str, /, **values: object) -> Message:
-        return _restore(say(key, "en", **values), key, values)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (str(self), self.key, self.values, self.severity)
+        return worded_as(say(key, "en", **values), key, values)
 
 
 def is_warning(note: object) -> bool:
@@ -69,10 +66,9 @@ def is_warning(note: object) -> bool:
     return isinstance(note, Message) and note.severity == "warning"
 
 
-def _restore(
+def worded_as(
     english: str, key: str, values: dict[str, Any], severity: Severity | None = None
 ) -> Message:
-    # Pickles name this function, so it keeps its name and place. The oldest hold no severity.
     if severity is None:
         inherited = "warning" if is_warning(values.get("what")) else "note"
         severity = _entries().get(key, {}).get("severity", inherited)

@@ -1,7 +1,7 @@
-"""Short names for the array and plain-data types used throughout."""
+"""The types that every layer uses."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,3 +13,17 @@ Flags: TypeAlias = NDArray[np.bool_]
 Json: TypeAlias = dict[str, Any]
 # A node's name, and its (x, y) as any pair of numbers.
 Positions: TypeAlias = Mapping[Any, Any]
+
+
+T = TypeVar("T")
+
+
+class Wrapper(Generic[T]):
+    """A public object. It holds an internal value, which `inner` gives to the package."""
+
+    def __init__(self, inner: T) -> None:
+        self._inner = inner
+
+
+def inner(public: Wrapper[T]) -> T:
+    return public._inner

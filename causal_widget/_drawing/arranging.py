@@ -7,7 +7,7 @@ import numpy as np
 from .._base.types import Ints
 from .._graph import marks
 from .._graph.lags import timing_of
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._layout.layers import Link
 from .._layout.layout import Layout
 from .._layout.tiers import in_tiers
@@ -26,10 +26,12 @@ def lay_out(picture: Picture, layout: Layout) -> Layout:
     return layout.arranged(names, links(picture), list(lanes), window=picture.is_windowed)
 
 
-def shared_centres(graphs: Sequence[Graph], tiers: Sequence[Sequence[int]]) -> dict[str, complex]:
+def shared_centres(
+    graphs: Sequence[MarkedGraph], tiers: Sequence[Sequence[int]]
+) -> dict[str, complex]:
     """A place for each of the graphs' common nodes, which suits the union of their edges."""
-    names, layout = graphs[0].nodes, Layout()
-    pairs = np.unique(np.concatenate([graph._edges.by_pair[0] for graph in graphs]))
+    names, layout = graphs[0].names, Layout()
+    pairs = np.unique(np.concatenate([graph.edges.by_pair[0] for graph in graphs]))
     union = _union(graphs, pairs, range(len(names)))
     if tiers:
         return dict(zip(names, in_tiers(layout.sizes(names), union, tiers).tolist(), strict=True))
@@ -40,20 +42,22 @@ def shared_centres(graphs: Sequence[Graph], tiers: Sequence[Sequence[int]]) -> d
     return dict(layout.arranged(names, union, lanes, window=False).centres)
 
 
-def _with_known_places(layout: Layout, graphs: Sequence[Graph], nodes: Sequence[int]) -> Layout:
+def _with_known_places(
+    layout: Layout, graphs: Sequence[MarkedGraph], nodes: Sequence[int]
+) -> Layout:
     """With the nodes where a file puts them, or else on the grid of a lagged graph."""
-    names = [graphs[0].nodes[i] for i in nodes]
+    names = [graphs[0].names[i] for i in nodes]
     if not layout.automatic and (places := places_in_files(graphs, names)):
         return layout.with_centres(layout.spread(places)) if layout.is_blank(names) else layout
-    timing = timing_of(graphs[0]._nodes)
+    timing = timing_of(graphs[0].nodes)
     return timeline.on_grid(layout, timing, nodes, names) if timing and names else layout
 
 
-def places_in_files(graphs: Sequence[Graph], names: Sequence[str]) -> dict[str, complex]:
+def places_in_files(graphs: Sequence[MarkedGraph], names: Sequence[str]) -> dict[str, complex]:
     """Those of the first graph that places half of the nodes. Two files would differ in units."""
     for graph in graphs:
-        if known := graph._roles.positions:
-            index = graph._nodes.index
+        if known := graph.roles.positions:
+            index = graph.nodes.index
             places = {name: known[index[name]] for name in names if index[name] in known}
             if 2 * len(places) >= len(names) and len(set(places.values())) > len(places) / 2:
                 return places
@@ -67,12 +71,12 @@ def links(picture: Picture) -> list[Link]:
     return _union(picture.pair.given, diff.pairs[rows], sorted(picture.shown_nodes))
 
 
-def _union(graphs: Sequence[Graph], pairs: Ints, nodes: Sequence[int]) -> list[Link]:
+def _union(graphs: Sequence[MarkedGraph], pairs: Ints, nodes: Sequence[int]) -> list[Link]:
     """A link for each of these pairs. The first graph's directions are the firmest."""
     place = {node: i for i, node in enumerate(nodes)}
     found: dict[int, Link] = {}
     for number, graph in enumerate(graphs):
-        own, row = graph._edges.on_pairs(pairs)
+        own, row = graph.edges.on_pairs(pairs)
         for key, a, b, kind in zip(*(c.tolist() for c in (row, *own.written())), strict=True):
             directed = marks.TEXT[kind] in ("-->", "o->")
             if key not in found or (directed and not found[key][2]):

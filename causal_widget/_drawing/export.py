@@ -10,7 +10,7 @@ from .._base.messages import LANGUAGES, Message, translate
 from .._base.privacy import shareable
 from .._base.saving import extension, write_whole
 from .._base.spreadsheet import protect, to_csv
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.findings import PairTest
 from .._scores.pair import AlignedPair
@@ -102,8 +102,8 @@ def strict(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value if value == value else None for name, value in values.items()}
 
 
-def _roles(graph: Graph) -> dict[str, dict[str, bool | float]]:
-    return {graph.nodes[node]: own for node, own in sorted(graph._roles.attributes().items())}
+def _roles(graph: MarkedGraph) -> dict[str, dict[str, bool | float]]:
+    return {graph.names[node]: own for node, own in sorted(graph.roles.attributes().items())}
 
 
 def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
@@ -126,6 +126,6 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
     if findings := pair.findings:
         about = {"verdict": findings.verdict, "assumptions": findings.assumptions}
         document["test"] = {"groups": pair.titles, **strict(findings.whole._asdict()), **about}
-    if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g._roles}:
+    if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g.roles}:
         document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .._graph.levels import EXACT
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
 from . import export, plotting
@@ -25,15 +25,15 @@ class _OneSide(Picture):
         return super().canvases[:1]
 
 
-def plot(graph: Graph, ax: object, lang: str, weights: bool, **options: object) -> Figure:
+def plot(graph: MarkedGraph, ax: object, lang: str, weights: bool, **options: object) -> Figure:
     return plotting.plot(_job(graph, lang, weights, **options), ax)
 
 
-def to_svg(graph: Graph) -> str:
+def to_svg(graph: MarkedGraph) -> str:
     return export.svg_of(_job(graph, "en", False))
 
 
-def _job(graph: Graph, lang: str, weights: bool, **options: object) -> Job:
+def _job(graph: MarkedGraph, lang: str, weights: bool, **options: object) -> Job:
     both, blank = Sides(graph, graph), Sides("", "")
     pair = AlignedPair(both, both, EXACT, blank, blank, (), Sides((), ()))
     picture = export.picture(Scorecard(pair), highlight=False, lang=lang, weights=weights)

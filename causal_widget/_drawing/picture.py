@@ -101,7 +101,7 @@ class Picture:
         Shares have a scale of their own. Other weights have one, so that the sides compare.
         """
         graphs = self.pair.graphs
-        weights = [np.abs(graph._edges.weight) for graph in graphs if not holds_shares(graph)]
+        weights = [np.abs(graph.edges.weight) for graph in graphs if not holds_shares(graph)]
         most = max((float(np.nanmax(each, initial=0)) for each in weights), default=0)
         return Sides(*(1 if holds_shares(graph) else most * self.view.weights for graph in graphs))
 
@@ -138,7 +138,7 @@ class Picture:
     def _edges_of(self, side: str) -> list[DrawnEdge]:
         pair, diff, rows = self.pair, self.pair.diff, self.drawn_rows
         graph, other = pair.graphs if side == "reference" else pair.graphs[::-1]
-        own, row = graph._edges.on_pairs(diff.pairs[rows])
+        own, row = graph.edges.on_pairs(diff.pairs[rows])
         row = rows[row]
         shared = marks.holds(diff.reference[row], own.kind) & marks.holds(
             diff.estimate[row], own.kind
@@ -149,8 +149,8 @@ class Picture:
             "fn": ~shared & (side == "reference"),
         }.get(self.view.only or "", np.ones(len(row), dtype=bool))
         twins = np.full(len(row), np.nan)
-        twins[shared] = other._edges.weight[np.searchsorted(other._edges.keys, own.keys[shared])]
-        clashes = own.opposite_signs(other._edges)
+        twins[shared] = other.edges.weight[np.searchsorted(other.edges.keys, own.keys[shared])]
+        clashes = own.opposite_signs(other.edges)
         columns = (row, *own.written(), own.weight, twins, shared, clashes)
         names, edges = pair.nodes, []
         for i, a, b, *rest in zip(*(column[keep].tolist() for column in columns), strict=True):

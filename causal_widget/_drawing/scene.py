@@ -136,7 +136,7 @@ def _weights(edge: DrawnEdge, picture: Picture) -> str:
         weights.insert(0, edge.twin_weight)
     if all(map(math.isnan, weights)):
         return ""
-    if not all(graph._edges.weights is not None for graph in picture.pair.graphs):
+    if not all(graph.edges.weights is not None for graph in picture.pair.graphs):
         weights = [weight for weight in weights if weight == weight]
     return " / ".join(_short(weight) if weight == weight else "–" for weight in weights)
 
@@ -157,12 +157,12 @@ def _key(picture: Picture, kind: str) -> str:
     if view.view != "matrix":
         scales = zip(pair.graphs, picture.widest, strict=True)
         keys += [f"scene.{'share' if holds_shares(g) else 'weight'}_key" for g, w in scales if w]
-        has_both = view.weights and all(g._edges.weights is not None for g in pair.graphs)
+        has_both = view.weights and all(g.edges.weights is not None for g in pair.graphs)
         keys += ["scene.both_weights_key"] * (has_both and view.view == "overlay")
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(picture.shown_nodes))
     keys += ["scene.halo_key"] * bool(pair.beyond_noise.any())
     words = [say(key, view.lang, **pair.titles._asdict()) for key in keys]
-    left_out = (note for graph in pair.graphs for note in graph._notes if _is_left_out(note))
+    left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
     words += [say("scene.left_out", view.lang, **note.values) for note in left_out]
     return " ".join(dict.fromkeys(words))
 

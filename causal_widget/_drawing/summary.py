@@ -10,7 +10,7 @@ from .._base.messages import Message, is_warning, say, translate
 from .._base.privacy import shareable
 from .._base.types import Flags, Ints
 from .._graph.levels import Level
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._scores.diff import STATUSES
 from .._scores.outcome import show
 from .._scores.pair import AlignedPair
@@ -73,12 +73,12 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     return listed
 
 
-def size(graph: Graph, lang: str) -> str:
-    key = "scene.size_one_edge" if len(graph._edges) == 1 else "scene.size"
-    return say(key, lang, nodes=graph._nodes.count, edges=len(graph._edges))
+def size(graph: MarkedGraph, lang: str) -> str:
+    key = "scene.size_one_edge" if len(graph.edges) == 1 else "scene.size"
+    return say(key, lang, nodes=graph.nodes.count, edges=len(graph.edges))
 
 
-def title(name: str, graph: Graph, lang: str) -> str:
+def title(name: str, graph: MarkedGraph, lang: str) -> str:
     return f"{translate(name, lang)} · {size(graph, lang)}"
 
 

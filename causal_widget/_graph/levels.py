@@ -13,19 +13,19 @@ from .edges import Edges, pair_nodes
 from .lagged_class import in_time, nearest_lagged_class
 from .lags import timing_of
 from .mag import causal_edges
-from .model import Graph
+from .model import MarkedGraph
 from .obstacles import Obstacles, among_circles
 
 
-def _unchanged(graph: Graph) -> Graph:
+def _unchanged(graph: MarkedGraph) -> MarkedGraph:
     return graph
 
 
-def _always(graph: Graph) -> bool:
+def _always(graph: MarkedGraph) -> bool:
     return True
 
 
-def _never(graph: Graph) -> Message | None:
+def _never(graph: MarkedGraph) -> Message | None:
     return None
 
 
@@ -38,9 +38,9 @@ class Level:
 
     name: str
     # Before the graphs' nodes are matched, so it may drop or merge nodes.
-    on_nodes: Callable[[Graph], Graph] = _unchanged
+    on_nodes: Callable[[MarkedGraph], MarkedGraph] = _unchanged
     # After they are matched. It keeps the nodes.
-    on_edges: Callable[[Graph], Graph] = _unchanged
+    on_edges: Callable[[MarkedGraph], MarkedGraph] = _unchanged
     # What `on_edges` makes of a pair's mask, if it treats each pair alone. Then a threshold curve
     # takes one sort, and an edit changes no other pair.
     on_masks: Callable[[Ints], Ints] | None = None
@@ -49,10 +49,10 @@ class Level:
     # Whether it leaves hidden nodes out, so that one which either graph hides must go from both.
     hides: bool = False
     # The panel offers it when it suits either graph, and none rules it out.
-    suits: Callable[[Graph], bool] = _always
-    ruled_out_by: Callable[[Graph], Message | None] = _never
+    suits: Callable[[MarkedGraph], bool] = _always
+    ruled_out_by: Callable[[MarkedGraph], Message | None] = _never
     # In a graph that `on_edges` could only partly reduce, the nodes at which that may show.
-    near_obstacles: Callable[[Graph], Flags] | None = None
+    near_obstacles: Callable[[MarkedGraph], Flags] | None = None
 
     @property
     def is_for_all(self) -> bool:
@@ -62,7 +62,11 @@ class Level:
     def keeps_edges(self) -> bool:
         return self.on_edges is _unchanged
 
-    def check(self, graph: Graph, place: str | None = None) -> None:
+    def or_exact(self, graphs: Iterable[MarkedGraph]) -> "Level":
+        """Graphs that were stored under a level that cannot apply were compared as given."""
+        return EXACT if any(map(self.ruled_out_by, graphs)) else self
+
+    def check(self, graph: MarkedGraph, place: str | None = None) -> None:
         """Refuse a graph to which the level cannot apply at all."""
         if reason := self.ruled_out_by(graph):
             usable = [
@@ -71,7 +75,9 @@ class Level:
             words = {"level": Message(f"level.{self.name}"), "levels": listing(usable)}
             raise refusal("error.level_ruled_out", place, reason=reason, **words)
 
-    def reconciled(self, given: Sequence[Graph], reduced: Sequence[Graph]) -> Sequence[Graph]:
+    def reconciled(
+        self, given: Sequence[MarkedGraph], reduced: Sequence[MarkedGraph]
+    ) -> Sequence[MarkedGraph]:
         """The reduced graphs, with no difference that is due only to one's want of a class.
 
         Where all agree as given and an obstacle is near, all keep the given edge.
@@ -85,110 +91,110 @@ class Level:
         made = np.setdiff1d(_differing(reduced), _differing(given))
         made = made[is_near[np.array(pair_nodes(made))].any(axis=0)]
         return [
-            replace(at_level, _edges=at_level._edges.replacing(made, own._edges))
+            replace(at_level, edges=at_level.edges.replacing(made, own.edges))
             for own, at_level in zip(given, reduced, strict=True)
         ]
 
 
-def _differing(graphs: Sequence[Graph]) -> Ints:
+def _differing(graphs: Sequence[MarkedGraph]) -> Ints:
     """The pairs on which not all of them agree."""
-    shares = Edges.shares([graph._edges for graph in graphs])
+    shares = Edges.shares([graph.edges for graph in graphs])
     return shares.pair[shares.weight < 1]
 
 
-def _noted(graph: Graph, key: str, /, **values: object) -> Graph:
-    return replace(graph, _notes=(*graph._notes, Message(key, **values)))
+def _noted(graph: MarkedGraph, key: str, /, **values: object) -> MarkedGraph:
+    return replace(graph, notes=(*graph.notes, Message(key, **values)))
 
 
-def _as_given(graph: Graph, level: str, reason: Message) -> Graph:
+def _as_given(graph: MarkedGraph, level: str, reason: Message) -> MarkedGraph:
     return _noted(graph, "warning.as_given", level=Message(f"level.{level}"), reason=reason)
 
 
-def failure(at_level: Graph, given: Graph) -> Message | None:
+def failure(at_level: MarkedGraph, given: MarkedGraph) -> Message | None:
     """The warning that a level could reduce only a part of `given`, if so."""
-    added = at_level._notes[len(given._notes) :]
+    added = at_level.notes[len(given.notes) :]
     return next((n for n in added if isinstance(n, Message) and n.key == "warning.as_given"), None)
 
 
-def is_lagged(graph: Graph) -> bool:
-    return timing_of(graph._nodes) is not None
+def is_lagged(graph: MarkedGraph) -> bool:
+    return timing_of(graph.nodes) is not None
 
 
-def _cpdag(graph: Graph) -> Graph:
+def _cpdag(graph: MarkedGraph) -> MarkedGraph:
     """It only takes arrowheads away. One that the class adds would count an error twice."""
-    edges, (found, reason) = graph._edges, graph._as_class()
-    if timing := timing_of(graph._nodes):
-        found = replace(graph, _edges=nearest_lagged_class(edges, timing))
+    edges, (found, reason) = graph.edges, graph.as_class()
+    if timing := timing_of(graph.nodes):
+        found = replace(graph, edges=nearest_lagged_class(edges, timing))
     elif reason or marks.UNDIRECTED in edges.kind:
-        is_open = found._edges.kind == marks.UNDIRECTED
+        is_open = found.edges.kind == marks.UNDIRECTED
         if reason:
-            is_open = Obstacles.to_class(edges, graph._nodes.count).reversible()
+            is_open = Obstacles.to_class(edges, graph.nodes.count).reversible()
         kinds = np.where(is_open, marks.UNDIRECTED, edges.kind)
-        found = replace(graph, _edges=edges.with_kinds(kinds))
+        found = replace(graph, edges=edges.with_kinds(kinds))
     return _as_given(found, "cpdag", reason) if reason else found
 
 
-def _near_class_obstacles(graph: Graph) -> Flags:
-    timing = timing_of(graph._nodes)
-    edges = in_time(graph._edges, timing) if timing else graph._edges
-    is_near = Obstacles.to_class(edges, graph._nodes.count).downstream()
+def _near_class_obstacles(graph: MarkedGraph) -> Flags:
+    timing = timing_of(graph.nodes)
+    edges = in_time(graph.edges, timing) if timing else graph.edges
+    is_near = Obstacles.to_class(edges, graph.nodes.count).downstream()
     # An earlier step takes its class from the present one.
     return np.isin(timing.variable, timing.variable[is_near]) if timing else is_near
 
 
-def _skeleton(graph: Graph) -> Graph:
-    return replace(graph, _edges=graph._edges.skeleton())
+def _skeleton(graph: MarkedGraph) -> MarkedGraph:
+    return replace(graph, edges=graph.edges.skeleton())
 
 
-def _pag_obstacles(graph: Graph) -> tuple[Obstacles, Edges]:
+def _pag_obstacles(graph: MarkedGraph) -> tuple[Obstacles, Edges]:
     """Those of the parts without circles, and the other parts, which are a PAG already."""
-    edges, size = graph._edges, graph._nodes.count
+    edges, size = graph.edges, graph.nodes.count
     is_pag = among_circles(edges, size)
     return Obstacles.to_pag(edges.select(~is_pag), size), edges.select(is_pag)
 
 
-def _observed(graph: Graph) -> Graph:
+def _observed(graph: MarkedGraph) -> MarkedGraph:
     """A hidden node that an obstacle or a circle holds on to stays, and `_pag` says why."""
-    if not graph._roles.latent:
+    if not graph.roles.latent:
         return graph
     obstacles, circled = _pag_obstacles(graph)
     held = np.union1d(obstacles.nodes, pair_nodes(circled.pair))
-    hidden = np.setdiff1d(graph._roles.latent, held).tolist()
+    hidden = np.setdiff1d(graph.roles.latent, held).tolist()
     if not hidden:
         return graph
-    found = replace(graph, _edges=obstacles.without_hidden(hidden).merged(circled))
-    names = listing([graph.nodes[node] for node in hidden])
-    return _noted(found._without(tuple(hidden)), "note.left_out", names=names)
+    found = replace(graph, edges=obstacles.without_hidden(hidden).merged(circled))
+    names = listing([graph.names[node] for node in hidden])
+    return _noted(found.without(tuple(hidden)), "note.left_out", names=names)
 
 
-def _pag(graph: Graph) -> Graph:
+def _pag(graph: MarkedGraph) -> MarkedGraph:
     obstacles, circled = _pag_obstacles(graph)
-    found = replace(graph, _edges=obstacles.nearest_pag().merged(circled))
+    found = replace(graph, edges=obstacles.nearest_pag().merged(circled))
     if obstacles.as_given.any():
-        reason = causal_edges(obstacles.edges, graph.nodes)
+        reason = causal_edges(obstacles.edges, graph.names)
         assert isinstance(reason, Message)
         return _as_given(found, "pag", reason)
-    if held := np.intersect1d(graph._roles.latent, pair_nodes(circled.pair)).tolist():
-        name = quote(graph.nodes[int(held[0])])
+    if held := np.intersect1d(graph.roles.latent, pair_nodes(circled.pair)).tolist():
+        name = quote(graph.names[int(held[0])])
         return _as_given(found, "pag", Message("reason.hidden_in_pag", name=name))
     return found
 
 
-def _near_pag_obstacles(graph: Graph) -> Flags:
+def _near_pag_obstacles(graph: MarkedGraph) -> Flags:
     return _pag_obstacles(graph)[0].downstream()
 
 
-def _summary(graph: Graph) -> Graph:
-    timing = timing_of(graph._nodes)
+def _summary(graph: MarkedGraph) -> MarkedGraph:
+    timing = timing_of(graph.nodes)
     if timing is None:
         return graph
-    roles = graph._roles.renumber(timing.variable)
-    seen = set(np.delete(timing.variable, graph._roles.latent).tolist())
+    roles = graph.roles.renumber(timing.variable)
+    seen = set(np.delete(timing.variable, graph.roles.latent).tolist())
     return replace(
         graph,
-        _nodes=timing.as_nodes(graph._nodes),
-        _edges=graph._edges.renumber(timing.variable),
-        _roles=replace(roles, latent=tuple(i for i in roles.latent if i not in seen), positions={}),
+        nodes=timing.as_nodes(graph.nodes),
+        edges=graph.edges.renumber(timing.variable),
+        roles=replace(roles, latent=tuple(i for i in roles.latent if i not in seen), positions={}),
     )
 
 
@@ -196,9 +202,9 @@ def _same_masks(masks: Ints) -> Ints:
     return masks
 
 
-def _allows_hidden_causes(graph: Graph) -> bool:
-    kinds = graph._edges.kind
-    return bool(graph._roles.latent or marks.has_circle(kinds) or marks.BIDIRECTED in kinds)
+def _allows_hidden_causes(graph: MarkedGraph) -> bool:
+    kinds = graph.edges.kind
+    return bool(graph.roles.latent or marks.has_circle(kinds) or marks.BIDIRECTED in kinds)
 
 
 EXACT = Level("exact", on_masks=_same_masks)
@@ -210,7 +216,7 @@ PAG = Level(
     _pag,
     hides=True,
     suits=_allows_hidden_causes,
-    ruled_out_by=Graph._why_no_pag,
+    ruled_out_by=MarkedGraph.why_no_pag,
     near_obstacles=_near_pag_obstacles,
 )
 SUMMARY = Level("summary", _summary, on_masks=_same_masks, suits=is_lagged)
@@ -223,9 +229,9 @@ def level_named(name: str) -> Level:
     return LEVELS[name]
 
 
-def class_level(a: Graph, b: Graph) -> Level | None:
+def class_level(a: MarkedGraph, b: MarkedGraph) -> Level | None:
     """The level that is fair to both, if one leaves directions open and the other leaves none."""
-    kinds = a._edges.kind, b._edges.kind
+    kinds = a.edges.kind, b.edges.kind
     circled = [marks.has_circle(own) for own in kinds]
     is_open = [c or marks.UNDIRECTED in own for c, own in zip(circled, kinds, strict=True)]
     if is_open[0] == is_open[1]:
@@ -233,8 +239,3 @@ def class_level(a: Graph, b: Graph) -> Level | None:
     if not any(circled) or is_lagged(a) or is_lagged(b):
         return CPDAG
     return None if PAG.ruled_out_by(a) or PAG.ruled_out_by(b) else PAG
-
-
-def stored_level(name: str, graphs: Iterable[Graph]) -> Level:
-    """Version 1 stored graphs under a level that could not apply, and compared them as given."""
-    return EXACT if any(map(LEVELS[name].ruled_out_by, graphs)) else LEVELS[name]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .._base.messages import Message, quote
 from .._base.types import Ints
 
 ROLE_NAMES = ("latent", "exposure", "outcome", "selected")
@@ -49,11 +48,3 @@ class Roles:
 
 
 NO_ROLES = Roles()
-
-
-def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
-    """What was stored in format version 1 has its selection variables only in a warning."""
-    for note in notes:
-        if isinstance(note, Message) and note.key == "warning.selection":
-            return tuple(i for i, name in enumerate(names) if quote(name) in note.values["names"])
-    return ()

@@ -5,31 +5,31 @@ from dataclasses import replace
 import numpy as np
 
 from .._base.messages import Message
-from .model import Graph
+from .model import MarkedGraph
 
 # The second is for a source that does not say how many samples there were.
 SHARE_NOTES = ("note.bootstrap", "note.shares")
 
 
-def _note(graph: Graph, *keys: str) -> Message | None:
-    return next((n for n in graph._notes if isinstance(n, Message) and n.key in keys), None)
+def _note(graph: MarkedGraph, *keys: str) -> Message | None:
+    return next((n for n in graph.notes if isinstance(n, Message) and n.key in keys), None)
 
 
-def holds_shares(graph: Graph) -> bool:
-    return graph._edges.weights is not None and _note(graph, *SHARE_NOTES) is not None
+def holds_shares(graph: MarkedGraph) -> bool:
+    return graph.edges.weights is not None and _note(graph, *SHARE_NOTES) is not None
 
 
-def thinned(graph: Graph, threshold: float) -> Graph:
+def thinned(graph: MarkedGraph, threshold: float) -> MarkedGraph:
     """The edges with |weight| > threshold. A graph of shares remembers that it has had one."""
     if not threshold:
         return graph
     notes = [Message("note.threshold", threshold=threshold)] * bool(_note(graph, *SHARE_NOTES))
-    return replace(graph, _edges=graph._edges.above(threshold), _notes=(*graph._notes, *notes))
+    return replace(graph, edges=graph.edges.above(threshold), notes=(*graph.notes, *notes))
 
 
-def rare_edges(graph: Graph) -> list[str]:
+def rare_edges(graph: MarkedGraph) -> list[str]:
     """A warning for a graph of shares that is scored with its rare edges in it."""
-    samples, shares = _note(graph, *SHARE_NOTES), graph._edges.weights
+    samples, shares = _note(graph, *SHARE_NOTES), graph.edges.weights
     if samples is None or shares is None or _note(graph, "note.threshold"):
         return []
     count, rarest = samples.values.get("count", 100), float(np.nanmin(shares, initial=1))

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._base.errors import refusal
 from .._base.messages import Message
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .conventions import interpret
 from .raw import EdgeCollector, SeveralGraphs, mark_kind
 from .tables.cells import to_number
@@ -42,7 +42,7 @@ def _graph(
     nodes: list[str] | None,
     notes: list[str],
     roles: Mapping[str, Any],
-) -> Graph:
+) -> MarkedGraph:
     edges, mentioned = EdgeCollector(), dict[str, None]()
     for node, attributes in roles.get(side, {}).items():
         edges.roles.describe(node, attributes)

@@ -11,7 +11,7 @@ from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges, edge_keys, pair_key, pair_nodes
 from .._graph.lags import lagged_nodes
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._graph.shares import SHARE_NOTES, thinned
 from .arrays import cell_place, from_dense
@@ -27,7 +27,7 @@ _TITLED = {"note.rows_are_causes": "row_to_column", "note.rows_are_effects": "co
 class Reading:
     """A graph and how it was read. An option that had nothing to act on is None."""
 
-    graph: Graph
+    graph: MarkedGraph
     convention: str | None = None
     mutual: str | None = None
 
@@ -67,7 +67,7 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     edges = _without_unit_weights(edges.above(threshold), weights)
     forward, backward = edges.opposite_arcs()
     if not len(forward):
-        return Reading(Graph(raw.nodes, edges, tuple(notes), _roles=raw.roles))
+        return Reading(MarkedGraph(raw.nodes, edges, tuple(notes), roles=raw.roles))
     if mutual == "undirected":
         key = "note.mutual_undirected"
     else:
@@ -75,7 +75,7 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
     notes.append(_about_pairs(key, raw.nodes, edges, forward))
     if mutual == "undirected":
         edges = _merge(edges, forward, backward)
-    graph = Graph(raw.nodes, edges, tuple(notes), _roles=raw.roles)
+    graph = MarkedGraph(raw.nodes, edges, tuple(notes), roles=raw.roles)
     return Reading(graph, mutual=mutual or "cycle")
 
 
@@ -121,7 +121,7 @@ def _read_matrix(
         if len(forward):
             edges, used = _read_opposite_cells(raw.nodes, edges, forward, backward, mutual, notes)
     directional = assumed and convention == "row_to_column"
-    return Reading(Graph(raw.nodes, edges, tuple(notes), directional), convention, used)
+    return Reading(MarkedGraph(raw.nodes, edges, tuple(notes), directional), convention, used)
 
 
 def _recognise(raw: RawMatrix) -> tuple[str, Message]:
@@ -270,5 +270,5 @@ def _read_lags(raw: RawStack, mutual: str | None, threshold: float) -> Reading:
     )
     reading = _read_matrix(whole, "lingam", mutual, threshold)
     notes = (*raw.notes, Message("note.convention", convention="varlingam"))
-    graph = replace(reading.graph, _notes=notes + reading.graph._notes[1:])
+    graph = replace(reading.graph, notes=notes + reading.graph.notes[1:])
     return Reading(graph, "varlingam", reading.mutual)

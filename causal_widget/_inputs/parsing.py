@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._base.errors import check_option, refusal
-from .._graph.model import Graph
+from .._graph.model import graph_in
 from .files import is_content, read_content
 from .formats import FORMATS, dot, edge_strings
 from .libraries import read_result
@@ -23,8 +23,8 @@ def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAUL
         return read_content(source, format, **vars(options))
     if format is not None:
         raise refusal("error.format_needs_file", kind=type(source).__name__)
-    if isinstance(source, Graph):
-        return source
+    if (graph := graph_in(source)) is not None:
+        return graph
     if (text := dot.text_of(source)) is not None:
         return dot.read(text, options)
     if lines := edge_strings.lines_in(source):

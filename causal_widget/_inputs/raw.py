@@ -16,7 +16,7 @@ from .._base.errors import GraphError, refusal
 from .._base.messages import Message, quote
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._graph.roles import NO_ROLES, Roles
 from .limits import check_limit
@@ -75,7 +75,7 @@ class RawEdges:
 
 
 # A Graph stands for a source that leaves nothing to convention, such as a library's result.
-Raw: TypeAlias = RawMatrix | RawStack | RawEdges | Graph
+Raw: TypeAlias = RawMatrix | RawStack | RawEdges | MarkedGraph
 
 
 class SeveralGraphs(GraphError):
@@ -91,16 +91,12 @@ class SeveralGraphs(GraphError):
 
 def with_notes(raw: Raw, notes: Sequence[str]) -> Raw:
     """The same input with more notes in front of its own."""
-    if isinstance(raw, Graph):
-        return replace(raw, _notes=(*notes, *raw._notes))
     return replace(raw, notes=(*notes, *raw.notes))
 
 
 def without_notes(raw: Raw, key: str) -> Raw:
     """The same input without the notes of one kind."""
-    notes = raw._notes if isinstance(raw, Graph) else raw.notes
-    kept = tuple(note for note in notes if getattr(note, "key", "") != key)
-    return replace(raw, _notes=kept) if isinstance(raw, Graph) else replace(raw, notes=kept)
+    return replace(raw, notes=tuple(n for n in raw.notes if getattr(n, "key", "") != key))
 
 
 def weighed(raw: Raw, weight: Weight) -> Raw:

@@ -9,7 +9,7 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Naming, Nodes, fold, respell
 
 
@@ -27,12 +27,12 @@ class Alignment:
     inherited: tuple[bool, bool] = (False, False)
 
 
-def moved(graph: Graph, nodes: Nodes, index: Ints | None) -> Graph:
+def moved(graph: MarkedGraph, nodes: Nodes, index: Ints | None) -> MarkedGraph:
     """The graph on other nodes, its node i having become node index[i]."""
-    edges, roles = graph._edges, graph._roles
+    edges, roles = graph.edges, graph.roles
     if index is not None:
         edges, roles = edges.renumber(index), roles.renumber(index)
-    return Graph(nodes, edges, graph._notes, graph._direction_assumed, roles)
+    return MarkedGraph(nodes, edges, graph.notes, graph.direction_assumed, roles)
 
 
 def respelling_note(respelled: dict[str, str]) -> list[str]:

@@ -10,21 +10,21 @@ from .._base.errors import GraphError
 from .._base.messages import Message
 from .._base.notes import graph_called
 from .._base.types import Ints
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .by_name import moved
 from .unnamed import align
 
 
-def on_common_nodes(graphs: Mapping[Any, Graph]) -> tuple[list[Graph], list[str]]:
+def on_common_nodes(graphs: Mapping[Any, MarkedGraph]) -> tuple[list[MarkedGraph], list[str]]:
     """The graphs on the union of their nodes, and the notes from matching them."""
     listed = list(graphs.values())
     # Graphs that state their nodes come first, so that the others can take names from them.
     order = sorted(
         range(len(listed)),
-        key=lambda i: (not listed[i]._nodes.complete, listed[i]._nodes.naming == "bare"),
+        key=lambda i: (not listed[i].nodes.complete, listed[i].nodes.naming == "bare"),
     )
     names = list(graphs)
-    common = listed[order[0]]._nodes
+    common = listed[order[0]].nodes
     places: dict[int, Ints] = {order[0]: np.arange(common.count)}
     notes: list[str] = []
     waiting, failures = deque(order[1:]), 0
@@ -32,7 +32,7 @@ def on_common_nodes(graphs: Mapping[Any, Graph]) -> tuple[list[Graph], list[str]
         i = waiting.popleft()
         try:
             alignment = align(
-                common, listed[i]._nodes, (Message("side.others"), graph_called(names[i]))
+                common, listed[i].nodes, (Message("side.others"), graph_called(names[i]))
             )
         except GraphError:  # a later graph may yet bring in the names that this one has
             waiting.append(i)

@@ -6,7 +6,7 @@ import numpy as np
 
 from .._base.messages import Message, listing
 from .._graph.edges import pair_nodes
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .by_name import Alignment
 
 # A learner often leaves a few nodes without edges, and an edge list of its result lacks those.
@@ -14,7 +14,7 @@ _FEW_LEFT_OUT = 2
 
 
 def partial_cover(
-    match: Alignment, aligned: Sequence[Graph], places: Sequence[str]
+    match: Alignment, aligned: Sequence[MarkedGraph], places: Sequence[str]
 ) -> list[Message]:
     """A warning if the other graph has edges on the rest. The first graph is the reference."""
     for side, index in enumerate((match.left, match.right)):
@@ -22,9 +22,9 @@ def partial_cover(
         if not match.inherited[side] or index is None or not len(index):
             continue
         is_linked = np.zeros(size, dtype=bool)
-        is_linked[np.array(pair_nodes(other._edges.pair))] = True
-        is_linked[[*index.tolist(), *other._roles.latent]] = False
-        rest = [other.nodes[node] for node in np.flatnonzero(is_linked).tolist()]
+        is_linked[np.array(pair_nodes(other.edges.pair))] = True
+        is_linked[[*index.tolist(), *other.roles.latent]] = False
+        rest = [other.names[node] for node in np.flatnonzero(is_linked).tolist()]
         if rest and (side == 0 or (len(rest) > _FEW_LEFT_OUT and 2 * len(rest) >= size)):
             counts = {"count": len(index), "total": size}
             sides = {"side": places[side], "other": places[1 - side]}

@@ -12,7 +12,7 @@ import numpy as np
 from .._base.errors import refusal
 from .._base.messages import Message, listing
 from .._graph.lags import timing_of
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, respell
 from .by_name import Alignment, moved, suggestions
 from .unnamed import align, is_unnamed, name_nodes
@@ -35,12 +35,12 @@ def found_in(nodes: Nodes, names: Sequence[str]) -> dict[str, list[int]]:
     return found
 
 
-def hiding(graph: Graph, hidden: Iterable[int]) -> Graph:
+def hiding(graph: MarkedGraph, hidden: Iterable[int]) -> MarkedGraph:
     """The graph with exactly these nodes hidden."""
     latent = tuple(sorted(set(hidden)))
-    if latent == graph._roles.latent:
+    if latent == graph.roles.latent:
         return graph
-    return replace(graph, _roles=replace(graph._roles, latent=latent))
+    return replace(graph, roles=replace(graph.roles, latent=latent))
 
 
 def _indices(nodes: Nodes, names: Sequence[str]) -> list[int]:
@@ -48,22 +48,22 @@ def _indices(nodes: Nodes, names: Sequence[str]) -> list[int]:
 
 
 def named_and_hidden(
-    graph: Graph, given: Nodes | None, latent: Sequence[str] | None, *, by_number: bool
-) -> Graph:
+    graph: MarkedGraph, given: Nodes | None, latent: Sequence[str] | None, *, by_number: bool
+) -> MarkedGraph:
     """Apply `nodes=`, which may list hidden nodes or not, and `latent=`.
 
     `by_number` says that `latent` may mean the default names of a graph that has no others.
     """
     if latent is not None:
-        may_hide = by_number or not is_unnamed(graph._nodes)
-        graph = hiding(graph, _indices(graph._nodes, latent) if may_hide else ())
+        may_hide = by_number or not is_unnamed(graph.nodes)
+        graph = hiding(graph, _indices(graph.nodes, latent) if may_hide else ())
     if given is None:
         return graph
     graph = _with_columns_named(graph, given)
     hidden = graph.latent if latent is None else latent
     if not hidden:
         return name_nodes(graph, given)
-    own, listed = graph._nodes, {given.names[i] for i in _indices(given, hidden)}
+    own, listed = graph.nodes, {given.names[i] for i in _indices(given, hidden)}
     observed = [name for name in given.names if name not in listed]
     timing = timing_of(own)
     count = len(timing.variables) if timing else own.count
@@ -72,57 +72,57 @@ def named_and_hidden(
         unlisted = [name for name in graph.latent if not found_in(given, [name])]
         kept = [name for name in given.names if timing or name not in lacking]
         if timing:
-            unlisted = [
-                timing.variables[i] for i in set(timing.variable[list(graph._roles.latent)])
-            ]
+            unlisted = [timing.variables[i] for i in set(timing.variable[list(graph.roles.latent)])]
         names = list(dict.fromkeys([*kept, *unlisted]))
     elif count == given.count:
         names, graph = list(given.names), hiding(graph, ()) if listed else graph
     elif count == len(observed):
         names, graph = observed, hiding(graph, ())
-    elif count - len(graph._roles.latent) == given.count and set(graph.latent).isdisjoint(observed):
+    elif count - len(graph.roles.latent) == given.count and set(graph.latent).isdisjoint(observed):
         rest = iter(given.names)
         names = [name if name in graph.latent else next(rest) for name in own.names]
         return moved(graph, Nodes.of(names, "given"), None)
     else:
         names = list(given.names)
     graph = name_nodes(graph, Nodes.of(names, "given"))
-    return hiding(graph, [*graph._roles.latent, *_indices(graph._nodes, sorted(listed))])
+    return hiding(graph, [*graph.roles.latent, *_indices(graph.nodes, sorted(listed))])
 
 
-def _with_columns_named(graph: Graph, given: Nodes) -> Graph:
+def _with_columns_named(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
     """GIN lists the hidden causes that it finds, and X1, X2, … for only some of the columns."""
-    if not graph.latent or is_unnamed(graph._nodes):
+    if not graph.latent or is_unnamed(graph.nodes):
         return graph
-    observed = [name for name in graph.nodes if name not in graph.latent]
+    observed = [name for name in graph.names if name not in graph.latent]
     columns = {f"X{i}": name for i, name in enumerate(given.names, 1)}
     if set(observed) <= given.index.keys() or not set(observed) <= columns.keys():
         return graph
-    names = [name if name in graph.latent else columns[name] for name in graph.nodes]
-    return replace(graph, _nodes=replace(Nodes.of(names, "given"), complete=False))
+    names = [name if name in graph.latent else columns[name] for name in graph.names]
+    return replace(graph, nodes=replace(Nodes.of(names, "given"), complete=False))
 
 
-def check_hidden(latent: Sequence[str] | None, graphs: Iterable[Graph]) -> None:
+def check_hidden(latent: Sequence[str] | None, graphs: Iterable[MarkedGraph]) -> None:
     """Refuse a name that no graph has."""
     unknown = list(latent or ())
     known: list[str] = []
     for graph in graphs if unknown else ():
-        if len(graph._roles.latent) >= len(latent or ()) and not timing_of(graph._nodes):
+        if len(graph.roles.latent) >= len(latent or ()) and not timing_of(graph.nodes):
             return  # it had them all, if only before nodes= renamed them
-        unknown = [name for name in unknown if not found_in(graph._nodes, [name])]
-        known += graph.nodes[:200]
+        unknown = [name for name in unknown if not found_in(graph.nodes, [name])]
+        known += graph.names[:200]
     if unknown and known:
         raise refusal(
             "error.no_such_hidden", names=listing(unknown), near=suggestions(unknown, known)
         )
 
 
-def sharing_hidden(graphs: Sequence[Graph], places: Sequence[str]) -> tuple[list[Graph], list[str]]:
+def sharing_hidden(
+    graphs: Sequence[MarkedGraph], places: Sequence[str]
+) -> tuple[list[MarkedGraph], list[str]]:
     """The graphs, each hiding what any of them hides, and the notes from matching their names."""
     marked = {
-        (graph.latent, graph._nodes.count): (graph, place)
+        (graph.latent, graph.nodes.count): (graph, place)
         for graph, place in zip(graphs, places, strict=True)
-        if graph._roles.latent
+        if graph.roles.latent
     }
     shared, notes = [], list[str]()
     for graph, place in zip(graphs, places, strict=True):
@@ -133,22 +133,24 @@ def sharing_hidden(graphs: Sequence[Graph], places: Sequence[str]) -> tuple[list
     return shared, notes
 
 
-def _hiding_as(graph: Graph, other: Graph, places: tuple[str, str], notes: list[str]) -> Graph:
-    own, theirs = graph._nodes, other._nodes
-    if is_unnamed(own) and own.count == theirs.count - len(other._roles.latent):
+def _hiding_as(
+    graph: MarkedGraph, other: MarkedGraph, places: tuple[str, str], notes: list[str]
+) -> MarkedGraph:
+    own, theirs = graph.nodes, other.nodes
+    if is_unnamed(own) and own.count == theirs.count - len(other.roles.latent):
         return graph
     if is_unnamed(own) and own.count == theirs.count:
         # Once nodes have gone, positions mean nothing, so the names are taken now.
         match = align(theirs, own, places)
         graph = moved(graph, match.nodes, match.right)
-        hidden = moved(other, match.nodes, match.left)._roles.latent
+        hidden = moved(other, match.nodes, match.left).roles.latent
         notes += match.notes
-        return hiding(graph, [*graph._roles.latent, *hidden])
-    return hiding(graph, [*graph._roles.latent, *_indices(own, other.latent)])
+        return hiding(graph, [*graph.roles.latent, *hidden])
+    return hiding(graph, [*graph.roles.latent, *_indices(own, other.latent)])
 
 
 def with_advice_on_hiding(
-    match: Alignment, graphs: Sequence[Graph], places: Sequence[str], *, hides: bool
+    match: Alignment, graphs: Sequence[MarkedGraph], places: Sequence[str], *, hides: bool
 ) -> Alignment:
     """Nodes that one graph has over and above the other's are more likely hidden than misspelt.
 

@@ -10,7 +10,7 @@ from .._base.errors import refusal
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
 from .._graph.lags import Timing, lagged_name, lagged_nodes, timing_of
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, respell
 from .by_name import (
     Alignment,
@@ -55,9 +55,9 @@ def numbering(nodes: Nodes) -> Numbering | None:
     return Numbering(prefix, np.array(numbers), low if whole else None)
 
 
-def name_nodes(graph: Graph, given: Nodes) -> Graph:
+def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
     """Apply `nodes=`: name an unnamed graph, or declare the node set of an edge list."""
-    own = graph._nodes
+    own = graph.nodes
     timing = timing_of(own)
     if timing and own.naming == "lagged":
         variables = len(timing.variables)
@@ -96,7 +96,7 @@ def name_nodes(graph: Graph, given: Nodes) -> Graph:
     else:
         near = suggestions(strangers, given.names)
         raise refusal("error.not_in_nodes", names=listing(strangers), near=near)
-    return replace(moved(graph, given, index), _notes=(*graph._notes, *notes))
+    return replace(moved(graph, given, index), notes=(*graph.notes, *notes))
 
 
 def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, list[str]]:

@@ -7,7 +7,7 @@ from .._api.comparison import two_names
 from .._api.sources import graphs_in, stem
 from .._base.errors import refusal
 from .._base.notes import graph_called
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph, graph_in
 from .._inputs.files import is_content
 from .._inputs.libraries import is_result
 from .._scores.pair import AlignedPair
@@ -37,7 +37,7 @@ def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[st
     return dict(zip(titles, named.values(), strict=True))
 
 
-def by_titles(pair: AlignedPair) -> dict[str, Graph]:
+def by_titles(pair: AlignedPair) -> dict[str, MarkedGraph]:
     """A comparison's graphs, with their edges as they were before its level."""
     first, second = map(str, pair.titles)
     return {first: pair.given.reference, unused_name(second, [first]): pair.given.estimate}
@@ -64,4 +64,4 @@ def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, An
 def _is_whole_graph(item: Any) -> bool:
     """Whether a list's item is a graph, and so no edge or matrix row."""
     is_matrix = len(getattr(item, "shape", ())) == 2
-    return isinstance(item, Graph) or is_content(item) or is_result(item) or is_matrix
+    return graph_in(item) is not None or is_content(item) or is_result(item) or is_matrix

@@ -24,7 +24,7 @@ class Backup:
     def update(self, state: State) -> tuple[list[int] | None, dict[int, bytes]]:
         """The numbers of the pieces in order, if there is a backup, and the pieces that are new."""
         listed: list[bytes] = []
-        size = sum(len(graph._edges) + graph._nodes.count for graph in state.graphs.values())
+        size = sum(len(graph.edges) + graph.nodes.count for graph in state.graphs.values())
         if state.has_unsaved_work and size <= MOST_IN_BACKUP:
             with suppress(GraphError):
                 listed = pieces(state)

@@ -11,7 +11,7 @@ from .._api.sources import Parsed, ReadingOptions, named_sources
 from .._base.errors import GraphError, errors_at, refusal, warn
 from .._base.messages import Message
 from .._base.notes import graph_called
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._inputs.conventions import Reading
 from .._inputs.decoding import guessed_in
@@ -73,9 +73,9 @@ class Settings:
 class History:
     """An edited copy as it was made, and what Undo and Redo lead to, the nearest last."""
 
-    original: Graph
-    past: tuple[Graph, ...] = ()
-    future: tuple[Graph, ...] = ()
+    original: MarkedGraph
+    past: tuple[MarkedGraph, ...] = ()
+    future: tuple[MarkedGraph, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,11 +145,11 @@ def from_part(file: str, raw: Raw, settings: Settings) -> Entry:
     return _read(Entry("upload", raw, settings), file)
 
 
-def from_graph(graph: Graph) -> Entry:
+def from_graph(graph: MarkedGraph) -> Entry:
     return Entry("upload", graph, reading=Reading(graph))
 
 
-def from_edits(graph: Graph, history: History, given: Given | None = None) -> Entry:
+def from_edits(graph: MarkedGraph, history: History, given: Given | None = None) -> Entry:
     return Entry("edit", graph, reading=Reading(graph), history=history, given=given)
 
 
@@ -188,7 +188,7 @@ def _parsed(entry: Entry, settings: Settings) -> Raw:
 
 def _guessed_encoding(entry: Entry) -> str | None:
     raw = entry.raw
-    return guessed_in(raw._notes if isinstance(raw, Graph) else raw.notes) if raw else None
+    return guessed_in(raw.notes) if raw else None
 
 
 def read_like(old: Entry, new: Entry, name: str) -> Entry:
@@ -228,29 +228,29 @@ def _read(entry: Entry, place: str) -> Entry:
         reading = read(entry.raw, nodes, *how, is_reference=settings.hides_by_number)
         if settings.names:
             graph = _named(reading.graph, settings.names)
-            hidden = list(chain(*found_in(graph._nodes, settings.latent or ()).values()))
+            hidden = list(chain(*found_in(graph.nodes, settings.latent or ()).values()))
             reading = replace(reading, graph=hiding(graph, hidden) if hidden else graph)
     return replace(entry, reading=reading)
 
 
-def _named(graph: Graph, names: tuple[str, ...]) -> Graph:
-    given, own = Nodes.of(names, "given"), graph._nodes
+def _named(graph: MarkedGraph, names: tuple[str, ...]) -> MarkedGraph:
+    given, own = Nodes.of(names, "given"), graph.nodes
     if is_unnamed(own):
         return name_nodes(graph, given)
     if given.count != own.count:
         raise refusal("error.nodes_length", given=given.count, count=own.count)
-    return replace(graph, _nodes=replace(given, complete=own.complete))
+    return replace(graph, nodes=replace(given, complete=own.complete))
 
 
 def nodes_of(entry: Entry) -> Nodes | None:
     """The nodes as they are now, or as the file has them if it has not been read."""
-    return entry.reading.graph._nodes if entry.reading else _nodes_in(entry.raw)
+    return entry.reading.graph.nodes if entry.reading else _nodes_in(entry.raw)
 
 
 def _nodes_in(raw: Raw | None) -> Nodes | None:
     if raw is None or isinstance(raw, RawStack):
         return None
-    return raw._nodes if isinstance(raw, Graph) else raw.nodes
+    return raw.nodes
 
 
 def without_place(message: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._matching.hidden import found_in, hiding
 from .._matching.unnamed import is_unnamed
 from .entries import Entry
@@ -19,23 +19,23 @@ def with_hidden(state: State, name: str, *, hidden: bool) -> State:
     having = {
         each: found
         for each in dict.fromkeys([*shown, *state.graphs])
-        if (found := found_in(state.graphs[each]._nodes, [name]).get(name))
+        if (found := found_in(state.graphs[each].nodes, [name]).get(name))
     }
     changed = {}
     for each, nodes in having.items():
         graph, first = state.graphs[each], state.graphs[next(iter(having))]
-        if not (hidden and is_unnamed(graph._nodes)) or graph._nodes.same_names(first._nodes):
-            own = set(graph._roles.latent)
+        if not (hidden and is_unnamed(graph.nodes)) or graph.nodes.same_names(first.nodes):
+            own = set(graph.roles.latent)
             marked = hiding(graph, own.union(nodes) if hidden else own.difference(nodes))
             if marked is not graph:
                 changed[each] = _holding(state.entries[each], graph, marked)
     return state.with_entries(changed) if changed else state
 
 
-def _holding(entry: Entry, before: Graph, graph: Graph) -> Entry:
+def _holding(entry: Entry, before: MarkedGraph, graph: MarkedGraph) -> Entry:
     assert entry.reading is not None
     # Those that it lacks may be needed to give it its names.
-    lacking = [name for name in entry.settings.latent or () if not found_in(before._nodes, [name])]
+    lacking = [name for name in entry.settings.latent or () if not found_in(before.nodes, [name])]
     return replace(
         entry,
         raw=graph if entry.origin == "edit" else entry.raw,

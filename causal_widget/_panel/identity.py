@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._inputs.raw import Raw, RawMatrix, RawStack
 
 
@@ -25,9 +25,9 @@ def digest_of(raw: Raw) -> str:
         about, arrays = [list(raw.array.shape)], [raw.array]
     elif isinstance(raw, RawMatrix):
         about, arrays = [raw.nodes.count, raw.nodes.labels], [raw.rows, raw.columns, raw.values]
-    elif isinstance(raw, Graph):
-        about = [raw._nodes.count, raw._nodes.labels, sorted(raw._roles.attributes().items())]
-        arrays = [*raw._edges.written(), raw._edges.weight]
+    elif isinstance(raw, MarkedGraph):
+        about = [raw.nodes.count, raw.nodes.labels, sorted(raw.roles.attributes().items())]
+        arrays = [*raw.edges.written(), raw.edges.weight]
     else:
         about = [raw.nodes.count, raw.nodes.labels, sorted(raw.roles.attributes().items())]
         arrays = [raw.source, raw.target, raw.kinds, *[raw.weights] * (raw.weights is not None)]
@@ -37,9 +37,9 @@ def digest_of(raw: Raw) -> str:
     return digest.hexdigest()[:32]
 
 
-def is_same(a: Graph, b: Graph) -> bool:
+def is_same(a: MarkedGraph, b: MarkedGraph) -> bool:
     """Equal, and with equal weights."""
     if a is b:
         return True
-    x, y = (np.sort(graph._edges.weight) for graph in (a, b))
+    x, y = (np.sort(graph.edges.weight) for graph in (a, b))
     return a == b and np.array_equal(x, y, equal_nan=True)

@@ -30,7 +30,7 @@ def orders_for(state: State, card: Scorecard) -> list[Order]:
     pair, orders = card.pair, list[Order](["status"])
     if state.truth and pair.level.directed:
         orders.append("harm")
-    if all(graph._edges.weights is not None for graph in pair.graphs):
+    if all(graph.edges.weights is not None for graph in pair.graphs):
         orders.append("weight")
     return orders
 

@@ -14,14 +14,14 @@ import ipywidgets
 import traitlets
 
 from .._api.comparison import Comparison
+from .._api.graph import Graph
 from .._api.reading import Latent
 from .._api.sources import PerGraph, ReadingOptions
 from .._base.errors import warn
 from .._base.saving import extension, write_whole
-from .._base.types import Json
+from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import Page
-from .._graph.model import Graph
 from . import actions, starting
 from .arguments import by_titles, name_arguments
 from .controls import Controls, models_in
@@ -123,7 +123,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         runs, test = starting.result_among(graphs)
         given: Sequence[Any] = [] if opened or runs else graphs
         if pair := starting.comparison_among(graphs):
-            given = [graphs[0]._graphs if test else by_titles(pair)]
+            given = [inner(graphs[0]).graphs if test else by_titles(pair)]
             level, truth = level or pair.level.name, pair.truth if truth is None else truth
         elif runs:
             level = level or runs.level
@@ -171,7 +171,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         <Graph: 3 nodes, 2 edges>
         >>> panel.close()
         """
-        return MappingProxyType(self._state.graphs)
+        return MappingProxyType({name: Graph(g) for name, g in self._state.graphs.items()})
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
@@ -325,7 +325,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     def _commit(self, state: State, answered: str | None = None, *, is_saved: bool = False) -> None:
         """Make this the state: settle it, save it, show it, and then tell the observers."""
         results = self._context.results
-        before = self.comparison._card if self.comparison else None
+        before = inner(self.comparison) if self.comparison else None
         state = settled(without_traces(state, self._state), results, before)
         if (self._controls and self._files.keep_up(state)) or is_saved:
             state = state.as_saved()
@@ -366,7 +366,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         if self.comparison is None:
             return None
         state = self._state
-        if state.wants_whole and self.comparison._card.pair.size > _MOST_IN_FIGURE:
+        if state.wants_whole and inner(self.comparison).pair.size > _MOST_IN_FIGURE:
             state = settled(replace(state, wants_whole=False), self._context.results)
         picture = actions.saving.on_screen(state, self._context)
         return to_svg(Page.laid_out(picture, state.shown_layout))

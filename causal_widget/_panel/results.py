@@ -70,7 +70,7 @@ def card_against_reference(state: State, estimate: str) -> Scorecard:
 def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
     """Of the reference and an estimate, after the one called `name` has been transposed."""
     entry, graph = state.entries[name], state.graphs[name]
-    turned = replace(graph, _edges=graph._edges.with_kinds(marks.MIRROR[graph._edges.kind]))
+    turned = replace(graph, edges=graph.edges.with_kinds(marks.MIRROR[graph.edges.kind]))
     state = state.with_entries({name: replace(entry, reading=Reading(turned))})
     return card_against_reference(state, estimate)
 

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .._api.runs import Run
-from .._api.study import Study
+from .._api.runs import Run, ScoredRuns
 from .._base.types import Floats, Ints
 from .identity import is_same
 
@@ -30,15 +29,16 @@ class Runs:
     graphs: Sequence[Run]
 
     @classmethod
-    def of(cls, study: Study) -> Runs:
-        keys, measures = {}, study._scores
-        for name, values in study._keys.items():
+    def of(cls, study: ScoredRuns) -> Runs:
+        keys, table = {}, study.table
+        measures = {name: table[name].to_numpy(float, copy=True) for name in study.score_names}
+        for name, values in ((str(key), table[key].tolist()) for key in study.keys):
             if not any(isinstance(v, list | dict) or np.ndim(v) > 1 for v in values[:1]):
                 keys[name] = list(map(_as_text, values))
             if all(isinstance(value, float) for value in values):
                 measures[name] = np.array(values, dtype=float)
-        labels = list(map(str, study._table.index))
-        return cls(labels, keys, measures, study._level, study._runs)
+        labels = list(map(str, table.index))
+        return cls(labels, keys, measures, study.level, study.runs)
 
     @cached_property
     def groupings(self) -> dict[str, tuple[list[str], Ints]]:

@@ -10,7 +10,7 @@ from .._drawing.arranging import lay_out
 from .._drawing.opening import is_outdated, readable_part, readable_whole
 from .._drawing.picture import Picture
 from .._graph.lags import lagged_name
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._scores.scorecard import Scorecard
 from .lighting import breakdowns_of, rows_in_cell
 from .ordering import orders_for
@@ -118,9 +118,9 @@ def without_traces(state: State, before: State) -> State:
     if not (gone := [graph for graph in uploads if id(graph) not in present]):
         return state
 
-    def is_in(name: str, graphs: Iterable[Graph]) -> bool:
+    def is_in(name: str, graphs: Iterable[MarkedGraph]) -> bool:
         spellings = name, lagged_name(name, 0)  # at level summary, a node is a variable
-        return any(each in graph._nodes.index for graph in graphs for each in spellings)
+        return any(each in graph.nodes.index for graph in graphs for each in spellings)
 
     @cache
     def stays(name: str | None) -> bool:

@@ -11,6 +11,7 @@ from .._api.sources import ReadingOptions
 from .._api.study import Study
 from .._base.errors import refusal
 from .._base.messages import Message, listing
+from .._base.types import inner
 from .._drawing.options import checked_positions
 from .._graph.nodes import Nodes, node_name
 from .._layout.layout import Layout
@@ -51,13 +52,17 @@ def result_among(graphs: Sequence[Any]) -> tuple[Runs | None, Tested | None]:
     if len(graphs) > 1:
         raise refusal("error.result_alone", kind=type(results[0]).__name__)
     only = results[0]
-    return (Runs.of(only), None) if isinstance(only, Study) else (None, Tested.of(only))
+    return (
+        (Runs.of(inner(only)), None) if isinstance(only, Study) else (None, Tested.of(inner(only)))
+    )
 
 
 def comparison_among(graphs: Sequence[Any]) -> AlignedPair | None:
     """What a Comparison or a GroupTest compares, if one is the only argument."""
-    is_pair = len(graphs) == 1 and isinstance(graphs[0], Comparison | GroupTest)
-    return graphs[0]._card.pair if is_pair else None
+    only = graphs[0] if len(graphs) == 1 else None
+    if isinstance(only, GroupTest):
+        return inner(only).card.pair
+    return inner(only).pair if isinstance(only, Comparison) else None
 
 
 def unheeded(state: State, options: ReadingOptions, given: Container[str]) -> list[str]:
@@ -84,7 +89,7 @@ def _comparable(setting: object) -> object:
 def with_positions(state: State, positions: object) -> State:
     if positions is None:
         return state
-    nodes = list(dict.fromkeys(node for graph in state.graphs.values() for node in graph.nodes))
+    nodes = list(dict.fromkeys(node for graph in state.graphs.values() for node in graph.names))
     if not nodes and isinstance(positions, Mapping):  # the graphs are still to be uploaded
         nodes = list(map(node_name, positions))
     return replace(state.reopened(), layout=Layout.pinned(checked_positions(positions, nodes)))

@@ -9,7 +9,7 @@ from typing import Literal
 
 from .._drawing.opening import PART_FRAME
 from .._drawing.types import Filter
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.tallies import By, Of
 from .entries import Entry
@@ -144,7 +144,7 @@ class State:
     recovered: tuple[str, ...] = ()
 
     @cached_property
-    def graphs(self) -> dict[str, Graph]:
+    def graphs(self) -> dict[str, MarkedGraph]:
         return {name: e.reading.graph for name, e in self.entries.items() if e.reading}
 
     @property
@@ -202,7 +202,7 @@ class State:
         return self.test if is_tested and not any(map(self.threshold_of, sides)) else None
 
     def is_weighted(self, name: str | None) -> bool:
-        return name in self.graphs and self.graphs[name]._edges.weights is not None
+        return name in self.graphs and self.graphs[name].edges.weights is not None
 
     def threshold_of(self, name: str | None) -> float:
         """The threshold that a graph has in the tables: 0 if it has no weights."""

@@ -5,32 +5,32 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .._api.groups import GroupTest
+from .._api.groups import GroupTestResult
 from .._graph.levels import LEVELS
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._scores.findings import Findings
 from .identity import is_same
 
 
 @dataclass(frozen=True, eq=False)
 class Tested:
-    graphs: tuple[Graph, Graph]
+    graphs: tuple[MarkedGraph, MarkedGraph]
     level: str
     findings: Findings
 
     @classmethod
-    def of(cls, test: GroupTest) -> Tested:
-        first, second = test._graphs.values()
-        return cls((first, second), test._level, test._findings)
+    def of(cls, test: GroupTestResult) -> Tested:
+        first, second = test.graphs.values()
+        return cls((first, second), test.level, test.findings)
 
-    def names_in(self, graphs: Mapping[str, Graph]) -> tuple[str, str] | None:
+    def names_in(self, graphs: Mapping[str, MarkedGraph]) -> tuple[str, str] | None:
         """What the two tested graphs are called among these, if both are there as they were."""
         names: list[str] = []
         for tested in self.graphs:
             names += [n for n, g in graphs.items() if n not in names and is_same(g, tested)][:1]
         return (names[0], names[1]) if len(names) == 2 else None
 
-    def holds_for(self, graphs: Mapping[str, Graph], level: str) -> bool:
+    def holds_for(self, graphs: Mapping[str, MarkedGraph], level: str) -> bool:
         """Whether these two are what was tested. Hidden nodes count where they are left out."""
         names = self.names_in(graphs)
         if names is None or level != self.level:

@@ -75,7 +75,7 @@ def adjustment(pair: AlignedPair, exposure: object = None, outcome: object = Non
     """The nodes are named as a user would, or else are those that the reference marks."""
     if obstacle := why_no_adjustment(pair):
         raise refusal(obstacle.key, **obstacle.values)
-    roles = pair.given.reference._roles
+    roles = pair.given.reference.roles
     x = _node(pair, "exposure", exposure, roles.exposure)
     y = _node(pair, "outcome", outcome, roles.outcome)
     if x == y:
@@ -123,12 +123,12 @@ def _node(pair: AlignedPair, role: str, label: object, marked: Sequence[int]) ->
     if isinstance(label, list | set | frozenset | tuple) and str(label) not in pair.index:
         raise refusal("error.effect_one_node", option=role, kind=type(label).__name__)
     name = node_name(label)
-    name = respell([name], pair.reference._nodes).get(name, name)
+    name = respell([name], pair.reference.nodes).get(name, name)
     if name not in pair.index:
         raise refusal("error.no_such_nodes", word, names=quote(name), nodes=listing(pair.nodes))
     if pair.index[name] in pair.hidden:
         raise refusal("error.effect_hidden", role=word, name=quote(name))
-    if any(pair.index[name] in graph._roles.selected for graph in pair.graphs):
+    if any(pair.index[name] in graph.roles.selected for graph in pair.graphs):
         raise refusal("error.effect_selected", role=word, name=quote(name))
     return pair.index[name]
 

@@ -38,16 +38,16 @@ def on_same_nodes(graphs: Sequence[NamedGraph], level: Level) -> list[Edges] | N
     sides = zip(levelled, graphs, strict=True)
     if any(failure(own, each.graph) or level.ruled_out_by(each.source) for own, each in sides):
         return None
-    first = levelled[0]._nodes
-    if all(first.same_names(graph._nodes) for graph in levelled):
-        return [graph._edges for graph in levelled]
+    first = levelled[0].nodes
+    if all(first.same_names(graph.nodes) for graph in levelled):
+        return [graph.edges for graph in levelled]
     # In another order, nodes without names of their own would be matched by position.
-    owns = (graph._nodes for graph in levelled)
+    owns = (graph.nodes for graph in levelled)
     if timing_of(first) or any(
         n.naming == "bare" or n.index.keys() != first.index.keys() for n in owns
     ):
         return None
-    return [graph._edges.renumber(positions(graph.nodes, first)) for graph in levelled]
+    return [graph.edges.renumber(positions(graph.names, first)) for graph in levelled]
 
 
 def score_table(graphs: Sequence[Edges], name: str) -> Array:

@@ -16,7 +16,7 @@ from .._graph.criterion import Criterion
 from .._graph.edges import Edges, pair_nodes
 from .._graph.lagged_class import in_time
 from .._graph.lags import Timing
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.orientation import Pdag
 from .._graph.separation import Dag, Path
 from .._graph.unrolling import Timeline, with_hidden_causes
@@ -51,20 +51,20 @@ class CausalModel:
         return text
 
 
-def why_no_model(graph: Graph, timing: Timing | None) -> tuple[Message, Message] | None:
+def why_no_model(graph: MarkedGraph, timing: Timing | None) -> tuple[Message, Message] | None:
     """The reason, and what to do about it."""
-    names, edges = graph.nodes, in_time(graph._edges, timing) if timing else graph._edges
+    names, edges = graph.names, in_time(graph.edges, timing) if timing else graph.edges
     if reason := foreign_edge(edges, names, (marks.FORWARD, marks.UNDIRECTED, marks.BIDIRECTED)):
         return reason, Message("adjustment.fix_marks")
     if timing:
-        source, target, kind = graph._edges.written()
+        source, target, kind = graph.edges.written()
         for i in np.flatnonzero(
             (kind == marks.FORWARD) & (timing.lag[source] < timing.lag[target])
         ):
             edge = quote(f"{names[source[i]]} --> {names[target[i]]}")
             return Message("reason.marks", edge=edge), Message("adjustment.fix_time")
-        if graph._roles.selected:
-            name = quote(names[graph._roles.selected[0]])
+        if graph.roles.selected:
+            name = quote(names[graph.roles.selected[0]])
             return Message("reason.selected_in_time", name=name), Message("adjustment.fix_selected")
         low, high = pair_nodes(edges.pair)
         edges = edges.select(timing.lag[low] == timing.lag[high]).renumber(timing.variable)
@@ -86,10 +86,10 @@ def causal_models(pair: AlignedPair, exposure: int, outcome: int) -> Sides[Causa
         unseen = {timeline.variable[node] for node in hidden}
         hidden |= {i for i, v in enumerate(timeline.variable) if i >= len(names) and v in unseen}
         names = timeline.names
-    selected = frozenset(node for graph in pair.graphs for node in graph._roles.selected)
+    selected = frozenset(node for graph in pair.graphs for node in graph.roles.selected)
     models = []
     for graph in pair.graphs:
-        edges, confounded = graph._edges, list[tuple[int, int]]()
+        edges, confounded = graph.edges, list[tuple[int, int]]()
         if timing and timeline:
             edges, confounded = timeline.repeated(in_time(edges, timing))
         edges, count = with_hidden_causes(edges, len(names))

@@ -16,7 +16,7 @@ _RATES = ("precision", "recall", "f1")
 
 def curve(pair: AlignedPair, most: int | None = None) -> dict[str, Array]:
     """The curve's columns, on at most `most` thresholds that are well spread."""
-    strength = np.abs(pair.given.estimate._edges.weight)
+    strength = np.abs(pair.given.estimate.edges.weight)
     order = np.argsort(strength)[: np.count_nonzero(strength == strength)]
     ranked = np.concatenate([[0.0], strength[order]])
     # How many edges are gone at each distinct threshold.
@@ -45,7 +45,7 @@ def spread(thresholds: Array, most: int) -> Array:
 
 def _running_counts(pair: AlignedPair, order: Array) -> dict[str, Array]:
     """Each count after 0, 1, 2, … edges have been taken from the estimate in this order."""
-    edges, diff, on_masks = pair.given.estimate._edges, pair.diff, pair.level.on_masks
+    edges, diff, on_masks = pair.given.estimate.edges, pair.diff, pair.level.on_masks
     assert on_masks is not None
     before, after = map(on_masks, edges.masks_while_removing(order))
     truth = diff.reference[np.searchsorted(diff.pairs, edges.pair)][order]
@@ -62,8 +62,8 @@ def _counts_afresh(pair: AlignedPair, thresholds: Array) -> dict[str, Array]:
     reduced = level.on_edges(reference)
     rows = []
     for threshold in progress(thresholds, "thresholds"):
-        kept = replace(estimate, _edges=estimate._edges.above(threshold))
+        kept = replace(estimate, edges=estimate.edges.above(threshold))
         both = level.reconciled((reference, kept), (reduced, level.on_edges(kept)))
-        diff = Diff.between(*(graph._edges for graph in both))
+        diff = Diff.between(*(graph.edges for graph in both))
         rows.append([diff.count(name) for name in _COUNTS])
     return dict(zip(_COUNTS, np.array(rows).T, strict=True))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from .._base.messages import Message
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .pair import AlignedPair
 
 Fault = Literal["denied", "on_path", "open"]
@@ -63,10 +63,10 @@ def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
     return sorted(found, key=lambda wrong: (wrong.cause, wrong.effect))
 
 
-def families(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
-    parents: list[list[int]] = [[] for _ in graph.nodes]
-    children: list[list[int]] = [[] for _ in graph.nodes]
-    source, target, _ = graph._edges.written()
+def families(graph: MarkedGraph) -> tuple[list[list[int]], list[list[int]]]:
+    parents: list[list[int]] = [[] for _ in graph.names]
+    children: list[list[int]] = [[] for _ in graph.names]
+    source, target, _ = graph.edges.written()
     for a, b in zip(source.tolist(), target.tolist(), strict=True):
         parents[b].append(a)
         children[a].append(b)

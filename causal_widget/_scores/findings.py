@@ -52,16 +52,6 @@ class Findings:
             remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
         return remarks
 
-    def plain(self) -> tuple[Any, ...]:
-        """For a pickle, which names none of our classes."""
-        return self.verdict, self.assumptions, {ends: tuple(p) for ends, p in self.pairs.items()}
-
-    @classmethod
-    def from_plain(
-        cls, verdict: str, assumptions: str, pairs: Mapping[tuple[str, str], tuple[float, float]]
-    ) -> Findings:
-        return cls(verdict, assumptions, {ends: PairTest(*p) for ends, p in pairs.items()})
-
 
 def least(pairs: Mapping[Any, PairTest]) -> PairTest:
     """The p-values of the whole, since those of the pairs are adjusted over all of them."""

@@ -22,7 +22,7 @@ from .._graph import marks
 from .._graph.cpdag import equivalence_class
 from .._graph.edges import Edges
 from .._graph.levels import CPDAG, is_lagged
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .outcome import Outcome, undefined
 from .pair import AlignedPair
 
@@ -74,14 +74,14 @@ def distance(name: str, pair: AlignedPair) -> Outcome:
         if reason := fault(graph, needs_dag=name == "sid"):
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
             return undefined(key, side=side, reason=reason)
-    wrong = by_gadjid(name, pair.size, *(graph._edges for graph in graphs))
+    wrong = by_gadjid(name, pair.size, *(graph.edges for graph in graphs))
     effects = pair.size * (pair.size - 1)
     return Outcome(wrong, Message("working.effects", wrong=wrong, effects=effects))
 
 
-def _completed(graph: Graph) -> Graph:
+def _completed(graph: MarkedGraph) -> MarkedGraph:
     """The level adds no arrowhead, but gadjid needs all that the class has."""
-    return graph._as_class()[0]
+    return graph.as_class()[0]
 
 
 def by_gadjid(name: str, size: int, *graphs: Edges) -> int:
@@ -91,9 +91,9 @@ def by_gadjid(name: str, size: int, *graphs: Edges) -> int:
     return run(name, size, list(map(_cells, graphs)))
 
 
-def fault(graph: Graph, *, needs_dag: bool) -> Message | None:
-    edges = graph._edges
-    completed = equivalence_class(edges, graph.nodes)
+def fault(graph: MarkedGraph, *, needs_dag: bool) -> Message | None:
+    edges = graph.edges
+    completed = equivalence_class(edges, graph.names)
     if isinstance(completed, Message):
         return completed
     if (edges.kind != marks.UNDIRECTED).all():

@@ -15,7 +15,7 @@ from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.levels import EXACT, Level, class_level, failure
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._matching.common import on_common_nodes
 from .._matching.hidden import sharing_hidden
 from .all_pairs import is_from_counts, on_same_nodes, score_table
@@ -53,13 +53,13 @@ class ScoredPair:
         return self.result
 
 
-def class_scores(pairs: Iterable[tuple[Graph, Graph]], level: Level) -> list[Score]:
+def class_scores(pairs: Iterable[tuple[MarkedGraph, MarkedGraph]], level: Level) -> list[Score]:
     """What a table adds to its default scores where a DAG meets a class or a PAG."""
     fair = {class_level(*pair) for pair in pairs} if level is EXACT else set()
     return [SCORES[name] for name in sorted(f"shd_{own.name}" for own in fair if own)]
 
 
-def named_graphs(graphs: Iterable[tuple[Hashable, Graph]], level: Level) -> list[NamedGraph]:
+def named_graphs(graphs: Iterable[tuple[Hashable, MarkedGraph]], level: Level) -> list[NamedGraph]:
     """The graphs, each brought to the level once for all the pairs that it will be in."""
     return [
         NamedGraph.of(graph, level, str(name), graph_called(name), reused=True)
@@ -68,8 +68,8 @@ def named_graphs(graphs: Iterable[tuple[Hashable, Graph]], level: Level) -> list
 
 
 def hiding_alike(
-    graphs: Mapping[Hashable, Graph], level: Level
-) -> tuple[Mapping[Hashable, Graph], list[str]]:
+    graphs: Mapping[Hashable, MarkedGraph], level: Level
+) -> tuple[Mapping[Hashable, MarkedGraph], list[str]]:
     """At a level that leaves hidden nodes out, a table of all the graphs leaves out the same."""
     if not level.hides:
         return graphs, []
@@ -147,14 +147,14 @@ def distance_table(
 class CommonGraphs:
     """Graphs on the same nodes and at one level, with what was assumed about each and to match."""
 
-    graphs: list[Graph]
+    graphs: list[MarkedGraph]
     own_notes: list[str]
     matching_notes: list[str]
     # Those of `own_notes` that say that the level could not be applied.
     level_notes: list[str]
 
     @classmethod
-    def of(cls, graphs: Mapping[Hashable, Graph], level: Level) -> "CommonGraphs":
+    def of(cls, graphs: Mapping[Hashable, MarkedGraph], level: Level) -> "CommonGraphs":
         for name, graph in graphs.items():
             level.check(graph, graph_called(name))
         graphs, shared = hiding_alike(graphs, level)
@@ -162,14 +162,14 @@ class CommonGraphs:
         levelled = [level.on_edges(graph) for graph in progress(aligned, "graphs")]
         levelled = list(level.reconciled(aligned, levelled))
         named = zip(graphs, levelled, strict=True)
-        own: list[str] = [at(graph_called(n), note) for n, graph in named for note in graph._notes]
+        own: list[str] = [at(graph_called(n), note) for n, graph in named for note in graph.notes]
         failures = zip(graphs, map(failure, levelled, aligned), strict=True)
         failed: list[str] = [at(graph_called(name), note) for name, note in failures if note]
         return cls(levelled, own, [*shared, *matching], failed)
 
 
 def stable_pairs(
-    graphs: Sequence[Graph], rows: slice = slice(None)
+    graphs: Sequence[MarkedGraph], rows: slice = slice(None)
 ) -> tuple[Array, Array, list[Array], Array]:
     """Source, target and marks of the chosen rows, and how many graphs join each of all pairs."""
     source, target, masks, joined = stable_masks(graphs, rows)
@@ -177,18 +177,18 @@ def stable_pairs(
 
 
 def stable_masks(
-    graphs: Sequence[Graph], rows: slice = slice(None)
+    graphs: Sequence[MarkedGraph], rows: slice = slice(None)
 ) -> tuple[Array, Array, Iterator[Ints], Array]:
     """The same, with each graph's masks in turn. Only filling those costs more than the edges.
 
     Pairs are ordered by how many graphs join them, then by how many agree on an edge.
     """
-    by_pair = [graph._edges.by_pair for graph in graphs]
+    by_pair = [graph.edges.by_pair for graph in graphs]
     every, masks = map(np.concatenate, zip(*by_pair, strict=True))
     pairs, first, which, joined = np.unique(
         every, return_index=True, return_inverse=True, return_counts=True
     )
-    shares = Edges.shares([graph._edges for graph in graphs])
+    shares = Edges.shares([graph.edges for graph in graphs])
     order = np.lexsort((-shares.skeleton().weight, -joined))
     source, target, is_mirrored = written_ends(pairs, masks[first])
     masks = np.where(is_mirrored[which], marks.MASK_MIRROR[masks], masks)
@@ -202,5 +202,5 @@ def stable_masks(
             column[row_of[which[start:stop]]] = masks[start:stop]
             yield column[:-1]
 
-    names = np.array(graphs[0].nodes, dtype=object)
+    names = np.array(graphs[0].names, dtype=object)
     return names[source[shown]], names[target[shown]], columns(), joined[order]

@@ -14,7 +14,7 @@ from .._graph import marks
 from .._graph.edges import pair_key
 from .._graph.lags import Timing, timing_of
 from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
-from .._graph.model import Graph
+from .._graph.model import MarkedGraph
 from .._graph.shares import rare_edges
 from .._matching.by_name import moved
 from .._matching.cover import partial_cover
@@ -38,17 +38,17 @@ class Sides(NamedTuple, Generic[T]):
 class NamedGraph:
     """A graph that is ready to be paired, with what titles call it and what messages do."""
 
-    source: Graph
+    source: MarkedGraph
     # The same, once the level has dropped or merged its nodes.
-    graph: Graph
+    graph: MarkedGraph
     title: str
     place: str
     # The graph at its level, for one that meets so many others that this should be done once.
-    at_level: Graph | None = None
+    at_level: MarkedGraph | None = None
 
     @classmethod
     def of(
-        cls, graph: Graph, level: Level, title: str, place: str, *, reused: bool = False
+        cls, graph: MarkedGraph, level: Level, title: str, place: str, *, reused: bool = False
     ) -> NamedGraph:
         ready = level.on_nodes(graph)
         at_level = level.on_edges(ready) if reused and not level.keeps_edges else None
@@ -59,8 +59,8 @@ class NamedGraph:
 class AlignedPair:
     """`graphs` are what is compared, and `given` the same before the level changed their edges."""
 
-    graphs: Sides[Graph]
-    given: Sides[Graph]
+    graphs: Sides[MarkedGraph]
+    given: Sides[MarkedGraph]
     level: Level
     titles: Sides[str]
     places: Sides[str]
@@ -87,7 +87,7 @@ class AlignedPair:
                 own if graph is own.source else NamedGraph.of(graph, level, own.title, own.place)
                 for own, graph in zip((reference, estimate), shared, strict=True)
             )
-        match = align(reference.graph._nodes, estimate.graph._nodes, places)
+        match = align(reference.graph.nodes, estimate.graph.nodes, places)
         given, graphs = [], []
         for side, index in ((reference, match.left), (estimate, match.right)):
             given.append(moved(side.graph, match.nodes, index))
@@ -121,47 +121,47 @@ class AlignedPair:
         return AlignedPair.of(reference, estimate, PAG)
 
     @property
-    def reference(self) -> Graph:
+    def reference(self) -> MarkedGraph:
         return self.graphs.reference
 
     @property
-    def estimate(self) -> Graph:
+    def estimate(self) -> MarkedGraph:
         return self.graphs.estimate
 
     @property
     def nodes(self) -> tuple[str, ...]:
-        return self.reference.nodes
+        return self.reference.names
 
     @property
     def index(self) -> dict[str, int]:  # of each node, by name
-        return self.reference._nodes.index
+        return self.reference.nodes.index
 
     @property
     def size(self) -> int:
-        return self.reference._nodes.count
+        return self.reference.nodes.count
 
     @property
     def hidden(self) -> frozenset[int]:
         """The nodes that either graph hides, where the level has kept them."""
-        return frozenset([*self.reference._roles.latent, *self.estimate._roles.latent])
+        return frozenset([*self.reference.roles.latent, *self.estimate.roles.latent])
 
     @cached_property
     def timing(self) -> Timing | None:
-        return timing_of(self.reference._nodes)
+        return timing_of(self.reference.nodes)
 
     @cached_property
     def diff(self) -> Diff:
-        return Diff.between(self.reference._edges, self.estimate._edges)
+        return Diff.between(self.reference.edges, self.estimate.edges)
 
     @cached_property
     def weights(self) -> Sides[Array]:
         """Each side's weight on each pair of the diff."""
-        return Sides(*(self.diff.weights(graph._edges) for graph in self.graphs))
+        return Sides(*(self.diff.weights(graph.edges) for graph in self.graphs))
 
     @cached_property
     def sign_clashes(self) -> Ints:
         """The pair of each edge that both graphs have, with weights of opposite signs."""
-        reference, estimate = self.reference._edges, self.estimate._edges
+        reference, estimate = self.reference.edges, self.estimate.edges
         return estimate.select(estimate.opposite_signs(reference)).pair
 
     @cached_property
@@ -202,7 +202,7 @@ class AlignedPair:
     def notes(self) -> tuple[str, ...]:
         """All that was assumed: in reading each graph, in matching them, and about direction."""
         sides = zip(self.places, self.graphs, strict=True)
-        own = [at(place, note) for place, graph in sides for note in graph._notes]
+        own = [at(place, note) for place, graph in sides for note in graph.notes]
         about_both = (*self.matching_notes, *self.share_notes, *self.direction_notes)
         return (*own, *about_both, *self._pag_notes())
 
@@ -225,7 +225,7 @@ class AlignedPair:
         if self.level is PAG or self.timing or self.level is SUMMARY:
             return []
         sides = zip(self.places, self.given, strict=True)
-        circled = (place for place, graph in sides if marks.has_circle(graph._edges.kind))
+        circled = (place for place, graph in sides if marks.has_circle(graph.edges.kind))
         return [at(place, Message("note.is_pag")) for place in circled]
 
     @cached_property
@@ -238,7 +238,7 @@ class AlignedPair:
     def reversals(self) -> Reversals | None:
         """If most of the shared arrows are reversed, and a direction was only assumed."""
         sides = zip(self.places, self.given, strict=True)
-        doubted = [place for place, graph in sides if graph._direction_assumed]
+        doubted = [place for place, graph in sides if graph.direction_assumed]
         if not doubted or not self.level.directed:
             return None
         diff = self.at(EXACT).diff

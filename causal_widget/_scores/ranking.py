@@ -37,11 +37,11 @@ def _cells(edges: Edges, *, unordered: bool) -> tuple[Ints, Array]:
 
 
 def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
-    reference, estimate = (graph._edges for graph in pair.graphs)
+    reference, estimate = (graph.edges for graph in pair.graphs)
     if not len(estimate):
         return undefined("reason.nothing_to_rank")
     if estimate.weights is None:
-        is_lost = pair.given.estimate._edges.weights is not None
+        is_lost = pair.given.estimate.edges.weights is not None
         return undefined("reason.weights_lost" if is_lost else "reason.unweighted")
     kinds = np.concatenate([reference.kind, estimate.kind])
     if not np.isin(kinds, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED)).all():

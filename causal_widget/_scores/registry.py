@@ -116,10 +116,10 @@ def _shd_normalized(pair: AlignedPair) -> Outcome:
 
 
 def _weight_mae(pair: AlignedPair) -> Outcome:
-    graphs = [graph._edges for graph in pair.graphs]
+    graphs = [graph.edges for graph in pair.graphs]
     for side, edges, given in zip(pair.places, graphs, pair.given, strict=True):
         if np.isnan(edges.weight).any():
-            if not np.isnan(given._edges.weight).any():
+            if not np.isnan(given.edges.weight).any():
                 return undefined("reason.weights_lost")
             return undefined("reason.needs_weights", side=side)
     keys, arc = np.unique(np.concatenate([edges.keys for edges in graphs]), return_inverse=True)

@@ -55,13 +55,13 @@ def mended(pair: AlignedPair, row: int) -> AlignedPair:
     """The pair after the estimate, as given, has taken the reference's edges on one row."""
     given, key = pair.given.estimate, pair.diff.pairs[row : row + 1]
     # No level reads a graph with circles afresh, so it needs the marks that the level compares.
-    is_kept = all(marks.has_circle(graph._edges.kind) for graph in (given, pair.estimate))
-    right = (pair.graphs if is_kept else pair.given).reference._edges.on_pairs(key)[0]
-    own = given._edges
+    is_kept = all(marks.has_circle(graph.edges.kind) for graph in (given, pair.estimate))
+    right = (pair.graphs if is_kept else pair.given).reference.edges.on_pairs(key)[0]
+    own = given.edges
     start, stop = np.searchsorted(own.keys, [key[0] << 4, (key[0] + 1) << 4])
     keys = np.concatenate([own.keys[:start], right.keys, own.keys[stop:]])
     weights = np.concatenate([own.weight[:start], right.weight, own.weight[stop:]])
-    estimate = replace(given, _edges=Edges(keys, None if np.isnan(weights).all() else weights))
+    estimate = replace(given, edges=Edges(keys, None if np.isnan(weights).all() else weights))
     level, both = pair.level, Sides(pair.given.reference, estimate)
     reference = level.on_edges(both.reference) if any(pair.failures) else pair.reference
     graphs = level.reconciled(both, (reference, level.on_edges(estimate)))

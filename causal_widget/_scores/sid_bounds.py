@@ -55,9 +55,9 @@ def _bounds(pair: AlignedPair) -> tuple[Outcome, Outcome] | Outcome:
             level = Message(f"level.{pair.level.name}")
             reason = Message("reason.at_level", level=level, reason=reason)
         return Outcome(math.nan, reason)
-    estimate = pair.estimate._edges
+    estimate = pair.estimate.edges
     if pair.timing and marks.has_circle(estimate.kind):  # PCMCI+ writes --- as o-o
-        estimate = pair.at(CPDAG).estimate._edges
+        estimate = pair.at(CPDAG).estimate.edges
     member = extension(estimate, pair.nodes)
     if isinstance(member, Message):
         return undefined("reason.needs_cpdags", side=pair.places.estimate, reason=member)
@@ -67,7 +67,7 @@ def _bounds(pair: AlignedPair) -> tuple[Outcome, Outcome] | Outcome:
     except (_OverBudgetError, RecursionError):
         return undefined("reason.over_budget", budget=BUDGET)
     arcs = np.array([(a, b) for b, own in member.items() for a in own], dtype=int).reshape(-1, 2)
-    sid = by_gadjid("sid", pair.size, reference._edges, Edges.build(*arcs.T))
+    sid = by_gadjid("sid", pair.size, reference.edges, Edges.build(*arcs.T))
     lower, upper = Message("formula.sid_lower"), Message("formula.sid_upper")
     detail = Message("working.sid_bounds", count=search.undirected)
     return (

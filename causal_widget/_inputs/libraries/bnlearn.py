@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes, node_name
 from ..arrays import from_dense, row_order
 from .results import settled
@@ -12,7 +12,7 @@ def recognises(source: Any) -> bool:
     return isinstance(source, dict) and "model" in source and hasattr(source.get("adjmat"), "iloc")
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     frame = source["adjmat"]
     nodes = Nodes.of(frame.columns)
     rows = frame.iloc[row_order(list(map(node_name, frame.index)), nodes)]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._graph.marks import BIDIRECTED
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..._graph.roles import Roles
 from ..arrays import from_dense
@@ -46,7 +46,7 @@ def recognises(source: Any) -> bool:
     return _general_graph(source) is not None
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     if _is_exact_search(source):
         return settled(from_dense(source[0]), "row_to_column")
     if _is_camuv(source):
@@ -64,7 +64,7 @@ def read(source: Any) -> Graph:
     found = settled(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
     kinds = [node.get_node_type().name for node in graph.get_nodes()]
     latent = tuple(i for i, kind in enumerate(kinds) if kind == "LATENT")
-    found = replace(found, _roles=Roles(latent))
+    found = replace(found, roles=Roles(latent))
     weights = source.get("B_weighted") if isinstance(source, dict) else None
     if weights is None:
         return found

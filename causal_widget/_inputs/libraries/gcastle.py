@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..arrays import from_dense
 from .results import class_names, fitted, settled, weighted
@@ -14,7 +14,7 @@ def recognises(source: Any) -> bool:
     return bool(class_names(source, "castle"))
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     tensor = source if isinstance(source, np.ndarray) else fitted(source, "causal_matrix")
     labels = list(getattr(tensor, "columns", ()))
     nodes = None if labels == list(range(len(labels))) else Nodes.of(labels)

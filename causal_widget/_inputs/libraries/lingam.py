@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._base.errors import refusal
 from ..._base.messages import Message
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..arrays import from_dense
 from ..raw import RawStack, SeveralGraphs
 from .results import class_names, fitted, settled, shares_of
@@ -32,7 +32,7 @@ def recognises(source: Any) -> bool:
     return bool(is_list or _classes(source))
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     if _is_a(source, "VARMA") or _is_a(source, "Longitudinal"):
         raise refusal("error.unsupported_result", kind=type(source).__name__)
     if isinstance(source, list) or _has_groups(source):
@@ -51,7 +51,7 @@ def read(source: Any) -> Graph:
     return _graph(matrix.T if _classes(source) & {"LiM", "LiNA", "MDLiNA"} else matrix)
 
 
-def _graph(found: Any) -> Graph:
+def _graph(found: Any) -> MarkedGraph:
     matrix = np.asarray(found)
     if matrix.ndim == 2 and matrix.shape[1] > matrix.shape[0]:
         # A VAR bootstrap sample has the matrices of its lags side by side.

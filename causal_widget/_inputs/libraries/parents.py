@@ -8,7 +8,7 @@ from typing import Any
 from ..._base.errors import refusal
 from ..._base.messages import Message, quote
 from ..._graph.lags import lagged_name, lagged_nodes
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes, node_name
 from ..limits import check_limit
 from ..raw import EdgeCollector, mark_kind
@@ -51,7 +51,7 @@ def recognises(source: Any) -> bool:
     return has_parents(source) or any(lags_in(source))
 
 
-def read(source: Mapping[Any, Any]) -> Graph:
+def read(source: Mapping[Any, Any]) -> MarkedGraph:
     is_causalai = has_parents(source)
     listed = {key: value["parents"] if is_causalai else value for key, value in source.items()}
     lags = 1 + max(lags_in(listed), default=0)
@@ -83,4 +83,4 @@ def read(source: Mapping[Any, Any]) -> Graph:
                 edges.add(name(parent, lag), name(child, 0), mark_kind(mark, place), weight)
     # In causalai, the ends of an undirected edge are each other's parents.
     graph = settled(edges.finish(nodes.names), mutual="undirected" if is_causalai else None)
-    return replace(graph, _nodes=nodes)
+    return replace(graph, nodes=nodes)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._graph import marks
 from ..._graph.lags import lagged_name
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import node_name
 from ..._graph.roles import ROLE_NAMES
 from ..raw import EdgeCollector
@@ -18,7 +18,7 @@ def recognises(source: Any) -> bool:
     return bool(class_names(source, "pgmpy"))
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     # An estimator's adjacency_matrix_ is not used: it cannot hold every mark.
     graph = source if class_names(source, "networkx") else fitted(source, "causal_graph_")
     partially_directed = "PDAG" in class_names(graph, "pgmpy")
@@ -49,4 +49,4 @@ def read(source: Any) -> Graph:
     columns = list(map(node_name, getattr(source, "feature_names_in_", ())))
     own = list(names.values())
     nodes = columns if set(own) <= set(columns) else own
-    return replace(settled(edges.finish(nodes)), _notes=())
+    return replace(settled(edges.finish(nodes)), notes=())

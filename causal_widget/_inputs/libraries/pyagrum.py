@@ -5,7 +5,7 @@ from typing import Any
 
 from ..._base.errors import refusal
 from ..._graph import marks
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..raw import EdgeCollector
 from .results import class_names, settled
 
@@ -18,7 +18,7 @@ def recognises(source: Any) -> bool:
     return bool(_classes(source))
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     if not hasattr(source, "nodes") or not (hasattr(source, "arcs") or hasattr(source, "edges")):
         raise refusal("error.unsupported_result", kind=type(source).__name__)
     # names() is an unordered set, so names are looked up by id.

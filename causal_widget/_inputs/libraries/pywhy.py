@@ -5,7 +5,7 @@ from typing import Any
 from ..._base.errors import refusal
 from ..._graph import marks
 from ..._graph.lags import lagged_name
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import node_name
 from ..raw import EdgeCollector
 from .results import class_names, settled
@@ -17,7 +17,7 @@ def recognises(source: Any) -> bool:
     return bool(class_names(source, "pywhy_graphs")) and hasattr(source, "nodes")
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     is_series = any("TimeSeries" in name for name in class_names(source, "pywhy_graphs"))
     nodes = sorted(source.nodes, key=lambda node: -node[1]) if is_series else source.nodes
     names = {n: lagged_name(node_name(n[0]), -n[1]) if is_series else node_name(n) for n in nodes}

@@ -9,7 +9,7 @@ import numpy as np
 from ..._base.errors import refusal
 from ..._base.messages import Message
 from ..._graph.edges import Edges
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..conventions import interpret
 from ..raw import Raw
 
@@ -31,27 +31,25 @@ def fitted(source: object, attribute: str) -> Any:
     return value
 
 
-def weighted(graph: Graph, matrix: Any) -> Graph:
+def weighted(graph: MarkedGraph, matrix: Any) -> MarkedGraph:
     """The graph with the weights that a matrix, row to column, gives its arcs."""
-    source, target, kind = graph._edges.written()
+    source, target, kind = graph.edges.written()
     values = np.asarray(matrix, dtype=np.float64)
-    if values.shape != (graph._nodes.count,) * 2:
+    if values.shape != (graph.nodes.count,) * 2:
         return graph
     weights = values[source, target]
     weights[(weights == 0) | np.isinf(weights)] = np.nan
-    return replace(graph, _edges=Edges.build(source, target, kind, weights))
+    return replace(graph, edges=Edges.build(source, target, kind, weights))
 
 
-def settled(raw: Raw, convention: str | None = None, mutual: str | None = None) -> Graph:
+def settled(raw: Raw, convention: str | None = None, mutual: str | None = None) -> MarkedGraph:
     """Read by the library's own convention, which leaves nothing to assume about it."""
     graph = interpret(raw, convention, mutual).graph
-    notes = [n for n in graph._notes if not isinstance(n, Message) or n.key != "note.convention"]
-    return replace(graph, _notes=tuple(notes))
+    notes = [n for n in graph.notes if not isinstance(n, Message) or n.key != "note.convention"]
+    return replace(graph, notes=tuple(notes))
 
 
-def shares_of(samples: Sequence[Graph]) -> Graph:
+def shares_of(samples: Sequence[MarkedGraph]) -> MarkedGraph:
     """Of a bootstrap: each edge weighs the share of the samples that have it."""
-    edges = Edges.shares([sample._edges for sample in samples])
-    return replace(
-        samples[0], _edges=edges, _notes=(Message("note.bootstrap", count=len(samples)),)
-    )
+    edges = Edges.shares([sample.edges for sample in samples])
+    return replace(samples[0], edges=edges, notes=(Message("note.bootstrap", count=len(samples)),))

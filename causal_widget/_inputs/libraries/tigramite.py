@@ -11,7 +11,7 @@ from ..._base.types import Array
 from ..._graph import marks
 from ..._graph.edges import Edges
 from ..._graph.lags import lagged_nodes
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..limits import check_limit
 from .results import shares_of
@@ -28,18 +28,18 @@ def recognises(source: Any) -> bool:
     return isinstance(links, np.ndarray) and links.ndim > 2 and links.dtype.kind in "USO"
 
 
-def read(source: Any) -> Graph:
+def read(source: Any) -> MarkedGraph:
     """The results of one run or of a bootstrap, or the latter's samples or summary alone."""
     source = source.get("boot_results", source)
     if "graph" not in source:
         graph = read_links(source["most_frequent_links"], source["link_frequency"])
-        return replace(graph, _notes=(*graph._notes, Message("note.shares")))
+        return replace(graph, notes=(*graph.notes, Message("note.shares")))
     if source["graph"].ndim == 4 and source["graph"].shape[1] == source["graph"].shape[2]:
         return shares_of(list(map(read_links, source["graph"])))
     return read_links(source["graph"], source.get("val_matrix"))
 
 
-def read_links(links: Array, values: Array | None = None) -> Graph:
+def read_links(links: Array, values: Array | None = None) -> MarkedGraph:
     if links.ndim != 3 or links.shape[0] != links.shape[1] or not links.size:
         raise refusal("error.dimensions", shape=links.shape)
     size, _, lags = links.shape
@@ -62,6 +62,6 @@ def read_links(links: Array, values: Array | None = None) -> Graph:
             found.append((source, j, marks.BIDIRECTED, weight))
     table = np.array(found).reshape(-1, 4)
     sources, targets, kinds = table[:, :3].astype(np.int64).T
-    graph = Graph(nodes, Edges.build(sources, targets, kinds, table[:, 3]))
+    graph = MarkedGraph(nodes, Edges.build(sources, targets, kinds, table[:, 3]))
     notes = (Message("note.conflicts", count=len(conflicts)),) if conflicts else ()
-    return replace(graph, _notes=notes)
+    return replace(graph, notes=notes)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..._base.errors import refusal
 from ..._base.messages import Message, say
 from ..._graph.levels import EXACT
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._matching.hidden import hiding
 from ..arguments import unused_name
 from ..editing import Change, after_step, edge_named, editable_copy, edited, with_roles_of
@@ -17,7 +17,7 @@ from .quizzing import mark_pair
 from .registry import Context, action
 
 
-def _drawn_estimate(state: State, context: Context) -> Graph:
+def _drawn_estimate(state: State, context: Context) -> MarkedGraph:
     """On the common nodes, so that a node which only the reference has can get an edge too."""
     pair = context.results.shown(state).pair
     if pair.level is not EXACT:
@@ -25,14 +25,14 @@ def _drawn_estimate(state: State, context: Context) -> Graph:
     return hiding(pair.estimate, pair.hidden)
 
 
-def _history(state: State) -> tuple[Graph, History]:
+def _history(state: State) -> tuple[MarkedGraph, History]:
     history = state.entries[state.estimate].history if state.estimate else None
     if history is None:
         raise refusal("error.not_a_copy")
     return state.graphs[str(state.estimate)], history
 
 
-def _with_copy(state: State, graph: Graph, history: History) -> State:
+def _with_copy(state: State, graph: MarkedGraph, history: History) -> State:
     name = str(state.estimate)
     given = state.entries[name].given if name in state.entries else None
     state = state.with_entries({name: from_edits(graph, history, given)})
@@ -134,5 +134,5 @@ def tap_cell(state: State, context: Context, row: str, column: str) -> State:
     if state.edit_mode != "add":
         return edit(state, context, state.edit_mode, row, column)
     graph = _drawn_estimate(state, context)
-    is_new = len(edge_named(graph, row, column, state.mark).without(graph._edges))
+    is_new = len(edge_named(graph, row, column, state.mark).without(graph.edges))
     return edit(state, context, "add" if is_new else "delete", row, column, state.mark)

@@ -277,12 +277,12 @@ def keep_shared(state: State, context: Context, reference: str, estimate: str) -
     for name in names:
         check_option("graph", name, state.graphs)
     graphs = [state.graphs[name] for name in names]
-    larger = int(graphs[1]._nodes.count >= graphs[0]._nodes.count)
+    larger = int(graphs[1].nodes.count >= graphs[0].nodes.count)
     whole, part = graphs[larger], graphs[1 - larger]
-    match = align(part._nodes, whole._nodes, (reference, estimate))
-    shared = part.nodes if match.left is None else [match.nodes.names[i] for i in match.left]
+    match = align(part.nodes, whole.nodes, (reference, estimate))
+    shared = part.names if match.left is None else [match.nodes.names[i] for i in match.left]
     copy = moved(whole, match.nodes, match.right).subgraph(shared)
-    copy = copy.rename(dict(zip(shared, part.nodes, strict=True)))
+    copy = copy.renamed(dict(zip(shared, part.names, strict=True)))
     title = say("scene.shared", state.language, name=names[larger])
     names[larger] = unused_name(title, state.entries)
     return state.with_entries({names[larger]: entries.from_graph(copy)}).with_pair(*names)

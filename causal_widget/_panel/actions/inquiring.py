@@ -15,8 +15,8 @@ def open_listing(state: State, context: Context, listing: Listing) -> State:
     if listing != "effect":
         return state
     reference = context.results.shown(state).pair.reference
-    roles = reference._roles.exposure, reference._roles.outcome
-    exposure, outcome = (reference.nodes[own[0]] if len(own) == 1 else None for own in roles)
+    roles = reference.roles.exposure, reference.roles.outcome
+    exposure, outcome = (reference.names[own[0]] if len(own) == 1 else None for own in roles)
     return trace(state, context, state.exposure or exposure, state.outcome or outcome)
 
 

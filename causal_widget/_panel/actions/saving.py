@@ -90,6 +90,6 @@ def download_graph(state: State, context: Context, name: str, suffix: str) -> Do
     check_option("format", suffix, WRITERS)
     check_option("graph", name, state.graphs)
     graph = state.graphs[name]
-    text = WRITERS[suffix](graph.nodes, graph._edges, graph._roles)
-    state = _telling(state, losses(suffix, graph._edges, graph._roles))
+    text = WRITERS[suffix](graph.names, graph.edges, graph.roles)
+    state = _telling(state, losses(suffix, graph.edges, graph.roles))
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))

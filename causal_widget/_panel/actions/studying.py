@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..._base.errors import GraphError, check_option, refusal
 from ..._base.messages import say
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
 from ..arguments import unused_name
@@ -35,7 +35,7 @@ def _without_last_run(state: State) -> dict[str, Entry]:
     }
 
 
-def _is_untouched(entry: Entry, graph: Graph) -> bool:
+def _is_untouched(entry: Entry, graph: MarkedGraph) -> bool:
     is_plain = entry.origin == "code" and not entry.adjusted
     return is_plain and entry.reading is not None and is_same(entry.reading.graph, graph)
 

@@ -17,16 +17,17 @@ from ..._base.types import Array, Ints
 from ..._drawing.picture import VIEWS
 from ..._graph import marks
 from ..._graph.edges import Edges, pair_key, pair_nodes
-from ..._graph.levels import LEVELS, stored_level
-from ..._graph.model import Graph
+from ..._graph.levels import LEVELS
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
-from ..._graph.roles import Roles, selected_in
+from ..._graph.roles import Roles
 from ..._inputs.conventions import Reading
 from ..._inputs.files import read_content
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..._scores.findings import Findings, PairTest
+from ..._stored import selected_in
 from ..arguments import check_name
 from ..entries import Entry, History, Settings
 from ..identity import Given, digest_of
@@ -100,7 +101,7 @@ def _state(panel: saved.Panel) -> State:
     _require({state.reference, state.estimate} <= {None, *state.graphs}, "choices")
     if panel.format_version == 1:
         shown = (state.graphs[name] for name in (state.reference, state.estimate) if name)
-        state = replace(state, level=stored_level(state.level, shown).name)
+        state = replace(state, level=LEVELS[state.level].or_exact(shown).name)
     if runs := state.runs:
         _require(state.run is None or state.run < len(runs.labels), "run")
         _require(runs.groupings.keys() >= set(state.run_groups), "run_groups")
@@ -188,7 +189,7 @@ class _Reader:
             for a, b, p, w, _ in test.pairs
         }
         findings = Findings(_note(test.verdict), _note(test.assumptions), pairs)
-        return Tested((first, second), stored_level(test.level, (first, second)).name, findings)
+        return Tested((first, second), LEVELS[test.level].or_exact((first, second)).name, findings)
 
     def _nodes(self, nodes: saved.Nodes) -> Nodes:
         check_limit("nodes", nodes.count)
@@ -199,11 +200,11 @@ class _Reader:
         _require(len(nodes.labels) == nodes.count, "labels")
         return replace(Nodes.of(nodes.labels, nodes.naming), complete=nodes.complete)
 
-    def _graph(self, graph: saved.Graph) -> Graph:
+    def _graph(self, graph: saved.Graph) -> MarkedGraph:
         nodes = self._nodes(graph.nodes)
         edges = Edges.build(*_columns(graph.edges, nodes.count))
         notes = tuple(map(_note, graph.notes))
-        return Graph(
+        return MarkedGraph(
             nodes, edges, notes, graph.direction_assumed, _roles(graph.roles, nodes, notes)
         )
 
@@ -227,18 +228,18 @@ class _Reader:
         _require(values.all() and len(np.unique(pair_key(rows, across))) == len(rows), "values")
         return RawMatrix(nodes, rows, across, values, notes)
 
-    def _history(self, history: saved.History, now: Graph) -> History:
-        def versions(steps: Sequence[saved.Step]) -> tuple[Graph, ...]:
+    def _history(self, history: saved.History, now: MarkedGraph) -> History:
+        def versions(steps: Sequence[saved.Step]) -> tuple[MarkedGraph, ...]:
             graphs = [now]
             for step in steps:
                 last = graphs[-1]
-                self._claim("saved_edges", len(last._edges) + len(step.added.mark))
-                nodes = self._nodes(step.nodes) if step.nodes else last._nodes
-                removed = Edges.build(*_columns(step.removed, last._nodes.count))
+                self._claim("saved_edges", len(last.edges) + len(step.added.mark))
+                nodes = self._nodes(step.nodes) if step.nodes else last.nodes
+                removed = Edges.build(*_columns(step.removed, last.nodes.count))
                 added = Edges.build(*_columns(step.added, nodes.count))
-                edges = last._edges.without(removed).joined(added)
+                edges = last.edges.without(removed).joined(added)
                 _require((pair_nodes(edges.pair)[1] < nodes.count).all(), "history")
-                graphs.append(Graph(nodes, edges))
+                graphs.append(MarkedGraph(nodes, edges))
             return tuple(graphs[:0:-1])
 
         (original,) = versions([history.original])

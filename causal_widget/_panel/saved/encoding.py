@@ -15,7 +15,7 @@ from ..._base.privacy import shareable
 from ..._base.types import Array, Ints
 from ..._graph import marks
 from ..._graph.edges import Edges
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..._graph.roles import ROLE_NAMES, Roles
 from ..._inputs.limits import check_limit
@@ -132,7 +132,7 @@ def _test(test: Tested) -> saved.GroupTest:
 
 
 def _source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeList:
-    if isinstance(raw, Graph):
+    if isinstance(raw, MarkedGraph):
         return _graph(raw)
     notes = list(map(_note, raw.notes))
     if isinstance(raw, RawStack):
@@ -149,13 +149,13 @@ def _source(raw: Raw) -> saved.Graph | saved.Matrix | saved.Stack | saved.EdgeLi
     )
 
 
-def _graph(graph: Graph) -> saved.Graph:
+def _graph(graph: MarkedGraph) -> saved.Graph:
     return saved.Graph(
-        nodes=_nodes(graph._nodes),
-        edges=_edges(graph._edges),
-        notes=list(map(_note, graph._notes)),
-        direction_assumed=graph._direction_assumed,
-        roles=_roles(graph._roles),
+        nodes=_nodes(graph.nodes),
+        edges=_edges(graph.edges),
+        notes=list(map(_note, graph.notes)),
+        direction_assumed=graph.direction_assumed,
+        roles=_roles(graph.roles),
     )
 
 
@@ -197,12 +197,12 @@ def _history(entry: Entry) -> saved.History | None:
         return None
     now = entry.reading.graph
 
-    def steps(versions: Iterable[Graph]) -> list[saved.Step]:
+    def steps(versions: Iterable[MarkedGraph]) -> list[saved.Step]:
         return [
             saved.Step(
-                removed=_edges(a._edges.without(b._edges)),
-                added=_edges(b._edges.without(a._edges)),
-                nodes=None if a._nodes.same_names(b._nodes) else _nodes(b._nodes),
+                removed=_edges(a.edges.without(b.edges)),
+                added=_edges(b.edges.without(a.edges)),
+                nodes=None if a.nodes.same_names(b.nodes) else _nodes(b.nodes),
             )
             for a, b in pairwise([now, *versions])
         ]

@@ -4,7 +4,7 @@ from ..._base.messages import say
 from ..._drawing import frame
 from ..._graph import marks
 from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._scores.scorecard import Scorecard
 from ..state import State
 from .notices import to_level
@@ -14,7 +14,7 @@ from .types import Notice
 _MOST_TRIED = 2000
 
 
-def _chosen(state: State) -> dict[str, Graph]:
+def _chosen(state: State) -> dict[str, MarkedGraph]:
     return {name: state.graphs[name] for name in (state.reference, state.estimate) if name}
 
 
@@ -48,11 +48,11 @@ def advice(state: State, card: Scorecard | None) -> Notice | None:
     }
 
 
-def _fairer(graphs: dict[str, Graph], level: Level) -> tuple[Level, str, str] | None:
+def _fairer(graphs: dict[str, MarkedGraph], level: Level) -> tuple[Level, str, str] | None:
     """A level, the catalogue's reason for it, and the graph that gives that reason."""
     lagged = [name for name, graph in graphs.items() if is_lagged(graph)]
-    circled = [name for name, graph in graphs.items() if marks.has_circle(graph._edges.kind)]
-    undirected = [name for name, graph in graphs.items() if marks.UNDIRECTED in graph._edges.kind]
+    circled = [name for name, graph in graphs.items() if marks.has_circle(graph.edges.kind)]
+    undirected = [name for name, graph in graphs.items() if marks.UNDIRECTED in graph.edges.kind]
     if len(lagged) == 1:
         return None if level is SUMMARY else (SUMMARY, "lagged_alone", lagged[0])
     if lagged:
@@ -65,6 +65,6 @@ def _fairer(graphs: dict[str, Graph], level: Level) -> tuple[Level, str, str] | 
     if len(circled) == 1 and level is not SKELETON:
         return PAG, "pag", circled[0]
     for (name, graph), other in zip(graphs.items(), reversed(graphs.values()), strict=True):
-        if any(node not in other._nodes.index for node in graph.latent):
+        if any(node not in other.nodes.index for node in graph.latent):
             return PAG, "hidden", name
     return (CPDAG, "cpdag", undirected[0]) if level is EXACT and len(undirected) == 1 else None

@@ -5,7 +5,7 @@ from typing import get_args
 
 from ..._base.messages import is_warning, say
 from ..._graph.marks import CONVENTIONS
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import MUTUALS
 from ..._inputs.decoding import ENCODINGS
 from ..._inputs.formats import npy, xlsx
@@ -51,14 +51,14 @@ def details(state: State, name: str) -> GraphDetails:
                 )
         elif settings.encoding or not (content.isascii() or content.startswith(npy.MAGIC)):
             encoding = setting("encoding", ENCODINGS, settings.encoding, None)
-        if not isinstance(entry.raw, RawMatrix | RawStack | Graph):
+        if not isinstance(entry.raw, RawMatrix | RawStack | MarkedGraph):
             weight = "" if settings.weight is None else settings.weight
     if nodes is not None:
         is_listed = nodes.count <= _MOST_NAMES and not is_unnamed(nodes)
         names = list(nodes.names) if is_listed else []
         if not reading:  # so far they are only labels in a file
             names = [Private(each, "") for each in names]
-    notes = reading.graph._notes if reading else ()
+    notes = reading.graph.notes if reading else ()
     return {
         "convention": convention,
         "mutual": mutual,
@@ -66,14 +66,15 @@ def details(state: State, name: str) -> GraphDetails:
         "encoding": encoding,
         "sheet": sheet,
         "weight": weight,
-        "lacksFile": entry.origin == "upload" and not (content or isinstance(entry.raw, Graph)),
+        "lacksFile": entry.origin == "upload"
+        and not (content or isinstance(entry.raw, MarkedGraph)),
         "names": names,
         "nodeCount": nodes.count if nodes else 0,
         "lenders": [
             other
             for other, graph in state.graphs.items()
-            if other != name and nodes and graph._nodes.count == nodes.count
-            if not is_unnamed(graph._nodes)
+            if other != name and nodes and graph.nodes.count == nodes.count
+            if not is_unnamed(graph.nodes)
         ],
         "formats": GRAPH_FORMATS if reading else [],
         "notes": [worded(note, lang) for note in notes if not is_warning(note)],

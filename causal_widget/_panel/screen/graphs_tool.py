@@ -7,7 +7,7 @@ from typing import Literal
 from ..._base.messages import say
 from ..._drawing import frame, summary
 from ..._graph.levels import LEVELS
-from ..._graph.model import Graph
+from ..._graph.model import MarkedGraph
 from ..._graph.shares import thinned
 from ..._scores.many import CommonGraphs, score_all, stable_pairs
 from ..._scores.registry import SCORES
@@ -105,7 +105,7 @@ def _leaderboard(state: State, results: Results) -> Leaderboard:
     shown, pager = page_of(len(names), state.page)
     level, reference = LEVELS[state.level], str(state.reference)
     truth = level.on_edges(named(state, reference, state.reference_threshold).graph)
-    baseline = f"{say('label.shd_empty', lang)}: {len(truth._edges.by_pair[0]):,}"
+    baseline = f"{say('label.shd_empty', lang)}: {len(truth.edges.by_pair[0]):,}"
     return {
         "section": "leaderboard",
         "caption": _caption(state, "scene.leaderboard", list(state.graphs)),
@@ -172,7 +172,7 @@ def _stability(state: State, results: Results) -> Stability:
         state, [n for n in state.graphs if n not in left_out], "scene.stability"
     )
 
-    def compute() -> list[Graph]:
+    def compute() -> list[MarkedGraph]:
         # The reference leads, since each of the others is known to fit it.
         every = dict.fromkeys([str(state.reference), *names])
         graphs = [thinned(state.graphs[name], state.threshold_of(name)) for name in every]

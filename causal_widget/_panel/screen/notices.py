@@ -121,7 +121,7 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
             yield fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.
-    unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n]._nodes)]
+    unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n].nodes)]
     name = (unnamed or graphs)[-1]
     for setting, value in _ONE_CLICK.get(cause, []):
         action = call(f"set_{setting}", name=name, **{setting: value})
@@ -140,14 +140,14 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
 def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
     for name in reversed(graphs):
         reading = state.entries[name].reading
-        if reading and reading.graph._direction_assumed and reading.convention:
+        if reading and reading.graph.direction_assumed and reading.convention:
             is_backwards = reading.convention in ("column_to_row", "lingam")
             other = "row_to_column" if is_backwards else "column_to_row"
             shd = show(card_if_transposed(state, graphs[-1], name).value("shd"))
             flip = call("set_convention", name=name, convention=other)
             yield fix(state, "fix.transpose", flip, name=graph_called(name), shd=shd)
             keep = call("set_convention", name=name, convention=reading.convention)
-            if not any(state.graphs[n]._direction_assumed for n in graphs if n != name):
+            if not any(state.graphs[n].direction_assumed for n in graphs if n != name):
                 yield fix(state, "fix.keep", keep)
 
 
@@ -161,7 +161,7 @@ def of_graph(state: State, name: str, standing: Standing | None) -> list[Notice]
     """What belongs on a graph's row in any table."""
     entry, pair = state.entries[name], [*filter(None, [state.reference]), name]
     notices = [_entry_error(state, name)] if entry.error else []
-    own = entry.reading.graph._notes if entry.reading else ()
+    own = entry.reading.graph.notes if entry.reading else ()
     notices += [_about(state, note, [name]) for note in own if is_warning(note)]
     if standing:
         for warning in standing.warnings:
@@ -239,7 +239,7 @@ def on_screen(
             *([pair.reversals.note] if pair.reversals and not state.is_concealed else []),
         )
         for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
-            notes = graph._notes[:_MOST_NOTES]
+            notes = graph.notes[:_MOST_NOTES]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
         notices += [_about(state, n, chosen) for n in about_both]
     return notices

@@ -40,7 +40,7 @@ def thresholds(state: State, results: Results) -> Thresholds:
 
 def _points(pair: AlignedPair) -> tuple[list[CurvePoint], bool]:
     """The points to plot, the best among them, and whether every threshold was tried."""
-    edges, most = pair.given.estimate._edges, None
+    edges, most = pair.given.estimate.edges, None
     if pair.level.on_masks is None:
         most = max(2, min(_PLOT_POINTS, _EDGES_PASSED // max(1, len(edges) + pair.size)))
     columns = curve(pair, most)

@@ -80,7 +80,7 @@ def _undoable(text: Message, lang: str, action: str, **arguments: float) -> Noti
 def edit(state: State, picture: Picture) -> EditTool:
     pair, lang, name = picture.pair, state.language, str(state.estimate)
     history = state.entries[name].history
-    cycle = history and find_cycle(pair.given.estimate._edges, pair.nodes)
+    cycle = history and find_cycle(pair.given.estimate.edges, pair.nodes)
     refusal: Notice = {
         "text": say("error.edit_level", lang, level=Message(f"level.{state.level}")),
         "severity": "warning",

@@ -1,0 +1,219 @@
+"""The public Graph, and as_graph."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._base.errors import warn
+from .._base.saving import extension, write_whole
+from .._base.types import Positions, Wrapper
+from .._drawing import lone_graph
+from .._graph import conversions, marks
+from .._graph.model import MarkedGraph
+from .._graph.writers import WRITERS, losses
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Graph(Wrapper[MarkedGraph]):
+    """An immutable graph with marked edges. Make one with `as_graph`.
+
+    Graphs are equal when they have the same nodes, in any order, and the same marked edges.
+    Weights, notes, roles and positions do not count.
+
+    >>> import causal_widget as cw
+    >>> graph = cw.as_graph("a -> b -> c")
+    >>> graph
+    <Graph: 3 nodes, 2 edges>
+    >>> graph == cw.as_graph([("b", "c"), ("a", "b")])
+    True
+    """
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        """The node names.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a -> b; c").nodes
+        ('a', 'b', 'c')
+        """
+        return self._inner.names
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """A row per edge: source, mark, target, and weight (NaN when it has none).
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph([("a", "b", 0.5)]).edges.values.tolist()
+        [['a', '-->', 'b', 0.5]]
+        """
+        import pandas as pd
+
+        source, target, kind = self._inner.edges.written()
+        names = np.array(self.nodes, dtype=object)
+        return pd.DataFrame(
+            {
+                "source": names[source],
+                "mark": np.array(marks.TEXT, dtype=object)[kind],
+                "target": names[target],
+                "weight": self._inner.edges.weight.copy(),
+            }
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed while reading the graph.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph([("a", "b"), ("a", "b")]).notes
+        ('repeated edges were counted once (1).',)
+        """
+        return tuple(map(str, self._inner.notes))
+
+    @property
+    def latent(self) -> tuple[str, ...]:
+        """The hidden nodes: those that `latent=` named, or else those that the source marks.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("dag { u [latent]; u -> a; u -> b }").latent
+        ('u',)
+        """
+        return self._inner.latent
+
+    def rename(self, mapping: Mapping[Any, Any] | Callable[[str], Any]) -> Graph:
+        """A copy with new names, from a mapping of the old ones or a function of them.
+
+        Keys that are no nodes are passed over, so that one mapping serves many graphs. If none
+        is a node, that raises a GraphError.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("plc -> pip2").rename({"plc": "Plcg"}).rename(str.upper).nodes
+        ('PLCG', 'PIP2')
+        """
+        return Graph(self._inner.renamed(mapping))
+
+    def subgraph(self, nodes: Iterable[Any]) -> Graph:
+        """These nodes, in the graph's own order, with the edges between them.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a -> b -> c -> d").subgraph(["a", "b", "d"]) == cw.as_graph("a -> b; d")
+        True
+        """
+        return Graph(self._inner.subgraph(nodes))
+
+    def cpdag(self) -> Graph:
+        """The Markov equivalence class of a DAG or of an extendable partially directed graph.
+
+        In a lagged graph, time orients the lagged edges. Any other graph has no class, and raises
+        a GraphError that says why.
+
+        >>> import causal_widget as cw
+        >>> list(cw.as_graph("a -> b -> c").cpdag().edges["mark"])
+        ['---', '---']
+        """
+        return Graph(self._inner.cpdag())
+
+    def mag(self) -> Graph:
+        """The maximal ancestral graph over the observed nodes, without weights.
+
+        It takes an acyclic graph of --> and <->. Any other raises a GraphError that says why.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a <- u -> b", latent="u").mag() == cw.as_graph("a <-> b")
+        True
+        """
+        return Graph(self._inner.mag())
+
+    def pag(self) -> Graph:
+        """What independences tell about the observed nodes: the result of a perfect FCI run.
+
+        It takes what `mag` does, and extendable partially directed graphs. A graph with a circle
+        is a PAG already. Any other raises a GraphError that says why.
+
+        >>> import causal_widget as cw
+        >>> list(cw.as_graph("a -> b <- u -> c", latent="u").pag().edges["mark"])
+        ['o->', 'o->']
+        """
+        return Graph(self._inner.pag())
+
+    def to_matrix(self, *, convention: str | None = None) -> pd.DataFrame:
+        """The labelled adjacency matrix, row to column unless another convention is given.
+
+        A convention that cannot hold every edge raises a GraphError.
+
+        >>> import causal_widget as cw
+        >>> cw.as_graph("a o-> b").to_matrix(convention="causal-learn").values.tolist()
+        [[0, 2], [1, 0]]
+        """
+        import pandas as pd
+
+        convention = "row_to_column" if convention is None else convention
+        matrix = conversions.to_matrix(self.nodes, self._inner.edges, convention)
+        return pd.DataFrame(matrix, index=list(self.nodes), columns=list(self.nodes), copy=False)
+
+    def to_networkx(self) -> Any:
+        """A networkx graph whose edges have a `mark`, and a `weight` where there is one.
+
+        It is a Graph when all edges are undirected, a MultiDiGraph when two edges run from one
+        node to the same other node, and a DiGraph otherwise.
+
+        >>> import causal_widget as cw
+        >>> list(cw.as_graph("a <-> b").to_networkx().edges(data=True))
+        [('a', 'b', {'mark': '<->'})]
+        """
+        return conversions.to_networkx(self.nodes, self._inner.edges, self._inner.roles)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an edge list (.csv), Tetrad text (.txt), DOT (.dot, .gv) or GraphML (.graphml).
+
+        DOT and GraphML hold all of a graph. The other two warn of what they leave out.
+
+        >>> import tempfile, causal_widget as cw
+        >>> graph = cw.as_graph("a o-> b; c")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     graph.save(f"{folder}/graph.csv")
+        ...     cw.as_graph(f"{folder}/graph.csv") == graph
+        True
+        """
+        suffix = extension(path, WRITERS)
+        write_whole(path, WRITERS[suffix](self.nodes, self._inner.edges, self._inner.roles))
+        warn(losses(suffix, self._inner.edges, self._inner.roles))
+
+    def plot(
+        self,
+        *,
+        ax: Axes | None = None,
+        lang: str = "en",
+        positions: Positions | None = None,
+        weights: bool = False,
+        colors: Mapping[Any, Any] | None = None,
+        font_size: float | None = None,
+    ) -> Figure:
+        """Draw the graph with matplotlib. The options are those of `Comparison.plot`.
+
+        >>> import causal_widget as cw
+        >>> figure = cw.as_graph("a -> b").plot(positions={"a": (0, 0), "b": (1, 0)})
+        >>> bool(figure.get_figwidth() > figure.get_figheight())
+        True
+        """
+        options = {"positions": positions, "colors": colors, "font_size": font_size}
+        return lone_graph.plot(self._inner, ax, lang, weights, **options)
+
+    def _repr_svg_(self) -> str:
+        return lone_graph.to_svg(self._inner)
+
+    def __eq__(self, other: object) -> bool:
+        return self._inner == other._inner if isinstance(other, Graph) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._inner)
+
+    def __repr__(self) -> str:
+        return f"<Graph: {self._inner.names.count:,} nodes, {len(self._inner.edges):,} edges>"

@@ -1,0 +1,254 @@
+"""Pickles, and whatever else stored data needs under a fixed name.
+
+A pickle names one of the loaders here, and holds only graphs and built-in types. So it outlives
+changes to the classes, to NumPy and to pandas. A loader keeps its name and the order of its
+arguments for good, and a new layout gets a new loader.
+"""
+
+from __future__ import annotations
+
+import copyreg
+import math
+import sys
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._api.comparison import Comparison
+from ._api.effect import Effect
+from ._api.graph import Graph
+from ._api.groups import GroupTest, GroupTestResult, verdict_on
+from ._api.runs import ScoredRuns
+from ._api.study import Study
+from ._base.messages import Message, Severity, quote, worded_as
+from ._base.privacy import shareable
+from ._base.types import inner
+from ._graph.edges import Edges
+from ._graph.levels import EXACT, LEVELS
+from ._graph.model import MarkedGraph
+from ._graph.nodes import Nodes
+from ._graph.roles import NO_ROLES, Roles
+from ._scores.findings import SIGNIFICANCE, Findings, PairTest
+from ._scores.outcome import show
+from ._scores.pair import AlignedPair, Sides
+from ._scores.scorecard import Scorecard
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Reduced = tuple[Any, tuple[Any, ...]]
+# A column's type by name, or else its categories and whether they are ordered.
+_ColumnType = str | tuple[list[Any], bool]
+_PValues = tuple[float, dict[tuple[str, str], float]]
+
+
+def _message(note: Message) -> _Reduced:
+    return load_message, (str(note), note.key, note.values, note.severity)
+
+
+def load_message(
+    english: str, key: str, values: dict[str, Any], severity: Severity | None = None
+) -> Message:
+    return worded_as(english, key, values, severity)
+
+
+def _graph(public: Graph) -> _Reduced:
+    graph = inner(public)
+    nodes, weights, roles = graph.nodes, graph.edges.weights, graph.roles
+    if roles:
+        listed = roles.latent, roles.exposure, roles.outcome, dict(roles.positions)
+        return load_roles, (Graph(replace(graph, roles=NO_ROLES)), *listed, roles.selected)
+    return load_graph, (
+        (nodes.count, nodes.labels, nodes.naming, nodes.complete),
+        graph.edges.keys.astype("<i8").tobytes(),
+        None if weights is None else weights.astype("<f8").tobytes(),
+        tuple(map(shareable, graph.notes)),
+        graph.direction_assumed,
+    )
+
+
+def load_graph(
+    nodes: tuple[Any, ...],
+    keys: bytes,
+    weights: bytes | None,
+    notes: tuple[str, ...],
+    direction_assumed: bool,
+) -> Graph:
+    values = None if weights is None else np.frombuffer(weights, "<f8")
+    edges = Edges(keys=np.frombuffer(keys, "<i8"), weights=values)
+    count, labels, naming, complete = nodes
+    own = Nodes(count=count, labels=labels, naming=naming, complete=complete)
+    roles = Roles(selected=selected_in(notes, labels or ()))
+    return Graph(MarkedGraph(own, edges, notes, direction_assumed, roles))
+
+
+def load_roles(
+    graph: Graph,
+    latent: tuple[int, ...],
+    exposure: tuple[int, ...],
+    outcome: tuple[int, ...],
+    positions: dict[int, complex],
+    selected: tuple[int, ...] | None = None,
+) -> Graph:
+    selected = inner(graph).roles.selected if selected is None else selected
+    return Graph(replace(inner(graph), roles=Roles(latent, exposure, outcome, positions, selected)))
+
+
+def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
+    """Format version 1 has a graph's selection variables only in a warning."""
+    for note in notes:
+        if isinstance(note, Message) and note.key == "warning.selection":
+            return tuple(i for i, name in enumerate(names) if quote(name) in note.values["names"])
+    return ()
+
+
+def _findings(found: Findings) -> tuple[Any, ...]:
+    return found.verdict, found.assumptions, {ends: tuple(p) for ends, p in found.pairs.items()}
+
+
+def _load_findings(verdict: str, assumptions: str, pairs: dict[Any, Any]) -> Findings:
+    return Findings(verdict, assumptions, {ends: PairTest(*p) for ends, p in pairs.items()})
+
+
+def _comparison(comparison: Comparison) -> _Reduced:
+    pair = inner(comparison).pair
+    return load_comparison, (
+        tuple(map(Graph, pair.given)),
+        pair.level.name,
+        tuple(pair.titles),
+        tuple(pair.places),
+        pair.matching_notes,
+        tuple(pair.one_sided),
+        pair.truth,
+        pair.findings and _findings(pair.findings),
+    )
+
+
+def load_comparison(
+    given: tuple[Graph, Graph],
+    level: str,
+    titles: tuple[str, str],
+    places: tuple[str, str],
+    notes: tuple[str, ...],
+    one_sided: tuple[tuple[str, ...], tuple[str, ...]],
+    truth: bool = True,
+    findings: tuple[Any, ...] | None = None,
+) -> Comparison:
+    graphs = Sides(*map(inner, given))
+    names = Sides(*titles), Sides(*places)
+    pair = AlignedPair(graphs, graphs, EXACT, *names, notes, Sides(*one_sided), truth)
+    found = _load_findings(*findings) if findings else None
+    return Comparison(Scorecard(replace(pair.at(LEVELS[level].or_exact(graphs)), findings=found)))
+
+
+def _effect(effect: Effect) -> _Reduced:
+    card, found = inner(effect)
+    return load_effect, (Comparison(card), found.names[found.exposure], found.names[found.outcome])
+
+
+def load_effect(comparison: Comparison, exposure: str, outcome: str) -> Effect:
+    return comparison.effect(exposure, outcome)
+
+
+def _study(public: Study) -> _Reduced:
+    import pandas as pd
+
+    def column(values: pd.Series[Any]) -> tuple[list[Any], _ColumnType]:
+        listed = [None if value is pd.NA else value for value in values.tolist()]
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            return listed, (values.dtype.categories.tolist(), bool(values.dtype.ordered))
+        return listed, str(values.dtype)
+
+    study = inner(public)
+    # A reference that many runs share is stored once.
+    graphs = {id(g): Graph(g) for run in study.runs if not isinstance(run, str) for g in run}
+    runs = (r if isinstance(r, str) else tuple(graphs[id(g)] for g in r) for r in study.runs)
+    columns = [(name, *column(study.table[name])) for name in study.table.columns]
+    notes, labels = tuple(map(shareable, study.notes)), study.table.index.tolist()
+    return load_study, (labels, columns, study.keys, tuple(runs), notes, study.level)
+
+
+def load_study(
+    labels: list[Any],
+    columns: list[tuple[Hashable, list[Any], _ColumnType]],
+    keys: tuple[Hashable, ...],
+    runs: tuple[tuple[Graph, Graph] | str, ...],
+    notes: tuple[str, ...],
+    level: str,
+) -> Study:
+    import pandas as pd
+
+    def column(values: list[Any], kind: _ColumnType) -> pd.Series[Any]:
+        if kind == "str":  # whichever type this pandas has for text
+            return pd.Series(values)
+        dtype = kind if isinstance(kind, str) else pd.CategoricalDtype(*kind)
+        return pd.Series(values, dtype=dtype)
+
+    table = pd.DataFrame({name: column(values, kind) for name, values, kind in columns})
+    table.index = pd.Index(labels, tupleize_cols=False)
+    own = tuple(run if isinstance(run, str) else (inner(run[0]), inner(run[1])) for run in runs)
+    return Study(ScoredRuns(table, keys, own, notes, level))
+
+
+def _group_test(public: GroupTest) -> _Reduced:
+    test = inner(public)
+    graphs = {name: Graph(graph) for name, graph in test.graphs.items()}
+    notes = tuple(map(shareable, test.notes))
+    return load_group_test, (graphs, test.level, _findings(test.findings), notes)
+
+
+def load_group_test(
+    graphs: dict[str, Graph], level: str, findings: tuple[Any, ...], notes: tuple[str, ...]
+) -> GroupTest:
+    own = {name: inner(graph) for name, graph in graphs.items()}
+    level = LEVELS[level].or_exact(own.values()).name
+    return GroupTest(GroupTestResult(own, level, _load_findings(*findings), notes))
+
+
+def _load_group_test_v1(
+    graphs: dict[str, Graph],
+    level: str,
+    structure: _PValues,
+    weights: _PValues,
+    settings: tuple[int, bool, float],
+    notes: tuple[str, ...],
+) -> GroupTest:
+    count, is_centred, floor = settings
+    null = Message("groups.null_centred" if is_centred else "groups.null_raw")
+    assumptions = Message("groups.assumptions", count=count, null=null)
+    if floor > SIGNIFICANCE:
+        assumptions = Message("groups.too_coarse", text=assumptions, least=show(floor))
+    unlisted = math.nan if math.isnan(weights[0]) else 1.0
+    pairs = {
+        ends: (structure[1].get(ends, 1.0), weights[1].get(ends, unlisted))
+        for ends in structure[1] | weights[1]
+    }
+    verdict = verdict_on(graphs, PairTest(structure[0], weights[0]))
+    return load_group_test(graphs, level, (verdict, assumptions, pairs), notes)
+
+
+# The names by which earlier pickles ask for the loaders.
+_EARLIER_NAMES: dict[str, dict[str, Any]] = {
+    "_base.messages": {"_restore": load_message},
+    "_graph.model": {"_unpickle_v1": load_graph, "_with_roles_v1": load_roles},
+    "_scores.comparison": {"_unpickle_v1": load_comparison},
+    "_api.comparison": {"_unpickle_v1": load_comparison},
+    "_api.effect": {"_unpickle_v1": load_effect},
+    "_api.study": {"_unpickle_v1": load_study},
+    "_api.groups": {"_unpickle_v1": _load_group_test_v1, "_unpickle_v2": load_group_test},
+}
+
+
+def register() -> None:
+    copyreg.pickle(Message, _message)
+    copyreg.pickle(Graph, _graph)
+    copyreg.pickle(Comparison, _comparison)
+    copyreg.pickle(Effect, _effect)
+    copyreg.pickle(Study, _study)
+    copyreg.pickle(GroupTest, _group_test)
+    for module, loaders in _EARLIER_NAMES.items():
+        name = f"{__package__}.{module}"
+        vars(sys.modules.setdefault(name, ModuleType(name))).update(loaders)
