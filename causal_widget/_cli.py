@@ -12,20 +12,20 @@ from typing import NoReturn
 
 from ._api.sources import Parsed, ReadingOptions, graphs_in, stem
 from ._base.abbreviation import columns
-from ._base.errors import GraphError, GraphWarning, refusal
+from ._base.errors import GraphError, GraphWarning, graph_error
+from ._base.file_output import extension
 from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
-from ._base.saving import extension
 from ._drawing import export, summary
 from ._drawing.picture import VIEWS, Picture, View
 from ._drawing.printing import Job
+from ._graph.hidden_nodes import check_hidden
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
 from ._graph.model import MarkedGraph
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
 from ._inputs.options import ParseOptions
-from ._matching.hidden import check_hidden
 from ._scores.many import (
     LEADERBOARD_SCORES,
     SYMMETRIC_SCORES,
@@ -116,11 +116,11 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.out:
         suffix = extension(arguments.out, export.EXTENSIONS)
         if suffix != ".html" and len(sources) > 2:
-            raise refusal("error.one_comparison", path=quote(Path(arguments.out).name))
+            raise graph_error("error.one_comparison", path=quote(Path(arguments.out).name))
         if Path(arguments.out).resolve() in {
             Path(source).resolve() for source in (arguments.reference, *arguments.estimates)
         }:
-            raise refusal("error.overwrites_input", path=quote(arguments.out))
+            raise graph_error("error.overwrites_input", path=quote(arguments.out))
     default = (
         None if arguments.json else SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
     )

@@ -13,7 +13,7 @@ import sys
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -23,8 +23,7 @@ from ._api.graph import Graph
 from ._api.groups import GroupTest, GroupTestResult, verdict_on
 from ._api.runs import ScoredRuns
 from ._api.study import Study
-from ._base.messages import Message, Severity, quote, worded_as
-from ._base.privacy import shareable
+from ._base.messages import Message, Severity, quote, shareable, worded_as
 from ._base.types import inner
 from ._graph.edges import Edges
 from ._graph.levels import EXACT, LEVELS
@@ -35,9 +34,6 @@ from ._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ._scores.outcome import show
 from ._scores.pair import AlignedPair, Sides
 from ._scores.scorecard import Scorecard
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _Reduced = tuple[Any, tuple[Any, ...]]
 # A column's type by name, or else its categories and whether they are ordered.

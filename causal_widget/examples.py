@@ -8,7 +8,7 @@ import numpy as np
 
 from ._api.graph import Graph
 from ._api.reading import as_graph
-from ._base.errors import refusal
+from ._base.errors import graph_error
 
 __all__ = ["random_pair", "sachs", "six_nodes"]
 
@@ -87,4 +87,4 @@ def random_pair(*, nodes: int = 6, errors: int = 3, seed: int | None = None) -> 
 
 def _check_count(name: str, value: object, least: int, most: int) -> None:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise refusal("error.random_pair", name=name, least=least, most=most, value=repr(value))
+        raise graph_error("error.random_pair", name=name, least=least, most=most, value=repr(value))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Floats, Ints
 from .._scores.registry import SCORES
@@ -30,9 +30,9 @@ def chosen_columns(table: pd.DataFrame, option: str, value: Any) -> list[Hashabl
     for name in names or [value]:
         if not names or not isinstance(name, Hashable) or name not in table.columns:
             if isinstance(name, str) and name in SCORES:
-                raise refusal("studies.not_scored", name=quote(name))
+                raise graph_error("studies.not_scored", name=quote(name))
             columns = listing(list(table.columns), 30)
-            raise refusal("studies.no_column", option=option, name=quote(name), columns=columns)
+            raise graph_error("studies.no_column", option=option, name=quote(name), columns=columns)
     return list(dict.fromkeys(names))
 
 
@@ -41,7 +41,7 @@ def numbers(table: pd.DataFrame, option: str, name: Any) -> Floats:
     (name,) = chosen_columns(table, option, [name])
     column = table[name]
     if column.dtype.kind not in "biuf":
-        raise refusal("studies.not_numbers", option=option, name=quote(name))
+        raise graph_error("studies.not_numbers", option=option, name=quote(name))
     return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
 
 
@@ -51,7 +51,7 @@ def grouping(table: pd.DataFrame, columns: Sequence[Hashable]) -> Grouping:
         try:
             table[name].unique()
         except TypeError:
-            raise refusal("studies.not_labels", name=quote(name)) from None
+            raise graph_error("studies.not_labels", name=quote(name)) from None
     codes = table.groupby(list(columns), dropna=False, observed=True).ngroup().to_numpy()
     _, first, codes = np.unique(codes, return_index=True, return_inverse=True)
     each = [table[name].iloc[first].tolist() for name in columns]
@@ -63,14 +63,14 @@ def matched(
 ) -> tuple[list[Any], Ints]:
     """The values of `by`, and for each a row of its runs' positions, in one order of `pair`."""
     if both := [name for name in by if name in pair]:
-        raise refusal("studies.by_and_pair", names=listing(both))
+        raise graph_error("studies.by_and_pair", names=listing(both))
     for name in pair:
         if (blank := table[name].isna().to_numpy()).any():
             label = table.index[int(blank.argmax())]
-            raise refusal("studies.blank_pair", Message("studies.run", number=label), name=name)
+            raise graph_error("studies.blank_pair", Message("studies.run", number=label), name=name)
     groups, cases = grouping(table, by), grouping(table, pair)
     if len(groups.values) < 2:
-        raise refusal("studies.one_group", name=listing(by), value=quote(groups.values[0]))
+        raise graph_error("studies.one_group", name=listing(by), value=quote(groups.values[0]))
     order = np.lexsort((cases.codes, groups.codes))
     width = len(cases.values)
     cells, counts = np.unique(groups.codes * width + cases.codes, return_counts=True)
@@ -84,10 +84,10 @@ def matched(
 
     if (counts > 1).any():
         i = int((counts > 1).argmax())
-        raise refusal("studies.matched_twice", count=int(counts[i]), **described(int(cells[i])))
+        raise graph_error("studies.matched_twice", count=int(counts[i]), **described(int(cells[i])))
     if len(cells) < len(groups.values) * width:
         gap = int((np.append(cells, -1) != np.arange(len(cells) + 1)).argmax())
-        raise refusal("studies.unmatched", **described(gap))
+        raise graph_error("studies.unmatched", **described(gap))
     return groups.values, order.reshape(-1, width)
 
 

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._base.errors import check_option, refusal, warn
+from .._base.errors import check_option, graph_error, warn
 from .._base.messages import LANGUAGES, Message, quote
 from .._base.types import Array, Positions, Wrapper
 from .._drawing import export, plotting
 from .._drawing.options import checked_job
+from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
 from .._graph.model import MarkedGraph
 from .._graph.nodes import node_name
-from .._matching.hidden import check_hidden
 from .._scores import tallies
 from .._scores.adjustment import adjustment
 from .._scores.outcome import show
@@ -67,7 +67,7 @@ def two_names(names: Any) -> Sides[str]:
     is_listed = isinstance(names, Iterable) and not isinstance(names, str | bytes | set | Mapping)
     listed = list(map(node_name, names)) if is_listed else []
     if len(listed) != 2 or listed[0] == listed[1] or not all(map(str.strip, listed)):
-        raise refusal("error.two_names", value=quote(names))
+        raise graph_error("error.two_names", value=quote(names))
     return Sides(*listed)
 
 

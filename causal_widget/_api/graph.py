@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._base.errors import warn
-from .._base.saving import extension, write_whole
+from .._base.file_output import extension, write_whole
 from .._base.types import Positions, Wrapper
 from .._drawing import lone_graph
 from .._graph import conversions, marks

@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import refusal, warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, is_warning, quote
-from .._base.notes import graph_called, merged
+from .._base.notes import Tally, graph_called, merged
 from .._base.progress import progress
-from .._base.tally import Tally
 from .._base.types import Wrapper
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
@@ -27,8 +26,7 @@ from .._graph.lags import timing_of
 from .._graph.levels import LEVELS, Level, level_named
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, respell
-from .._matching.common import on_common_nodes
-from .._matching.unnamed import is_unnamed
+from .._graph.unnamed_nodes import is_unnamed, on_common_nodes
 from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
 from .._scores.many import hiding_alike
 from .._scores.outcome import show
@@ -248,14 +246,14 @@ def check_settings(
         return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= low
 
     if not callable(learn):
-        raise refusal("groups.learn_type", kind=type(learn).__name__)
+        raise graph_error("groups.learn_type", kind=type(learn).__name__)
     for name, value, low in (("permutations", permutations, 1), ("seed", seed, 0)):
         if not is_whole(value, low):
-            raise refusal("groups.whole_number", name=name, least=low, value=repr(value))
+            raise graph_error("groups.whole_number", name=name, least=low, value=repr(value))
     if not isinstance(center, bool | np.bool_):
-        raise refusal("groups.center", value=repr(center))
+        raise graph_error("groups.center", value=repr(center))
     if n_jobs is not None and (not is_whole(n_jobs, -math.inf) or n_jobs == 0):
-        raise refusal("groups.n_jobs", value=repr(n_jobs))
+        raise graph_error("groups.n_jobs", value=repr(n_jobs))
 
 
 def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
@@ -263,7 +261,7 @@ def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
     # A bare matrix would be named in one order, and have been learned in the other.
     is_same_set = given and columns and given.index.keys() == columns.index.keys()
     if given and columns and is_same_set and not given.same_names(columns):
-        raise refusal("groups.nodes_order")
+        raise graph_error("groups.nodes_order")
     return given or columns
 
 

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import errors_at, refusal
+from .._base.errors import errors_at, graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Floats
 from .._graph.nodes import Nodes
 
 if TYPE_CHECKING:
     import pandas as pd
+
 
 LEAST_ROWS = 10
 
@@ -35,21 +36,21 @@ def pooled(groups: Any, *, center: bool) -> Pool:
     import pandas as pd
 
     if not isinstance(groups, Mapping):
-        raise refusal("groups.type", kind=type(groups).__name__)
+        raise graph_error("groups.type", kind=type(groups).__name__)
     if len(groups) != 2:
-        raise refusal("groups.count", count=len(groups))
+        raise graph_error("groups.count", count=len(groups))
     if len({str(name) for name in groups}) < 2:
-        raise refusal("groups.same_names", names=listing(list(groups)))
+        raise graph_error("groups.same_names", names=listing(list(groups)))
     a, b = (_as_frame(name, table) for name, table in groups.items())
     sides = dict(zip("ab", map(quote, groups), strict=True))
     is_frame, other_is_frame = (isinstance(table, pd.DataFrame) for table in groups.values())
     if is_frame != other_is_frame:
-        raise refusal("groups.mixed", **sides)
+        raise graph_error("groups.mixed", **sides)
     if not is_frame and a.shape[1] != b.shape[1]:
-        raise refusal("groups.widths", a_count=a.shape[1], b_count=b.shape[1], **sides)
+        raise graph_error("groups.widths", a_count=a.shape[1], b_count=b.shape[1], **sides)
     for name, own, other in zip(groups, (a, b), (b, a), strict=True):
         if lacking := [column for column in other.columns if column not in own.columns]:
-            raise refusal("groups.columns", group_called(name), names=listing(lacking))
+            raise graph_error("groups.columns", group_called(name), names=listing(lacking))
 
     columns, labelling = [], []
     for name in a.columns:
@@ -63,7 +64,7 @@ def pooled(groups: Any, *, center: bool) -> Pool:
         values = column.to_numpy(dtype=float, na_value=np.nan)
         for group, part in zip(groups, np.split(values, [len(a)]), strict=True):
             if np.isinf(part).any() or np.isnan(part).all():
-                raise refusal("groups.not_finite", group_called(group), name=quote(name))
+                raise graph_error("groups.not_finite", group_called(group), name=quote(name))
         centred = np.concatenate([part - np.nanmean(part) for part in np.split(values, [len(a)])])
         if center and column.dtype.kind == "f" and not _looks_discrete(values):
             column = pd.Series(centred).astype(column.dtype)
@@ -88,11 +89,11 @@ def _as_frame(name: Hashable, table: Any) -> pd.DataFrame:
 
     place = group_called(name)
     if isinstance(table, np.ma.MaskedArray) or not isinstance(table, pd.DataFrame | np.ndarray):
-        raise refusal("groups.table_type", place, kind=type(table).__name__)
+        raise graph_error("groups.table_type", place, kind=type(table).__name__)
     if table.ndim != 2 or table.shape[1] < 2:
-        raise refusal("groups.shape", place, shape=table.shape)
+        raise graph_error("groups.shape", place, shape=table.shape)
     if len(table) < LEAST_ROWS:
-        raise refusal("groups.few_rows", place, count=len(table), least=LEAST_ROWS)
+        raise graph_error("groups.few_rows", place, count=len(table), least=LEAST_ROWS)
     frame = pd.DataFrame(table)
     with errors_at(place):
         Nodes.of(frame.columns)
@@ -107,7 +108,7 @@ def _joined(
 
     if (a.dtype.kind in "biuf") != (b.dtype.kind in "biuf"):
         types = {"a_type": str(a.dtype), "b_type": str(b.dtype)}
-        raise refusal("groups.column_types", name=quote(name), **types, **sides)
+        raise graph_error("groups.column_types", name=quote(name), **types, **sides)
     if a.dtype != b.dtype and "b" in (a.dtype.kind, b.dtype.kind):
         a, b = (part.astype("int8") if part.dtype == bool else part for part in (a, b))
     column = pd.concat([a, b], ignore_index=True)

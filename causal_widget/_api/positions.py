@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from .._base.errors import refusal, warn
+from .._base.errors import graph_error, warn
 from .._base.messages import listing, quote
 from .._base.notes import graph_called, merged
 from .._drawing.arranging import shared_centres
@@ -11,7 +11,7 @@ from .._drawing.window import MOST_NODES_ON_REQUEST
 from .._graph.levels import level_named
 from .._graph.model import graph_in
 from .._graph.nodes import node_name
-from .._matching.common import on_common_nodes
+from .._graph.unnamed_nodes import on_common_nodes
 from .._scores.many import hiding_alike
 from .reading import Latent
 from .sources import PerGraph, read_graphs
@@ -45,7 +45,7 @@ def layout(
     warn(merged([*shared, *notes]))
     names = common[0].names
     if len(names) > MOST_NODES_ON_REQUEST:
-        raise refusal("figures.too_many_nodes", most=MOST_NODES_ON_REQUEST, count=len(names))
+        raise graph_error("figures.too_many_nodes", most=MOST_NODES_ON_REQUEST, count=len(names))
     centres = shared_centres(common, [] if tiers is None else _checked_tiers(tiers, names))
     return {name: (round(centres[name].real, 1), round(centres[name].imag, 1)) for name in names}
 
@@ -54,13 +54,13 @@ def _checked_tiers(tiers: Any, names: Sequence[str]) -> list[list[int]]:
     is_ordered = _is_listing(tiers) and not isinstance(tiers, set | frozenset)
     rows: list[Any] = list(tiers) if is_ordered else [None]
     if not all(map(_is_listing, rows)):
-        raise refusal("figures.tiers", found=quote(tiers))
+        raise graph_error("figures.tiers", found=quote(tiers))
     rows = [list(map(node_name, row)) for row in rows]
     index, listed = {name: i for i, name in enumerate(names)}, [n for row in rows for n in row]
     if unknown := [name for name in listed if name not in index]:
-        raise refusal("figures.tiers_unknown", names=listing(unknown), nodes=listing(names))
+        raise graph_error("figures.tiers_unknown", names=listing(unknown), nodes=listing(names))
     if repeated := [name for name in dict.fromkeys(listed) if listed.count(name) > 1]:
-        raise refusal("figures.tiers_repeat", names=listing(repeated))
+        raise graph_error("figures.tiers_repeat", names=listing(repeated))
     return [sorted(index[name] for name in row) for row in rows if row]
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any, Literal, TypeAlias
 
-from .._base.errors import check_option, errors_at, refusal, warn
+from .._base.errors import check_option, errors_at, graph_error, warn
+from .._graph.hidden_nodes import check_hidden, named_and_hidden
 from .._graph.marks import CONVENTIONS
 from .._graph.model import MarkedGraph, graph_in
 from .._graph.nodes import Nodes, node_name
@@ -14,7 +15,6 @@ from .._inputs.files import file_name
 from .._inputs.options import ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw
-from .._matching.hidden import check_hidden, named_and_hidden
 from .graph import Graph
 
 # One node, or several.
@@ -91,7 +91,7 @@ def given_nodes(nodes: Iterable[Any] | None) -> Nodes | None:
     if nodes is None:
         return None
     if isinstance(nodes, str | bytes | set | frozenset) or not isinstance(nodes, Iterable):
-        raise refusal("error.nodes_type", kind=type(nodes).__name__)
+        raise graph_error("error.nodes_type", kind=type(nodes).__name__)
     with errors_at("nodes="):
         return Nodes.of(nodes, "given")
 
@@ -114,4 +114,4 @@ def check_reading_options(convention: object, mutual: object) -> None:
 
 def check_threshold(threshold: object) -> None:
     if not isinstance(threshold, Real) or not 0 <= float(threshold) < float("inf"):
-        raise refusal("error.threshold", value=repr(threshold))
+        raise graph_error("error.threshold", value=repr(threshold))

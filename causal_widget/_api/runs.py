@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .._base.errors import GraphError, refusal
+from .._base.errors import GraphError, graph_error
 from .._base.messages import Message, is_warning, listing, quote
+from .._base.notes import Tally
 from .._base.progress import progress
-from .._base.tally import Tally
 from .._base.types import Wrapper
+from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import LEVELS, Level
 from .._graph.model import MarkedGraph
-from .._matching.hidden import check_hidden
 from .._scores.many import LEADERBOARD_SCORES, class_scores, score_pairs
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import Score, chosen_scores
@@ -23,6 +23,7 @@ from .sources import ReadingOptions
 
 if TYPE_CHECKING:
     import pandas as pd
+
 
 ERROR = "error"
 
@@ -64,7 +65,7 @@ def score_runs(
         keys = _keys_of(runs, reserved)
         sources: Iterable[tuple[Any, Any]] = zip(runs["reference"], runs["estimate"], strict=True)
     elif isinstance(runs, str | bytes | Mapping) or not isinstance(runs, Iterable):
-        raise refusal("studies.runs_type", kind=type(runs).__name__)
+        raise graph_error("studies.runs_type", kind=type(runs).__name__)
     else:
         sources = _taken_apart(runs, reserved, rows)
 
@@ -82,7 +83,7 @@ def score_runs(
             readable[len(read)] = a, b
             read.append((a.graph, b.graph))
     if not read:
-        raise refusal("studies.no_runs")
+        raise graph_error("studies.no_runs")
     if options.latent:
         graphs = (side.graph for sides in readable.values() for side in sides)
         check_hidden(options.latent, {(g.names, g.latent): g for g in graphs}.values())
@@ -148,7 +149,7 @@ class _Reader:
             return self._references[id(source)]
         _, place = _title_and_place(role)
         if source is None or (isinstance(source, float) and math.isnan(source)):
-            raise refusal("studies.no_graph", place)
+            raise graph_error("studies.no_graph", place)
         _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
         reused = is_reference and (self._is_settled or isinstance(source, Wrapper))
         graph = reading.graph
@@ -175,7 +176,7 @@ def _keys_of(frame: pd.DataFrame, reserved: set[str]) -> pd.DataFrame:
     """The user's columns. Named levels of the index are among them, and repeated labels go."""
     if not frame.columns.is_unique:
         twice = frame.columns[frame.columns.duplicated()]
-        raise refusal("studies.repeated_columns", names=listing(list(twice)))
+        raise graph_error("studies.repeated_columns", names=listing(list(twice)))
     levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
     flat = frame.reset_index(levels) if levels else frame
     _check_keys(list(flat.columns), reserved, None)
@@ -191,7 +192,7 @@ def _taken_apart(
     """Each run's two sources. Its other keys are added to `rows`."""
     for i, run in enumerate(runs):
         if not isinstance(run, Mapping):
-            raise refusal("studies.run_type", _run(i), kind=type(run).__name__)
+            raise graph_error("studies.run_type", _run(i), kind=type(run).__name__)
         _check_keys(list(run), reserved, i)
         rows.append({key: value for key, value in run.items() if key not in Sides._fields})
         yield run["reference"], run["estimate"]
@@ -200,9 +201,11 @@ def _taken_apart(
 def _check_keys(keys: list[Any], reserved: set[str], run: int | None) -> None:
     for role in Sides._fields:
         if role not in keys:
-            raise refusal("studies.lacks", _run(run), name=quote(role), keys=listing(keys) or "—")
+            raise graph_error(
+                "studies.lacks", _run(run), name=quote(role), keys=listing(keys) or "—"
+            )
     if taken := [key for key in keys if key in reserved]:
-        raise refusal("studies.reserved", _run(run), names=listing(taken))
+        raise graph_error("studies.reserved", _run(run), names=listing(taken))
 
 
 def _run(number: int | None) -> Message | None:

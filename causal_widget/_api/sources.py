@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from .._base.errors import errors_at, refusal, warn
+from .._base.errors import errors_at, graph_error, warn
 from .._base.messages import Message, at, is_warning, listing
 from .._base.notes import file_called, graph_called, merged
 from .._base.progress import progress
+from .._graph.hidden_nodes import check_hidden
 from .._graph.model import MarkedGraph, graph_in
 from .._graph.nodes import Nodes
 from .._inputs.conventions import Reading
@@ -19,15 +20,7 @@ from .._inputs.libraries import is_result
 from .._inputs.options import DEFAULTS, ParseOptions
 from .._inputs.parsing import parse
 from .._inputs.raw import Raw, SeveralGraphs
-from .._matching.hidden import check_hidden
-from .reading import (
-    Latent,
-    check_reading_options,
-    given_nodes,
-    hidden_names,
-    new_notes,
-    read,
-)
+from .reading import Latent, check_reading_options, given_nodes, hidden_names, new_notes, read
 
 # One value for all raw inputs, a (reference, estimate) pair, or a mapping by name.
 PerGraph: TypeAlias = str | Sequence[str | None] | Mapping[Any, str | None] | None
@@ -79,11 +72,11 @@ class ReadingOptions:
                 each = value.values()
                 if names is not None and (unknown := [key for key in value if key not in names]):
                     shown = {"names": listing(unknown), "graphs": listing(names)}
-                    raise refusal("error.option_names", name=option, **shown)
+                    raise graph_error("error.option_names", name=option, **shown)
             elif isinstance(value, tuple | list):
                 each = value
                 if len(value) != 2:
-                    raise refusal("error.option_pair", name=option, count=len(value))
+                    raise graph_error("error.option_pair", name=option, count=len(value))
             for one in each:
                 check_reading_options(*((one, None) if option == "convention" else (None, one)))
         return cls(given_nodes(nodes), convention, mutual, latent=hidden_names(latent))
@@ -156,7 +149,7 @@ def named_sources(graphs: Any) -> dict[Hashable, Any]:
     elif hasattr(graphs, "shape"):
         is_one = len(graphs.shape) == 2
     if is_one or not isinstance(graphs, Iterable):
-        raise refusal("error.not_several", kind=type(graphs).__name__)
+        raise graph_error("error.not_several", kind=type(graphs).__name__)
     if isinstance(graphs, Mapping):
         items = list(graphs.items())
     else:
@@ -183,7 +176,7 @@ def read_graphs(
     """Read each graph once. The first counts as the reference."""
     sources = named_sources(graphs)
     if not sources:
-        raise refusal("error.no_graphs")
+        raise graph_error("error.no_graphs")
     options = ReadingOptions.checked(nodes, convention, mutual, list(sources), latent)
     read = options.graphs(sources, first_is_reference=True)
     check_hidden(options.latent, read.values())

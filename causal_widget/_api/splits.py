@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, quote
 from .._base.progress import progress
 from .._base.types import Ints
+from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import is_lagged
 from .._graph.model import MarkedGraph
-from .._matching.hidden import check_hidden
 from .pooling import Pool, group_called
 from .sources import ReadingOptions
 
@@ -45,9 +45,9 @@ class _Task:
         except Exception as error:
             key = "groups.split_failed" if split else "groups.learn_failed"
             reason = f"{type(error).__name__}: {error}"
-            raise refusal(key, place, count=len(rows), reason=reason) from error
+            raise graph_error(key, place, count=len(rows), reason=reason) from error
         if result is None:
-            raise refusal("groups.no_result", place)
+            raise graph_error("groups.no_result", place)
         place = Message("groups.result", where=place)
         _, reading, warnings = self.options.read(result, name, place, is_reference=False)
         return Learned(reading.graph, warnings)
@@ -107,4 +107,4 @@ def _refuse_time_series(graph: MarkedGraph, options: ReadingOptions) -> None:
     """A learner that makes lags out of the order of the rows would find none after a shuffle."""
     given = options.nodes.index if options.nodes else {}
     if is_lagged(graph) and graph.names[0] not in given:
-        raise refusal("groups.time_series", name=quote(graph.names[0]))
+        raise graph_error("groups.time_series", name=quote(graph.names[0]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import refusal, warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, quote
 from .._base.types import Wrapper
 from .._drawing.boxes import Categories, box_plot
@@ -124,7 +124,7 @@ class Study(Wrapper[ScoredRuns]):
         table = self._inner.table
         values = numbers(table, "score", score)
         if np.isinf(values).any():
-            raise refusal("studies.infinite", name=quote(score))
+            raise graph_error("studies.infinite", name=quote(score))
         groups, positions = matched(
             table, chosen_columns(table, "by", by), chosen_columns(table, "pair", pair)
         )
@@ -172,7 +172,9 @@ class Study(Wrapper[ScoredRuns]):
         is_label = isinstance(index, Hashable) and index in labels
         position = labels.get_loc(index) if is_label else None
         if not isinstance(position, int | np.integer):
-            raise refusal("studies.no_row", label=quote(index), first=labels[0], last=labels[-1])
+            raise graph_error(
+                "studies.no_row", label=quote(index), first=labels[0], last=labels[-1]
+            )
         return Comparison(Scorecard(self._inner.pair(int(position))))
 
     def _repr_html_(self) -> str:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import check_option, refusal, warn
+from .._base.errors import check_option, graph_error, warn
 from .._base.messages import Message, at
 from .._base.notes import merged
 from .._graph import marks
 from .._graph.edges import Edges
+from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
 from .._graph.shares import thinned
-from .._matching.hidden import check_hidden
 from .._scores.curve import curve
 from .._scores.many import (
     LEADERBOARD_SCORES,
@@ -222,7 +222,7 @@ def threshold_curve(
     warn([*pair.matching_notes, *pair.level_notes, *pair.direction_notes])
     edges = pair.given.estimate.edges
     if edges.weights is None and len(edges):
-        raise refusal("error.unweighted")
+        raise graph_error("error.unweighted")
     frame = pd.DataFrame(curve(pair))
     # The curve is there to choose a threshold, so it does not ask for one.
     frame.attrs["notes"] = tuple(str(n) for n in pair.notes if n not in pair.share_notes)

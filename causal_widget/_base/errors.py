@@ -37,7 +37,7 @@ class GraphWarning(UserWarning):
     __module__ = "causal_widget"
 
 
-def refusal(key: str, place: str | None = None, /, **values: object) -> GraphError:
+def graph_error(key: str, place: str | None = None, /, **values: object) -> GraphError:
     """The error for a catalogue entry, at an optional place."""
     message = Message(key, **values)
     return GraphError(message if place is None else at(place, message))
@@ -63,7 +63,7 @@ def check_option(name: str, value: object, accepted: Collection[str]) -> None:
     """Refuse a value that is not one of the accepted strings."""
     if not isinstance(value, str) or value not in accepted:
         choices = ", ".join(map(repr, accepted))
-        raise refusal("error.option", name=name, value=repr(value), accepted=choices)
+        raise graph_error("error.option", name=name, value=repr(value), accepted=choices)
 
 
 def warn(notes: Iterable[str]) -> None:

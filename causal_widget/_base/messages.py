@@ -1,4 +1,4 @@
-"""Look-up in catalogue/, which holds every string shown to users in each language."""
+"""The text that users see: its look-up in catalogue/, and the form in which it may be shared."""
 
 from __future__ import annotations
 
@@ -7,12 +7,37 @@ import tomllib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any, Literal
 
 LANGUAGES = ("en", "ja")
 
 
 Severity = Literal["note", "warning"]
+
+# An error can quote any cell, so it keeps only the blanks that are known to hold other things:
+# places, options, and the names of graphs and of their nodes.
+_HARMLESS_IN_ERRORS = frozenset(
+    [
+        "place",
+        "what",
+        "path",
+        "cell",
+        "format",
+        "accepted",
+        "candidates",
+        "convention",
+        "encoding",
+        "level",
+        "shape",
+        "kind",
+        "value",
+        "a",
+        "b",
+        "a_names",
+        "b_names",
+    ]
+)
 
 
 @cache
@@ -105,3 +130,27 @@ def listing(values: Sequence[object], most: int = 6) -> str:
     """The first few values, quoted."""
     shown = ", ".join(quote(value) for value in values[:most])
     return shown if len(values) <= most else f"{shown}, … ({len(values):,})"
+
+
+def shareable(text: str) -> str:
+    """The same message, with "[omitted]" for each quotation of a file."""
+    if not isinstance(text, Message) or text.key not in catalogue():
+        return text
+    blanks = {name for _, name, _, _ in Formatter().parse(catalogue()[text.key]["en"]) if name}
+    if not blanks <= text.values.keys():  # pickled by a release that worded it otherwise
+        return text
+    # What an earlier release quoted may be among the values, though it has no blank any more.
+    values = {name: _shared(text.key, name, text.values[name]) for name in sorted(blanks)}
+    is_same = all(values.get(name) is value for name, value in text.values.items())
+    return text if is_same else Message(text.key, **values)
+
+
+def _shared(key: str, blank: str, value: object) -> object:
+    if isinstance(value, Message):
+        return shareable(value)
+    if not (isinstance(value, str) and value):
+        return value
+    key = key.removeprefix("in_panel.")
+    is_error = key.startswith("error.")
+    is_quoted = blank not in _HARMLESS_IN_ERRORS if is_error else blank in quoting_blanks(key)
+    return Message("place.omitted") if is_quoted else value

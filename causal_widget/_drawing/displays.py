@@ -13,6 +13,7 @@ from .markup import escaped, tag
 if TYPE_CHECKING:
     import pandas as pd
 
+
 _MOST_RUNS, _MOST_EDGES = 10, 30
 
 

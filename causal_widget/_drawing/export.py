@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .._base.errors import check_option, warn
-from .._base.messages import LANGUAGES, Message, translate
-from .._base.privacy import shareable
-from .._base.saving import extension, write_whole
+from .._base.file_output import extension, write_whole
+from .._base.messages import LANGUAGES, Message, shareable, translate
 from .._base.spreadsheet import protect, to_csv
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout

@@ -8,12 +8,13 @@ from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._base.errors import refusal, warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
 
 # Best first. Any other installed font is tried after them.
 _JAPANESE = re.compile(
@@ -27,7 +28,7 @@ def require_matplotlib() -> None:
     try:
         import matplotlib.figure  # noqa: F401
     except ImportError:
-        raise refusal("figures.needs_matplotlib") from None
+        raise graph_error("figures.needs_matplotlib") from None
 
 
 def new_figure(ax: Axes | None, size_inches: tuple[float, float]) -> tuple[Figure, Axes]:
@@ -45,7 +46,7 @@ def new_figure(ax: Axes | None, size_inches: tuple[float, float]) -> tuple[Figur
         vars(figure)["_repr_png_"] = partial(_for_notebook, figure)
         return figure, figure.add_subplot()
     if not isinstance(ax, Axes):
-        raise refusal("figures.not_axes", found=type(ax).__name__)
+        raise graph_error("figures.not_axes", found=type(ax).__name__)
     return ax.figure.figure, ax
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from .._base.errors import refusal, warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing, quote
 from .._graph.nodes import node_name
 from .look import HEX, PARTS, Look
@@ -26,12 +26,12 @@ def checked_job(
 def checked_positions(positions: Any, nodes: Sequence[str]) -> dict[str, complex]:
     """Those of these nodes. One layout may serve many graphs, so it may hold others too."""
     if not isinstance(positions, Mapping):
-        raise refusal("figures.positions_mapping", found=type(positions).__name__)
+        raise graph_error("figures.positions_mapping", found=type(positions).__name__)
     places = {node_name(name): _point(name, point) for name, point in positions.items()}
     own = {name: places[name] for name in nodes if name in places}
     unknown = [name for name in places if name not in own]
     if unknown and not own and nodes:
-        raise refusal("figures.positions_unknown", names=listing(unknown), nodes=listing(nodes))
+        raise graph_error("figures.positions_unknown", names=listing(unknown), nodes=listing(nodes))
     if unknown and (missing := [name for name in nodes if name not in own]):
         warn([Message("figures.positions_unused", names=listing(unknown), nodes=listing(missing))])
     return own
@@ -44,7 +44,7 @@ def _point(name: object, point: Any) -> complex:
             return complex(x, y)
     except (TypeError, ValueError, OverflowError):
         pass
-    raise refusal("figures.position", name=quote(name), found=quote(point))
+    raise graph_error("figures.position", name=quote(name), found=quote(point))
 
 
 def _is_number(value: Any) -> bool:
@@ -56,7 +56,7 @@ def _checked_font_size(font_size: Any) -> float | None:
         return None
     least, most = _FONT_SIZES
     if not _is_number(font_size) or not least <= font_size <= most:
-        raise refusal("figures.font_size", least=least, most=most, found=quote(font_size))
+        raise graph_error("figures.font_size", least=least, most=most, found=quote(font_size))
     return float(font_size)
 
 
@@ -65,10 +65,10 @@ def _checked_colors(colors: Any, nodes: Sequence[str]) -> dict[str, str]:
     if colors is None:
         return {}
     if not isinstance(colors, Mapping):
-        raise refusal("figures.colors_mapping", found=type(colors).__name__)
+        raise graph_error("figures.colors_mapping", found=type(colors).__name__)
     named, known = {node_name(key): color for key, color in colors.items()}, {*PARTS, *nodes}
     if unknown := [key for key in named if key not in known]:
-        raise refusal("figures.colors_unknown", names=listing(unknown), parts=listing(PARTS, 9))
+        raise graph_error("figures.colors_unknown", names=listing(unknown), parts=listing(PARTS, 9))
     return {key: _hex(key, color) for key, color in named.items()}
 
 
@@ -82,5 +82,5 @@ def _hex(key: str, color: Any) -> str:
     except (ImportError, TypeError, ValueError):
         alpha = 0
     if alpha != 1:
-        raise refusal("figures.color", name=quote(key), found=quote(color))
+        raise graph_error("figures.color", name=quote(key), found=quote(color))
     return "#" + bytes(round(255 * part) for part in (red, green, blue)).hex()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from . import figure, lettering
 from .mpl import new_figure, not_in_own_fonts, require_matplotlib, text_style
 from .printing import Job, Paper, printed
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from .mpl_shapes import Typesetter
+
 
 _PRINT_DPI = 300
 _MOST_PIXELS = 50_000_000
@@ -85,9 +86,9 @@ def _checked_axes(ax: Any, canvases: int) -> list[Axes]:
     several = list(ax.flat) if hasattr(ax, "flat") else ax if isinstance(ax, list | tuple) else [ax]
     if len(several) not in (1, canvases):
         key = "figures.one_axes" if canvases == 1 else "figures.two_axes"
-        raise refusal(key, count=len(several))
+        raise graph_error(key, count=len(several))
     if any(each is None for each in several):
-        raise refusal("figures.not_axes", found="None")
+        raise graph_error("figures.not_axes", found="None")
     axes = [new_figure(each, (0, 0))[1] for each in several]
     return list(dict.fromkeys(axes))
 

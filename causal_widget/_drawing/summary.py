@@ -6,8 +6,7 @@ from itertools import compress
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import Message, is_warning, say, translate
-from .._base.privacy import shareable
+from .._base.messages import Message, is_warning, say, shareable, translate
 from .._base.types import Flags, Ints
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph

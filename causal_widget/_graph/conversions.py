@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import check_option, refusal
+from .._base.errors import check_option, graph_error
 from .._base.messages import quote
 from .._base.types import Array, Flags, Ints
 from . import marks
@@ -30,7 +30,7 @@ def to_matrix(names: Sequence[str], edges: Edges, convention: str) -> Array:
     """The dense matrix that reads back as these edges in this convention."""
     check_option("convention", convention, _HOLDS)
     if len(names) > MAX_DENSE_NODES:
-        raise refusal("error.too_dense", count=len(names), limit=MAX_DENSE_NODES)
+        raise graph_error("error.too_dense", count=len(names), limit=MAX_DENSE_NODES)
     source, target, kind = edges.written()
     lost = _cannot_hold(edges, convention)
     if lost.any():
@@ -38,7 +38,7 @@ def to_matrix(names: Sequence[str], edges: Edges, convention: str) -> Array:
         mask = _pair_masks(edges)[i]
         low, high = sorted((source[i], target[i]))
         pair = quote(f"{names[low]} {marks.MASK_TEXT[mask]} {names[high]}")
-        raise refusal("error.cannot_hold", convention=convention, pair=pair)
+        raise graph_error("error.cannot_hold", convention=convention, pair=pair)
 
     if convention in marks.END_CODES:
         matrix = _end_codes(len(names), edges, marks.END_CODES[convention])

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import check_option, refusal
+from .._base.errors import check_option, graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Flags, Ints
 from . import marks
 from .edges import Edges, pair_nodes
 from .lagged_class import in_time, nearest_lagged_class
 from .lags import timing_of
-from .mag import causal_edges
 from .model import MarkedGraph
 from .obstacles import Obstacles, among_circles
+from .pag import causal_edges
 
 
 def _unchanged(graph: MarkedGraph) -> MarkedGraph:
@@ -73,7 +73,7 @@ class Level:
                 n for n, own in LEVELS.items() if own.suits(graph) and not own.ruled_out_by(graph)
             ]
             words = {"level": Message(f"level.{self.name}"), "levels": listing(usable)}
-            raise refusal("error.level_ruled_out", place, reason=reason, **words)
+            raise graph_error("error.level_ruled_out", place, reason=reason, **words)
 
     def reconciled(
         self, given: Sequence[MarkedGraph], reduced: Sequence[MarkedGraph]

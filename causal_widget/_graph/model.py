@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Wrapper, inner
 from . import marks
@@ -17,9 +17,8 @@ from .cpdag import equivalence_class, foreign_edge
 from .edges import Edges, pair_nodes
 from .lagged_class import lagged_class
 from .lags import timing_of
-from .mag import causal_edges, maximal_ancestral, projected
 from .nodes import Nodes, node_name, respell
-from .pag import partial_ancestral
+from .pag import causal_edges, maximal_ancestral, partial_ancestral, projected
 from .roles import NO_ROLES, Roles
 
 
@@ -46,13 +45,13 @@ class MarkedGraph:
         if hasattr(mapping, "items"):
             new = {node_name(old): name for old, name in mapping.items()}
             if new and new.keys().isdisjoint(self.names):
-                raise refusal(
+                raise graph_error(
                     "error.no_such_nodes", names=listing([*new]), nodes=listing(self.names)
                 )
         elif callable(mapping):
             new = {old: mapping(old) for old in self.names}
         else:
-            raise refusal("error.rename_mapping", kind=type(mapping).__name__)
+            raise graph_error("error.rename_mapping", kind=type(mapping).__name__)
         nodes = Nodes.of([new.get(name, name) for name in self.names], "given")
         if nodes.names == self.names:
             return self
@@ -60,12 +59,14 @@ class MarkedGraph:
 
     def subgraph(self, nodes: Iterable[Any]) -> MarkedGraph:
         if isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable):
-            raise refusal("error.subgraph_nodes", kind=type(nodes).__name__)
+            raise graph_error("error.subgraph_nodes", kind=type(nodes).__name__)
         names = list(dict.fromkeys(map(node_name, nodes)))
         respelled = respell(names, self.nodes)
         kept = {respelled.get(name, name) for name in names}
         if unknown := [name for name in names if name in kept and name not in self.nodes.index]:
-            raise refusal("error.no_such_nodes", names=listing(unknown), nodes=listing(self.names))
+            raise graph_error(
+                "error.no_such_nodes", names=listing(unknown), nodes=listing(self.names)
+            )
         part = self.without([i for i, name in enumerate(self.names) if name not in kept])
         if part is self:
             return self
@@ -75,20 +76,20 @@ class MarkedGraph:
     def cpdag(self) -> MarkedGraph:
         graph, reason = self.as_class()
         if reason:
-            raise refusal("error.no_cpdag", reason=reason)
+            raise graph_error("error.no_cpdag", reason=reason)
         return graph
 
     def mag(self) -> MarkedGraph:
         kinds = (marks.FORWARD, marks.BIDIRECTED)
         graph = foreign_edge(self.edges, self.names, kinds) or self._over_observed()
         if isinstance(graph, Message):
-            raise refusal("error.no_mag", reason=graph)
+            raise graph_error("error.no_mag", reason=graph)
         return replace(graph, edges=maximal_ancestral(graph.edges))
 
     def pag(self) -> MarkedGraph:
         graph = self._over_observed()
         if isinstance(graph, Message):
-            raise refusal("error.no_pag", reason=graph)
+            raise graph_error("error.no_pag", reason=graph)
         if marks.has_circle(graph.edges.kind):
             return graph
         return replace(graph, edges=partial_ancestral(maximal_ancestral(graph.edges)))

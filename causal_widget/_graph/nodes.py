@@ -11,7 +11,7 @@ from functools import cached_property
 from numbers import Real
 from typing import Literal
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import listing
 
 # bare: the source has no names, or only a library's defaults. lagged: bare, with time lags.
@@ -35,10 +35,10 @@ class Nodes:
         """Nodes with these labels, which must be distinct and not blank."""
         names = tuple(map(node_name, labels))
         if "" in names:
-            raise refusal("error.blank_name", position=names.index("") + 1)
+            raise graph_error("error.blank_name", position=names.index("") + 1)
         if len(set(names)) < len(names):
             twice = [name for name, count in Counter(names).items() if count > 1]
-            raise refusal("error.duplicate_names", names=listing(twice))
+            raise graph_error("error.duplicate_names", names=listing(twice))
         return cls(len(names), names, naming)
 
     @cached_property

@@ -13,8 +13,7 @@ from .._base.types import Flags, Ints
 from . import marks
 from .cpdag import conflicts, equivalence_class
 from .edges import Edges, pair_nodes
-from .mag import causal_edges, maximal_ancestral, projected
-from .pag import partial_ancestral
+from .pag import causal_edges, maximal_ancestral, partial_ancestral, projected
 from .separation import reached
 
 

@@ -9,7 +9,7 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, quote
 from .._base.spreadsheet import protect, to_csv
 from . import marks
@@ -25,7 +25,7 @@ NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def _csv(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     cells = [protect(name) for name in names]
     if any("\0" in name for name in names):
-        raise refusal("error.name_in_format", name=quote(next(n for n in names if "\0" in n)))
+        raise graph_error("error.name_in_format", name=quote(next(n for n in names if "\0" in n)))
     rows = edge_rows(cells, edges)
     linked = {row[0] for row in rows} | {row[2] for row in rows}
     isolated = [(cell, "", "", "") for cell in cells if cell not in linked]
@@ -78,7 +78,7 @@ def _dot(names: Sequence[str], edges: Edges, roles: Roles) -> str:
 def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     for name in names:
         if NOT_IN_XML.search(name):
-            raise refusal("error.name_in_format", name=quote(name))
+            raise graph_error("error.name_in_format", name=quote(name))
     ids = [quoteattr(name) for name in names]
     attributes, nodes = roles.attributes(), [f"<node id={node}/>" for node in ids]
     for i, own in attributes.items():

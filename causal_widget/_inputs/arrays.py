@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Array, Floats, Ints
 from .._graph.nodes import Nodes, fold
@@ -22,13 +22,13 @@ def cell_place(nodes: Nodes, row: int, column: int) -> Message:
 
 def square_size(shape: tuple[int, ...]) -> int:
     if len(shape) == 3 and shape[0] == shape[1]:
-        raise refusal("error.lags_last", shape=shape)
+        raise graph_error("error.lags_last", shape=shape)
     if len(shape) > 1 and 1 < shape[-2] < shape[-1] and not shape[-1] % shape[-2]:
-        raise refusal("error.side_by_side", shape=shape, lags=shape[-1] // shape[-2])
+        raise graph_error("error.side_by_side", shape=shape, lags=shape[-1] // shape[-2])
     if len(shape) != 2:
-        raise refusal("error.dimensions", shape=shape)
+        raise graph_error("error.dimensions", shape=shape)
     if shape[0] != shape[1]:
-        raise refusal("error.not_square", rows=shape[0], columns=shape[1])
+        raise graph_error("error.not_square", rows=shape[0], columns=shape[1])
     check_limit("nodes", shape[0])
     return shape[0]
 
@@ -77,7 +77,7 @@ def from_sparse(matrix: Any) -> RawMatrix:
     size = square_size(matrix.shape)
     check_limit("edges", matrix.nnz)
     if matrix.dtype.kind not in "biuf":
-        raise refusal("error.number", found=quote(matrix.dtype))
+        raise graph_error("error.number", found=quote(matrix.dtype))
     if matrix.format not in ("csr", "csc") or not matrix.has_canonical_format:
         matrix = matrix.tocsr(copy=True)
         matrix.sum_duplicates()
@@ -105,7 +105,7 @@ def check_no_remarks(
     if 1 < len(rows) == len(labels) and rows < set(header) and any(map(is_text, labels)):
         texts = [j for j in range(len(header)) if any(is_text(tick(c) or c) for c in column(j))]
         for j in (j for j in texts if header[j] not in rows):
-            raise refusal("error.matrix_remarks", column=quote(header[j] or f"#{j + 2}"))
+            raise graph_error("error.matrix_remarks", column=quote(header[j] or f"#{j + 2}"))
 
 
 def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:
@@ -117,7 +117,7 @@ def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:
     loose = {_loosely(name): i for i, name in enumerate(rows.names)}
     if len(loose) == rows.count and loose.keys() == set(map(_loosely, columns.names)):
         return [loose[_loosely(name)] for name in columns.names]
-    raise refusal(
+    raise graph_error(
         "error.labels_differ",
         rows=listing([name for name in rows.names if name not in columns.index]),
         columns=listing([name for name in columns.names if name not in rows.index]),
@@ -145,12 +145,12 @@ def _drop_blanks(raw: RawMatrix, *, has_zero: bool, blanks: bool) -> RawMatrix:
     if (infinite := np.isinf(raw.values)).any():
         i = int(infinite.argmax())
         place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
-        raise refusal("error.number", place, found=quote(raw.values[i]))
+        raise graph_error("error.number", place, found=quote(raw.values[i]))
     drop = np.isnan(raw.values)
     if has_zero:
         drop &= raw.rows == raw.columns
     elif drop.all() and not blanks:
-        raise refusal("error.all_nan")
+        raise graph_error("error.all_nan")
     if not drop.any():
         return raw
     key = "note.blank_diagonal" if has_zero else "note.blanks" if blanks else "warning.nan_as_zero"

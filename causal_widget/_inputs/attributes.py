@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import quote
 from .._graph import marks
 from .._graph.nodes import node_name
@@ -25,7 +25,7 @@ def endpoint_kind(data: Mapping[str, Any], source: object, target: object) -> in
     codes = [_ENDS.get(str(end).strip().lower(), -1) for end in ends]
     if -1 in codes:
         found = quote(ends[codes.index(-1)])
-        raise refusal("error.endpoint", edge_place(source, target), found=found)
+        raise graph_error("error.endpoint", edge_place(source, target), found=found)
     return marks.kind_of(codes[0], codes[1])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message
 from .._graph.model import MarkedGraph
 from .conventions import interpret
@@ -22,7 +22,7 @@ def in_rows(rows: Sequence[Mapping[str, Any]], places: Sequence[str]) -> Several
 
 def in_json(saved: Mapping[str, Any]) -> SeveralGraphs:
     if saved["format_version"] != 1:
-        raise refusal("error.newer_comparison")
+        raise graph_error("error.newer_comparison")
     names = [str(saved[side]) for side in _SIDES]
     places = [Message("place.item", number=i) for i in range(len(saved["edges"]))]
     notes: list[str] = []
@@ -49,7 +49,7 @@ def _graph(
     for row, place in zip(rows, places, strict=True):
         a, b, written = row.get("source"), row.get("target"), row.get(side, "").split()
         if not (isinstance(a, str) and isinstance(b, str) and a and b):
-            raise refusal("error.missing_node", place)
+            raise graph_error("error.missing_node", place)
         mentioned |= {a: None, b: None}
         # A pair has one weight, which cannot be shared out among several edges.
         weight = to_number(row.get(f"{side}_weight")) if len(written) == 1 else None

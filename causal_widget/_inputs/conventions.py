@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import errors_at, refusal
+from .._base.errors import errors_at, graph_error
 from .._base.messages import Message, quote
 from .._base.types import Array, Ints
 from .._graph import marks
@@ -41,7 +41,7 @@ def interpret(
         return _read_edges(raw, mutual, threshold)
     if isinstance(raw, RawStack):
         if convention != "varlingam":
-            raise refusal("error.stack", shape=raw.array.shape)
+            raise graph_error("error.stack", shape=raw.array.shape)
         return _read_lags(raw, mutual, threshold)
     return Reading(thinned(raw, threshold))
 
@@ -97,7 +97,7 @@ def _read_matrix(
         if assumed or note.key != "note.default_convention":
             notes.append(note)
     elif convention == "varlingam":
-        raise refusal("error.not_a_stack")
+        raise graph_error("error.not_a_stack")
     else:
         notes.append(Message("note.convention", convention=convention))
         if vague := _note(notes, "warning.corner"):
@@ -133,15 +133,15 @@ def _recognise(raw: RawMatrix) -> tuple[str, Message]:
     codes = set(np.unique(values).tolist())
     mirrored = _mirrored(raw)
     if codes <= {-1, 1} and _is_knowledge(raw, mirrored):
-        raise refusal("error.knowledge_matrix")
+        raise graph_error("error.knowledge_matrix")
     if (mirrored != 0).all() and (raw.rows != raw.columns).any():
         if -1 in codes:
             return "causal-learn", Message("note.end_codes")
         if codes <= {1, 2, 3}:
             fits = ["pcalg-pag"] if 3 in codes else ["causal-learn", "pcalg-pag", "gadjid"]
-            raise refusal("error.which_codes", candidates=", ".join(map(repr, fits)))
+            raise graph_error("error.which_codes", candidates=", ".join(map(repr, fits)))
         if 3 not in codes and ((values >= 4) == (mirrored >= 4)).all():
-            raise refusal("error.which_codes", candidates="'causal-learn'")
+            raise graph_error("error.which_codes", candidates="'causal-learn'")
     if codes <= {-1, 1} and ((values == -1) & (mirrored == 0) & (raw.rows != raw.columns)).any():
         return "row_to_column", Message("warning.notears")
     return ("row_to_column", Message("warning.gadjid")) if codes <= {1, 2} else default
@@ -173,7 +173,7 @@ def _refuse_cells(raw: RawMatrix, bad: Array, key: str, **values: object) -> Non
     if bad.any():
         i = int(bad.argmax())
         place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
-        raise refusal(key, place, found=f"{float(raw.values[i]):g}", **values)
+        raise graph_error(key, place, found=f"{float(raw.values[i]):g}", **values)
 
 
 def _check_codes(raw: RawMatrix, codes: list[int], convention: str) -> None:

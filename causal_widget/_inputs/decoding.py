@@ -4,7 +4,7 @@ import codecs
 import io
 from collections.abc import Iterable
 
-from .._base.errors import line, refusal
+from .._base.errors import graph_error, line
 from .._base.messages import Message
 from .._base.progress import progress
 
@@ -30,12 +30,12 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
             return data.decode(encoding or "utf-8"), []
         except UnicodeError as error:
             place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
-            raise refusal("error.not_in_encoding", place, encoding=encoding) from None
+            raise graph_error("error.not_in_encoding", place, encoding=encoding) from None
     from bs4.dammit import UnicodeDammit
 
     found = UnicodeDammit(data, user_encodings=["utf-8", "cp932"])
     if found.unicode_markup is None or found.contains_replacement_characters:
-        raise refusal("error.encoding")
+        raise graph_error("error.encoding")
     codec = codecs.lookup(found.original_encoding or "utf-8").name
     label = ENCODINGS.get(codec, codec.upper().replace("_", "-"))
     is_guess = not codec.startswith("utf")

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .._base.errors import GraphError, errors_at, refusal
+from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import quote
 from . import names
 from .decoding import decode
@@ -96,10 +96,10 @@ def read_path(source: str | os.PathLike[str]) -> bytes:
     except GraphError:
         raise
     except FileNotFoundError:
-        raise refusal("error.no_file", path=f'"{os.fspath(source)}"') from None
+        raise graph_error("error.no_file", path=f'"{os.fspath(source)}"') from None
     except (OSError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or str(error)
-        raise refusal("error.unreadable", path=quote(source), reason=reason) from None
+        raise graph_error("error.unreadable", path=quote(source), reason=reason) from None
 
 
 def _read_open(source: Any) -> str | bytes:
@@ -111,10 +111,10 @@ def _read_open(source: Any) -> str | bytes:
         while pieces[-1] and sum(map(len, pieces)) <= LIMITS["bytes"]:
             pieces.append(source.read(2**22))
     except UnicodeError:
-        raise refusal("error.opened_as_text") from None
+        raise graph_error("error.opened_as_text") from None
     except (OSError, ValueError) as error:
         path = quote(file_name(source) or type(source).__name__)
-        raise refusal("error.unreadable", path=path, reason=str(error)) from None
+        raise graph_error("error.unreadable", path=path, reason=str(error)) from None
     content: str | bytes = pieces[0][:0].join(pieces)
     return content
 
@@ -138,7 +138,7 @@ def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions
     del content
     format = chosen or _recognised(re.sub(r"\r\n?", "\n", text[:65536]))
     if format.read_text is None:
-        raise refusal("error.needs_bytes")
+        raise graph_error("error.needs_bytes")
     if not format.keeps_line_ends:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -166,12 +166,12 @@ def _text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, li
     """The text without what editors put around it, and a warning if its encoding was guessed."""
     text, notes = (content, []) if isinstance(content, str) else decode(content, encoding)
     if "\0" in text or (not text.isascii() and re.search("[\ud800-\udfff]", text)):
-        raise refusal("error.encoding")
+        raise graph_error("error.encoding")
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if "```" in text and not text.startswith(_OWN_HEADER):
         text, notes = fences.inside(text), [*notes, *fences.notes(text)]
     if not text or text.isspace():
-        raise refusal("error.empty")
+        raise graph_error("error.empty")
     return text, notes
 
 
@@ -192,6 +192,6 @@ def _gunzip(data: bytes) -> bytes:
         with gzip.open(io.BytesIO(data)) as file:
             content = file.read(LIMITS["bytes"] + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise refusal("error.damaged", format="gzip", reason=str(error)) from None
+        raise graph_error("error.damaged", format="gzip", reason=str(error)) from None
     check_limit("bytes", len(content))
     return content

@@ -1,6 +1,6 @@
 """Bounds on what is read. They lie far above real use, and are checked before the work is done."""
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message
 
 LIMITS = {
@@ -28,7 +28,7 @@ OTHER_LINES = 1000
 
 def check_limit(what: str, count: int) -> None:
     if count > LIMITS[what]:
-        raise refusal("error.limit", what=Message(f"limit.{what}"), limit=LIMITS[what])
+        raise graph_error("error.limit", what=Message(f"limit.{what}"), limit=LIMITS[what])
 
 
 def count_lines(text: str) -> int:

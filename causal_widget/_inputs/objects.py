@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, quote
 from .._base.types import Array
 from .._graph import marks
@@ -50,8 +50,8 @@ def read_object(source: Any, weight: Weight = None) -> Raw:
         and source
         and all(isinstance(v, list | tuple | set | dict) for v in source.values())
     ):
-        raise refusal("error.dict_of_lists")
-    raise refusal("error.type", kind=type(source).__name__)
+        raise graph_error("error.dict_of_lists")
+    raise graph_error("error.type", kind=type(source).__name__)
 
 
 def read_array(array: Array) -> Raw:
@@ -62,7 +62,7 @@ def read_array(array: Array) -> Raw:
         return tigramite.read_links(array)
     if array.ndim == 3 and array.dtype.kind in "biuf" and array.shape[1] == array.shape[2]:
         if not array.size:
-            raise refusal("error.dimensions", shape=array.shape)
+            raise graph_error("error.dimensions", shape=array.shape)
         return RawStack(array.copy())
     if array.ndim == 2 and array.dtype.kind in "USO" and _is_edge_rows(array.tolist()):
         return _read_tuples(array.tolist())
@@ -93,20 +93,22 @@ def _read_items(items: list[Any], weight: Weight) -> Raw:
 
         return _read_frame(pd.DataFrame(items), weight)
     if all(isinstance(item, set) for item in items):
-        raise refusal("error.list_of_sets")
+        raise graph_error("error.list_of_sets")
     for i, item in enumerate(items):
         if isinstance(item, str) or not isinstance(item, Sequence | np.ndarray):
-            raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
+            raise graph_error(
+                "error.item", Message("place.item", number=i), found=quote(repr(item))
+            )
     if all(isinstance(item, tuple) for item in items) or _is_edge_rows(items):
         return _read_tuples(items, weight)
     for i, item in enumerate(items):
         if len(item) != len(items[0]):
             place = Message("place.item", number=i)
-            raise refusal("error.row_length", place, found=len(item), expected=len(items[0]))
+            raise graph_error("error.row_length", place, found=len(item), expected=len(items[0]))
     try:
         array = np.array(items)
     except ValueError:
-        raise refusal("error.type", kind="ragged list") from None
+        raise graph_error("error.type", kind="ragged list") from None
     if array.dtype.kind in "US" and array.ndim == 2:
         return arrays.from_dense(np.array(items, dtype=object))
     return read_array(array)
@@ -139,7 +141,9 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
             mark, weight = weight.get("mark", mark), weight.get(attribute or "weight")
         value = np.nan if weight is None else to_number(weight)
         if len(cells) not in (2, 3) or value is None or abs(value) == np.inf:
-            raise refusal("error.item", Message("place.item", number=i), found=quote(repr(item)))
+            raise graph_error(
+                "error.item", Message("place.item", number=i), found=quote(repr(item))
+            )
         kind = marks.FORWARD if mark is None else MARK_SPELLINGS.get(mark)
         kinds.append(mark_kind(mark, Message("place.item", number=i)) if kind is None else kind)
         sources.append(cells[0])
@@ -151,7 +155,7 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
         and any(isinstance(item[-1], Mapping) for item in items)
         and np.isnan(weights).all()
     ):
-        raise refusal("error.no_attribute", name=quote(attribute))
+        raise graph_error("error.no_attribute", name=quote(attribute))
     return replace(edges_between(_names(sources), _names(targets), kinds, weights), marked=marked)
 
 
@@ -163,7 +167,7 @@ def _names(labels: list[Any]) -> list[str]:
     elif not kinds <= {str}:
         labels = list(map(node_name, labels))
     if "" in labels:
-        raise refusal("error.missing_node", Message("place.item", number=labels.index("")))
+        raise graph_error("error.missing_node", Message("place.item", number=labels.index("")))
     return labels
 
 
@@ -191,7 +195,7 @@ def _read_frame(frame: Any, weight: Weight) -> Raw:
     if not is_edge_header and not _holds_names(frame):
         numbered = frame.shape[1] in (2, 3) and all(d.kind in "iu" for d in frame.dtypes.iloc[:2])
         if not numbered or frame.iloc[:, :2].isin((-1, 0, 1)).all(axis=None):
-            raise refusal("error.not_square", rows=frame.shape[0], columns=frame.shape[1])
+            raise graph_error("error.not_square", rows=frame.shape[0], columns=frame.shape[1])
     check_limit("edges", len(frame))
     columns = [list(map(node_name, frame.iloc[:, i].tolist())) for i in range(len(header))]
     rows = frame.index

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 
 # A column or an attribute by name, False for none, or None to go by the headers.
 Weight: TypeAlias = str | Literal[False] | None
@@ -20,11 +20,11 @@ class ParseOptions:
             try:
                 "a".encode(self.encoding)
             except (LookupError, TypeError, ValueError):
-                raise refusal("error.unknown_encoding", value=repr(self.encoding)) from None
+                raise graph_error("error.unknown_encoding", value=repr(self.encoding)) from None
         if not (self.weight is False or isinstance(self.weight, str | None)):
-            raise refusal("error.weight_type", value=repr(self.weight))
+            raise graph_error("error.weight_type", value=repr(self.weight))
         if isinstance(self.sheet, bool) or not isinstance(self.sheet, str | int | None):
-            raise refusal("error.sheet_type", value=repr(self.sheet))
+            raise graph_error("error.sheet_type", value=repr(self.sheet))
 
 
 DEFAULTS = ParseOptions()

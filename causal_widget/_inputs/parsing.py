@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import check_option, refusal
+from .._base.errors import check_option, graph_error
 from .._graph.model import graph_in
 from .files import is_content, read_content
 from .formats import FORMATS, dot, edge_strings
@@ -22,7 +22,7 @@ def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAUL
     if is_content(source):
         return read_content(source, format, **vars(options))
     if format is not None:
-        raise refusal("error.format_needs_file", kind=type(source).__name__)
+        raise graph_error("error.format_needs_file", kind=type(source).__name__)
     if (graph := graph_in(source)) is not None:
         return graph
     if (text := dot.text_of(source)) is not None:

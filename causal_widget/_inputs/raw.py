@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._base.errors import GraphError, refusal
+from .._base.errors import GraphError, graph_error
 from .._base.messages import Message, quote
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
@@ -160,7 +160,7 @@ class EdgeCollector:
             except (TypeError, ValueError, OverflowError):
                 value = np.inf
             if abs(value) == np.inf:
-                raise refusal("error.number", edge_place(source, target), found=quote(weight))
+                raise graph_error("error.number", edge_place(source, target), found=quote(weight))
             if value == 0:  # the edge is stated, so a rounded weight does not undo it
                 value, self.zeros = np.nan, self.zeros + 1
         linked = self.linked
@@ -175,7 +175,7 @@ class EdgeCollector:
 
     def check_declared(self, declared: Iterable[str]) -> None:
         if undeclared := self.linked.keys() - declared:
-            raise refusal("error.undeclared", name=quote(min(undeclared)))
+            raise graph_error("error.undeclared", name=quote(min(undeclared)))
 
     def finish(
         self,
@@ -192,7 +192,7 @@ class EdgeCollector:
         self.check_declared(ids.names)
         weights = np.frombuffer(self.weights)
         if self.weight and len(self) and not self.zeros and np.isnan(weights).all():
-            raise refusal("error.no_attribute", name=quote(self.weight))
+            raise graph_error("error.no_attribute", name=quote(self.weight))
         position = np.fromiter(map(ids.index.__getitem__, self.linked), np.int64, len(self.linked))
         ends = np.frombuffer(self.ends, np.intc)
         zeros = [Message("warning.zero_weights", count=self.zeros)] if self.zeros else []
@@ -214,7 +214,7 @@ def mark_kind(mark: object, place: str) -> int:
     """The kind of edge that a written mark stands for."""
     kind = MARK_SPELLINGS.get(str(mark).strip())
     if kind is None:
-        raise refusal("error.mark", place, found=quote(mark))
+        raise graph_error("error.mark", place, found=quote(mark))
     return kind
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._api.comparison import two_names
 from .._api.sources import graphs_in, stem
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.notes import graph_called
 from .._graph.model import MarkedGraph, graph_in
 from .._inputs.files import is_content
@@ -15,7 +15,7 @@ from .._scores.pair import AlignedPair
 
 def check_name(name: object, taken: Container[str] = ()) -> None:
     if not isinstance(name, str) or not name.strip() or name in taken:
-        raise refusal("error.graph_name", name=repr(name))
+        raise graph_error("error.graph_name", name=repr(name))
 
 
 def unused_name(name: str, taken: Container[str]) -> str:
@@ -33,7 +33,7 @@ def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[st
         return named
     titles = two_names(names)
     if len(named) != len(titles):
-        raise refusal("error.names_for_two", count=len(named))
+        raise graph_error("error.names_for_two", count=len(named))
     return dict(zip(titles, named.values(), strict=True))
 
 
@@ -49,7 +49,7 @@ def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, An
         if isinstance(only, Mapping):
             names = [str(name) for name in only]
             if twice := [name for name in names if names.count(name) > 1]:
-                raise refusal("error.graph_name", name=repr(twice[0]))
+                raise graph_error("error.graph_name", name=repr(twice[0]))
             return dict(zip(names, only.values(), strict=True))
         if isinstance(only, list | tuple) and only and all(map(_is_whole_graph, only)):
             graphs = only

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import listing, quote
 from .._graph import marks
 from .._graph.edges import Edges
@@ -44,7 +44,7 @@ def edge_named(graph: MarkedGraph, source: str, target: str, mark: str) -> Edges
     ends = [respell([name], graph.nodes).get(name, name) for name in (source, target)]
     index = graph.nodes.index
     if unknown := [name for name in ends if name not in index]:
-        raise refusal("error.no_such_nodes", names=listing(unknown), nodes=listing(graph.names))
+        raise graph_error("error.no_such_nodes", names=listing(unknown), nodes=listing(graph.names))
     return Edges.build([index[ends[0]]], [index[ends[1]]], [marks.KIND[mark]])
 
 
@@ -61,12 +61,12 @@ def edited(graph: MarkedGraph, change: Change, source: str, target: str, mark: s
     if change in ("add", "set"):
         return replace(graph, edges=edges.without(old).joined(named))
     if not len(old):
-        raise refusal("error.no_edge", a=quote(source), b=quote(target))
+        raise graph_error("error.no_edge", a=quote(source), b=quote(target))
     if not len(named.without(old)):
         old = named
     if change == "delete":
         return replace(graph, edges=edges.without(old))
     mirrored = old.with_kinds(marks.MIRROR[old.kind])
     if not len(mirrored.without(old)):
-        raise refusal("error.no_direction", a=quote(source), b=quote(target))
+        raise graph_error("error.no_direction", a=quote(source), b=quote(target))
     return replace(graph, edges=edges.without(old).joined(mirrored))

@@ -8,18 +8,18 @@ from typing import Any, Literal
 
 from .._api.reading import check_reading_options, read
 from .._api.sources import Parsed, ReadingOptions, named_sources
-from .._base.errors import GraphError, errors_at, refusal, warn
+from .._base.errors import GraphError, errors_at, graph_error, warn
 from .._base.messages import Message
 from .._base.notes import graph_called
+from .._graph.hidden_nodes import found_in, hiding
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
+from .._graph.unnamed_nodes import is_unnamed, name_nodes
 from .._inputs.conventions import Reading
 from .._inputs.decoding import guessed_in
 from .._inputs.files import is_path, read_content, read_path
 from .._inputs.options import Weight
 from .._inputs.raw import Raw, RawStack, SeveralGraphs, without_notes
-from .._matching.hidden import found_in, hiding
-from .._matching.unnamed import is_unnamed, name_nodes
 from .arguments import check_name
 from .identity import Given, digest_of
 
@@ -183,7 +183,7 @@ def _parsed(entry: Entry, settings: Settings) -> Raw:
     guess = _guessed_encoding(entry)
     if entry.raw and guess and settings == replace(entry.settings, encoding=guess):
         return without_notes(entry.raw, "warning.encoding")
-    raise refusal("error.needs_file")
+    raise graph_error("error.needs_file")
 
 
 def _guessed_encoding(entry: Entry) -> str | None:
@@ -238,7 +238,7 @@ def _named(graph: MarkedGraph, names: tuple[str, ...]) -> MarkedGraph:
     if is_unnamed(own):
         return name_nodes(graph, given)
     if given.count != own.count:
-        raise refusal("error.nodes_length", given=given.count, count=own.count)
+        raise graph_error("error.nodes_length", given=given.count, count=own.count)
     return replace(graph, nodes=replace(given, complete=own.complete))
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from .._graph.hidden_nodes import found_in, hiding
 from .._graph.model import MarkedGraph
-from .._matching.hidden import found_in, hiding
-from .._matching.unnamed import is_unnamed
+from .._graph.unnamed_nodes import is_unnamed
 from .entries import Entry
 from .state import State
 

@@ -18,7 +18,7 @@ from .._api.graph import Graph
 from .._api.reading import Latent
 from .._api.sources import PerGraph, ReadingOptions
 from .._base.errors import warn
-from .._base.saving import extension, write_whole
+from .._base.file_output import extension, write_whole
 from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import Page

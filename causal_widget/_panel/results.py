@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import GraphError, refusal
+from .._base.errors import GraphError, graph_error
 from .._base.messages import is_warning
 from .._base.notes import graph_called
 from .._base.types import Ints
@@ -115,7 +115,7 @@ class Results(Memory):
     def shown(self, state: State) -> Picture:
         picture = self.picture(state)
         if picture is None:
-            raise refusal("error.nothing_to_save")
+            raise graph_error("error.nothing_to_save")
         return picture
 
     def key(self, state: State, name: str) -> Hashable:

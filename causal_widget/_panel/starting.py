@@ -9,13 +9,13 @@ from .._api.comparison import Comparison
 from .._api.groups import GroupTest
 from .._api.sources import ReadingOptions
 from .._api.study import Study
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing
 from .._base.types import inner
 from .._drawing.options import checked_positions
+from .._graph.hidden_nodes import check_hidden
 from .._graph.nodes import Nodes, node_name
 from .._layout.layout import Layout
-from .._matching.hidden import check_hidden
 from .._scores.pair import AlignedPair
 from .entries import Entry, Settings, from_code
 from .identity import Given, digest_of
@@ -50,7 +50,7 @@ def result_among(graphs: Sequence[Any]) -> tuple[Runs | None, Tested | None]:
     if not results:
         return None, None
     if len(graphs) > 1:
-        raise refusal("error.result_alone", kind=type(results[0]).__name__)
+        raise graph_error("error.result_alone", kind=type(results[0]).__name__)
     only = results[0]
     return (
         (Runs.of(inner(only)), None) if isinstance(only, Study) else (None, Tested.of(inner(only)))

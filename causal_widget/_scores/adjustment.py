@@ -8,11 +8,11 @@ from functools import reduce
 from itertools import islice
 from typing import Literal
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
-from .._graph.criterion import Flaw
 from .._graph.levels import EXACT
 from .._graph.nodes import node_name, respell
+from .._graph.separation import Flaw
 from .causal_models import CausalModel, causal_models, why_no_model
 from .pair import AlignedPair, Sides
 
@@ -74,12 +74,12 @@ class Adjustment:
 def adjustment(pair: AlignedPair, exposure: object = None, outcome: object = None) -> Adjustment:
     """The nodes are named as a user would, or else are those that the reference marks."""
     if obstacle := why_no_adjustment(pair):
-        raise refusal(obstacle.key, **obstacle.values)
+        raise graph_error(obstacle.key, **obstacle.values)
     roles = pair.given.reference.roles
     x = _node(pair, "exposure", exposure, roles.exposure)
     y = _node(pair, "outcome", outcome, roles.outcome)
     if x == y:
-        raise refusal("error.effect_same_node", name=quote(pair.nodes[x]))
+        raise graph_error("error.effect_same_node", name=quote(pair.nodes[x]))
     models = causal_models(pair, x, y)
     found = [list(islice(m.criterion.minimal_sets(m.hidden), MOST_SETS + 1)) for m in models]
     sets = Sides(*(_in_order(each[:MOST_SETS]) for each in found))
@@ -118,18 +118,18 @@ def _node(pair: AlignedPair, role: str, label: object, marked: Sequence[int]) ->
         if len(marked) != 1:
             key = "error.effect_many_marked" if marked else "error.effect_unmarked"
             names = listing([pair.nodes[i] for i in marked])
-            raise refusal(key, side=pair.places.reference, role=word, option=role, names=names)
+            raise graph_error(key, side=pair.places.reference, role=word, option=role, names=names)
         label = pair.nodes[marked[0]]
     if isinstance(label, list | set | frozenset | tuple) and str(label) not in pair.index:
-        raise refusal("error.effect_one_node", option=role, kind=type(label).__name__)
+        raise graph_error("error.effect_one_node", option=role, kind=type(label).__name__)
     name = node_name(label)
     name = respell([name], pair.reference.nodes).get(name, name)
     if name not in pair.index:
-        raise refusal("error.no_such_nodes", word, names=quote(name), nodes=listing(pair.nodes))
+        raise graph_error("error.no_such_nodes", word, names=quote(name), nodes=listing(pair.nodes))
     if pair.index[name] in pair.hidden:
-        raise refusal("error.effect_hidden", role=word, name=quote(name))
+        raise graph_error("error.effect_hidden", role=word, name=quote(name))
     if any(pair.index[name] in graph.roles.selected for graph in pair.graphs):
-        raise refusal("error.effect_selected", role=word, name=quote(name))
+        raise graph_error("error.effect_selected", role=word, name=quote(name))
     return pair.index[name]
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from .._base.progress import progress
 from .._base.types import Array, Flags, Ints
+from .._graph.alignment import positions
 from .._graph.edges import Edges
 from .._graph.lags import timing_of
 from .._graph.levels import Level, failure
-from .._matching.by_name import positions
 from .diff import PER_PAIR
 from .pair import NamedGraph
 from .registry import SCORES

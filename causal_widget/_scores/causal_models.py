@@ -8,18 +8,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, quote
 from .._graph import marks
-from .._graph.cpdag import extension, find_cycle, foreign_edge
-from .._graph.criterion import Criterion
+from .._graph.cpdag import Pdag, extension, find_cycle, foreign_edge
 from .._graph.edges import Edges, pair_nodes
+from .._graph.implicit_causes import Timeline, with_hidden_causes
 from .._graph.lagged_class import in_time
 from .._graph.lags import Timing
 from .._graph.model import MarkedGraph
-from .._graph.orientation import Pdag
-from .._graph.separation import Dag, Path
-from .._graph.unrolling import Timeline, with_hidden_causes
+from .._graph.separation import Criterion, Dag, Path
 from .pair import AlignedPair, Sides
 
 # Of a lagged graph, once its edges have been repeated.
@@ -81,7 +79,7 @@ def causal_models(pair: AlignedPair, exposure: int, outcome: int) -> Sides[Causa
         # Far enough for a set to hold the exposure's parents.
         depth = int(max(timing.lag[[exposure, outcome]]) + timing.lag.max())
         if (depth + 1) * len(timing.variables) > MOST_UNROLLED_NODES:
-            raise refusal("error.effect_too_long", most=MOST_UNROLLED_NODES)
+            raise graph_error("error.effect_too_long", most=MOST_UNROLLED_NODES)
         timeline = Timeline(names, timing, depth)
         unseen = {timeline.variable[node] for node in hidden}
         hidden |= {i for i, v in enumerate(timeline.variable) if i >= len(names) and v in unseen}

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message
 from .._base.progress import progress
 from .._graph import marks
@@ -133,7 +133,7 @@ def _in_child(name: str, size: int, cells: list[Any]) -> int:
             answer = pool.submit(child.communicate, payload.getvalue())
             for _ in progress(count(), f"{name} (seconds)"):
                 if time.monotonic() > _deadline.get():
-                    raise refusal("error.too_slow", name=name)
+                    raise graph_error("error.too_slow", name=name)
                 with suppress(TimeoutError):
                     out, error = answer.result(timeout=1)
                     break

@@ -14,10 +14,10 @@ from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges
+from .._graph.hidden_nodes import sharing_hidden
 from .._graph.levels import EXACT, Level, class_level, failure
 from .._graph.model import MarkedGraph
-from .._matching.common import on_common_nodes
-from .._matching.hidden import sharing_hidden
+from .._graph.unnamed_nodes import on_common_nodes
 from .all_pairs import is_from_counts, on_same_nodes, score_table
 from .diff import written_ends
 from .pair import AlignedPair, NamedGraph

@@ -11,16 +11,15 @@ import numpy as np
 from .._base.messages import Message, at
 from .._base.types import Array, Flags, Ints
 from .._graph import marks
+from .._graph.alignment import moved
 from .._graph.edges import pair_key
+from .._graph.hidden_nodes import sharing_hidden, with_advice_on_hiding
 from .._graph.lags import Timing, timing_of
 from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
+from .._graph.mismatches import Reversals, partial_cover
 from .._graph.model import MarkedGraph
 from .._graph.shares import rare_edges
-from .._matching.by_name import moved
-from .._matching.cover import partial_cover
-from .._matching.direction import Reversals
-from .._matching.hidden import sharing_hidden, with_advice_on_hiding
-from .._matching.unnamed import align
+from .._graph.unnamed_nodes import align
 from .diff import STATUSES, Diff, as_written
 from .findings import Findings, PairTest
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing
 from .._base.progress import progress
 from .._base.types import Array, Ints
@@ -41,7 +41,7 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     outcomes: list[Outcome] = []
     for row in progress(rows[first].tolist(), "repairs"):
         if time.monotonic() > identification._deadline.get():
-            raise refusal("error.repairs_too_slow", name=score.name)
+            raise graph_error("error.repairs_too_slow", name=score.name)
         outcomes.append(Scorecard(mended(pair, row)).outcome(score.name))
     values = np.array([outcome.value for outcome in outcomes])[kind_of]
     order = np.argsort(-values if score.better == "higher" else values, kind="stable")

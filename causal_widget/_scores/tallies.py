@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.types import Array, Ints
 from .._graph import marks
 from .diff import PER_PAIR
@@ -98,7 +98,7 @@ def breakdown(pair: AlignedPair, by: str) -> Breakdown:
         labels = list(pair.nodes)
         members = np.hstack([[each, low], [each[low != high], high[low != high]]])
     elif timing is None:
-        raise refusal("error.not_lagged", by=by)
+        raise graph_error("error.not_lagged", by=by)
     elif by == "lag":
         lags = np.abs(timing.lag[low] - timing.lag[high])
         labels = np.union1d(np.append(timing.lag, 0), lags).tolist()

@@ -13,6 +13,7 @@ from .._base.types import Flags, Floats
 if TYPE_CHECKING:
     import pandas as pd
 
+
 # A column of numbers with no more values than this is as well described by a mean for each.
 _FEW_VALUES = 5
 # Rarer categories than this many are taken together.

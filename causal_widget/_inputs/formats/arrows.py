@@ -4,7 +4,7 @@ import re
 from array import array
 from dataclasses import dataclass, field
 
-from ..._base.errors import GraphError, refusal
+from ..._base.errors import GraphError, graph_error
 from ..._base.messages import Message, listing, quote
 from ..._base.progress import progress
 from ..decoding import line_at
@@ -67,7 +67,7 @@ def read(text: str) -> RawEdges:
     text = typed.plain_punctuation(typed.with_hashes_quoted(text))
     wrapper = _DOT_WRAPPER.match(text) or _WRAPPER.search(text)
     if wrapper and _WRAPPER.search(text, wrapper.end()):
-        raise refusal("error.several_graphs")
+        raise graph_error("error.several_graphs")
     notes: list[str] = []
     if not wrapper:
         text, notes = typed.without_endings(typed.without_numbers(text))
@@ -140,7 +140,7 @@ class _Parser:
             elif value != "\n":
                 raise self.error(token)
         if self.wrapped or len(self.stack) > 1 or self.stack[0].arrow is not None:
-            raise refusal("error.ends_early")
+            raise graph_error("error.ends_early")
 
     def _list(self, comma: re.Match[str]) -> bool:
         """Whether a comma lists nodes, as in "a -> b, c", rather than parting two edges."""
@@ -242,4 +242,4 @@ class _Parser:
     def error(self, token: re.Match[str]) -> GraphError:
         start = self.text.rfind("\n", 0, token.end() - 1) + 1
         found = self.text[start : start + 200].partition("\n")[0].strip()
-        return refusal("error.arrows", line_at(self.text, start), found=quote(found))
+        return graph_error("error.arrows", line_at(self.text, start), found=quote(found))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import quote
 from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
@@ -27,7 +27,7 @@ def headings(text: str) -> Iterator[tuple[int, str]]:
         depth += 1 if brace[0] == "{" else -1
         start = brace.end()
     if depth or text[start:].strip() or not start:
-        raise refusal("error.ends_early")
+        raise graph_error("error.ends_early")
 
 
 def read(text: str) -> RawEdges:
@@ -38,7 +38,7 @@ def read(text: str) -> RawEdges:
         family = re.findall(r'"([^"]+)"|([^\s,|"]+)', heading[4] or "") if heading else []
         if heading is None or (heading[3] and not family):
             place = line_at(text, position)
-            raise refusal("error.syntax", place, format="BIF", found=quote(written))
+            raise graph_error("error.syntax", place, format="BIF", found=quote(written))
         if heading[1]:
             names.append(heading[2].strip('"'))
         elif family:
@@ -47,10 +47,10 @@ def read(text: str) -> RawEdges:
             for parent in parents:
                 edges.add(parent, child)
     if not names:
-        raise refusal("error.ends_early")
+        raise graph_error("error.ends_early")
     if undeclared := children.difference(names):
-        raise refusal("error.undeclared", name=quote(min(undeclared)))
+        raise graph_error("error.undeclared", name=quote(min(undeclared)))
     edges.check_declared(names)
     if silent := set(names) - children:
-        raise refusal("error.no_probability", name=quote(min(silent)))
+        raise graph_error("error.no_probability", name=quote(min(silent)))
     return edges.finish(names)

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import quote
 from ..decoding import lines_of
 from ..raw import EdgeCollector, RawEdges
@@ -31,7 +31,7 @@ def read(text: str) -> RawEdges:
         elif known is None:
             node = _NODE.fullmatch(row)
             if node is None:
-                raise refusal("error.syntax", line(number), format="dagitty", found=quote(row))
+                raise graph_error("error.syntax", line(number), format="dagitty", found=quote(row))
             names.append(unquote(node[1]))
             for letter in node[2]:
                 edges.roles.mark(names[-1], letter)
@@ -41,7 +41,7 @@ def read(text: str) -> RawEdges:
             words = [unquote(word) for word in row.split() if not word.startswith("@")]
             for word in words:
                 if word not in known:
-                    raise refusal("error.undeclared", line(number), name=quote(word))
+                    raise graph_error("error.undeclared", line(number), name=quote(word))
             for child in words[1:]:
                 edges.add(words[0], child)
     edges.marked = True

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from typing import Any
 from urllib.parse import unquote
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph.writers import DOT_EXACT_NAME
@@ -94,7 +94,7 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     try:
         nodes = {str(node): _attributes(node, node_keys) for node in graph.nodes_iter()}
     except TypeError:  # how pygraphviz meets an empty id
-        raise refusal("error.damaged", format="DOT", reason="a node has no name") from None
+        raise graph_error("error.damaged", format="DOT", reason="a node has no name") from None
     names, notes = _names(nodes)
     edges, directed, hidden = EdgeCollector(options.weight), graph.is_directed(), 0
     for node, values in nodes.items():
@@ -122,7 +122,7 @@ def _check_end(outline: str) -> None:
     for brace in re.finditer("[{}]", outline):
         depth += 1 if brace[0] == "{" else -1
         if not depth and (lost := re.compile("->|--").search(outline, brace.end())):
-            raise refusal("error.after_end", line_at(outline, lost.start()))
+            raise graph_error("error.after_end", line_at(outline, lost.start()))
         if not depth:
             return
 
@@ -131,7 +131,7 @@ def _check_size(outline: str) -> int:
     """Bound the nesting and the edges that groups expand to. Count the node statements."""
     # Graphviz complains about each piece of 1.2.3, and takes quadratic time over it.
     if run_on := re.search(r"(?:\.\d++){20}", outline):
-        raise refusal("error.syntax", format="DOT", found=quote(run_on[0]))
+        raise graph_error("error.syntax", format="DOT", found=quote(run_on[0]))
     # For each open brace: the names inside it, the size of the last operand, and an arrow's state.
     stack = [[0, 0, 0]]
     edges = statements = graphs = 0
@@ -157,7 +157,7 @@ def _check_size(outline: str) -> int:
             level[2] *= after in (",", "{")
     check_limit("statements", edges)
     if graphs > 1:
-        raise refusal("error.several_graphs")
+        raise graph_error("error.several_graphs")
     return statements
 
 
@@ -185,7 +185,7 @@ def _parse(text: str) -> Any:
         )
         number = re.search(r"line (\d+)", complaint)
         place = line(int(number[1])) if number else None
-        raise refusal("error.damaged", place, format="DOT", reason=reason or "no graph")
+        raise graph_error("error.damaged", place, format="DOT", reason=reason or "no graph")
     return graph
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message
 from .typed import ARROW
 
@@ -24,7 +24,7 @@ def inside(text: str) -> str:
     """With blank lines for what stands above it, so that the lines keep their numbers."""
     blocks = _blocks(text)
     if len(blocks) > 1:
-        raise refusal("error.several_fences", count=len(blocks))
+        raise graph_error("error.several_fences", count=len(blocks))
     return "\n" * text.count("\n", 0, blocks[0].start(2)) + blocks[0][2] if blocks else text
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ..._base.errors import GraphError, refusal
+from ..._base.errors import GraphError, graph_error
 from ..._base.messages import Message
 
 # Each value names the entry of the catalogue that says what it is and how to convert it.
@@ -45,14 +45,14 @@ _EXTENSIONS = {"sif": "foreign.sif", "yaml": "foreign.yaml", "yml": "foreign.yam
 
 
 def _refused(key: str) -> GraphError:
-    return refusal("error.foreign", kind=Message(key))
+    return graph_error("error.foreign", kind=Message(key))
 
 
 def check_bytes(content: bytes) -> None:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise refusal("error.old_excel")
+        raise graph_error("error.old_excel")
     if re.match(rb"\x80[\x02-\x05]", content):
-        raise refusal("error.pickle")
+        raise graph_error("error.pickle")
     for magic, key in _MAGIC.items():
         if re.match(magic, content):
             raise _refused(key)

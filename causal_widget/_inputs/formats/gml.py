@@ -2,7 +2,7 @@
 
 import re
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._graph import marks
 from ..._graph.nodes import node_name
 from ..attributes import endpoint_kind
@@ -32,13 +32,13 @@ def read(text: str, options: ParseOptions) -> RawEdges:
     except Exception as error:  # a damaged file fails anywhere in the parser, or nests too deeply
         check_limit("nesting", text.count("[") * isinstance(error, RecursionError))
         place = (at := re.search(r" at \((\d+),", str(error))) and line(int(at[1]))
-        raise refusal("error.damaged", place, format="GML", reason=str(error)[:200]) from None
+        raise graph_error("error.damaged", place, format="GML", reason=str(error)[:200]) from None
     edges, labels = EdgeCollector(options.weight), []
     for a, b, data in graph.edges(data=True):
         kind = endpoint_kind(data, a, b)
         kind = marks.UNDIRECTED if kind is None and not graph.is_directed() else kind
         if not graph.is_directed() and kind != marks.MIRROR[kind]:
-            raise refusal("error.gml_undirected", edge_place(a, b))
+            raise graph_error("error.gml_undirected", edge_place(a, b))
         edges.add(node_name(a), node_name(b), kind, edges.weight_in(data))
     for node, data in graph.nodes(data=True):
         labels.append(data.get("label", data.get("name", node)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import quote
 from ..._graph import marks
 from ..attributes import endpoint_kind
@@ -60,9 +60,9 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
             edges.add(a, b, _drawn_kind(element) if kind is None else kind, edges.weight_in(data))
         else:
             place = line(element.sourceline)
-            raise refusal("error.syntax", place, format="GraphML", found=quote(f"<{tag}>"))
+            raise graph_error("error.syntax", place, format="GraphML", found=quote(f"<{tag}>"))
     if graphs != 1:
-        raise refusal("error.several_graphs" if graphs else "error.empty")
+        raise graph_error("error.several_graphs" if graphs else "error.empty")
     kept = [i for i, node in enumerate(ids) if node not in boxes or node in edges.linked]
     return edges.finish([ids[i] for i in kept], labels=[labels[i] for i in kept])
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import quote
 from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
@@ -30,7 +30,7 @@ def read(text: str) -> RawEdges:
         heading = _HEADING.fullmatch(written)
         if heading is None:
             place = line_at(text, position)
-            raise refusal("error.syntax", place, format="Hugin NET", found=quote(written))
+            raise graph_error("error.syntax", place, format="Hugin NET", found=quote(written))
         if heading["name"]:
             names.append(heading["name"])
             chance |= {heading["name"]} if heading["kind"] == "node" else set()
@@ -39,5 +39,5 @@ def read(text: str) -> RawEdges:
             for parent in (heading["parents"] or "").replace(",", " ").split():
                 edges.add(parent, heading["child"])
     if silent := chance - children:
-        raise refusal("error.no_probability", name=quote(min(silent)))
+        raise graph_error("error.no_probability", name=quote(min(silent)))
     return edges.finish(names)

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ..._base.errors import GraphError, line, refusal
+from ..._base.errors import GraphError, graph_error, line
 from ..._base.messages import Message, listing, quote
 from ..._graph import marks
 from ..._graph.nodes import node_name
@@ -43,11 +43,11 @@ def load(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise refusal(
+        raise graph_error(
             "error.damaged", line(error.lineno), format="JSON", reason=error.msg
         ) from None
     except (RecursionError, ValueError) as error:
-        raise refusal("error.damaged", format="JSON", reason=str(error)[:60]) from None
+        raise graph_error("error.damaged", format="JSON", reason=str(error)[:60]) from None
 
 
 def read(text: str, options: ParseOptions) -> Raw:
@@ -57,15 +57,15 @@ def read(text: str, options: ParseOptions) -> Raw:
     except GraphError:
         raise
     except KeyError as error:
-        raise refusal("error.json_key", name=quote(error.args[0])) from None
+        raise graph_error("error.json_key", name=quote(error.args[0])) from None
     except (AttributeError, IndexError, TypeError, ValueError):  # a value of the wrong kind
-        raise refusal("error.json") from None
+        raise graph_error("error.json") from None
 
 
 def _read(document: Any, weight: Weight) -> Raw:
     if isinstance(document, list):
         if isinstance(document[0], list) and not isinstance(document[0][0], str):
-            raise refusal("error.json")  # rows of numbers could be a matrix or edges
+            raise graph_error("error.json")  # rows of numbers could be a matrix or edges
         document = {"elements" if "data" in list(document[0]) else "edges": document}
     if document.get("format") == COMPARISON:
         raise comparisons.in_json(document)
@@ -102,10 +102,10 @@ def _nodes_and_links(document: dict[str, Any]) -> tuple[list[Any] | None, list[A
         key for key in parts if parts[key] and key != "nodes" and _holds_edges(key, parts[key])
     ]
     if len(lists) > 1 or any(map(_NO_ARCS.search, lists)):
-        raise refusal("error.json_lists", names=listing(lists))
+        raise graph_error("error.json_lists", names=listing(lists))
     # Only Cytoscape leaves out an empty list.
     if not lists and parts is document and _LISTS.isdisjoint(parts):
-        raise refusal("error.json")
+        raise graph_error("error.json")
     links = parts[lists[0]] if lists else []
     return nodes and list(map(_unwrapped, nodes)), list(map(_unwrapped, links))
 
@@ -194,7 +194,7 @@ def _tetrad(document: dict[str, Any]) -> RawEdges:
         ends = [_TETRAD_ENDS[end["ordinal"]] if isinstance(end, dict) else end for end in written]
         if "NULL" not in ends:
             if odd := set(ends) - set(_TETRAD_ENDS[:3]):
-                raise refusal("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
+                raise graph_error("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
             mark = marks.kind_of(*map(_TETRAD_ENDS.index, ends))
             shares = [
                 each["probability"]

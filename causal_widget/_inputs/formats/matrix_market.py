@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import quote
 from ..._base.progress import progress
 from ..arrays import from_dense, from_sparse, square_size
@@ -42,7 +42,7 @@ def read(text: str) -> RawMatrix:
         or len(sizes) != 2 + sparse
         or not all(re.fullmatch("[0-9]{1,18}", size) for size in sizes)
     ):
-        raise refusal("error.damaged", format="Matrix Market", reason="bad header")
+        raise graph_error("error.damaged", format="Matrix Market", reason="bad header")
     size = square_size((int(sizes[0]), int(sizes[1])))
     check_limit(*(("edges", int(sizes[2])) if sparse else ("columns", size)))
     # SciPy reads "1.5" in an integer file as 1, and passes over the rest of a line.
@@ -55,14 +55,14 @@ def read(text: str) -> RawMatrix:
     for row in progress(rows, "reading"):
         if not entry.fullmatch(row[0]):
             place = line_at(text, row.start())
-            raise refusal("error.syntax", place, format="Matrix Market", found=quote(row[0]))
+            raise graph_error("error.syntax", place, format="Matrix Market", found=quote(row[0]))
         clean.write(f"{row[0]}\n".replace("+", "").encode())
         count += 1
     if sparse and int(sizes[2]) != count:
-        raise refusal("error.entry_count", claimed=int(sizes[2]), found=count)
+        raise graph_error("error.entry_count", claimed=int(sizes[2]), found=count)
     clean.seek(0)
     try:
         matrix = mmread(clean)
     except (ValueError, OverflowError, RuntimeError) as error:
-        raise refusal("error.damaged", format="Matrix Market", reason=str(error)) from None
+        raise graph_error("error.damaged", format="Matrix Market", reason=str(error)) from None
     return from_sparse(matrix) if sparse else from_dense(np.asarray(matrix))

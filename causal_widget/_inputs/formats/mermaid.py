@@ -3,7 +3,7 @@
 import html
 import re
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph import marks
@@ -61,7 +61,7 @@ def read(text: str) -> RawEdges:
         else:
             position = _statement(text, position, labels, edges)
     if linked := groups.intersection(edges.linked):
-        raise refusal("error.subgraph", name=quote(min(linked)))
+        raise graph_error("error.subgraph", name=quote(min(linked)))
     notes = strays(text, labels, edges.linked)
     names = [label or node for node, label in labels.items()]
     if len(set(names)) < len(names):
@@ -86,7 +86,7 @@ def _statement(text: str, position: int, labels: dict[str, str], edges: EdgeColl
             continue
         if link and not link["hidden"]:
             if "x" in (link["start"], link["end"]):
-                raise refusal("error.mermaid_cross", line_at(text, start))
+                raise graph_error("error.mermaid_cross", line_at(text, start))
             check_limit("statements", len(edges) + len(sources) * len(targets))
             kind = marks.kind_of(_ENDS[link["start"]], _ENDS[link["end"]])
             written = _plain(link["label"] or link["inside"] or "")
@@ -100,7 +100,7 @@ def _statement(text: str, position: int, labels: dict[str, str], edges: EdgeColl
             break
         sources, targets, position = targets, [], link.end()
     found = quote(text[start : start + 200].partition("\n")[0])
-    raise refusal("error.syntax", line_at(text, start), format="Mermaid", found=found)
+    raise graph_error("error.syntax", line_at(text, start), format="Mermaid", found=found)
 
 
 def _plain(label: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, quote
 from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
@@ -33,7 +33,7 @@ def read(text: str) -> RawEdges:
         position = node.end()
     if rest := text[position:].strip("\"' \t\n"):
         place = line_at(text, text.index(rest, position))
-        raise refusal("error.syntax", place, format="bnlearn", found=quote(rest))
+        raise graph_error("error.syntax", place, format="bnlearn", found=quote(rest))
     # bnlearn writes no space between nodes, so one that stands apart may be a remark, or R's [1].
     apart = _APART.findall(text, _start(text)) if "][" in text else []
     doubtful = [name for name in apart if name not in edges.linked]

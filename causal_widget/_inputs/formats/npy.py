@@ -6,7 +6,7 @@ import warnings
 
 import numpy as np
 
-from ..._base.errors import GraphError, refusal
+from ..._base.errors import GraphError, graph_error
 from ..limits import check_limit
 from ..objects import read_array
 from ..raw import Raw
@@ -24,7 +24,7 @@ def read(data: bytes) -> Raw:
             else:
                 shape, _, dtype = np.lib.format.read_array_header_2_0(file)
             if dtype.hasobject:
-                raise refusal("error.pickle")
+                raise graph_error("error.pickle")
             check_limit("nodes", max(shape, default=0))
             check_limit("bytes", math.prod(shape) * max(dtype.itemsize, 1))
             if math.prod(shape) * dtype.itemsize > len(data):
@@ -36,6 +36,6 @@ def read(data: bytes) -> Raw:
         raise
     except Exception as error:  # a damaged header fails in NumPy, tokenize or ast
         reason = " ".join(str(error).split())[:200]
-        raise refusal("error.damaged", format="npy", reason=reason) from None
+        raise graph_error("error.damaged", format="npy", reason=reason) from None
     check_limit("filled_cells", int(np.count_nonzero(array)))
     return read_array(array)

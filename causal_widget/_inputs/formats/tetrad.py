@@ -3,7 +3,7 @@
 import json
 import re
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import Message, listing, quote
 from ..._graph.marks import KIND, MIRROR, kind_of
 from ..decoding import lines_of
@@ -35,9 +35,9 @@ def read(text: str) -> RawEdges:
     check_limit("edges", count_lines(text) - OTHER_LINES)
     nodes_at, edges_at = _NODES.search(text), _EDGES.search(text)
     if not nodes_at or not edges_at or edges_at.start() < nodes_at.end():
-        raise refusal("error.tetrad_sections")
+        raise graph_error("error.tetrad_sections")
     if _NODES.search(text, nodes_at.end()):
-        raise refusal("error.several_graphs")
+        raise graph_error("error.several_graphs")
     section = text[nodes_at.end() : edges_at.start()].strip()
     names, latent = _node_names(section)
     # A selection node is declared as [S], and written S in the edges.
@@ -60,13 +60,15 @@ def read(text: str) -> RawEdges:
             continue
         if match is None:
             if content[0].isdigit() or ":" not in content:
-                raise refusal("error.syntax", line(number), format="Tetrad", found=quote(content))
+                raise graph_error(
+                    "error.syntax", line(number), format="Tetrad", found=quote(content)
+                )
             in_edges = False  # the heading of attributes or triples
             continue
         source, target = _unquote(match[1].strip()), _target(match[3], known, longest)
         for name in (source, target):
             if name not in known:
-                raise refusal("error.undeclared", line(number), name=quote(name))
+                raise graph_error("error.undeclared", line(number), name=quote(name))
         if match[2] != _NO_EDGE:
             kind, rest = KIND[match[2]], match[3][len(target) :]
             edges.add(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, quote
 from ..decoding import line_at
 from ..raw import MARK_SPELLINGS
@@ -66,7 +66,7 @@ def with_hashes_quoted(text: str) -> str:
     words = set(re.findall(r"#?\w+", re.sub(r"(?m)^[^\S\n]*+(?:#|//).*", "", text)))
     for found in lines:
         if words.isdisjoint([found[1], found[1][1:]]):
-            raise refusal("error.hash", line_at(text, found.start()), name=quote(found[1]))
+            raise graph_error("error.hash", line_at(text, found.start()), name=quote(found[1]))
     return _HASHED.sub(lambda found: f'"{found[1]}"' if found[1] in words else found[0], text)
 
 

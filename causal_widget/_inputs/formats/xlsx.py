@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import islice, repeat
 from typing import Any
 
-from ..._base.errors import GraphError, errors_at, line, refusal
+from ..._base.errors import GraphError, errors_at, graph_error, line
 from ..._base.messages import Message, listing, quote
 from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
@@ -55,7 +55,7 @@ def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
         key = "note.sheet" if rivals == clear == [name] else "warning.sheet"
         note = Message(key, name=quote(name), others=listing(others))
         return with_notes(raw, [note] if others else [])
-    raise errors[0] if errors else refusal("error.empty")
+    raise errors[0] if errors else graph_error("error.empty")
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def _guarded() -> Iterator[None]:
         raise
     except Exception as error:  # a damaged workbook fails anywhere in zipfile, XML or openpyxl
         reason = " ".join(str(error).split())[:200] or type(error).__name__
-        raise refusal("error.damaged", format="xlsx or zip", reason=reason) from None
+        raise graph_error("error.damaged", format="xlsx or zip", reason=reason) from None
 
 
 def _is_cut_matrix(head: Grid) -> bool:
@@ -97,7 +97,7 @@ def _read_sheet(grid: Grid, shape: str | None, options: ParseOptions) -> Raw:
 def _refuse_unusable(text: str) -> None:
     if cell := _UNUSABLE.search(text):
         key = "error.excel_formula" if cell[3].startswith("=") else "error.excel_cell"
-        raise refusal(key, line(int(cell[2])), cell=cell[1], found=quote(cell[3]))
+        raise graph_error(key, line(int(cell[2])), cell=cell[1], found=quote(cell[3]))
 
 
 def _wanted(sheets: dict[str, Any], wanted: str | int | None) -> dict[str, Any]:
@@ -105,7 +105,7 @@ def _wanted(sheets: dict[str, Any], wanted: str | int | None) -> dict[str, Any]:
     if wanted is None:
         return {name: sheet for name, sheet in sheets.items() if sheet.sheet_state == "visible"}
     if wanted not in sheets and wanted not in range(len(sheets)):
-        raise refusal("error.no_sheet", name=quote(wanted), sheets=listing(list(sheets), 12))
+        raise graph_error("error.no_sheet", name=quote(wanted), sheets=listing(list(sheets), 12))
     name = list(sheets)[wanted] if isinstance(wanted, int) else wanted
     return {name: sheets[name]}
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import quote
 from ..._base.progress import progress
 from ..limits import LIMITS, check_limit
@@ -56,13 +56,13 @@ def elements(content: str | bytes, root: str, tags: Collection[str]) -> Iterator
         if "depth" in reason:
             check_limit("nesting", LIMITS["nesting"] + 1)
         if "encoding" in reason.lower():
-            raise refusal("error.xml_encoding", place) from None
-        raise refusal("error.damaged", place, format="XML", reason=reason) from None
+            raise graph_error("error.xml_encoding", place) from None
+        raise graph_error("error.damaged", place, format="XML", reason=reason) from None
 
 
 def _check_root(element: Any, root: str) -> None:
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise refusal("error.entities")
+        raise graph_error("error.entities")
     if tag_of(element) != root:
-        raise refusal("error.other_xml", root=quote(tag_of(element)))
+        raise graph_error("error.other_xml", root=quote(tag_of(element)))

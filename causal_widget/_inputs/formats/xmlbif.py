@@ -1,6 +1,6 @@
 """XMLBIF. Only the structure is read."""
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..raw import EdgeCollector, RawEdges
 from .xml_elements import elements, has_root
 
@@ -22,7 +22,9 @@ def read(content: str | bytes) -> RawEdges:
             for parent in element.iterfind("{*}GIVEN"):
                 edges.add((parent.text or "").strip(), child)
         else:
-            raise refusal("error.damaged", line(element.sourceline), format="XMLBIF", reason="FOR")
+            raise graph_error(
+                "error.damaged", line(element.sourceline), format="XMLBIF", reason="FOR"
+            )
     if networks != 1:
-        raise refusal("error.several_graphs" if networks else "error.empty")
+        raise graph_error("error.several_graphs" if networks else "error.empty")
     return edges.finish(names)

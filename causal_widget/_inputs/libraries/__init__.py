@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..options import Weight
 from ..raw import Raw
 from . import (
@@ -60,7 +60,7 @@ def read_result(source: Any, weight: Weight = None) -> Raw | None:
     if type(source).__module__.partition(".")[0] in ("numpy", "scipy", "pandas"):
         return None
     if any(kind in class_names(source, package) for package, kind in _KNOWLEDGE.items()):
-        raise refusal("error.knowledge", kind=type(source).__name__)
+        raise graph_error("error.knowledge", kind=type(source).__name__)
     for recognises, read, has_attributes in LIBRARIES.values():
         if recognises(source):
             return read(source, weight) if has_attributes else read(source)

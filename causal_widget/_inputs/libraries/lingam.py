@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message
 from ..._graph.model import MarkedGraph
 from ..arrays import from_dense
@@ -34,7 +34,7 @@ def recognises(source: Any) -> bool:
 
 def read(source: Any) -> MarkedGraph:
     if _is_a(source, "VARMA") or _is_a(source, "Longitudinal"):
-        raise refusal("error.unsupported_result", kind=type(source).__name__)
+        raise graph_error("error.unsupported_result", kind=type(source).__name__)
     if isinstance(source, list) or _has_groups(source):
         is_list = isinstance(source, list)
         graphs = (

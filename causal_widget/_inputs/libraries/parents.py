@@ -5,7 +5,7 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, quote
 from ..._graph.lags import lagged_name, lagged_nodes
 from ..._graph.model import MarkedGraph
@@ -68,14 +68,14 @@ def read(source: Mapping[Any, Any]) -> MarkedGraph:
     def name(key: Any, lag: int) -> str:
         known = names.get(key) if isinstance(key, str | Real) else None
         if known is None:
-            raise refusal("error.undeclared", name=quote(key))
+            raise graph_error("error.undeclared", name=quote(key))
         return lagged_name(known, lag) if lags > 1 else known
 
     edges = EdgeCollector()
     for child, items in listed.items():
         place = Message("place.index", index=quote(child))
         if not isinstance(items, list | tuple | set | dict):
-            raise refusal("error.item", place, found=quote(repr(items)))
+            raise graph_error("error.item", place, found=quote(repr(items)))
         for item in items:
             parent, lag, weight = _lagged(item) or (item, 0, None)
             mark = items[item] if isinstance(items, dict) else "-->"

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import Any
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._graph import marks
 from ..._graph.model import MarkedGraph
 from ..raw import EdgeCollector
@@ -20,7 +20,7 @@ def recognises(source: Any) -> bool:
 
 def read(source: Any) -> MarkedGraph:
     if not hasattr(source, "nodes") or not (hasattr(source, "arcs") or hasattr(source, "edges")):
-        raise refusal("error.unsupported_result", kind=type(source).__name__)
+        raise graph_error("error.unsupported_result", kind=type(source).__name__)
     # names() is an unordered set, so names are looked up by id.
     names = {node: _name(source, node) for node in sorted(source.nodes())}
     arcs = source.arcs() if hasattr(source, "arcs") else ()

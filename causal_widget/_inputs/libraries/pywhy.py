@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._graph import marks
 from ..._graph.lags import lagged_name
 from ..._graph.model import MarkedGraph
@@ -27,7 +27,7 @@ def read(source: Any) -> MarkedGraph:
     else:
         layers = {"directed" if source.is_directed() else "undirected": source}
     if any(len(layers[name].edges) for name in layers.keys() - {*_KINDS, "circle"}):
-        raise refusal("error.unsupported_result", kind=type(source).__name__)
+        raise graph_error("error.unsupported_result", kind=type(source).__name__)
     # The circle edge (a, b) puts a circle at b.
     circles = set(layers["circle"].edges) if "circle" in layers else set()
     arcs = set(layers["directed"].edges) if "directed" in layers else set()

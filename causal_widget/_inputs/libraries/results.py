@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message
 from ..._graph.edges import Edges
 from ..._graph.model import MarkedGraph
@@ -27,7 +27,7 @@ def fitted(source: object, attribute: str) -> Any:
     """An attribute that exists once the model has been fitted."""
     value = getattr(source, attribute, None)
     if value is None:
-        raise refusal("error.not_fitted", kind=type(source).__name__, attribute=attribute)
+        raise graph_error("error.not_fitted", kind=type(source).__name__, attribute=attribute)
     return value
 
 

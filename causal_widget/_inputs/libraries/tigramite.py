@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, quote
 from ..._base.types import Array
 from ..._graph import marks
@@ -41,7 +41,7 @@ def read(source: Any) -> MarkedGraph:
 
 def read_links(links: Array, values: Array | None = None) -> MarkedGraph:
     if links.ndim != 3 or links.shape[0] != links.shape[1] or not links.size:
-        raise refusal("error.dimensions", shape=links.shape)
+        raise graph_error("error.dimensions", shape=links.shape)
     size, _, lags = links.shape
     check_limit("nodes", size * lags)
     nodes = lagged_nodes(Nodes(size).names, lags) if lags > 1 else Nodes(size)
@@ -56,7 +56,7 @@ def read_links(links: Array, values: Array | None = None) -> MarkedGraph:
         kind = marks.KIND.get(_DOUBLE.get(link, link.replace("x", "o")))
         if kind is None:
             place = Message("place.index", index=f"[{i}, {j}, {lag}]")
-            raise refusal("error.mark", place, found=quote(link))
+            raise graph_error("error.mark", place, found=quote(link))
         found.append((source, j, kind, weight))
         if link in _DOUBLE:
             found.append((source, j, marks.BIDIRECTED, weight))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, listing
 from ..._graph.nodes import fold
 
@@ -35,7 +35,7 @@ def direction_notes(
     ]
     readings, shown = {is_cause for _, is_cause in said}, listing([title for title, _ in said])
     if len(readings) > 1:
-        raise refusal("error.axis_titles", titles=shown)
+        raise graph_error("error.axis_titles", titles=shown)
     if said == [(corner, False)] and fold(corner).removesuffix("s") in _VAGUE:
         return [Message("warning.corner", titles=shown)]
     key = "note.rows_are_causes" if True in readings else "note.rows_are_effects"

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import quote
 from ..._base.types import Floats
 from ..._graph.nodes import node_name
@@ -57,10 +57,10 @@ def check_decimal_commas(cells: Collection[str]) -> None:
     if not (first := next(commas, "")):
         return
     if _GROUPED.fullmatch(first) and all(map(_GROUPED.fullmatch, commas)):
-        raise refusal("error.grouped_number", found=quote(first))
+        raise graph_error("error.grouped_number", found=quote(first))
     for cell in cells:
         if "." in cell and _GROUPED.fullmatch(cell.replace(".", ",")):
-            raise refusal("error.mixed_decimals", point=quote(cell), comma=quote(first))
+            raise graph_error("error.mixed_decimals", point=quote(cell), comma=quote(first))
 
 
 def plain_numbers(cells: Sequence[Any]) -> Floats | None:
@@ -90,7 +90,7 @@ def to_numbers(
             if len(known) < 1000:
                 known[cell] = value
         if value is None or abs(value) == np.inf:
-            raise refusal("error.number", place(i), found=quote(cell))
+            raise graph_error("error.number", place(i), found=quote(cell))
         values[i] = value
     return values
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
 from ..._base.types import Array, Ints
@@ -121,8 +121,8 @@ def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
             count += len(chunk)
     except pd.errors.ParserError as error:
         if opened := re.search(r"inside string starting at row (\d+)", str(error)):
-            raise refusal("error.open_quote", line(int(opened[1]) + 1)) from None
-        raise refusal("error.damaged", format="CSV", reason=str(error).strip()) from None
+            raise graph_error("error.open_quote", line(int(opened[1]) + 1)) from None
+        raise graph_error("error.damaged", format="CSV", reason=str(error).strip()) from None
     return cells[:count]
 
 

@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, quote
 from ..._base.types import Flags, Floats
 from ..._graph.lags import is_lagged_name, lagged_name
@@ -115,7 +115,7 @@ def _edge_rows(
     """Which rows are edges. Any other names a node that has no children, and says no more."""
     sources, targets = columns[layout.source], columns[layout.target]
     if "" in sources:
-        raise refusal("error.missing_node", place(sources.index("")))
+        raise graph_error("error.missing_node", place(sources.index("")))
     is_edge, notes = np.ones(len(sources), dtype=bool), list[str]()
     stating = (layout.mark, layout.weight, layout.lag, *layout.endpoints)
     stated = [columns[i] for i in stating if i is not None]
@@ -131,7 +131,7 @@ def _edge_rows(
             or any(column[i] not in ("", *missing) for column in stated)
         ]
         if faulty and not blank:
-            raise refusal("error.missing_node", place(faulty[0]))
+            raise graph_error("error.missing_node", place(faulty[0]))
         if not faulty and blank not in sources:
             is_edge &= ~is_blank
             is_sure = not blank or stated
@@ -147,7 +147,7 @@ def _lagged(
     steps = -steps if not (steps > 0).any() else steps
     if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
         i = int(faulty.argmax())
-        raise refusal("error.lag", place(i), found=quote(lags[i]))
+        raise graph_error("error.lag", place(i), found=quote(lags[i]))
     named = cache(lambda name, lag: lagged_name(name, int(lag)))
     return list(map(named, sources, steps)), [named(name, 0) for name in targets]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import listing, quote
 from ..._graph.nodes import fold
 from ..arrays import counts_rows
@@ -118,7 +118,7 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
         take_all(lambda i: is_endpoint(labels[i])), key=lambda i: is_second_end(labels[i])
     )
     if len(layout.endpoints) not in (0, 2):
-        raise refusal("error.one_endpoint", column=quote(labels[layout.endpoints[-1]]))
+        raise graph_error("error.one_endpoint", column=quote(labels[layout.endpoints[-1]]))
     layout.runs = take_all(lambda i: names_a_graph(labels[i]) and i not in fractions)
     for i in (i for i in fractions if word(labels[i]) == "tau"):  # Kendall's, or an effect
         roles[i] = None
@@ -137,7 +137,7 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
         if layout.weight is None and not is_p_value(labels[0]):
             layout.weight = leading
         if len(free) < 2 or any(_holds_weights(roles[i], columns[i]) for i in free[:2]):
-            raise refusal("error.two_columns")
+            raise graph_error("error.two_columns")
         nodes = [free.pop(0), free.pop(0)]
     layout.source, layout.target = (i for i in nodes if i is not None)
     if header and chosen is None and not layout.runs:
@@ -146,7 +146,7 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
             lambda i: not (roles[i] or i in fractions) and _in_runs(columns[i], edges)
         )
     for i in (i for i in free if not known and mostly(columns[i], is_text)):
-        raise refusal("error.which_columns", found=quote(next(filter(None, columns[i]))))
+        raise graph_error("error.which_columns", found=quote(next(filter(None, columns[i]))))
     unexplained = [i for i in flags if roles[i] is None and i in (*free, layout.sign)]
     if chosen is None and layout.weight is None:
         # A second "effect" column, as in lingam's from, to, effect, is the size of the effect.
@@ -160,7 +160,7 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
             layout.direction = take(None, lambda i: i in numeric and word(labels[i]) == "direction")
         for i in set(unexplained) - {layout.weight, layout.direction}:
             if {"yes", "no"} <= set(map(answer, columns[i])):
-                raise refusal("error.flag", column=quote(labels[i]), weight=quote(score))
+                raise graph_error("error.flag", column=quote(labels[i]), weight=quote(score))
     if chosen is False:
         layout.weight = layout.sign = layout.presence = None
     elif chosen and layout.sign in unexplained:
@@ -183,7 +183,7 @@ def _column_called(name: str, labels: list[str]) -> int:
         for wanted in (name, fold(name)):
             if wanted in spelt:
                 return spelt.index(wanted)
-    raise refusal("error.no_column", name=quote(name), columns=listing(labels, 12))
+    raise graph_error("error.no_column", name=quote(name), columns=listing(labels, 12))
 
 
 def _precedes_names(columns: Columns) -> bool:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import listing, quote
 from ..._base.types import Ints
 from ..._graph import marks
@@ -52,7 +52,7 @@ def _meanings(
 ) -> Ints:
     known = {cell: meaning(cell) for cell in dict.fromkeys(cells)}
     for cell in (cell for cell, value in known.items() if value is None):
-        raise refusal(fault, place(cells.index(cell)), found=quote(cell))
+        raise graph_error(fault, place(cells.index(cell)), found=quote(cell))
     return np.fromiter(map(known.__getitem__, cells), np.int8, len(cells))
 
 
@@ -64,7 +64,7 @@ def _endpoints(cells: set[str], labels: list[str]) -> Callable[[str], int | None
     for ends in marks.END_CODES.values():
         if codes <= ends.keys() and marks.TAIL in (ends[int(code or 0)] for code in codes):
             return {cell: ends[int(to_number(cell) or 0)] for cell in cells}.get
-    raise refusal("error.endpoint_codes", columns=listing(labels))
+    raise graph_error("error.endpoint_codes", columns=listing(labels))
 
 
 def _in_labels(layout: Layout, columns: Columns) -> Ints | None:

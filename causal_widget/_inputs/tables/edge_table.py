@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import Message, listing
 from ..arrays import counts_rows
 from ..limits import check_limit
@@ -38,10 +38,12 @@ def read(grid: Grid, weight: Weight, *, spaced: bool) -> RawEdges:
     if faulty.any():
         i = faulty.argmax()
         found = int(body.lengths[i])
-        raise refusal("error.row_length", line(int(body.lines[i])), found=found, expected=expected)
+        raise graph_error(
+            "error.row_length", line(int(body.lines[i])), found=found, expected=expected
+        )
     # A lone name without its separator may be a whole row that was written with another one.
     if width > 1 and "mark" not in (header or ()) and (is_lone := body.widths == 1).any():
-        raise refusal("error.missing_node", line(int(body.lines[is_lone.argmax()])))
+        raise graph_error("error.missing_node", line(int(body.lines[is_lone.argmax()])))
     columns = [body.column(i) for i in range(width)]
     raw = read_columns(header, columns, lambda i: line(int(body.lines[i])), weight, grid.missing)
     if not len(body):

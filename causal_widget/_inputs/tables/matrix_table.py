@@ -5,21 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.progress import progress
 from ..._graph.nodes import Nodes
 from ..arrays import are_row_numbers, counts_rows, from_cells, from_dense, row_order
 from ..limits import check_limit
 from ..raw import RawMatrix
-from .cells import (
-    DASHES,
-    check_decimal_commas,
-    is_node_number,
-    is_number,
-    is_text,
-    tick,
-    to_number,
-)
+from .cells import DASHES, check_decimal_commas, is_node_number, is_number, is_text, tick, to_number
 from .grid import Grid
 from .headers import is_known_header, is_mark, mostly
 
@@ -119,10 +111,10 @@ def _small_table_is_matrix(grid: Grid, has_header: bool, width: int) -> bool:
         return binary and not (tidy_edges and width == 2)
     if all(len(row) <= i or not to_number(row[i]) for i, row in enumerate(body)):
         if tidy_edges and numeric_header:
-            raise refusal("error.matrix_or_edges")
+            raise graph_error("error.matrix_or_edges")
         return True
     if tidy_edges and len(body) == len(rows):
-        raise refusal("error.matrix_or_edges")
+        raise graph_error("error.matrix_or_edges")
     return not tidy_edges
 
 
@@ -188,6 +180,6 @@ def _check_shape(body: Grid, size: int) -> None:
     if (faulty := (body.lengths > size) | (body.widths < size)).any():
         i = faulty.argmax()
         found = int(max(body.lengths[i], min(body.widths[i], size)))
-        raise refusal("error.row_length", line(int(body.lines[i])), found=found, expected=size)
+        raise graph_error("error.row_length", line(int(body.lines[i])), found=found, expected=size)
     if len(body) != size:
-        raise refusal("error.not_square", rows=len(body), columns=size)
+        raise graph_error("error.not_square", rows=len(body), columns=size)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from ..._base.errors import line, refusal
+from ..._base.errors import graph_error, line
 from ..._base.messages import Message, at
 from .. import comparisons
 from ..arrays import check_no_remarks
@@ -31,7 +31,7 @@ def read_table(
     filled = written if written.lengths.all() else written[written.lengths > 0]
     grid = filled.without_comments(spaced=spaced)
     if not len(grid):
-        raise refusal("error.empty")
+        raise graph_error("error.empty")
     if is_comparison_header(grid.row(0)):
         rows = [dict(zip(grid.row(0), row, strict=False)) for row in grid[1:]]
         raise comparisons.in_rows(rows, list(map(line, grid.lines[1:].tolist())))
@@ -50,7 +50,7 @@ def read_table(
         notes += _axis_titles(grid, start, side)
         return with_notes(matrix_table.read(grid[start:].from_column(side)), notes)
     if len(grid) == 1 and not (header := grid.row(0))[0] and not is_known_header(header):
-        raise refusal("error.not_square", rows=0, columns=len(header) - 1)
+        raise graph_error("error.not_square", rows=0, columns=len(header) - 1)
     grid = grid[start:].without_margin()
     if shape != "edgelist":
         grid = matrix_table.with_ticks_as_numbers(grid)

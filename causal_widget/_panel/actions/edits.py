@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..._base.messages import Message, say
+from ..._graph.hidden_nodes import hiding
 from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
-from ..._matching.hidden import hiding
 from ..arguments import unused_name
 from ..editing import Change, after_step, edge_named, editable_copy, edited, with_roles_of
 from ..entries import History, from_edits
@@ -21,14 +21,14 @@ def _drawn_estimate(state: State, context: Context) -> MarkedGraph:
     """On the common nodes, so that a node which only the reference has can get an edge too."""
     pair = context.results.shown(state).pair
     if pair.level is not EXACT:
-        raise refusal("error.edit_level", level=Message(f"level.{state.level}"))
+        raise graph_error("error.edit_level", level=Message(f"level.{state.level}"))
     return hiding(pair.estimate, pair.hidden)
 
 
 def _history(state: State) -> tuple[MarkedGraph, History]:
     history = state.entries[state.estimate].history if state.estimate else None
     if history is None:
-        raise refusal("error.not_a_copy")
+        raise graph_error("error.not_a_copy")
     return state.graphs[str(state.estimate)], history
 
 

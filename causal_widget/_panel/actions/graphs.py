@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
-from ..._base.errors import GraphError, check_option, errors_at, refusal
+from ..._base.errors import GraphError, check_option, errors_at, graph_error
 from ..._base.messages import Message, at, say
 from ..._base.notes import graph_called
+from ..._graph.alignment import moved
+from ..._graph.unnamed_nodes import align
 from ..._inputs.options import Weight
 from ..._inputs.raw import SeveralGraphs
-from ..._matching.by_name import moved
-from ..._matching.unnamed import align
 from .. import entries
 from ..arguments import check_name, unused_name
 from ..entries import Entry, Settings, Shape
@@ -262,7 +262,7 @@ def name_nodes(state: State, context: Context, name: str, text: str) -> State:
 def borrow_names(state: State, context: Context, name: str, lender: str) -> State:
     nodes = entries.nodes_of(_entry(state, lender))
     if nodes is None:
-        raise refusal("error.no_graphs")
+        raise graph_error("error.no_graphs")
     state = _reread(state, name, replace(_entry(state, name).settings, names=nodes.names))
     if nodes.complete or state.entries[name].error:
         return state

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..._base.errors import refusal
+from ..._base.errors import graph_error
 from ..quiz import mistakes
 from ..state import Question, Quiz, State
 from .registry import Context, action
@@ -10,7 +10,7 @@ from .registry import Context, action
 
 def _quiz(state: State) -> Quiz:
     if state.quiz is None:
-        raise refusal("error.no_quiz")
+        raise graph_error("error.no_quiz")
     return state.quiz
 
 

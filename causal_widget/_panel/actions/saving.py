@@ -5,7 +5,7 @@ import warnings
 from dataclasses import replace
 
 from ..._base.abbreviation import shortened
-from ..._base.errors import GraphError, GraphWarning, check_option, refusal
+from ..._base.errors import GraphError, GraphWarning, check_option, graph_error
 from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
@@ -76,7 +76,7 @@ def _telling(state: State, said: list[str]) -> State:
 def download(state: State, context: Context, suffix: str, every: bool = False) -> Download:
     check_option("format", suffix, EXTENSIONS)
     if state.is_concealed and suffix != EXTENSION:
-        raise refusal("error.quiz")
+        raise graph_error("error.quiz")
     name = _file_name(state, state.reference, state.estimate) + suffix
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
         data = _as_bytes(content(state, context, suffix, every=every))

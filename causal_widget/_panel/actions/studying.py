@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..._base.errors import GraphError, check_option, refusal
+from ..._base.errors import GraphError, check_option, graph_error
 from ..._base.messages import say
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
@@ -19,7 +19,7 @@ from .registry import Context, action
 
 def _runs(state: State) -> Runs:
     if state.runs is None:
-        raise refusal("error.no_study")
+        raise graph_error("error.no_study")
     return state.runs
 
 
@@ -44,7 +44,7 @@ def with_run(state: State, run: int) -> State:
     """The run's two graphs take the place of the last run's, unless those have been worked on."""
     runs = _runs(state)
     if not 0 <= run < len(runs.labels):
-        raise refusal("error.no_study")
+        raise graph_error("error.no_study")
     graphs, label, lang = runs.graphs[run], runs.labels[run], state.language
     if isinstance(graphs, str):
         raise GraphError(graphs)

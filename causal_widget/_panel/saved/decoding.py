@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from ..._api.reading import check_reading_options
-from ..._base.errors import GraphError, check_option, errors_at, refusal
+from ..._base.errors import GraphError, check_option, errors_at, graph_error
 from ..._base.messages import LANGUAGES, Message, catalogue
 from ..._base.notes import graph_called
 from ..._base.types import Array, Ints
@@ -59,21 +59,21 @@ def decoded(content: bytes | bytearray) -> State:
     try:
         header = msgspec.json.decode(content, type=saved.Header)
         if header.format != saved.NAME:
-            raise refusal("error.not_a_panel")
+            raise graph_error("error.not_a_panel")
         if header.format_version > saved.VERSION:
-            raise refusal("error.newer_panel", found=header.format_version, known=saved.VERSION)
+            raise graph_error("error.newer_panel", found=header.format_version, known=saved.VERSION)
         _require(header.format_version >= 1, "format_version")
         panel = msgspec.json.decode(content, type=saved.Panel)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         if saved.NAME.encode() not in content[:1000]:
-            raise refusal("error.not_a_panel") from None
-        raise refusal("error.damaged_panel", reason=str(error)[:200]) from None
+            raise graph_error("error.not_a_panel") from None
+        raise graph_error("error.damaged_panel", reason=str(error)[:200]) from None
     return _state(panel)
 
 
 def _require(condition: object, what: str) -> None:
     if not condition:
-        raise refusal("error.damaged_panel", reason=Message("reason.inconsistent", what=what))
+        raise graph_error("error.damaged_panel", reason=Message("reason.inconsistent", what=what))
 
 
 def _state(panel: saved.Panel) -> State:

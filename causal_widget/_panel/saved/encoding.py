@@ -9,9 +9,8 @@ from weakref import WeakKeyDictionary
 import msgspec
 import numpy as np
 
-from ..._base.errors import refusal
-from ..._base.messages import Message, is_warning
-from ..._base.privacy import shareable
+from ..._base.errors import graph_error
+from ..._base.messages import Message, is_warning, shareable
 from ..._base.types import Array, Ints
 from ..._graph import marks
 from ..._graph.edges import Edges
@@ -66,7 +65,7 @@ def pieces(state: State, writer: str = "") -> list[bytes]:
         study = [b',"study":', _study(state.runs)] if state.runs else []
         return [_as_json(head)[:-1], b',"graphs":[', *graphs, b"]", *study]
     except UnicodeEncodeError as error:
-        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
+        raise graph_error("error.not_unicode", text=ascii(error.object[error.start])) from None
 
 
 def _cached(name: str, state: State) -> bytes:

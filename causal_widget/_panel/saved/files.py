@@ -6,8 +6,8 @@ import secrets
 from pathlib import Path
 
 from ..._base.errors import GraphError, errors_at
+from ..._base.file_output import extension, write_whole
 from ..._base.messages import Message, listing, quote
-from ..._base.saving import extension, write_whole
 from ..._inputs.files import read_path
 from ..entries import Entry
 from ..state import State

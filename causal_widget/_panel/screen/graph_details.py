@@ -6,12 +6,12 @@ from typing import get_args
 from ..._base.messages import is_warning, say
 from ..._graph.marks import CONVENTIONS
 from ..._graph.model import MarkedGraph
+from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.conventions import MUTUALS
 from ..._inputs.decoding import ENCODINGS
 from ..._inputs.formats import npy, xlsx
 from ..._inputs.formats.workbook import sheet_names
 from ..._inputs.raw import RawMatrix, RawStack
-from ..._matching.unnamed import is_unnamed
 from ..entries import Shape, cause_of, nodes_of
 from ..state import State
 from .notices import setting_label, worded

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from ..._base.errors import GraphError
-from ..._base.messages import Message, at, catalogue, is_warning, say, translate
+from ..._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
 from ..._base.notes import graph_called
-from ..._base.privacy import shareable
+from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.decoding import ENCODINGS, guessed_in
-from ..._matching.unnamed import is_unnamed
 from ..._scores.outcome import show
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place

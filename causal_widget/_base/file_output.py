@@ -9,7 +9,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
-from .errors import refusal
+from .errors import graph_error
 from .messages import quote
 
 
@@ -17,7 +17,9 @@ def extension(path: str | os.PathLike[str], accepted: Collection[str]) -> str:
     """The path's extension in lower case, which must be an accepted one."""
     suffix = Path(path).suffix.lower()
     if suffix not in accepted:
-        raise refusal("error.extension", path=quote(Path(path).name), accepted=", ".join(accepted))
+        raise graph_error(
+            "error.extension", path=quote(Path(path).name), accepted=", ".join(accepted)
+        )
     return suffix
 
 
@@ -29,7 +31,7 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
     try:
         data = content.encode("utf-8") if isinstance(content, str) else content
     except UnicodeEncodeError as error:
-        raise refusal("error.not_unicode", text=ascii(error.object[error.start])) from None
+        raise graph_error("error.not_unicode", text=ascii(error.object[error.start])) from None
     try:
         # Moving a file into place needs only the folder's permission, and root needs none.
         if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):

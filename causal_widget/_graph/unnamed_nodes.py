@@ -1,25 +1,21 @@
-"""Graphs with no names of their own: how they get names, and how they match another graph."""
+"""The nodes that graphs have in common, where some may have only numbers for names."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import GraphError, graph_error
 from .._base.messages import Message, listing, quote
+from .._base.notes import graph_called
 from .._base.types import Ints
-from .._graph.lags import Timing, lagged_name, lagged_nodes, timing_of
-from .._graph.model import MarkedGraph
-from .._graph.nodes import Nodes, respell
-from .by_name import (
-    Alignment,
-    by_name,
-    moved,
-    positions,
-    respelling_note,
-    suggestions,
-)
+from .alignment import Alignment, by_name, moved, positions, respelling_note, suggestions
+from .lags import Timing, lagged_name, lagged_nodes, timing_of
+from .model import MarkedGraph
+from .nodes import Nodes, respell
 
 _NUMBERED = re.compile(r"([xX]?)(0|[1-9][0-9]{0,8})")
 _GENERATED = re.compile(r"((?:[xv]|var|node)_?)([0-9]{1,9})", re.I)
@@ -64,7 +60,7 @@ def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
         if given.count == variables:
             given = lagged_nodes(given.names, own.count // variables, "given")
         elif given.count != own.count:
-            raise refusal("error.nodes_length", given=given.count, count=variables)
+            raise graph_error("error.nodes_length", given=given.count, count=variables)
         return moved(graph, given, None)
 
     numbered = numbering(own)
@@ -84,7 +80,7 @@ def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
         if given.count != own.count:
             has_context = _has_stand_in_names(own) and given.count + 1 == own.count
             key = "error.nodes_context" if has_context else "error.nodes_length"
-            raise refusal(key, given=given.count, count=own.count)
+            raise graph_error(key, given=given.count, count=own.count)
         index, notes = numbered.numbers - numbered.start, []
     elif own.complete:
         return graph
@@ -95,7 +91,7 @@ def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
         index, notes = _place_listed(own, numbered, given)
     else:
         near = suggestions(strangers, given.names)
-        raise refusal("error.not_in_nodes", names=listing(strangers), near=near)
+        raise graph_error("error.not_in_nodes", names=listing(strangers), near=near)
     return replace(moved(graph, given, index), notes=(*graph.notes, *notes))
 
 
@@ -109,7 +105,7 @@ def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, 
     ]
     if not starts:
         highest = quote(own.names[int(numbers.argmax())])
-        raise refusal("error.number_past_nodes", name=highest, count=given.count)
+        raise graph_error("error.number_past_nodes", name=highest, count=given.count)
     index = numbers - starts[0]
     if len(starts) == 1:
         return index, []
@@ -172,7 +168,7 @@ def _check_both_or_neither_lagged(left: Nodes, right: Nodes, sides: tuple[str, s
             # A bare matrix with a row for each lagged node takes their names by position.
             fits = is_unnamed(other) and other.count == own.count
             if not fits and (is_named_alike or other.count == len(timing.variables)):
-                raise refusal("error.one_is_lagged", lagged=lagged, plain=plain)
+                raise graph_error("error.one_is_lagged", lagged=lagged, plain=plain)
 
 
 def _by_variable(
@@ -248,7 +244,7 @@ def _both_unnamed(
     if left.count != right.count:
         if a.prefix == b.prefix and "bare" not in (left.naming, right.naming):
             return right
-        raise refusal(
+        raise graph_error(
             "error.sizes_differ", a=sides[0], b=sides[1], a_count=left.count, b_count=right.count
         )
     for side, own, other in ((sides[0], a, right), (sides[1], b, left)):
@@ -310,9 +306,9 @@ def _borrow_names(
     elif shared or len(respell(unnamed.names, named)) == min(unnamed.count, named.count):
         return unnamed
     if not named.complete:
-        raise refusal("error.ask_for_nodes", a=sides[0], b=sides[1])
+        raise graph_error("error.ask_for_nodes", a=sides[0], b=sides[1])
     if named.count != unnamed.count:
-        raise refusal(
+        raise graph_error(
             "error.sizes_differ", a=sides[0], b=sides[1], a_count=unnamed.count, b_count=named.count
         )
     ordered = _in_order_of_number(named)
@@ -322,3 +318,38 @@ def _borrow_names(
     first = {"old": quote(unnamed.names[0]), "new": quote(names[0])}
     notes.append(Message("warning.borrowed", a=sides[0], b=sides[1], **first))
     return replace(unnamed, labels=tuple(names), naming="given")
+
+
+def on_common_nodes(graphs: Mapping[Any, MarkedGraph]) -> tuple[list[MarkedGraph], list[str]]:
+    """The graphs on the union of their nodes, and the notes from matching them."""
+    listed = list(graphs.values())
+    # Graphs that state their nodes come first, so that the others can take names from them.
+    order = sorted(
+        range(len(listed)),
+        key=lambda i: (not listed[i].nodes.complete, listed[i].nodes.naming == "bare"),
+    )
+    names = list(graphs)
+    common = listed[order[0]].nodes
+    places: dict[int, Ints] = {order[0]: np.arange(common.count)}
+    notes: list[str] = []
+    waiting, failures = deque(order[1:]), 0
+    while waiting:
+        i = waiting.popleft()
+        try:
+            alignment = align(
+                common, listed[i].nodes, (Message("side.others"), graph_called(names[i]))
+            )
+        except GraphError:  # a later graph may yet bring in the names that this one has
+            waiting.append(i)
+            failures += 1
+            if failures < len(waiting):
+                continue
+            raise
+        failures = 0
+        left = alignment.left
+        if left is not None and not np.array_equal(left, np.arange(len(left))):
+            places = {j: left[place] for j, place in places.items()}
+        common = alignment.nodes
+        places[i] = np.arange(common.count) if alignment.right is None else alignment.right
+        notes += alignment.notes
+    return [moved(graph, common, places[i]) for i, graph in enumerate(listed)], notes

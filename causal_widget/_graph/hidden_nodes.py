@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing
-from .._graph.lags import timing_of
-from .._graph.model import MarkedGraph
-from .._graph.nodes import Nodes, respell
-from .by_name import Alignment, moved, suggestions
-from .unnamed import align, is_unnamed, name_nodes
+from .alignment import Alignment, moved, suggestions
+from .lags import timing_of
+from .model import MarkedGraph
+from .nodes import Nodes, respell
+from .unnamed_nodes import align, is_unnamed, name_nodes
 
 
 def found_in(nodes: Nodes, names: Sequence[str]) -> dict[str, list[int]]:
@@ -110,7 +110,7 @@ def check_hidden(latent: Sequence[str] | None, graphs: Iterable[MarkedGraph]) ->
         unknown = [name for name in unknown if not found_in(graph.nodes, [name])]
         known += graph.names[:200]
     if unknown and known:
-        raise refusal(
+        raise graph_error(
             "error.no_such_hidden", names=listing(unknown), near=suggestions(unknown, known)
         )
 

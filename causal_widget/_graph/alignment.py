@@ -1,4 +1,4 @@
-"""Putting two graphs on one list of nodes, by name."""
+"""Two graphs on one list of nodes, matched by name."""
 
 import difflib
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._base.errors import refusal
+from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
 from .._base.types import Ints
-from .._graph.model import MarkedGraph
-from .._graph.nodes import Naming, Nodes, fold, respell
+from .model import MarkedGraph
+from .nodes import Naming, Nodes, fold, respell
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def by_name(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:
     only_left = [name for name in left.names if name not in right_set]
     only_right = [name for name in right_names if name not in left.index]
     if only_left and only_right and len(only_left) == left.count:
-        raise refusal(
+        raise graph_error(
             "error.no_shared_names",
             a=sides[0],
             b=sides[1],
