@@ -8,9 +8,9 @@ from .._base.types import Ints
 from .._graph import marks
 from .._graph.lags import timing_of
 from .._graph.model import MarkedGraph
+from .._layout.given_positions import in_tiers
 from .._layout.layers import Link
 from .._layout.layout import Layout
-from .._layout.tiers import in_tiers
 from . import timeline, window
 from .picture import Picture
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._layout.framing import times_held
+from .._layout.frames import times_held
 from .._layout.labels import FONT_SIZE
 from . import lettering, summary, svg
 from .graph_shapes import PADDING, covered_by_nodes, draw_graphs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.types import Array
-from .._layout import curves, framing
+from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
 from .look import Look
 from .shapes import Artwork, Circle, Group, Line, Pen, Polygon, Rectangle, Shape, Text
@@ -41,13 +41,13 @@ def draw_graphs(scene: Scene, look: Look, *, highlight: bool) -> list[Artwork]:
         covered += [*corners, *(point for stroke in strokes for point in stroke.points)]
         halos = [_halo(each) for each in strokes if each.edge["marked"] and not each.edge["dim"]]
         drawings.append([*halos, *(each.shape for each in strokes), *boxes, *labels, *headings])
-    low, high = framing.corners(np.array(covered), np.zeros(len(covered)))
+    low, high = frames.corners(np.array(covered), np.zeros(len(covered)))
     return [Artwork(shapes, high - low + 2 * PADDING, low - PADDING) for shapes in drawings]
 
 
 def covered_by_nodes(scene: Scene) -> tuple[complex, complex]:
     """The top left and bottom right of the boxes."""
-    return framing.corners(*_boxes(scene["nodes"])) if scene["nodes"] else (0j, 0j)
+    return frames.corners(*_boxes(scene["nodes"])) if scene["nodes"] else (0j, 0j)
 
 
 def _boxes(nodes: Sequence[SceneNode]) -> tuple[Array, Array]:

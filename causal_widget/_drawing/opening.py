@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .._layout.framing import roominess
+from .._layout.frames import roominess
 from .._layout.labels import FONT_SIZE
 from .._layout.layout import Layout
 from . import window

@@ -15,7 +15,7 @@ import numpy as np
 from .._base.errors import warn
 from .._base.messages import Message
 from .._graph.lags import Timing
-from .._layout import framing, placement, spreading
+from .._layout import frames, given_positions, placement
 from .._layout.labels import WRAP_AT, Box, measured_box
 from .._layout.layout import Layout
 from . import arranging, figure, lettering, timeline
@@ -184,7 +184,7 @@ def _ease(job: Job, plan: _Plan) -> float:
         return timeline.ease(layout, timing, job.picture.shown_nodes, job.names)
     if len(job.places) > len(job.names) / 2:
         points = np.array(list(job.places.values()))
-        return spreading.ease(points, layout.sizes(job.places), layout.frame)
+        return given_positions.ease(points, layout.sizes(job.places), layout.frame)
     return placement.ease(layout.sizes(job.names), arranging.links(job.picture), layout.frame)
 
 
@@ -192,7 +192,7 @@ def _proof(job: Job, plan: _Plan) -> _Proof:
     layout = _blank_layout(job, plan)
     if job.names and not job.is_matrix and not job.grid:
         pairs = len(job.picture.drawn_rows)
-        crowding = _MOST_CROWDED / framing.roominess(layout.sizes(job.names), pairs, layout.frame)
+        crowding = _MOST_CROWDED / frames.roominess(layout.sizes(job.names), pairs, layout.frame)
         if job.places:
             layout = replace(layout, dragged=layout.spread(job.places))
         elif crowding > 1:

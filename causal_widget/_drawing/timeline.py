@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._graph.lags import Timing
-from .._layout.framing import times_held
+from .._layout.frames import times_held
 from .._layout.labels import LINE_HEIGHT
 from .._layout.layout import Layout
 from .types import AxisLabel, SceneEdge, SceneNode

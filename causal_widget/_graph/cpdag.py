@@ -13,8 +13,6 @@ from .._base.types import Flags
 from . import marks
 from .edges import Edges
 
-_OPEN = marks.KIND["o-o"]
-
 
 def find_cycle(edges: Edges, names: Sequence[str]) -> str | None:
     """One cycle of --> edges, as text, if there is any."""

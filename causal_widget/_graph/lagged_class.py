@@ -7,10 +7,12 @@ import numpy as np
 from .._base.messages import Message
 from .._base.types import Flags, Ints
 from . import marks
-from .cpdag import _OPEN, equivalence_class, foreign_edge
+from .cpdag import equivalence_class, foreign_edge
 from .edges import Edges, pair_nodes
 from .lags import Timing
 from .obstacles import Obstacles
+
+_OPEN = marks.KIND["o-o"]
 
 
 def lagged_class(

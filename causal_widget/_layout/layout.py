@@ -8,12 +8,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from .._base.types import Array
-from . import curves, framing, placement, spreading
-from .judging import Edge
+from . import curves, frames, given_positions, placement
 from .labels import Box, box
 from .layers import Link
-from .obstacles import Obstacles
-from .routing import Router
+from .route_costs import Edge, Obstacles
+from .routes import Router
 
 # Two names in order, and which of the edges between them.
 Lane = tuple[str, str, int]
@@ -53,7 +52,7 @@ class Layout:
         blank = cls(automatic=places is not None)
         if not places:
             return blank
-        is_clear = spreading.is_clear(np.array(list(places.values())), blank.sizes(places))
+        is_clear = given_positions.is_clear(np.array(list(places.values())), blank.sizes(places))
         return replace(blank, dragged=dict(places) if is_clear else blank.spread(places))
 
     def is_blank(self, names: Sequence[str]) -> bool:
@@ -73,7 +72,7 @@ class Layout:
     def spread(self, places: Mapping[str, complex]) -> dict[str, complex]:
         """Places in any unit, scaled to suit the frame and so that no boxes overlap."""
         points, sizes = np.array(list(places.values()), dtype=complex), self.sizes(places)
-        centres = spreading.spread(points, sizes, self.frame, on_page=self.on_page)
+        centres = given_positions.spread(points, sizes, self.frame, on_page=self.on_page)
         return dict(zip(places, centres.tolist(), strict=True))
 
     def with_centres(self, centres: Mapping[str, complex]) -> Layout:
@@ -129,17 +128,17 @@ class Layout:
         if not names:
             return 1.0
         low, high = self._covered(names)
-        return framing.zoom(high - low, self.frame)
+        return frames.zoom(high - low, self.frame)
 
     def tucked_in(self, names: Sequence[str]) -> Layout:
         """With the curves that leave a frame around these nodes drawn closer to them."""
         layout, index = self, {name: i for i, name in enumerate(names)}
         centres = np.array([self.centres[name] for name in names])
         obstacles = Obstacles(centres, self.sizes(names))
-        boxes = framing.corners(centres, obstacles.sizes)
+        boxes = frames.corners(centres, obstacles.sizes)
         # A curve follows its control points only part of the way, so this takes several pulls.
         for _ in range(_PULLS):
-            pull, routes = framing.pull_inside(boxes, layout._covered(names), self.frame), _Routes()
+            pull, routes = frames.pull_inside(boxes, layout._covered(names), self.frame), _Routes()
             for lane, controls in layout.routes.items():
                 a, b, pulled = index[lane[0]], index[lane[1]], tuple(map(pull, controls))
                 if pulled != controls and not obstacles.touches(
@@ -152,14 +151,14 @@ class Layout:
     def _covered(self, names: Sequence[str]) -> tuple[complex, complex]:
         """The top left and bottom right of these nodes and the routes between them."""
         centres = np.array([self.centres[name] for name in names])
-        points, shown = [*framing.corners(centres, self.sizes(names))], set(names)
+        points, shown = [*frames.corners(centres, self.sizes(names))], set(names)
         for (a, b, _), controls in self.routes.items():
             if controls and a in shown and b in shown:
                 start, end = curves.ends(
                     (self.centres[a], self.centres[b]), (self.size(a), self.size(b)), controls
                 )
                 points += curves.trace(start, controls, end, 12).tolist()
-        return framing.corners(np.array(points), np.zeros(len(points)))
+        return frames.corners(np.array(points), np.zeros(len(points)))
 
     def _moved(self, centres: Mapping[str, complex]) -> Layout:
         """With these nodes elsewhere, and without the routes that led to their old places."""
@@ -241,7 +240,7 @@ class Layout:
                 else:
                     kept[edge] = points
         drawn = np.concatenate([centres, *kept.values(), *guides.values()])
-        bounds = framing.bounds(centres, obstacles.sizes, drawn, self.frame, on_page=self.on_page)
+        bounds = frames.bounds(centres, obstacles.sizes, drawn, self.frame, on_page=self.on_page)
         router = Router(obstacles, bounds, len(lanes))
         for (number, a, b, _), points in kept.items():
             add = router.traffic.add if number < len(lanes) else router.traffic.add_hidden

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.types import Array
-from . import framing, layers, shapes
-from .fans import fanned
+from . import compaction, frames, layers
+from .annealer import untangled
+from .compaction import Slots, fanned
 from .layers import GAP, Link
-from .squeezing import Slots
-from .untangling import untangled
 
 # The shape of one side of the panel.
 FRAME = 440 + 460j
@@ -55,8 +54,8 @@ def ease(sizes: Array, links: Sequence[Link], frame: complex) -> float:
     """At least 1 if the frame has the area, the width and the height for a calm placement."""
     abreast = (np.sort(sizes.real)[-_ABREAST:] + GAP / 2).sum()
     layered = layers.depth(len(sizes), links) * (np.median(sizes.imag) + GAP) - GAP
-    held = framing.times_held(framing.for_nodes(frame), complex(abreast, layered))
-    return min(held, float(framing.roominess(sizes, len(links), frame) ** 0.5))
+    held = frames.times_held(frames.for_nodes(frame), complex(abreast, layered))
+    return min(held, float(frames.roominess(sizes, len(links), frame) ** 0.5))
 
 
 def free_spot(wanted: complex, size: complex, centres: Array, sizes: Array) -> complex:
@@ -81,13 +80,13 @@ def _fitted(
         order = rng.permutation(len(sizes)).tolist() if turn else range(len(sizes))
         drawings.append(layers.dot(sizes, mixed, order, edges=True))
         slots.append(Slots(drawings[-1], sizes, mixed))
-    room_for = framing.room_on_page if on_page else framing.room
+    room_for = frames.room_on_page if on_page else frames.room
     room = room_for(sizes, len(links), slots[0].least_extent().imag, frame)
-    fitting = [s for s in slots if framing.holds(room.most, s.least_extent())]
+    fitting = [s for s in slots if frames.holds(room.most, s.least_extent())]
     layered = min(fitting, key=Slots.crossings) if fitting and len(down) == len(links) else None
     if layered and len(links) >= _DENSE * len(sizes):
         return [_squeezed(layered, room)]
-    starts = [shapes.packed(drawing.centres, sizes, links, room.wanted) for drawing in drawings]
+    starts = [compaction.packed(drawing.centres, sizes, links, room.wanted) for drawing in drawings]
     # An edge that closes a cycle cannot point down, so it is not asked to.
     backward = {(b, a) for a, b, _ in down}
     links = [(a, b, firmness * ((a, b) not in backward)) for a, b, firmness in links]
@@ -100,7 +99,7 @@ def _fitted(
     return [free, _squeezed(layered, room)]
 
 
-def _squeezed(slots: Slots, room: framing.Room) -> Placement:
+def _squeezed(slots: Slots, room: frames.Room) -> Placement:
     least, (wanted, most) = slots.least_extent(), room
     width = min(max(1.15 * wanted.real, 1.2 * least.real), most.real)
     height = min(max(wanted.imag, 1.15 * least.imag), most.imag)
@@ -124,11 +123,11 @@ def _reshaped(centres: Array, sizes: Array, frame: complex) -> Array:
     """The layers staggered or folded, if that makes them clearly larger on screen."""
 
     def zoom(shaped: Array) -> float:
-        return framing.zoom(framing.extent(shaped, sizes), frame)
+        return frames.zoom(frames.extent(shaped, sizes), frame)
 
     scales = (0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.12, 0.06)
-    options = [shapes.staggered(centres, sizes, scale) for scale in scales]
-    if framing.extent(centres, sizes).imag > 2.5 * frame.imag:
-        options += [shapes.folded(centres, sizes, columns) for columns in (2, 3, 5, 8, 12)]
+    options = [compaction.staggered(centres, sizes, scale) for scale in scales]
+    if frames.extent(centres, sizes).imag > 2.5 * frame.imag:
+        options += [compaction.folded(centres, sizes, columns) for columns in (2, 3, 5, 8, 12)]
     best = max(options, key=zoom)
     return best if zoom(best) > 1.15 * zoom(centres) else centres

@@ -1,14 +1,18 @@
-"""Positions that someone chose, in any unit, scaled until the boxes have room.
+"""Positions and rows that someone chose, scaled until the boxes have room.
 
 Across and down are scaled apart, as dagitty does to fill its canvas, but only as far as it helps.
 So whatever was left of or above something else stays so. Only on a page that would otherwise need
 smaller names are single boxes nudged aside.
 """
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
 from .._base.types import Array
-from . import framing
+from . import frames, layers
+from .layers import Link
 from .placement import apart
 
 # Between two boxes: enough for an edge with both its marks, and enough to tell them apart.
@@ -24,6 +28,10 @@ _LARGEST = 20_000
 _STRETCHES = np.linspace(0, 1, 9)
 
 
+# Edges within a row arch over their neighbours, so rows stand further apart than dot's layers.
+_HEADROOM = 1.3
+
+
 def is_clear(points: Array, sizes: Array) -> bool:
     """Whether the points will do as pixels."""
     way, reach = points[:, None] - points, (sizes[:, None] + sizes) / 2
@@ -35,11 +43,11 @@ def spread(points: Array, sizes: Array, frame: complex, *, on_page: bool) -> Arr
     """The centres. On a page the boxes draw closer before the drawing outgrows the frame."""
     if len(points) < 2:
         return np.zeros_like(points)
-    points, room = _normalised(points), framing.for_nodes(frame)
+    points, room = _normalised(points), frames.for_nodes(frame)
     pairs = _distinct_pairs(points)
     for gap in range(_EASY_GAP, _LEAST_GAP - 1, -3) if on_page else [_EASY_GAP]:
         centres = _scaled(points, sizes, pairs, room, gap)
-        if framing.holds(room + 2 + 2j, framing.extent(centres, sizes)):
+        if frames.holds(room + 2 + 2j, frames.extent(centres, sizes)):
             break
         nudged = _nudged(centres, sizes, room, gap) if on_page and gap in _NUDGED_GAPS else None
         if nudged is not None:
@@ -49,18 +57,16 @@ def spread(points: Array, sizes: Array, frame: complex, *, on_page: bool) -> Arr
 
 def ease(points: Array, sizes: Array, frame: complex) -> float:
     """At least 1 if the frame holds the boxes at an easy distance."""
-    covered = framing.extent(spread(points, sizes, frame, on_page=False), sizes)
-    return framing.times_held(framing.for_nodes(frame) + 2 + 2j, covered)
+    covered = frames.extent(spread(points, sizes, frame, on_page=False), sizes)
+    return frames.times_held(frames.for_nodes(frame) + 2 + 2j, covered)
 
 
 def _nudged(centres: Array, sizes: Array, room: complex, gap: float) -> Array | None:
     """The drawing squeezed into the room, if short moves can then part its boxes."""
-    if len(centres) > _MOST_NUDGED_NODES or not framing.holds(
-        room, framing.extent(0 * sizes, sizes)
-    ):
+    if len(centres) > _MOST_NUDGED_NODES or not frames.holds(room, frames.extent(0 * sizes, sizes)):
         return None
     half, limit = (np.stack([each.real, each.imag], -1) / 2 for each in (sizes, np.array(room)))
-    middle = sum(framing.corners(centres, sizes)) / 2
+    middle = sum(frames.corners(centres, sizes)) / 2
     start = np.stack([(centres - middle).real, (centres - middle).imag], -1)
     start *= np.minimum(((limit - half) / np.maximum(abs(start), 1e-9)).min(axis=0), 1)
     at, needed = start, half[:, None] + half + gap
@@ -112,8 +118,28 @@ def _scaled(
         shaped = points.real * stretch + 1j * points.imag
         least = min(parting.max(initial=0), _LARGEST / (abs(shaped).max() or 1))
         for scale in least * np.linspace(_ROOMY, 1, 6):
-            excess = 1 / framing.times_held(room, framing.extent(shaped * scale, sizes))
+            excess = 1 / frames.times_held(room, frames.extent(shaped * scale, sizes))
             if excess <= 1:
                 return np.asarray(np.round(shaped * scale))
         options.append((excess, shaped * least))
     return np.asarray(np.round(min(options, key=lambda option: option[0])[1]))
+
+
+def in_tiers(sizes: Array, links: Sequence[Link], tiers: Sequence[Sequence[int]]) -> Array:
+    """Centres with each tier in one row. dot orders the rows, and places the nodes of no tier."""
+    count = len(sizes)
+    head = list(range(count))
+    for tier in tiers:
+        for node in tier:
+            head[node] = tier[0]
+    across = [(a, b, firmness) for a, b, firmness in links if head[a] != head[b]]
+    # The tiers' own order is the firmer, so an edge that runs against it gives way.
+    claims = [(head[a], head[b], min(firmness, 1)) for a, b, firmness in across]
+    claims += [(above[0], below[0], 2) for above, below in pairwise(tiers)]
+    order = layers.ranking(count, claims)
+    down = layers.downward(count, across, [order[head[node]] for node in range(count)])
+    within = [(a, b, firmness) for a, b, firmness in links if head[a] == head[b] and a != b]
+    chosen = [*down, *layers.downward(count, within)]
+    centres = layers.dot(sizes, chosen, range(count), edges=False, rows=tiers).centres
+    centres.imag *= _HEADROOM
+    return centres
