@@ -4,7 +4,7 @@ import random
 
 import chardet
 
-from causal_widget._inputs.decoding import decode
+from causal_widget._inputs.text import decode
 
 _JAPANESE = (
     "広告費 売上高 利益 気温 降水量 年齢 血圧 喫煙 運動 体重 "

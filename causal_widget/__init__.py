@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING
 from . import examples
 from ._api.comparison import Comparison, compare
 from ._api.effect import Effect
-from ._api.graph import Graph
+from ._api.graph import Graph, as_graph
 from ._api.groups import GroupTest, compare_groups
-from ._api.positions import layout
-from ._api.reading import as_graph
 from ._api.study import Study, study
-from ._api.tables import consensus, distances, edge_table, leaderboard, threshold_curve
+from ._api.tables import consensus, distances, edge_table, layout, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
 from ._stored import register as _register_pickles
 

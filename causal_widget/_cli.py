@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from ._api.sources import Parsed, ReadingOptions, graphs_in, stem
 from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, graph_error
 from ._base.file_output import extension
@@ -25,8 +24,10 @@ from ._graph.marks import CONVENTIONS
 from ._graph.model import MarkedGraph
 from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
-from ._inputs.options import ParseOptions
-from ._scores.many import (
+from ._inputs.raw import ParseOptions
+from ._inputs.sources import Parsed, ReadingOptions, graphs_in, stem
+from ._scores.registry import Score, chosen_scores
+from ._scores.tables import (
     LEADERBOARD_SCORES,
     SYMMETRIC_SCORES,
     ScoredPair,
@@ -34,7 +35,6 @@ from ._scores.many import (
     named_graphs,
     score_against,
 )
-from ._scores.registry import Score, chosen_scores
 
 _PROGRAM = "causal-widget"
 _SIDES = {"reference": "the reference", "estimate": "the estimates"}

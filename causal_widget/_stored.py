@@ -20,8 +20,7 @@ import numpy as np
 from ._api.comparison import Comparison
 from ._api.effect import Effect
 from ._api.graph import Graph
-from ._api.groups import GroupTest, GroupTestResult, verdict_on
-from ._api.runs import ScoredRuns
+from ._api.groups import GroupTest
 from ._api.study import Study
 from ._base.messages import Message, Severity, quote, shareable, worded_as
 from ._base.types import inner
@@ -31,9 +30,11 @@ from ._graph.model import MarkedGraph
 from ._graph.nodes import Nodes
 from ._graph.roles import NO_ROLES, Roles
 from ._scores.findings import SIGNIFICANCE, Findings, PairTest
-from ._scores.outcome import show
 from ._scores.pair import AlignedPair, Sides
+from ._scores.results import show
 from ._scores.scorecard import Scorecard
+from ._stats.group_test import GroupTestResult, verdict_on
+from ._stats.study import StudyResult
 
 _Reduced = tuple[Any, tuple[Any, ...]]
 # A column's type by name, or else its categories and whether they are ordered.
@@ -186,7 +187,7 @@ def load_study(
     table = pd.DataFrame({name: column(values, kind) for name, values, kind in columns})
     table.index = pd.Index(labels, tupleize_cols=False)
     own = tuple(run if isinstance(run, str) else (inner(run[0]), inner(run[1])) for run in runs)
-    return Study(ScoredRuns(table, keys, own, notes, level))
+    return Study(StudyResult(table, keys, own, notes, level))
 
 
 def _group_test(public: GroupTest) -> _Reduced:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ._api.graph import Graph
-from ._api.reading import as_graph
+from ._api.graph import Graph, as_graph
 from ._base.errors import graph_error
 
 __all__ = ["random_pair", "sachs", "six_nodes"]

@@ -10,7 +10,8 @@ import pytest
 import causal_widget as cw
 from causal_widget._graph import marks
 from causal_widget._graph.edges import Edges, pair_nodes
-from causal_widget._scores import all_pairs, many
+from causal_widget._scores import all_pairs
+from causal_widget._scores import tables as many
 from causal_widget._scores.registry import SCORES
 
 from .support import random_dag, random_graph, triples

@@ -8,8 +8,8 @@ import pytest
 import causal_widget as cw
 from causal_widget._base import progress
 from causal_widget._graph.levels import LEVELS
-from causal_widget._scores.identification import time_limit
 from causal_widget._scores.registry import SCORES
+from causal_widget._scores.sid import time_limit
 
 from .support import DATA, large_pair, random_dag, random_graph
 from .test_time_lags import lagged, random_lagged

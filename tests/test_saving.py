@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import causal_widget as cw
-from causal_widget._api.sources import graphs_in
 from causal_widget._graph.marks import CONVENTIONS
+from causal_widget._inputs.sources import graphs_in
 
 from .support import HOSTILE, MARKS, random_graph, triples
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import causal_widget as cw
-from causal_widget._scores import sid_bounds
+from causal_widget._scores import sid as sid_bounds
 
 from .support import DATA, assert_scores, entries, random_dag, random_graph, triples, written
 

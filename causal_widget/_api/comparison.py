@@ -16,17 +16,16 @@ from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
 from .._graph.model import MarkedGraph
 from .._graph.nodes import node_name
-from .._scores import tallies
+from .._inputs.sources import Latent, PerGraph, ReadingOptions, stem
 from .._scores.adjustment import adjustment
-from .._scores.outcome import show
+from .._scores.confusion import BREAKDOWNS, CONFUSIONS, breakdown, confusion
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, chosen_scores
+from .._scores.repairs import repairs_table
+from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .effect import Effect
 from .graph import Graph
-from .reading import Latent
-from .repairs import repairs_table
-from .sources import PerGraph, ReadingOptions, stem
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -207,8 +206,8 @@ class Comparison(Wrapper[Scorecard]):
         """
         import pandas as pd
 
-        check_option("of", of, tallies.CONFUSIONS)
-        table = tallies.confusion(self._inner.pair, of)
+        check_option("of", of, CONFUSIONS)
+        table = confusion(self._inner.pair, of)
         rows, columns = map(pd.Index, (table.rows, table.columns))
         return pd.DataFrame(table.counts, rows.rename("reference"), columns.rename("estimate"))
 
@@ -220,8 +219,8 @@ class Comparison(Wrapper[Scorecard]):
         """
         import pandas as pd
 
-        check_option("by", by, tallies.BREAKDOWNS)
-        table = tallies.breakdown(self._inner.pair, by)
+        check_option("by", by, BREAKDOWNS)
+        table = breakdown(self._inner.pair, by)
         return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
 
     def repairs(self, score: str = "sid") -> pd.DataFrame:

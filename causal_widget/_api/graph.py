@@ -4,17 +4,30 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from .._base.errors import warn
+from .._base.errors import errors_at, warn
 from .._base.file_output import extension, write_whole
 from .._base.types import Positions, Wrapper
 from .._drawing import lone_graph
 from .._graph import conversions, marks
+from .._graph.hidden_nodes import check_hidden
 from .._graph.model import MarkedGraph
 from .._graph.writers import WRITERS, losses
+from .._inputs.files import file_name
+from .._inputs.parser import parse
+from .._inputs.raw import ParseOptions
+from .._inputs.sources import (
+    Latent,
+    check_reading_options,
+    check_threshold,
+    given_nodes,
+    hidden_names,
+    new_notes,
+    read,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -217,3 +230,47 @@ class Graph(Wrapper[MarkedGraph]):
 
     def __repr__(self) -> str:
         return f"<Graph: {self._inner.names.count:,} nodes, {len(self._inner.edges):,} edges>"
+
+
+def as_graph(
+    source: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: str | None = None,
+    mutual: str | None = None,
+    threshold: float = 0.0,
+    format: str | None = None,
+    encoding: str | None = None,
+    weight: str | Literal[False] | None = None,
+    sheet: str | int | None = None,
+    latent: Latent = None,
+) -> Graph:
+    """Read a matrix, an edge list, a library's result, a file or a piece of text.
+
+    Args:
+        source: What you have. It is never modified.
+        nodes: Names, by position, for a graph that has none; or an edge list's full node set.
+        convention: What a raw matrix's cells mean: "row_to_column" (the default),
+            "column_to_row", "lingam", "varlingam", "causal-learn", "pcalg-pag", "gadjid" or
+            "notears".
+        mutual: Whether two opposite arcs are one "undirected" edge or a "cycle".
+        threshold: Keep the edges with |weight| > threshold, and those without a weight.
+        format: A file's format, when it should not be recognised from the content.
+        encoding: A text file's encoding, when it should not be guessed.
+        weight: The column or attribute that weighs listed edges, or False for none.
+        sheet: A workbook's sheet, by name or by position from 0.
+        latent: The hidden nodes, in place of those that the source marks.
+
+    >>> as_graph([[0, 0], [0.5, 0]], nodes=["rain", "wet"], convention="lingam").edges
+      source mark target  weight
+    0   rain  -->    wet     0.5
+    """
+    check_reading_options(convention, mutual)
+    check_threshold(threshold)
+    given, hidden = given_nodes(nodes), hidden_names(latent)
+    raw = parse(source, format, ParseOptions(encoding, weight, sheet))
+    with errors_at(file_name(source)):
+        graph = read(raw, given, convention, mutual, threshold, hidden).graph
+        check_hidden(hidden, [graph])
+    warn(new_notes(source, graph))
+    return Graph(graph)

@@ -14,15 +14,21 @@ from .._base.types import Wrapper
 from .._drawing.boxes import Categories, box_plot
 from .._drawing.displays import study_html
 from .._graph.levels import level_named
+from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from .._scores.pair import Sides
-from .._scores.paired import PairedDifference, holm, paired_difference
 from .._scores.registry import chosen_scores
 from .._scores.scorecard import Scorecard
-from .columns import chosen_columns, grouping, matched, numbers
+from .._stats.paired import PairedDifference, holm, paired_difference
+from .._stats.study import (
+    ERROR,
+    StudyResult,
+    chosen_columns,
+    grouping,
+    matched,
+    numbers,
+    score_runs,
+)
 from .comparison import Comparison
-from .reading import Latent
-from .runs import ERROR, ScoredRuns, score_runs
-from .sources import PerGraph, ReadingOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +66,7 @@ def study(
     return Study(scored)
 
 
-class Study(Wrapper[ScoredRuns]):
+class Study(Wrapper[StudyResult]):
     """The scores of many runs, with their summaries and tests. Make one with `study`.
 
     Wherever a score is asked for, a column of your own numbers, such as seconds, will do too.

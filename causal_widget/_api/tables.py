@@ -1,23 +1,37 @@
-"""The public tables, over many graphs or many thresholds. Each graph is read once."""
+"""The public functions over many graphs or many thresholds. Each graph is read once."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._base.errors import check_option, graph_error, warn
-from .._base.messages import Message, at
-from .._base.notes import merged
+from .._base.messages import Message, at, listing, quote
+from .._base.notes import graph_called, merged
+from .._drawing.arranging import shared_centres
+from .._drawing.window import MOST_NODES_ON_REQUEST
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
+from .._graph.model import graph_in
+from .._graph.nodes import node_name
 from .._graph.shares import thinned
-from .._scores.curve import curve
-from .._scores.many import (
+from .._graph.unnamed_nodes import on_common_nodes
+from .._inputs.sources import (
+    Latent,
+    PerGraph,
+    ReadingOptions,
+    check_threshold,
+    named_sources,
+    read_graphs,
+)
+from .._scores.pair import NamedGraph
+from .._scores.registry import SCORES, chosen_scores
+from .._scores.tables import (
     LEADERBOARD_SCORES,
     CommonGraphs,
     class_scores,
@@ -27,12 +41,9 @@ from .._scores.many import (
     score_against,
     stable_masks,
 )
-from .._scores.pair import NamedGraph
-from .._scores.registry import SCORES, chosen_scores
+from .._scores.thresholds import curve
 from .comparison import read_pair
 from .graph import Graph
-from .reading import Latent, check_threshold
-from .sources import PerGraph, ReadingOptions, named_sources, read_graphs
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -232,3 +243,54 @@ def threshold_curve(
 def _with_notes(frame: pd.DataFrame, notes: Iterable[str]) -> pd.DataFrame:
     frame.attrs["notes"] = tuple(map(str, merged(notes)))
     return frame
+
+
+def layout(
+    graphs: Any,
+    *,
+    tiers: Iterable[Iterable[Any]] | None = None,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+    latent: Latent = None,
+) -> dict[str, tuple[float, float]]:
+    """A position (x, y) for each node of these graphs, with y downward, to pass as `positions`.
+
+    `graphs` is a mapping by name, a sequence, or one Graph. The first one's edges point down.
+    `tiers` lists rows of nodes from the top, and may leave nodes out.
+
+    >>> at = layout(["a -> b -> c", "a -> c"], tiers=[["a", "b"], ["c"]])
+    >>> at["a"][1] == at["b"][1] < at["c"][1]
+    True
+    """
+    at_level = level_named(level)
+    several = [graphs] if graph_in(graphs) is not None else graphs
+    read, shared = hiding_alike(read_graphs(several, nodes, convention, mutual, latent), at_level)
+    for name, graph in read.items():
+        at_level.check(graph, graph_called(name))
+    common, notes = on_common_nodes({name: at_level.on_nodes(g) for name, g in read.items()})
+    warn(merged([*shared, *notes]))
+    names = common[0].names
+    if len(names) > MOST_NODES_ON_REQUEST:
+        raise graph_error("figures.too_many_nodes", most=MOST_NODES_ON_REQUEST, count=len(names))
+    centres = shared_centres(common, [] if tiers is None else _checked_tiers(tiers, names))
+    return {name: (round(centres[name].real, 1), round(centres[name].imag, 1)) for name in names}
+
+
+def _checked_tiers(tiers: Any, names: Sequence[str]) -> list[list[int]]:
+    is_ordered = _is_listing(tiers) and not isinstance(tiers, set | frozenset)
+    rows: list[Any] = list(tiers) if is_ordered else [None]
+    if not all(map(_is_listing, rows)):
+        raise graph_error("figures.tiers", found=quote(tiers))
+    rows = [list(map(node_name, row)) for row in rows]
+    index, listed = {name: i for i, name in enumerate(names)}, [n for row in rows for n in row]
+    if unknown := [name for name in listed if name not in index]:
+        raise graph_error("figures.tiers_unknown", names=listing(unknown), nodes=listing(names))
+    if repeated := [name for name in dict.fromkeys(listed) if listed.count(name) > 1]:
+        raise graph_error("figures.tiers_repeat", names=listing(repeated))
+    return [sorted(index[name] for name in row) for row in rows if row]
+
+
+def _is_listing(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | dict)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from .._base.messages import Message, translate
-from .._scores.outcome import show
+from .._scores.results import show
 from .markup import escaped, tag
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ import numpy as np
 
 from .._base.messages import say, translate
 from .._graph.levels import CPDAG
-from .._scores.outcome import Curve, show
+from .._scores.pair import phrase
 from .._scores.registry import SCORES, Score
+from .._scores.results import Curve, show
 from .._scores.scorecard import Scorecard
-from .._scores.wording import phrase
 from .summary import figure, filter_label, headline_scores, legend
 from .types import CountEntry, Filter, Plot, ScoreEntry, Sheet
 from .window import FILTERS

@@ -11,11 +11,10 @@ from .._base.types import Flags, Ints
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph
 from .._scores.diff import STATUSES
-from .._scores.outcome import show
-from .._scores.pair import AlignedPair
+from .._scores.pair import AlignedPair, phrase
 from .._scores.registry import SCORES
+from .._scores.results import show
 from .._scores.scorecard import Scorecard
-from .._scores.wording import phrase
 from .types import Legend, Note, PairRow
 from .window import FILTERS, wanted_pairs
 

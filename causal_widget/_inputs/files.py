@@ -13,12 +13,11 @@ from typing import Any
 
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import quote
-from . import names
-from .decoding import decode
+from . import typos
 from .formats import FORMATS, Format, fences, foreign, typed, xml_elements
 from .limits import LIMITS, check_limit
-from .options import ParseOptions, Weight
-from .raw import Raw, RawEdges, SeveralGraphs, weighed, with_notes
+from .raw import ParseOptions, Raw, RawEdges, SeveralGraphs, Weight, weighed, with_notes
+from .text import decode
 
 _FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}$")
 _GRAPH_SYNTAX = re.compile(rf"[\n\r{{\[<＞]|{typed.ARROW}")
@@ -144,9 +143,9 @@ def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions
 
     def finished(raw: Raw) -> Raw:
         if text.startswith(_OWN_HEADER) and isinstance(raw, RawEdges):
-            return with_notes(raw, [*notes, *names.slips(raw)])
+            return with_notes(raw, [*notes, *typos.typos(raw)])
         if isinstance(raw, RawEdges) and format is FORMATS["dagitty"]:
-            raw = names.with_one_spelling(raw)
+            raw = typos.with_one_spelling(raw)
         return with_notes(_checked(raw, text), notes)
 
     return _each(partial(format.read_text, text, options), finished)
@@ -182,8 +181,8 @@ def _recognised(start: str) -> Format:
 
 def _checked(raw: Raw, text: str = "") -> Raw:
     if isinstance(raw, RawEdges) and not raw.nodes.complete:
-        raw = names.with_one_spelling(raw)
-        return with_notes(raw, names.doubts(raw, text))
+        raw = typos.with_one_spelling(raw)
+        return with_notes(raw, typos.name_warnings(raw, text))
     return raw
 
 

@@ -16,12 +16,19 @@ from .._graph.nodes import Nodes, node_name
 from . import arrays
 from .libraries import parents, tigramite
 from .limits import check_limit
-from .options import Weight
-from .raw import MARK_SPELLINGS, Raw, RawEdges, RawStack, edges_between, mark_kind, with_notes
-from .tables import edge_columns
-from .tables.axes import direction_notes
+from .raw import (
+    MARK_SPELLINGS,
+    Raw,
+    RawEdges,
+    RawStack,
+    Weight,
+    edges_between,
+    mark_kind,
+    with_notes,
+)
+from .tables import edge_list
 from .tables.cells import tick, to_number
-from .tables.headers import is_known_header
+from .tables.headers import direction_notes, is_known_header
 
 
 def read_object(source: Any, weight: Weight = None) -> Raw:
@@ -84,8 +91,8 @@ def _is_edge_rows(rows: list[Any]) -> bool:
 
 def _read_items(items: list[Any], weight: Weight) -> Raw:
     if set(map(type, items)) <= {tuple}:
-        doubts = [Message("warning.tuples")] if _could_be_matrix(items) else []
-        return with_notes(_read_tuples(items, weight), doubts)
+        warnings = [Message("warning.tuples")] if _could_be_matrix(items) else []
+        return with_notes(_read_tuples(items, weight), warnings)
     if all(isinstance(item, Mapping) for item in items) and is_known_header(
         list(map(str, items[0]))
     ):
@@ -199,7 +206,7 @@ def _read_frame(frame: Any, weight: Weight) -> Raw:
     check_limit("edges", len(frame))
     columns = [list(map(node_name, frame.iloc[:, i].tolist())) for i in range(len(header))]
     rows = frame.index
-    return edge_columns.read_columns(
+    return edge_list.read_columns(
         header, columns, lambda i: Message("place.row", row=quote(rows[i])), weight
     )
 

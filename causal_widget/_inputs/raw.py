@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from .._graph.nodes import Nodes
 from .._graph.roles import NO_ROLES, Roles
 from .limits import check_limit
 from .node_roles import RoleCollector
-from .options import Weight
 
 # Other spellings of the marks: arrows as people type them, dagitty's, and Bayesys's.
 MARK_SPELLINGS = marks.KIND | {
@@ -39,6 +38,9 @@ MARK_SPELLINGS = marks.KIND | {
     }.items()
     for spelling in spellings.split()
 }
+
+# A column or an attribute by name, False for none, or None to go by the headers.
+Weight: TypeAlias = str | Literal[False] | None
 
 
 @dataclass(frozen=True)
@@ -220,3 +222,24 @@ def mark_kind(mark: object, place: str) -> int:
 
 def edge_place(source: object, target: object) -> Message:
     return Message("place.edge", source=quote(source), target=quote(target))
+
+
+@dataclass(frozen=True)
+class ParseOptions:
+    encoding: str | None = None
+    weight: Weight = None
+    sheet: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, TypeError, ValueError):
+                raise graph_error("error.unknown_encoding", value=repr(self.encoding)) from None
+        if not (self.weight is False or isinstance(self.weight, str | None)):
+            raise graph_error("error.weight_type", value=repr(self.weight))
+        if isinstance(self.sheet, bool) or not isinstance(self.sheet, str | int | None):
+            raise graph_error("error.sheet_type", value=repr(self.sheet))
+
+
+DEFAULTS = ParseOptions()

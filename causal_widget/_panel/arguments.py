@@ -4,12 +4,12 @@ from collections.abc import Container, Mapping, Sequence
 from typing import Any
 
 from .._api.comparison import two_names
-from .._api.sources import graphs_in, stem
 from .._base.errors import graph_error
 from .._base.notes import graph_called
 from .._graph.model import MarkedGraph, graph_in
 from .._inputs.files import is_content
 from .._inputs.libraries import is_result
+from .._inputs.sources import graphs_in, stem
 from .._scores.pair import AlignedPair
 
 

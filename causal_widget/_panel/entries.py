@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, Literal
 
-from .._api.reading import check_reading_options, read
-from .._api.sources import Parsed, ReadingOptions, named_sources
 from .._base.errors import GraphError, errors_at, graph_error, warn
 from .._base.messages import Message
 from .._base.notes import graph_called
@@ -16,10 +14,10 @@ from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed, name_nodes
 from .._inputs.conventions import Reading
-from .._inputs.decoding import guessed_in
 from .._inputs.files import is_path, read_content, read_path
-from .._inputs.options import Weight
-from .._inputs.raw import Raw, RawStack, SeveralGraphs, without_notes
+from .._inputs.raw import Raw, RawStack, SeveralGraphs, Weight, without_notes
+from .._inputs.sources import Parsed, ReadingOptions, check_reading_options, named_sources, read
+from .._inputs.text import guessed_in
 from .arguments import check_name
 from .identity import Given, digest_of
 

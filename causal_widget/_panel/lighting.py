@@ -9,10 +9,18 @@ from .._base.types import Ints
 from .._drawing import summary
 from .._drawing.adjustment import adjustment_spotlight
 from .._drawing.picture import Spotlight
-from .._scores import tallies
 from .._scores.adjustment import Adjustment, adjustment, why_no_adjustment
-from .._scores.effects import WrongEffect
+from .._scores.confusion import (
+    BREAKDOWNS,
+    CONFUSIONS,
+    Breakdown,
+    By,
+    Confusion,
+    breakdown,
+    confusion,
+)
 from .._scores.scorecard import Scorecard
+from .._scores.sid import WrongEffect
 from .memory import Memory, Same
 from .quiz import mistakes, rows_of
 from .state import State
@@ -21,26 +29,26 @@ from .state import State
 _FOREMOST_PAIRS = 6
 
 
-def confusion(memory: Memory, card: Scorecard, of: str) -> tallies.Confusion:
-    return memory.remembered(f"of {of}", Same(card), lambda: tallies.confusion(card.pair, of))
+def cached_confusion(memory: Memory, card: Scorecard, of: str) -> Confusion:
+    return memory.remembered(f"of {of}", Same(card), lambda: confusion(card.pair, of))
 
 
-def breakdown(memory: Memory, card: Scorecard, by: str) -> tallies.Breakdown:
-    return memory.remembered(f"by {by}", Same(card), lambda: tallies.breakdown(card.pair, by))
+def cached_breakdown(memory: Memory, card: Scorecard, by: str) -> Breakdown:
+    return memory.remembered(f"by {by}", Same(card), lambda: breakdown(card.pair, by))
 
 
-def breakdowns_of(card: Scorecard) -> tuple[tallies.By, ...]:
-    return tallies.BREAKDOWNS if card.pair.timing else ("node",)
+def breakdowns_of(card: Scorecard) -> tuple[By, ...]:
+    return BREAKDOWNS if card.pair.timing else ("node",)
 
 
 def rows_in_cell(state: State, memory: Memory, card: Scorecard) -> Ints:
     """The rows of the diff that the chosen cell counts, differences first."""
     chosen = np.zeros(len(card.pair.diff.pairs), dtype=bool)
     table, row, column = state.cell or ("", "", "")
-    if table in tallies.CONFUSIONS:
-        chosen[confusion(memory, card, table).pairs_in(row, column)] = True
+    if table in CONFUSIONS:
+        chosen[cached_confusion(memory, card, table).pairs_in(row, column)] = True
     elif table in breakdowns_of(card):
-        chosen[breakdown(memory, card, table).pairs_in(row)] = True
+        chosen[cached_breakdown(memory, card, table).pairs_in(row)] = True
     return summary.differing_rows(card.pair, chosen)
 
 

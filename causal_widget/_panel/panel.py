@@ -15,13 +15,12 @@ import traitlets
 
 from .._api.comparison import Comparison
 from .._api.graph import Graph
-from .._api.reading import Latent
-from .._api.sources import PerGraph, ReadingOptions
 from .._base.errors import warn
 from .._base.file_output import extension, write_whole
 from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import Page
+from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from . import actions, starting
 from .arguments import by_titles, name_arguments
 from .controls import Controls, models_in

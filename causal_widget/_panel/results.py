@@ -16,10 +16,10 @@ from .._graph.levels import LEVELS
 from .._graph.nodes import fold
 from .._graph.shares import thinned
 from .._inputs.conventions import Reading
-from .._scores.many import class_scores, score_against
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
+from .._scores.tables import class_scores, score_against
 from . import lighting, ordering
 from .memory import Memory, Same
 from .quiz import rows_of

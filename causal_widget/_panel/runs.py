@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .._api.runs import Run, ScoredRuns
 from .._base.types import Floats, Ints
+from .._stats.study import Run, StudyResult
 from .identity import is_same
 
 # A column with more values than this is no way to group the runs.
@@ -29,7 +29,7 @@ class Runs:
     graphs: Sequence[Run]
 
     @classmethod
-    def of(cls, study: ScoredRuns) -> Runs:
+    def of(cls, study: StudyResult) -> Runs:
         keys, table = {}, study.table
         measures = {name: table[name].to_numpy(float, copy=True) for name in study.score_names}
         for name, values in ((str(key), table[key].tolist()) for key in study.keys):

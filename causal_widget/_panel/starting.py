@@ -7,7 +7,6 @@ from typing import Any
 
 from .._api.comparison import Comparison
 from .._api.groups import GroupTest
-from .._api.sources import ReadingOptions
 from .._api.study import Study
 from .._base.errors import graph_error
 from .._base.messages import Message, listing
@@ -15,6 +14,7 @@ from .._base.types import inner
 from .._drawing.options import checked_positions
 from .._graph.hidden_nodes import check_hidden
 from .._graph.nodes import Nodes, node_name
+from .._inputs.sources import ReadingOptions
 from .._layout.layout import Layout
 from .._scores.pair import AlignedPair
 from .entries import Entry, Settings, from_code

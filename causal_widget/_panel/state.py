@@ -11,7 +11,7 @@ from .._drawing.opening import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
-from .._scores.tallies import By, Of
+from .._scores.confusion import By, Of
 from .entries import Entry
 from .identity import Given
 from .memory import Same

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .._api.groups import GroupTestResult
 from .._graph.levels import LEVELS
 from .._graph.model import MarkedGraph
 from .._scores.findings import Findings
+from .._stats.group_test import GroupTestResult
 from .identity import is_same
 
 

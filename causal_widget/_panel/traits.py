@@ -8,11 +8,11 @@ from typing import Any
 from traitlets import Bool, Float, HasTraits, Instance, TraitError, Unicode, validate
 
 from .._api.comparison import Comparison
-from .._api.reading import check_threshold
 from .._base.errors import GraphError, check_option
 from .._base.messages import LANGUAGES
 from .._drawing.picture import VIEWS
 from .._graph.levels import LEVELS
+from .._inputs.sources import check_threshold
 
 # The traits that mirror the state's fields of the same names.
 MIRRORED = ("reference", "estimate", "view", "level", "threshold", "lang", "highlight", "truth")

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from .._base.messages import say
-from .outcome import show
+from .results import show
 
 # What the verdict and the marks on edges take "beyond noise" to mean.
 SIGNIFICANCE = 0.05

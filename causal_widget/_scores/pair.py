@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from .._base.messages import Message, at
+from .._base.messages import Message, at, catalogue
 from .._base.types import Array, Flags, Ints
 from .._graph import marks
 from .._graph.alignment import moved
@@ -251,3 +251,9 @@ class AlignedPair:
     @property
     def direction_notes(self) -> tuple[str, ...]:
         return (self.reversals.note,) if self.reversals and self.reversals.is_telling else ()
+
+
+def phrase(pair: AlignedPair, key: str, **names: str) -> Message:
+    """That entry, or its twin under [neutral]. `names` take the place of the pair's titles."""
+    is_neutral = not pair.truth and f"neutral.{key}" in catalogue()
+    return Message(f"neutral.{key}" if is_neutral else key, **pair.titles._asdict() | names)

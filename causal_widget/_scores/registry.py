@@ -15,10 +15,10 @@ from .._base.errors import check_option
 from .._base.messages import Message
 from .._graph import marks
 from .._graph.levels import CPDAG, PAG
-from . import chance, identification, ranking, sid_bounds
-from .outcome import Outcome, show, undefined
+from . import baselines, rank_scores, sid
+from .baselines import Possible, pairs_with_loops
 from .pair import AlignedPair
-from .possible import Possible, pairs_with_loops
+from .results import ScoreResult, show, undefined
 
 Better = Literal["lower", "higher", "neither"]
 
@@ -36,7 +36,7 @@ class Score:
     better: Better
     formula: str = ""
     function: Callable[..., Any] | None = None
-    computes: Callable[[AlignedPair], Outcome] | None = None
+    computes: Callable[[AlignedPair], ScoreResult] | None = None
     # The reason that applies when the formula is 0/0.
     when_empty: str = "reason.zero_by_zero"
     costly: bool = False
@@ -60,11 +60,11 @@ def _mcc(tp: int, tn: int, fp: int, fn: int) -> float:
     )
 
 
-def _true_negatives(pair: AlignedPair) -> Outcome:
+def _true_negatives(pair: AlignedPair) -> ScoreResult:
     diff, possible = pair.diff, Possible.of(pair)
     if not pair.level.directed:
         total, used = possible.pairs, int(np.count_nonzero(diff.ends[0] != diff.ends[1]))
-        return Outcome(
+        return ScoreResult(
             total - used,
             Message("working.tn_pairs", total=total, used=used),
             (f"{total:,} − {used:,}",),
@@ -75,28 +75,28 @@ def _true_negatives(pair: AlignedPair) -> Outcome:
     size, steps = possible.size, possible.lags + 1
     if possible.lags:
         detail = Message("working.tn_lagged", size=size, steps=steps, used=used)
-        return Outcome(
+        return ScoreResult(
             possible.cells - used, detail, (f"{size:,} × {size:,} × {steps} − {used:,}",)
         )
-    return Outcome(
+    return ScoreResult(
         size * size - used,
         Message("working.tn_cells", size=size, used=used),
         (f"{size:,} × {size:,} − {used:,}",),
     )
 
 
-def _shd_cpdag(pair: AlignedPair) -> Outcome:
+def _shd_cpdag(pair: AlignedPair) -> ScoreResult:
     return _shd_of_classes(pair.at(CPDAG))
 
 
-def _shd_pag(pair: AlignedPair) -> Outcome:
+def _shd_pag(pair: AlignedPair) -> ScoreResult:
     for side, graph in zip(pair.places, pair.given, strict=True):
         if reason := PAG.ruled_out_by(graph):
             return undefined("reason.no_pag", side=side, reason=reason)
     return _shd_of_classes(pair if pair.level is PAG else pair.as_pags())
 
 
-def _shd_of_classes(classes: AlignedPair) -> Outcome:
+def _shd_of_classes(classes: AlignedPair) -> ScoreResult:
     diff, detail = classes.diff, Message(f"working.shd_{classes.level.name}")
     parts = (
         diff.count("added"),
@@ -104,18 +104,18 @@ def _shd_of_classes(classes: AlignedPair) -> Outcome:
         diff.count("reversed") + diff.count("changed"),
     )
     steps = Message("formula.shd_cpdag"), " + ".join(map(show, parts))
-    return Outcome(diff.count("shd"), detail, steps, caveats=classes.level_notes)
+    return ScoreResult(diff.count("shd"), detail, steps, caveats=classes.level_notes)
 
 
-def _shd_normalized(pair: AlignedPair) -> Outcome:
+def _shd_normalized(pair: AlignedPair) -> ScoreResult:
     shd, pairs = pair.diff.count("shd"), pairs_with_loops(pair)
     if not pairs:
         return undefined("reason.one_node")
     steps = Message("formula.shd_normalized"), f"{shd:,} / {pairs:,}"
-    return Outcome(shd / pairs, steps=steps)
+    return ScoreResult(shd / pairs, steps=steps)
 
 
-def _weight_mae(pair: AlignedPair) -> Outcome:
+def _weight_mae(pair: AlignedPair) -> ScoreResult:
     graphs = [graph.edges for graph in pair.graphs]
     for side, edges, given in zip(pair.places, graphs, pair.given, strict=True):
         if np.isnan(edges.weight).any():
@@ -128,11 +128,11 @@ def _weight_mae(pair: AlignedPair) -> Outcome:
     signed = np.concatenate([graphs[0].weight, -graphs[1].weight])
     total = float(np.abs(np.bincount(arc, signed)).sum())
     steps = Message("formula.weight_mae"), f"{total:.8g} / {len(keys):,}"
-    return Outcome(total / len(keys), steps=steps)
+    return ScoreResult(total / len(keys), steps=steps)
 
 
-def _effects(name: str, pair: AlignedPair) -> Outcome:
-    outcome = identification.distance(name, pair)
+def _effects(name: str, pair: AlignedPair) -> ScoreResult:
+    outcome = sid.distance(name, pair)
     if math.isnan(outcome.value):
         if pair.level.keeps_edges or not pair.level.directed:
             return outcome
@@ -142,7 +142,7 @@ def _effects(name: str, pair: AlignedPair) -> Outcome:
         )
     right = pair.size * (pair.size - 1) - outcome.value
     steps = Message("formula.effects"), f"{pair.size:,} × {pair.size - 1:,} − {right:,}"
-    return Outcome(outcome.value, Message(f"working.{name}"), steps)
+    return ScoreResult(outcome.value, Message(f"working.{name}"), steps)
 
 
 def _sum(
@@ -229,9 +229,9 @@ SCORES = {
             better="neither",
             symmetric=False,
         ),
-        Score("chance_p", "baselines", "lower", computes=chance.chance_p),
-        Score("auprc", "ranking", "higher", computes=ranking.auprc),
-        Score("auroc", "ranking", "higher", computes=ranking.auroc),
+        Score("chance_p", "baselines", "lower", computes=baselines.chance_p),
+        Score("auprc", "ranking", "higher", computes=rank_scores.auprc),
+        Score("auroc", "ranking", "higher", computes=rank_scores.auroc),
         Score("shd_normalized", "distances", "lower", computes=_shd_normalized, symmetric=True),
         Score(
             "jaccard",
@@ -244,7 +244,7 @@ SCORES = {
         ),
         Score("weight_mae", "ranking", "lower", computes=_weight_mae, symmetric=True),
         *(
-            Score(name, "effects", "lower", computes=partial(sid_bounds.bound, i), costly=True)
+            Score(name, "effects", "lower", computes=partial(sid.bound, i), costly=True)
             for i, name in enumerate(("sid_lower", "sid_upper"))
         ),
         Score("shd_pag", "distances", "lower", computes=_shd_pag, costly=True, symmetric=True),

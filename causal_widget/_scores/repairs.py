@@ -1,22 +1,28 @@
 """What a score would be if one difference alone were mended, for each difference."""
 
+from __future__ import annotations
+
 import time
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._base.errors import graph_error
+from .._base.errors import check_option, graph_error
 from .._base.messages import Message, listing
 from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges
-from . import identification
+from . import sid
 from .diff import PER_PAIR
-from .outcome import Outcome
 from .pair import AlignedPair, Sides
 from .registry import SCORES, Score
+from .results import ScoreResult
 from .scorecard import Scorecard
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +44,9 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     by_kind = pair.level.on_masks is not None and _only_counts(score.name)
     kinds = diff.reference[rows].astype(np.int64) << 9 | diff.estimate[rows] if by_kind else rows
     _, first, kind_of = np.unique(kinds, return_index=True, return_inverse=True)
-    outcomes: list[Outcome] = []
+    outcomes: list[ScoreResult] = []
     for row in progress(rows[first].tolist(), "repairs"):
-        if time.monotonic() > identification._deadline.get():
+        if time.monotonic() > sid._deadline.get():
             raise graph_error("error.repairs_too_slow", name=score.name)
         outcomes.append(Scorecard(mended(pair, row)).outcome(score.name))
     values = np.array([outcome.value for outcome in outcomes])[kind_of]
@@ -85,3 +91,13 @@ def _notes(
     return (
         Message("note.repairs_undefined", label=label, pairs=pairs, reason=reasons[undefined[0]]),
     )
+
+
+def repairs_table(pair: AlignedPair, score: str) -> pd.DataFrame:
+    import pandas as pd
+
+    check_option("score", score, SCORES)
+    found = repairs(pair, SCORES[score])
+    table = pd.DataFrame({**pair.table(found.rows), score: found.values})
+    table.attrs["notes"] = tuple(map(str, found.notes))
+    return table

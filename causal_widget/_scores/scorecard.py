@@ -9,11 +9,10 @@ import numpy as np
 from .._base.messages import Message, catalogue, say, translate
 from .._graph.levels import EXACT, class_level
 from .diff import PER_PAIR
-from .effects import WrongEffect, wrong_effects
-from .outcome import Outcome, show, undefined
-from .pair import AlignedPair
+from .pair import AlignedPair, phrase
 from .registry import SCORES, Score
-from .wording import phrase
+from .results import ScoreResult, show, undefined
+from .sid import WrongEffect, wrong_effects
 
 # Up to this size the costly scores take well under a second together.
 _QUICK_NODES, _QUICK_PAIRS = 150, 1500
@@ -25,10 +24,10 @@ class Scorecard:
 
     def __init__(self, pair: AlignedPair) -> None:
         self.pair = pair
-        self._outcomes: dict[str, Outcome] = {}
+        self._outcomes: dict[str, ScoreResult] = {}
         self._wrong_effects: list[WrongEffect] | None = None
 
-    def outcome(self, name: str) -> Outcome:
+    def outcome(self, name: str) -> ScoreResult:
         """A score, or one of the diff's counts."""
         if name not in self._outcomes:
             self._outcomes[name] = self._work_out(name)
@@ -126,9 +125,9 @@ class Scorecard:
             return ""
         return ", ".join(listed[:_MOST_LISTED] + ["…"] * (len(listed) > _MOST_LISTED))
 
-    def _work_out(self, name: str) -> Outcome:
+    def _work_out(self, name: str) -> ScoreResult:
         if name in PER_PAIR:
-            return Outcome(self.pair.diff.count(name))
+            return ScoreResult(self.pair.diff.count(name))
         score = SCORES[name]
         if score.function is None:
             assert score.computes is not None
@@ -138,7 +137,7 @@ class Scorecard:
             if term.value != term.value:
                 return term
         value = score.function(*(term.value for term in terms))
-        return Outcome(value) if value == value else undefined(score.when_empty)
+        return ScoreResult(value) if value == value else undefined(score.when_empty)
 
     def _symbol(self, term: str, lang: str) -> str:
         """No two counts share one."""

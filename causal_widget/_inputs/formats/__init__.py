@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..options import ParseOptions
-from ..raw import Raw
+from ..raw import ParseOptions, Raw
 from ..tables import delimited
 from . import (
     arrows,

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from ..._base.errors import GraphError, graph_error
 from ..._base.messages import Message, listing, quote
 from ..._base.progress import progress
-from ..decoding import line_at
 from ..limits import check_limit, check_statements
-from ..names import strays
 from ..raw import MARK_SPELLINGS, EdgeCollector, RawEdges
+from ..text import line_at
+from ..typos import strays
 from . import typed
 from .typed import ARROW, STRING
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ..._base.errors import graph_error
 from ..._base.messages import quote
-from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
+from ..text import line_at
 
 # A comment starts after a space, since state names may hold slashes.
 _COMMENT = re.compile(r"(?<![^\s;{}])(?:/\*.*?(?:\*/|\Z)|//[^\n]*)", re.S)

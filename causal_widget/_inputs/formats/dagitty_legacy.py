@@ -5,8 +5,8 @@ from urllib.parse import unquote
 
 from ..._base.errors import graph_error, line
 from ..._base.messages import quote
-from ..decoding import lines_of
 from ..raw import EdgeCollector, RawEdges
+from ..text import lines_of
 
 _NODE = re.compile(r"(\S+)\s+([1EOAUS]+)(\s+@-?[\d.]+,-?[\d.]+)?")
 

@@ -13,13 +13,12 @@ from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph.writers import DOT_EXACT_NAME
 from ..attributes import drawn_kind
-from ..decoding import line_at
 from ..limits import check_limit, check_statements
-from ..names import strays
 from ..node_roles import ATTRIBUTES
-from ..options import DEFAULTS, ParseOptions
-from ..raw import EdgeCollector, RawEdges
+from ..raw import DEFAULTS, EdgeCollector, ParseOptions, RawEdges
 from ..tables.cells import is_number, to_number
+from ..text import line_at
+from ..typos import strays
 from . import arrows
 
 _STRING_OR_COMMENT = re.compile(

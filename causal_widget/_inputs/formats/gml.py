@@ -7,8 +7,7 @@ from ..._graph import marks
 from ..._graph.nodes import node_name
 from ..attributes import endpoint_kind
 from ..limits import check_limit
-from ..options import ParseOptions
-from ..raw import EdgeCollector, RawEdges, edge_place
+from ..raw import EdgeCollector, ParseOptions, RawEdges, edge_place
 
 _STRING_OR_COMMENT = r'"[^"]*(?:"|\Z)|#[^\n]*'
 # networkx would take 1e-05 for 1, and refuses a repeated edge unless it expects them.

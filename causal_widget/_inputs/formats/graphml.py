@@ -10,8 +10,7 @@ from ..._base.messages import quote
 from ..._graph import marks
 from ..attributes import endpoint_kind
 from ..limits import check_limit
-from ..options import ParseOptions
-from ..raw import EdgeCollector, RawEdges
+from ..raw import EdgeCollector, ParseOptions, RawEdges
 from .xml_elements import START, elements, tag_of
 
 # Any other shape that yEd draws at the end of an edge is an arrowhead.

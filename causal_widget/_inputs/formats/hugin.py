@@ -4,8 +4,8 @@ import re
 
 from ..._base.errors import graph_error
 from ..._base.messages import quote
-from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
+from ..text import line_at
 from .bif import headings
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|%[^\n]*')

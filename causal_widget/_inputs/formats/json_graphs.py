@@ -12,9 +12,8 @@ from .. import comparisons
 from ..attributes import endpoint_kind
 from ..libraries import parents
 from ..limits import check_limit
-from ..options import ParseOptions, Weight
-from ..raw import EdgeCollector, Raw, RawEdges, edge_place
-from ..tables.edge_columns import read_columns
+from ..raw import EdgeCollector, ParseOptions, Raw, RawEdges, Weight, edge_place
+from ..tables.edge_list import read_columns
 from ..tables.headers import is_known_header, kind_in, names_a_graph, roles_in, states_presence
 from . import edge_strings, tetrad
 

@@ -9,9 +9,9 @@ from ..._base.errors import graph_error
 from ..._base.messages import quote
 from ..._base.progress import progress
 from ..arrays import from_dense, from_sparse, square_size
-from ..decoding import line_at
 from ..limits import check_limit
 from ..raw import RawMatrix
+from ..text import line_at
 
 # A line that is neither blank nor a comment.
 _ROW = re.compile(r"^[^\S\n]*+[^%\n].*", re.M)

@@ -7,11 +7,11 @@ from ..._base.errors import graph_error
 from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph import marks
-from ..decoding import line_at
 from ..limits import check_limit, check_statements
-from ..names import strays
 from ..raw import EdgeCollector, RawEdges
 from ..tables.cells import is_number, to_number
+from ..text import line_at
+from ..typos import strays
 
 _HEADER = re.compile(
     r"(?:\s*+---\n(?:(?!---).*+\n)*+---)?(?:\s|%%.*+)*+"

@@ -4,8 +4,8 @@ import re
 
 from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, quote
-from ..decoding import line_at
 from ..raw import EdgeCollector, RawEdges
+from ..text import line_at
 
 # R prints a string as [1] "…".
 _PRINTED = re.compile(r'\s*(?:\[1\]\s+(?=")|model:\s*)?["\']?')

@@ -6,9 +6,9 @@ import re
 from ..._base.errors import graph_error, line
 from ..._base.messages import Message, listing, quote
 from ..._graph.marks import KIND, MIRROR, kind_of
-from ..decoding import lines_of
 from ..limits import OTHER_LINES, check_limit, count_lines
 from ..raw import EdgeCollector, RawEdges
+from ..text import lines_of
 
 _NODES = re.compile(r"^[^\S\n]*Graph Nodes:", re.M | re.I)
 _EDGES = re.compile(r"^[^\S\n]*Graph Edges:", re.M | re.I)

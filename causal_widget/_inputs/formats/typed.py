@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, quote
-from ..decoding import line_at
 from ..raw import MARK_SPELLINGS
+from ..text import line_at
 
 # A mark that starts or ends in the letter o needs a space there, or it is part of a name.
 _MARKS = sorted(MARK_SPELLINGS.keys() - {"-", "—", "–"}, key=lambda mark: (-len(mark), mark))

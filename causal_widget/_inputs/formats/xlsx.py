@@ -1,9 +1,12 @@
-"""Excel workbooks."""
+"""Excel workbooks. Only the chosen sheet is read, where openpyxl would read all sheets' text."""
 
+import io
 import re
 import warnings
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, lru_cache
 from itertools import islice, repeat
 from typing import Any
 
@@ -13,11 +16,10 @@ from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
 from ..._graph.nodes import node_name
 from ..limits import check_limit
-from ..options import ParseOptions
-from ..raw import Raw, RawEdges, RawMatrix, with_notes
+from ..raw import ParseOptions, Raw, RawEdges, RawMatrix, with_notes
 from ..tables.grid import Grid, Row
 from ..tables.table import is_clearly_a_graph, read_table
-from .workbook import sheets_in, xml_of
+from .foreign import check_archive
 
 MAGIC = b"PK\x03\x04"
 # A formula that a program wrote and Excel never ran would read as a blank.
@@ -28,10 +30,12 @@ _UNUSABLE = re.compile("\u2063([A-Z]+([0-9]+)): ([^\u2063]*)\u2063")
 # A sheet is judged by this many of its rows.
 _HEAD = 50
 
+_BLOCK = 200
+
 
 def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
     with _guarded():
-        sheets = _wanted(sheets_in(data), options.sheet)
+        sheets = _wanted(_sheets_in(data), options.sheet)
         heads = {name: Grid.of_rows(islice(_rows(sheets[name]), _HEAD)) for name in sheets}
     heads = {name: head for name, head in heads.items() if len(head)}
     clear = [
@@ -112,12 +116,12 @@ def _wanted(sheets: dict[str, Any], wanted: str | int | None) -> dict[str, Any]:
 
 def _grid(data: bytes, sheet: Any) -> Grid:
     with _guarded():
-        xml = xml_of(sheet)
+        xml = _xml_of(sheet)
         check_limit("sheet_rows", rows := xml.count(b"</row>"))
         check_limit("sheet_cells", xml.count(b"</c>"))
         is_calculated = b"<f" not in xml or not _UNCALCULATED.search(xml)
         del xml
-        formulas = None if is_calculated else sheets_in(data, formulas=True)[sheet.title]
+        formulas = None if is_calculated else _sheets_in(data, formulas=True)[sheet.title]
         return Grid.of_rows(progress(_rows(sheet, formulas), "reading", rows))
 
 
@@ -139,3 +143,64 @@ def _text(cell: Any, source: Any) -> str:
     elif cell.data_type != "e" and (value is None or not cell.is_date):
         return unprotect(node_name(value))
     return f"\u2063{cell.coordinate}: {str(value)[:40]}\u2063"
+
+
+class _SharedText:
+    """The text of all sheets, parsed a block at a time as cells ask for it."""
+
+    def __init__(self, xml: bytes) -> None:
+        from openpyxl.reader.strings import read_string_table
+
+        body, closing, end = xml.rpartition(b"</")
+        start, *items = re.split(rb"(?=<(?:\w+:)?si[\s/>])", body)
+
+        def block(i: int) -> list[str]:
+            part = b"".join([start, *items[i * _BLOCK : (i + 1) * _BLOCK], closing, end])
+            return list(read_string_table(io.BytesIO(part)))
+
+        self._block = cache(block)
+
+    def __getitem__(self, i: int) -> str:
+        return self._block(i // _BLOCK)[i % _BLOCK]
+
+
+def _sheets_in(data: bytes, *, formulas: bool = False) -> dict[str, Any]:
+    """openpyxl's sheets by name, with their values or with their formulas."""
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.styles.stylesheet import apply_stylesheet
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+    from openpyxl.xml.constants import SHARED_STRINGS
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_archive(archive.namelist())
+        # zipfile never yields more than a member claims to hold.
+        check_limit("bytes", max(member.file_size for member in archive.infolist()))
+    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=not formulas)
+    reader.read_manifest()
+    reader.read_workbook()
+    apply_stylesheet(reader.archive, reader.wb)
+    part = reader.package.find(SHARED_STRINGS)
+    text = _SharedText(reader.archive.read(part.PartName[1:]) if part else b"")
+    # The size that a sheet claims is not believed, and one that claims none would be read for it.
+    unsized = type("Sheet", (ReadOnlyWorksheet,), {"_get_size": lambda self: None})
+    sheets = {}
+    for listed, link in reader.parser.find_sheets():
+        if link.target in reader.valid_files and "chartsheet" not in link.Type:
+            sheets[listed.name] = sheet = unsized(reader.wb, listed.name, link.target, text)
+            sheet.sheet_state = listed.state
+    return sheets
+
+
+def _xml_of(sheet: Any) -> bytes:
+    with sheet._get_source() as source:
+        return bytes(source.read())
+
+
+@lru_cache(maxsize=2)
+def sheet_names(content: bytes) -> tuple[str, ...]:
+    """None for a file that is no workbook: reading it has already said what is wrong."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return tuple(_sheets_in(content))
+    except Exception:  # a damaged one fails anywhere in zipfile, XML or openpyxl
+        return ()

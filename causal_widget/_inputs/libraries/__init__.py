@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ..._base.errors import graph_error
-from ..options import Weight
-from ..raw import Raw
+from ..raw import Raw, Weight
 from . import (
     bnlearn,
     causal_learn,

@@ -5,8 +5,7 @@ from typing import Any
 
 from ..._graph.nodes import Nodes, node_name
 from ..attributes import add_edge
-from ..options import Weight
-from ..raw import EdgeCollector, RawEdges
+from ..raw import EdgeCollector, RawEdges, Weight
 from .results import class_names
 
 

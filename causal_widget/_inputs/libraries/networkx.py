@@ -3,8 +3,7 @@
 from typing import Any
 
 from ..attributes import add_edge, name_in, stated
-from ..options import Weight
-from ..raw import EdgeCollector, RawEdges
+from ..raw import EdgeCollector, RawEdges, Weight
 from .results import class_names
 
 

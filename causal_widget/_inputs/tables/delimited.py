@@ -14,8 +14,7 @@ from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
 from ..._base.types import Array, Ints
 from ..limits import OTHER_LINES, check_limit, count_lines
-from ..options import ParseOptions
-from ..raw import Raw
+from ..raw import ParseOptions, Raw
 from .cells import MISSING
 from .grid import Grid
 from .headers import is_known_header

@@ -9,7 +9,7 @@ from ..._base.errors import graph_error
 from ..._base.messages import listing, quote
 from ..._graph.nodes import fold
 from ..arrays import counts_rows
-from ..options import Weight
+from ..raw import Weight
 from .cells import is_number, is_text, to_number
 from .headers import (
     SIGNS,

@@ -1,11 +1,51 @@
-"""The words that edge lists use in their headers and cells."""
+"""The words of headers and titles: what they say of a column, or of a matrix's direction."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from ..._base.errors import graph_error
+from ..._base.messages import Message, listing
 from ..._graph.marks import KIND
 from ..._graph.nodes import fold
 from ..raw import MARK_SPELLINGS
+
+# Small values of these speak for an edge, so they never weigh one.
+_P_VALUE = re.compile(
+    r"[pq](adj\w*|値)?|(adj|adjusted)p|fdr|significance|pr[tz]|有意確率|\w*pval(ue)?s?\w*|qval\w*"
+)
+# Headers of a column whose 0 or "no" plainly means that there is no edge.
+_PRESENCE = re.compile(
+    r"(is|has)?(edge|exists?|present|link|connected|significant|included|keep|kept|accepted)"
+    r"|有無|有意|採用"
+)
+# Headers of a column that tells several graphs apart.
+_WHICH_GRAPH = re.compile(
+    r"(method|algo(rithm)?|learner|model|graph|network|run|(random)?seed|rep(licate|etition|eat)?"
+    r"|group|condition|dataset|(cv)?fold|boot(strap)?|(re|sub)?sample|iter(ation)?|trial|split"
+    r"|experiment|simulation|cohort)(id|name|no|num(ber)?|idx|index)?"
+    r"|(手法|アルゴリズム|モデル|グラフ|群|グループ|条件|試行|シード)(名|番号)?"
+)
+# Headers of a column that only describes an edge.
+_SPARE = re.compile(
+    r"(edge|link)?(label|type|kind|name|class|category|colou?r)|edge|relation(ship)?|interaction"
+    r"|description|notes?|comments?|remarks?|memo|reason|備考|メモ|種類|ラベル"
+)
+# The marks at an edge's two ends, as in Endpoint_From, mark2 or targetEndpoint.
+_ENDPOINT = re.compile(
+    r"(?P<a>[a-z0-9]*?)(endpoint|endmark|mark)(at)?(?P<b>from|to|source|target|[12abxy]|)"
+)
+_FIRST_END = re.compile(r"from|source|src|tail|left|cause|parent|.*1|[ax]")
+_SECOND_END = re.compile(r"to|target|dst|head|right|effect|child|.*2|[by]")
+
+_CAUSE = "from|sources?|src|causes?|parents?|regulators?|predictors?|原因|要因|始点|親|説明変数"
+_EFFECT = "to|targets?|dst|effects?|child(?:ren)?|responses?|outcomes?|結果|終点|子|目的変数"
+_ROLE = re.compile(rf"(?<![a-z])(?:({_CAUSE})|({_EFFECT}))(?![a-z])")
+_AXIS = re.compile(r"((?<![a-z])rows?(?![a-z])|[行縦↓])|((?<![a-z])col(?:umn)?s?(?![a-z])|[列横→])")
+# Alone in the corner, these may as well say what the cells or the variables are.
+_VAGUE = ("target", "effect", "outcome", "結果")
+_FILLER = re.compile(
+    r"\b(?:are|is|in|the|and)\b|[はが]|variables?|nodes?|genes?|変数|ノード|側|[\W_]"
+)
 
 
 def _by_word(words: dict[str, str]) -> dict[str, str]:
@@ -54,35 +94,6 @@ _MARK_WORDS = _by_word(
         "<->": "bidirected 双方向",
     }
 )
-
-
-# Small values of these speak for an edge, so they never weigh one.
-_P_VALUE = re.compile(
-    r"[pq](adj\w*|値)?|(adj|adjusted)p|fdr|significance|pr[tz]|有意確率|\w*pval(ue)?s?\w*|qval\w*"
-)
-# Headers of a column whose 0 or "no" plainly means that there is no edge.
-_PRESENCE = re.compile(
-    r"(is|has)?(edge|exists?|present|link|connected|significant|included|keep|kept|accepted)"
-    r"|有無|有意|採用"
-)
-# Headers of a column that tells several graphs apart.
-_WHICH_GRAPH = re.compile(
-    r"(method|algo(rithm)?|learner|model|graph|network|run|(random)?seed|rep(licate|etition|eat)?"
-    r"|group|condition|dataset|(cv)?fold|boot(strap)?|(re|sub)?sample|iter(ation)?|trial|split"
-    r"|experiment|simulation|cohort)(id|name|no|num(ber)?|idx|index)?"
-    r"|(手法|アルゴリズム|モデル|グラフ|群|グループ|条件|試行|シード)(名|番号)?"
-)
-# Headers of a column that only describes an edge.
-_SPARE = re.compile(
-    r"(edge|link)?(label|type|kind|name|class|category|colou?r)|edge|relation(ship)?|interaction"
-    r"|description|notes?|comments?|remarks?|memo|reason|備考|メモ|種類|ラベル"
-)
-# The marks at an edge's two ends, as in Endpoint_From, mark2 or targetEndpoint.
-_ENDPOINT = re.compile(
-    r"(?P<a>[a-z0-9]*?)(endpoint|endmark|mark)(at)?(?P<b>from|to|source|target|[12abxy]|)"
-)
-_FIRST_END = re.compile(r"from|source|src|tail|left|cause|parent|.*1|[ax]")
-_SECOND_END = re.compile(r"to|target|dst|head|right|effect|child|.*2|[by]")
 _ANSWERS = _by_word(
     {"yes": "yes y t true 1 1.0 ○ 〇 ✓ 有 あり はい", "no": "no n f false 0 0.0 × ✗ 無 なし いいえ"}
 )
@@ -178,3 +189,39 @@ def is_sign(cell: str) -> bool:
 def mostly(column: Sequence[str], test: Callable[[str], object]) -> bool:
     sample = [cell for cell in column[:200] if cell not in ("", "NA")]
     return 2 * sum(map(bool, map(test, sample))) > len(sample)
+
+
+def direction_notes(
+    *, corner: str = "", rows: str = "", columns: str = "", titles: Iterable[str] = ()
+) -> list[str]:
+    """A note that says what the rows are, if a title does. `interpret` goes by that note."""
+    # A title over the whole table must say which axis it means, in words or as a corner does.
+    whole = [
+        (title, True)
+        for title in titles
+        if _AXIS.search(fold(title).replace("→", "")) or "\\" in fold(title)
+    ]
+    said = [
+        (title, is_cause)
+        for title, on_rows in ((corner, True), (rows, True), (columns, False), *whole)
+        if (is_cause := _rows_are_causes(fold(title), on_rows)) is not None
+    ]
+    readings, shown = {is_cause for _, is_cause in said}, listing([title for title, _ in said])
+    if len(readings) > 1:
+        raise graph_error("error.axis_titles", titles=shown)
+    if said == [(corner, False)] and fold(corner).removesuffix("s") in _VAGUE:
+        return [Message("warning.corner", titles=shown)]
+    key = "note.rows_are_causes" if True in readings else "note.rows_are_effects"
+    return [Message(key, titles=shown)] if said else []
+
+
+def _rows_are_causes(title: str, on_rows: bool) -> bool | None:
+    roles, axes = _ROLE.findall(title), _AXIS.findall(title)
+    if len(roles) not in (1, 2) or _FILLER.sub("", _AXIS.sub("", _ROLE.sub("", title))):
+        return None
+    if len(roles) == 2 and bool(roles[0][0]) == bool(roles[1][0]):
+        return None
+    # "to\from" names the rows first, unless each word says which axis it is on.
+    if len(axes) == len(roles):
+        on_rows = bool(axes[0][0])
+    return bool(roles[0][0]) == on_rows

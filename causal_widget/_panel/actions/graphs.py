@@ -9,8 +9,7 @@ from ..._base.messages import Message, at, say
 from ..._base.notes import graph_called
 from ..._graph.alignment import moved
 from ..._graph.unnamed_nodes import align
-from ..._inputs.options import Weight
-from ..._inputs.raw import SeveralGraphs
+from ..._inputs.raw import SeveralGraphs, Weight
 from .. import entries
 from ..arguments import check_name, unused_name
 from ..entries import Entry, Settings, Shape

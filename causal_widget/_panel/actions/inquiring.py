@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..._scores.tallies import By, Of
+from ..._scores.confusion import By, Of
 from .. import ordering
 from ..state import Listing, Order, State
 from .looking import patience, show_all

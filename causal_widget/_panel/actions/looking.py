@@ -6,16 +6,16 @@ from typing import Literal
 
 import numpy as np
 
-from ..._api.reading import check_threshold
 from ..._base.errors import check_option
 from ..._base.messages import LANGUAGES
 from ..._drawing import window
 from ..._drawing.picture import VIEWS
 from ..._drawing.types import Filter
 from ..._graph.levels import LEVELS
+from ..._inputs.sources import check_threshold
 from ..._layout.layout import Layout
-from ..._scores.identification import time_limit
 from ..._scores.registry import SCORES
+from ..._scores.sid import time_limit
 from ..screen.paging import ROWS_PER_PAGE
 from ..state import Section, State, Tool
 from .registry import Context, action, quiet_action

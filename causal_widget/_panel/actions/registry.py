@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
 
-from ..._api.sources import ReadingOptions
 from ..._inputs.limits import check_limit
+from ..._inputs.sources import ReadingOptions
 from ..results import Results
 from ..state import State
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from ..._api.reading import check_reading_options
 from ..._base.errors import GraphError, check_option, errors_at, graph_error
 from ..._base.messages import LANGUAGES, Message, catalogue
 from ..._base.notes import graph_called
@@ -25,6 +24,7 @@ from ..._inputs.conventions import Reading
 from ..._inputs.files import read_content
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
+from ..._inputs.sources import check_reading_options
 from ..._layout.layout import Layout
 from ..._scores.findings import Findings, PairTest
 from ..._stored import selected_in

@@ -9,8 +9,8 @@ from ..._base.messages import quote, say
 from ..._drawing import summary
 from ..._drawing.picture import Picture
 from ..._drawing.types import PairRow
-from ..._scores import tallies
-from ..._scores.outcome import show
+from ..._scores import confusion
+from ..._scores.results import show
 from ..._scores.scorecard import Scorecard
 from .. import lighting, ordering
 from ..ordering import Harm
@@ -87,14 +87,14 @@ def _label(table: str, value: str, lang: str) -> str:
         return say(f"tally.{value}", lang)
     if table == "lag":
         return say("tally.lag", lang, lag=value)
-    return say("ui.no_edge", lang) if table == "edges" and value == tallies.NO_EDGE else value
+    return say("ui.no_edge", lang) if table == "edges" and value == confusion.NO_EDGE else value
 
 
 def cell_in_words(state: State, picture: Picture) -> str:
     if state.cell is None:
         return ""
     (table, row, column), lang = state.cell, state.language
-    if table not in tallies.CONFUSIONS:
+    if table not in confusion.CONFUSIONS:
         label = _label(table, row, lang)
         return say("tally.node", lang, name=label) if table == "node" else label
     sides = {"row": _label(table, row, lang), "column": _label(table, column, lang)}
@@ -115,7 +115,7 @@ def _counted(state: State, results: Results, picture: Picture, table: str) -> Co
 def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTable:
     of, lang = state.confusion_of, state.language
     table, counted = (
-        lighting.confusion(results, picture.card, of),
+        lighting.cached_confusion(results, picture.card, of),
         _counted(state, results, picture, of),
     )
 
@@ -136,7 +136,10 @@ def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTab
 
 def _breakdown(state: State, results: Results, picture: Picture) -> BreakdownTable:
     by, lang, card = state.breakdown_by, state.language, picture.card
-    table, counted = lighting.breakdown(results, card, by), _counted(state, results, picture, by)
+    table, counted = (
+        lighting.cached_breakdown(results, card, by),
+        _counted(state, results, picture, by),
+    )
     columns = table.columns
     order = np.argsort(-columns["shd"] * (by == "node"), kind="stable")
     shown, pager = page_of(len(order), state.page)

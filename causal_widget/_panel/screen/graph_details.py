@@ -8,10 +8,10 @@ from ..._graph.marks import CONVENTIONS
 from ..._graph.model import MarkedGraph
 from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.conventions import MUTUALS
-from ..._inputs.decoding import ENCODINGS
 from ..._inputs.formats import npy, xlsx
-from ..._inputs.formats.workbook import sheet_names
+from ..._inputs.formats.xlsx import sheet_names
 from ..._inputs.raw import RawMatrix, RawStack
+from ..._inputs.text import ENCODINGS
 from ..entries import Shape, cause_of, nodes_of
 from ..state import State
 from .notices import setting_label, worded

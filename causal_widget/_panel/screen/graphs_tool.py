@@ -9,8 +9,8 @@ from ..._drawing import frame, summary
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import thinned
-from ..._scores.many import CommonGraphs, score_all, stable_pairs
 from ..._scores.registry import SCORES
+from ..._scores.tables import CommonGraphs, score_all, stable_pairs
 from ..results import STANDING_SCORES, Results, named, standing_scores
 from ..state import Section, State
 from . import notices

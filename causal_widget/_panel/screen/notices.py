@@ -7,8 +7,8 @@ from ..._base.errors import GraphError
 from ..._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
 from ..._base.notes import graph_called
 from ..._graph.unnamed_nodes import is_unnamed
-from ..._inputs.decoding import ENCODINGS, guessed_in
-from ..._scores.outcome import show
+from ..._inputs.text import ENCODINGS, guessed_in
+from ..._scores.results import show
 from ..._scores.scorecard import Scorecard
 from ..entries import cause_of, without_place
 from ..results import Standing, card_if_transposed

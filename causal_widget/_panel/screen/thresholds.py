@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..._base.messages import say
-from ..._scores.curve import curve, spread
 from ..._scores.pair import AlignedPair
+from ..._scores.thresholds import curve, spread
 from ..memory import Same
 from ..results import Results
 from ..state import State

@@ -3,7 +3,7 @@
 from typing import Any, Literal, NewType, NotRequired, TypedDict
 
 from ..._drawing.types import Chrome, Drawing, Filter, PairRow, Sheet
-from ..._scores.tallies import By, Of
+from ..._scores.confusion import By, Of
 from ..state import EditMode, Listing, Mark, Order, Question, Section, Tool
 
 # One of the actions, with its arguments, as the browser sends it.

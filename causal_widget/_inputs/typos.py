@@ -1,4 +1,4 @@
-"""Doubts about names that no list of nodes vouches for: they look like syntax, or like another."""
+"""Warnings about names that no list of nodes vouches for, and that look like typing errors."""
 
 import re
 from collections.abc import Container, Iterable
@@ -52,7 +52,7 @@ def with_one_spelling(raw: RawEdges) -> RawEdges:
     )
 
 
-def doubts(raw: RawEdges, text: str = "") -> list[str]:
+def name_warnings(raw: RawEdges, text: str = "") -> list[str]:
     """Warnings about an edge list's names. One in quotation marks in `text` is meant as it is."""
     odd = [name for name in raw.nodes.names if _looks_like_syntax(name)]
     if odd:
@@ -68,7 +68,7 @@ def doubts(raw: RawEdges, text: str = "") -> list[str]:
     return notes + _first_unjoined(raw, [*_respelt(raw), *_with_additions(raw)])
 
 
-def slips(raw: RawEdges) -> list[str]:
+def typos(raw: RawEdges) -> list[str]:
     """The only doubt about a file that we wrote, and that may since have been edited by hand."""
     names = raw.nodes.names
     pairs = [pair for pair in _respelt(raw) if not any(_MEANT.search(names[i]) for i in pair)]

@@ -10,8 +10,7 @@ from .files import is_content, read_content
 from .formats import FORMATS, dot, edge_strings
 from .libraries import read_result
 from .objects import read_array, read_object
-from .options import DEFAULTS, ParseOptions
-from .raw import Raw, weighed
+from .raw import DEFAULTS, ParseOptions, Raw, weighed
 
 
 def parse(source: Any, format: str | None = None, options: ParseOptions = DEFAULTS) -> Raw:

@@ -8,9 +8,9 @@ from .._base.messages import Message
 from .._base.types import Array, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key, pair_nodes
-from .outcome import Curve, Outcome, undefined
+from .baselines import Possible
 from .pair import AlignedPair
-from .possible import Possible
+from .results import Curve, ScoreResult, undefined
 
 _MOST_TERMS = 8
 
@@ -36,7 +36,7 @@ def _cells(edges: Edges, *, unordered: bool) -> tuple[Ints, Array]:
     return cells, weights[order][first]
 
 
-def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
+def _ranking(pair: AlignedPair) -> _Ranking | ScoreResult:
     reference, estimate = (graph.edges for graph in pair.graphs)
     if not len(estimate):
         return undefined("reason.nothing_to_rank")
@@ -73,9 +73,9 @@ def _ranking(pair: AlignedPair) -> _Ranking | Outcome:
     )
 
 
-def auprc(pair: AlignedPair) -> Outcome:
+def auprc(pair: AlignedPair) -> ScoreResult:
     ranking = _ranking(pair)
-    if isinstance(ranking, Outcome):
+    if isinstance(ranking, ScoreResult):
         return ranking
     found, listed = ranking.true.cumsum(), (ranking.true + ranking.false).cumsum()
     precision, true = found / listed, int(found[-1])
@@ -88,12 +88,12 @@ def auprc(pair: AlignedPair) -> Outcome:
     recall = np.append(0, found / true).repeat(2)[1:-1]
     curve = Curve("recall", "precision", recall, precision.repeat(2), (precision[-1],) * 2)
     steps = Message("formula.auprc"), f"{numbers} / {true:,}"
-    return Outcome(total / true, ranking.detail, steps, curve)
+    return ScoreResult(total / true, ranking.detail, steps, curve)
 
 
-def auroc(pair: AlignedPair) -> Outcome:
+def auroc(pair: AlignedPair) -> ScoreResult:
     ranking = _ranking(pair)
-    if isinstance(ranking, Outcome):
+    if isinstance(ranking, ScoreResult):
         return ranking
     if not ranking.false.any():
         return undefined("reason.no_false_cells")
@@ -105,4 +105,4 @@ def auroc(pair: AlignedPair) -> Outcome:
         np.append(0, counts.cumsum() / counts.sum()) for counts in (ranking.false, ranking.true)
     )
     curve = Curve("false_positive_rate", "recall", x, y, (0.0, 1.0))
-    return Outcome(float((wins + ties / 2) / true / false), ranking.detail, steps, curve)
+    return ScoreResult(float((wins + ties / 2) / true / false), ranking.detail, steps, curve)

@@ -8,9 +8,9 @@ import numpy as np
 from .._base.errors import graph_error
 from .._base.types import Array, Ints
 from .._graph import marks
+from .baselines import pairs_with_loops
 from .diff import PER_PAIR
 from .pair import AlignedPair
-from .possible import pairs_with_loops
 from .registry import SCORES
 
 Of = Literal["edges", "marks"]

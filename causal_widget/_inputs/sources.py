@@ -1,29 +1,84 @@
-"""Several sources at once: their names, and the options that each is read with."""
+"""Sources of graphs: the options that they are read with, and the names of several."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from .._base.errors import errors_at, graph_error, warn
+from .._base.errors import check_option, errors_at, graph_error, warn
 from .._base.messages import Message, at, is_warning, listing
 from .._base.notes import file_called, graph_called, merged
 from .._base.progress import progress
-from .._graph.hidden_nodes import check_hidden
+from .._graph.hidden_nodes import check_hidden, named_and_hidden
+from .._graph.marks import CONVENTIONS
 from .._graph.model import MarkedGraph, graph_in
-from .._graph.nodes import Nodes
-from .._inputs.conventions import Reading
-from .._inputs.files import file_name, is_content
-from .._inputs.libraries import is_result
-from .._inputs.options import DEFAULTS, ParseOptions
-from .._inputs.parsing import parse
-from .._inputs.raw import Raw, SeveralGraphs
-from .reading import Latent, check_reading_options, given_nodes, hidden_names, new_notes, read
+from .._graph.nodes import Nodes, node_name
+from .conventions import MUTUALS, Reading, interpret
+from .files import file_name, is_content
+from .libraries import is_result
+from .parser import parse
+from .raw import DEFAULTS, ParseOptions, Raw, SeveralGraphs
+
+# One node, or several.
+Latent: TypeAlias = str | int | Iterable[Any] | None
 
 # One value for all raw inputs, a (reference, estimate) pair, or a mapping by name.
 PerGraph: TypeAlias = str | Sequence[str | None] | Mapping[Any, str | None] | None
+
+
+def read(
+    raw: Raw,
+    nodes: Nodes | None = None,
+    convention: str | None = None,
+    mutual: str | None = None,
+    threshold: float = 0.0,
+    latent: tuple[str, ...] | None = None,
+    *,
+    is_reference: bool = True,
+) -> Reading:
+    """The second half of reading."""
+    reading = interpret(raw, convention, mutual, threshold)
+    graph = named_and_hidden(reading.graph, nodes, latent, by_number=is_reference)
+    return reading if graph is reading.graph else replace(reading, graph=graph)
+
+
+def new_notes(source: object, graph: MarkedGraph) -> tuple[str, ...]:
+    """The graph's notes, less those that the user was told when `source` was made."""
+    given = graph_in(source)
+    return graph.notes[len(given.notes) :] if given else graph.notes
+
+
+def given_nodes(nodes: Iterable[Any] | None) -> Nodes | None:
+    if nodes is None:
+        return None
+    if isinstance(nodes, str | bytes | set | frozenset) or not isinstance(nodes, Iterable):
+        raise graph_error("error.nodes_type", kind=type(nodes).__name__)
+    with errors_at("nodes="):
+        return Nodes.of(nodes, "given")
+
+
+def hidden_names(latent: Latent) -> tuple[str, ...] | None:
+    if latent is None:
+        return None
+    listed = (
+        [latent] if isinstance(latent, str | bytes) or not isinstance(latent, Iterable) else latent
+    )
+    return tuple(dict.fromkeys(map(node_name, listed)))
+
+
+def check_reading_options(convention: object, mutual: object) -> None:
+    if convention is not None:
+        check_option("convention", convention, CONVENTIONS)
+    if mutual is not None:
+        check_option("mutual", mutual, MUTUALS)
+
+
+def check_threshold(threshold: object) -> None:
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) < float("inf"):
+        raise graph_error("error.threshold", value=repr(threshold))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""A score's value together with the reason for it."""
+"""A score's value, together with the reason for it."""
 
 import math
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoreResult:
     """`steps` lead to the value. `detail` explains them, or says why there is none."""
 
     value: float
@@ -30,8 +30,8 @@ class Outcome:
     caveats: tuple[str, ...] = ()
 
 
-def undefined(key: str, /, **values: object) -> Outcome:
-    return Outcome(math.nan, Message(key, **values))
+def undefined(key: str, /, **values: object) -> ScoreResult:
+    return ScoreResult(math.nan, Message(key, **values))
 
 
 def show(value: float) -> str:
