@@ -16,8 +16,8 @@ from ._base.file_output import extension
 from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
 from ._drawing import export, summary
-from ._drawing.picture import VIEWS, Picture, View
-from ._drawing.printing import Job
+from ._drawing.page_fit import FigureOptions
+from ._drawing.view import VIEWS, View, ViewOptions
 from ._graph.hidden_nodes import check_hidden
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
@@ -133,8 +133,8 @@ def _run(arguments: argparse.Namespace) -> None:
     board = list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
     cards = [row.checked() for row in board]
     if arguments.out:
-        pictures = [Picture(card, View(arguments.view, lang=arguments.lang)) for card in cards]
-        export.save(arguments.out, Job(pictures[0]), offered=pictures)
+        pictures = [View(card, ViewOptions(arguments.view, lang=arguments.lang)) for card in cards]
+        export.save(arguments.out, FigureOptions(pictures[0]), offered=pictures)
     caveats = [note for card in cards for note in card.caveats(asked)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")

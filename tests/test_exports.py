@@ -13,7 +13,7 @@ from IPython.core.formatters import DisplayFormatter
 
 import causal_widget as cw
 from causal_widget._drawing import export
-from causal_widget._drawing.scene import Page
+from causal_widget._drawing.scene import ViewScene
 from causal_widget._layout import curves
 
 from .support import HOSTILE, random_dag, random_graph
@@ -70,7 +70,7 @@ def test_no_box_overlaps_another_and_no_curve_passes_through_one(seed):
     rng = np.random.default_rng(seed)
     names = [f"{'名' * rng.integers(14) * (seed % 2)}n{i}" for i in range(3 + 6 * seed)]
     comparison = cw.compare(random_graph(rng, names), random_graph(rng, names))
-    scene = Page.laid_out(export.picture(comparison._inner, VIEWS[seed % 3 == 0])).scene
+    scene = ViewScene.laid_out(export.checked_view(comparison._inner, VIEWS[seed % 3 == 0])).scene
     centres = np.array([complex(n["x"], n["y"]) for n in scene["nodes"]])
     sizes = np.array([complex(n["w"], n["h"]) for n in scene["nodes"]])
 

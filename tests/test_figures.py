@@ -19,9 +19,9 @@ from PIL import Image
 import causal_widget as cw
 from causal_widget import _cli
 from causal_widget._drawing import export, figure
-from causal_widget._drawing.picture import Picture, View
-from causal_widget._drawing.printing import Job, Paper, printed
-from causal_widget._drawing.scene import Page
+from causal_widget._drawing.page_fit import FigureOptions, Paper, printed
+from causal_widget._drawing.scene import ViewScene
+from causal_widget._drawing.view import View, ViewOptions
 from causal_widget._layout.labels import measured_box, text_width
 
 from . import drawings
@@ -153,7 +153,7 @@ def test_on_any_paper_nothing_is_cut_off_and_no_edge_runs_through_a_node(seed):
     size = rng.integers(70, 200, 2)
     with warnings.catch_warnings(action="ignore", category=cw.GraphWarning):
         assert not read_pdf(comparison.plot(ax=axes(*size), **options)).is_clipped
-        job = Job(export.picture(comparison._inner, VIEWS[seed % 2]))
+        job = FigureOptions(export.checked_view(comparison._inner, VIEWS[seed % 2]))
         scene = printed(job, Paper(complex(*size) * MM)).page.scene
     scene["canvases"] = [[e for e in c if e["source"] != e["target"]] for c in scene["canvases"]]
     assert drawings.through_nodes(scene) == []
@@ -300,8 +300,10 @@ def test_a_hidden_node_has_a_dotted_empty_box_and_an_italic_name():
 
 
 def test_a_marked_edge_has_a_halo_that_follows_it():
-    picture = Picture(cw.compare("a -> b -> c", "a -> b; c")._inner, View(marked=frozenset([1])))
-    root = ElementTree.fromstring(figure.to_svg(Page.laid_out(picture)))
+    picture = View(
+        cw.compare("a -> b -> c", "a -> b; c")._inner, ViewOptions(marked=frozenset([1]))
+    )
+    root = ElementTree.fromstring(figure.to_svg(ViewScene.laid_out(picture)))
     (halo,) = root.findall(".//*[@class='halo']")
     assert halo[0].get("d") == root.find(".//*[@data-status='removed']")[0].get("d")
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import causal_widget as cw
-from causal_widget._drawing.arranging import lay_out
-from causal_widget._drawing.picture import Picture, View
+from causal_widget._drawing.arrangement import lay_out
 from causal_widget._drawing.scene import scene_of
+from causal_widget._drawing.view import View, ViewOptions
 from causal_widget._layout.layout import Layout
 
 from . import drawings
@@ -19,7 +19,7 @@ ESTIMATES = ["PC", "GES", "FCI", "DirectLiNGAM", "NOTEARS"]
 
 
 def picture(reference, estimate, **view):
-    return Picture(cw.compare(reference, estimate)._inner, View(**view))
+    return View(cw.compare(reference, estimate)._inner, ViewOptions(**view))
 
 
 def known(name, **view):

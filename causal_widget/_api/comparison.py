@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from .._base.errors import check_option, graph_error, warn
 from .._base.messages import LANGUAGES, Message, quote
 from .._base.types import Array, Positions, Wrapper
-from .._drawing import export, plotting
-from .._drawing.options import checked_job
+from .._drawing import export, plots
+from .._drawing.page_fit import checked_options
 from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
 from .._graph.model import MarkedGraph
@@ -274,8 +274,8 @@ class Comparison(Wrapper[Scorecard]):
         >>> round(figure.get_figwidth() * 25.4)  # in mm
         180
         """
-        picture = export.picture(self._inner, view, highlight, lang, weights)
-        return plotting.plot(checked_job(picture, positions, colors, font_size), ax)
+        picture = export.checked_view(self._inner, view, highlight, lang, weights)
+        return plots.plot(checked_options(picture, positions, colors, font_size), ax)
 
     def to_svg(
         self,
@@ -295,8 +295,8 @@ class Comparison(Wrapper[Scorecard]):
         >>> compare("a -> b", "b -> a").to_svg(view="overlay")[:4]
         '<svg'
         """
-        picture = export.picture(self._inner, view, highlight, lang, weights)
-        return export.svg_of(checked_job(picture, positions, colors, font_size))
+        picture = export.checked_view(self._inner, view, highlight, lang, weights)
+        return export.svg_of(checked_options(picture, positions, colors, font_size))
 
     def save(
         self,
@@ -320,8 +320,8 @@ class Comparison(Wrapper[Scorecard]):
         ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
         1
         """
-        picture = export.picture(self._inner, view, highlight, lang, weights)
-        export.save(path, checked_job(picture, positions, colors, font_size))
+        picture = export.checked_view(self._inner, view, highlight, lang, weights)
+        export.save(path, checked_options(picture, positions, colors, font_size))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

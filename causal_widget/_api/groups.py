@@ -12,8 +12,8 @@ from .._base.messages import Message
 from .._base.types import Wrapper
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
-from .._drawing.picture import Picture
-from .._drawing.scene import Page
+from .._drawing.scene import ViewScene
+from .._drawing.view import View
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
 from .._scores.findings import PairTest
@@ -135,7 +135,7 @@ class GroupTest(Wrapper[GroupTestResult]):
 
     def _repr_html_(self) -> str:
         found, findings = self.edges[self._inner.card.pair.beyond_noise], self._inner.findings
-        svg = to_svg(Page.laid_out(Picture(self._inner.card)))
+        svg = to_svg(ViewScene.laid_out(View(self._inner.card)))
         a, b = self._inner.graphs
         titles: dict[str, str] = {
             "source": "source",

@@ -11,7 +11,7 @@ import numpy as np
 from .._base.errors import graph_error, warn
 from .._base.messages import Message, quote
 from .._base.types import Wrapper
-from .._drawing.boxes import Categories, box_plot
+from .._drawing.box_plot import Categories, box_plot
 from .._drawing.displays import study_html
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, PerGraph, ReadingOptions

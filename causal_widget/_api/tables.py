@@ -11,8 +11,8 @@ import numpy as np
 from .._base.errors import check_option, graph_error, warn
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called, merged
-from .._drawing.arranging import shared_centres
-from .._drawing.window import MOST_NODES_ON_REQUEST
+from .._drawing.arrangement import shared_centres
+from .._drawing.view import MOST_NODES_ON_REQUEST
 from .._graph import marks
 from .._graph.edges import Edges
 from .._graph.hidden_nodes import check_hidden

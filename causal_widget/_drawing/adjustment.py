@@ -10,9 +10,8 @@ from .._graph.separation import Path
 from .._scores.adjustment import Adjustment
 from .._scores.pair import AlignedPair
 from .._scores.scorecard import Scorecard
-from .picture import Picture, Spotlight, View
-from .scene import Page
-from .window import MOST_NODES
+from .scene import ViewScene
+from .view import MOST_NODES, Spotlight, View, ViewOptions
 
 
 def adjustment_spotlight(pair: AlignedPair, found: Adjustment, chosen: int | None) -> Spotlight:
@@ -48,14 +47,16 @@ def _paths(found: Adjustment, chosen: int | None) -> list[Path]:
     return [causal, *(reference.biasing_path(adjusted - {node}) for node in adjusted)]
 
 
-def adjustment_page(card: Scorecard, found: Adjustment, lang: str = "en") -> Page:
+def adjustment_page(card: Scorecard, found: Adjustment, lang: str = "en") -> ViewScene:
     """The pair with the most telling set lit, and the verdict below it."""
     chosen, names = found.telling_set, card.pair.nodes
     spotlight = adjustment_spotlight(card.pair, found, chosen)
     # Only a large graph is cut down to its window.
     shown = dict.fromkeys([found.exposure, found.outcome, *sorted(spotlight.nodes)])
     window = tuple(names[node] for node in shown)[:MOST_NODES]
-    page = Page.laid_out(Picture(card, View(lang=lang, window=window, spotlight=spotlight)))
+    page = ViewScene.laid_out(
+        View(card, ViewOptions(lang=lang, window=window, spotlight=spotlight))
+    )
     words = [found.headline, *([] if chosen is None else [found.lines[chosen]]), *found.remarks]
     scene = page.scene.copy()
     scene["captions"] = [*(translate(each, lang) for each in words), *scene["captions"]]

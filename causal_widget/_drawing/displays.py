@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._base.messages import Message, translate
 from .._scores.results import show
-from .markup import escaped, tag
+from .svg import escaped, tag
 
 if TYPE_CHECKING:
     import pandas as pd

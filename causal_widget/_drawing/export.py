@@ -15,59 +15,65 @@ from .._scores.findings import PairTest
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from . import figure, plotting
-from .picture import VIEWS, Picture, View
-from .printing import Job, Paper, printed
+from . import figure, plots
+from .page_fit import FigureOptions, Paper, printed
 from .report import to_html
-from .scene import Page
+from .scene import ViewScene
+from .view import VIEWS, View, ViewOptions
 
 EXTENSIONS = (".svg", ".pdf", ".png", ".html", ".csv", ".json")
 JSON_FORMAT_VERSION = 1
 _PRINTED = (".pdf", ".png")
 
 
-def picture(
+def checked_view(
     card: Scorecard,
     view: str = "side_by_side",
     highlight: bool = True,
     lang: str = "en",
     weights: bool = False,
-) -> Picture:
+) -> View:
     check_option("view", view, VIEWS)
     check_option("lang", lang, LANGUAGES)
-    return Picture(card, View(view, bool(highlight), lang, weights=bool(weights)))
+    return View(card, ViewOptions(view, bool(highlight), lang, weights=bool(weights)))
 
 
-def svg_of(job: Job) -> str:
+def svg_of(options: FigureOptions) -> str:
     """For a screen, or for paper if names are to have a size in points."""
-    if job.font_size is None:
-        return figure.to_svg(Page.laid_out(job.picture, Layout.pinned(job.positions)), job.look)
-    page, (sheet,) = printed(job, Paper())
-    return figure.as_svg(page, sheet, job.look, "pt")
+    if options.font_size is None:
+        return figure.to_svg(
+            ViewScene.laid_out(options.picture, Layout.pinned(options.positions)), options.look
+        )
+    page, (sheet,) = printed(options, Paper())
+    return figure.as_svg(page, sheet, options.look, "pt")
 
 
-def save(path: str | os.PathLike[str], job: Job, offered: Sequence[Picture] = ()) -> None:
+def save(
+    path: str | os.PathLike[str], options: FigureOptions, offered: Sequence[View] = ()
+) -> None:
     suffix = extension(path, EXTENSIONS)
     if suffix == ".svg":
-        write_whole(path, svg_of(job) + "\n")
+        write_whole(path, svg_of(options) + "\n")
     elif suffix in _PRINTED:
-        write_whole(path, plotting.rendered(job, suffix))
+        write_whole(path, plots.rendered(options, suffix))
     else:
-        write_whole(path, content(suffix, job.picture, Layout.pinned(job.positions), offered))
+        write_whole(
+            path, content(suffix, options.picture, Layout.pinned(options.positions), offered)
+        )
 
 
 def content(
     suffix: str,
-    current: Picture,
+    current: View,
     layout: Layout,
-    offered: Sequence[Picture] = (),
+    offered: Sequence[View] = (),
     remarks: Sequence[str] = (),
 ) -> str | bytes:
     """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
     if suffix == ".svg":
-        return figure.to_svg(Page.laid_out(current, layout)) + "\n"
+        return figure.to_svg(ViewScene.laid_out(current, layout)) + "\n"
     if suffix in _PRINTED:
-        return plotting.rendered(Job(current, positions=layout.centres or None), suffix)
+        return plots.rendered(FigureOptions(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
         return to_html(current, layout, offered or [current], remarks)
     table = _table(current.pair)
@@ -78,7 +84,7 @@ def content(
         warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
     if findings := current.pair.findings:
         about = {f"{side}_group": name for side, name in current.pair.titles._asdict().items()}
-        about["verdict"] = translate(findings.verdict, current.view.lang)
+        about["verdict"] = translate(findings.verdict, current.options.lang)
         table |= {column: [protect(text)] * len(table["source"]) for column, text in about.items()}
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))

@@ -10,16 +10,15 @@ from pathlib import Path
 from .._base.messages import say, translate
 from .._base.progress import progress
 from .._layout.layout import Layout
-from . import frame, summary, svg, window
-from .arranging import lay_out
-from .graph_shapes import draw_graphs
-from .look import Look
-from .markup import escaped
-from .opening import PART_FRAME, readable_part, readable_whole
-from .picture import Picture
-from .scene import Page
-from .sheet import score_sheet
+from . import dialog, summary, svg
+from .arrangement import PART_FRAME, lay_out, readable_part, readable_whole
+from .dialog import score_dialog
+from .scene import ViewScene
+from .scene_shapes import draw_graphs
+from .style import Style
+from .svg import escaped
 from .types import Drawing, Packed, Report, ReportPage
+from .view import MOST_PAIRS, View, is_large
 
 STATIC = Path(__file__).parent.parent / "static"
 
@@ -46,47 +45,47 @@ _PAGE = """<!doctype html>
 
 
 def to_html(
-    current: Picture,
+    current: View,
     layout: Layout,
-    offered: Sequence[Picture],
+    offered: Sequence[View],
     remarks: Sequence[str] = (),
 ) -> str:
     """A report with a page for each offered picture, which opens on `current` as it is.
 
     A filter or a focus is not drawn into the pages, so that the reader can undo it.
     """
-    view, start = current.view, offered.index(current)
+    options, start = current.options, offered.index(current)
     titles = [current.pair.titles.reference, *(p.pair.titles.estimate for p in offered)]
-    names = [translate(summary.threshold_in(title)[0], view.lang) for title in titles]
-    short = frame.labels(names)
+    names = [translate(summary.threshold_in(title)[0], options.lang) for title in titles]
+    short = dialog.labels(names)
     # One layout of the whole, so that nodes stay put when the report's picker changes.
-    own, shared = _pages(current, layout, as_it_is=view.whole is not None)
+    own, shared = _pages(current, layout, as_it_is=options.whole is not None)
     contents, templates, figures = [], [], {}
-    for i, picture in enumerate(progress(offered, "report")):
-        pages = own if i == start else _pages(picture, shared, as_it_is=False)[0]
-        drawings = [frame.drawing(page, short) for page in pages]
-        contents.append(_content(picture, short[names[i + 1]], drawings))
-        for j, drawing in enumerate(drawings if view.view != "matrix" else []):
-            svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Look(), highlight=True)))
+    for i, view in enumerate(progress(offered, "report")):
+        pages = own if i == start else _pages(view, shared, as_it_is=False)[0]
+        drawings = [dialog.drawing(page, short) for page in pages]
+        contents.append(_content(view, short[names[i + 1]], drawings))
+        for j, drawing in enumerate(drawings if options.view != "matrix" else []):
+            svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Style(), highlight=True)))
             key = f"cw-page-{i}-{j}"
             templates.append(f'<template id="{key}">{svgs if i == start else ""}</template>')
             if i != start:
                 figures[key] = svgs
             drawing["scene"]["canvases"] = []  # they are in the figures
     data: Report = {
-        "chrome": frame.chrome(view.lang, truth=current.pair.truth),
+        "chrome": dialog.chrome(options.lang, truth=current.pair.truth),
         "reference": short[names[0]],
         "pages": [contents[start]],
         "packed": _packed(contents[:start] + contents[start + 1 :], figures),
-        "notes": summary.notes(remarks, view.lang),
+        "notes": summary.notes(remarks, options.lang),
         "start": start,
-        "whole": bool(view.whole),
-        "highlight": view.highlight,
-        "only": view.only,
-        "focus": view.focus,
+        "whole": bool(options.whole),
+        "highlight": options.highlight,
+        "only": options.only,
+        "focus": options.focus,
     }
     return _PAGE.format(
-        lang=view.lang,
+        lang=options.lang,
         title=escaped(contents[start]["sheet"]["heading"]),
         css=(STATIC / "report.css").read_text("utf-8"),
         script=(STATIC / "report.js").read_text("utf-8"),
@@ -109,27 +108,27 @@ def _packed(pages: list[ReportPage], figures: dict[str, str]) -> str:
     return base64.b64encode(zlib.compress(_json(packed).encode(), 9)).decode()
 
 
-def _pages(picture: Picture, layout: Layout, *, as_it_is: bool) -> tuple[list[Page], Layout]:
+def _pages(view: View, layout: Layout, *, as_it_is: bool) -> tuple[list[ViewScene], Layout]:
     """The whole, or a readable part and then the whole if it can be drawn; and its layout."""
-    picture = replace(picture, view=replace(picture.view, only=None, focus=None))
-    if picture.view.view == "matrix":
-        return [Page.laid_out(picture)], layout
-    whole = replace(picture, view=replace(picture.view, whole=True))
-    if as_it_is and not picture.view.whole:
-        part, layout = Page.laid_out(picture, layout), Layout()
-    elif readable := readable_whole(picture, layout):
-        return [Page.laid_out(whole, readable)], readable
+    view = replace(view, options=replace(view.options, only=None, focus=None))
+    if view.options.view == "matrix":
+        return [ViewScene.laid_out(view)], layout
+    whole = replace(view, options=replace(view.options, whole=True))
+    if as_it_is and not view.options.whole:
+        part, layout = ViewScene.laid_out(view, layout), Layout()
+    elif readable := readable_whole(view, layout):
+        return [ViewScene.laid_out(whole, readable)], readable
     else:
-        part = Page.laid_out(*readable_part(picture, PART_FRAME))
-    is_asked_for = as_it_is and picture.view.whole
-    if window.is_large(picture.pair, window.MOST_PAIRS) and not is_asked_for:
+        part = ViewScene.laid_out(*readable_part(view, PART_FRAME))
+    is_asked_for = as_it_is and view.options.whole
+    if is_large(view.pair, MOST_PAIRS) and not is_asked_for:
         return [part], layout
     layout = lay_out(whole, layout)
-    return [part, Page.laid_out(whole, layout)], layout
+    return [part, ViewScene.laid_out(whole, layout)], layout
 
 
-def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPage:
-    card, lang = picture.card, picture.view.lang
+def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
+    card, lang = view.card, view.options.lang
     if card.is_quick():
         card.compute_costly()
     rows = summary.differing_rows(card.pair)
@@ -142,7 +141,7 @@ def _content(picture: Picture, label: str, drawings: list[Drawing]) -> ReportPag
         "label": label,
         "drawings": drawings,
         "notes": summary.notes(card.pair.notes, lang),
-        "sheet": score_sheet(card, lang),
+        "sheet": score_dialog(card, lang),
         "verdict": verdict,
         "differences": listed,
         "cut": cut if len(rows) > _MOST_ROWS else "",

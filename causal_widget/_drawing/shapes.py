@@ -81,7 +81,7 @@ Shape: TypeAlias = Rectangle | Circle | Polygon | Line | Text | Group
 
 
 @dataclass(frozen=True)
-class Artwork:
+class ShapeGroup:
     """Shapes, and the rectangle that they fill."""
 
     shapes: Sequence[Shape]

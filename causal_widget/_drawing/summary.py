@@ -16,7 +16,7 @@ from .._scores.registry import SCORES
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .types import Legend, Note, PairRow
-from .window import FILTERS, wanted_pairs
+from .view import FILTERS, wanted_pairs
 
 _MOST_NOTES = 30
 # What the legend has room for, of a graph's name.

@@ -1,18 +1,19 @@
-"""Shapes as SVG."""
+"""Shapes as SVG, with every piece of text escaped."""
 
 from collections.abc import Sequence
+from html import escape
 
+from .._graph.writers import NOT_IN_XML
 from .._layout.labels import FONTS
-from .markup import escaped, number, tag
-from .shapes import Artwork, Circle, Group, Line, Pen, Polygon, Rectangle, Shape, Text
+from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
 
 
-def inline(artwork: Artwork) -> str:
+def inline(artwork: ShapeGroup) -> str:
     """An element for a web page, whose text has the page's colour."""
     return tag("svg", _written(artwork.shapes), fill="currentColor", **_viewport(artwork, ""))
 
 
-def document(artwork: Artwork, title: str, lang: str, unit: str = "") -> str:
+def document(artwork: ShapeGroup, title: str, lang: str, unit: str = "") -> str:
     """A file of its own, on white."""
     paper = Rectangle(artwork.corner, artwork.size, "#fff")
     return tag(
@@ -26,7 +27,7 @@ def document(artwork: Artwork, title: str, lang: str, unit: str = "") -> str:
     )
 
 
-def _viewport(artwork: Artwork, unit: str) -> dict[str, str]:
+def _viewport(artwork: ShapeGroup, unit: str) -> dict[str, str]:
     return {
         "viewBox": f"{_point(artwork.corner)} {_point(artwork.size)}",
         "width": number(artwork.size.real) + unit,
@@ -106,3 +107,25 @@ def _unless_one(value: float) -> str | None:
 
 def _point(point: complex) -> str:
     return f"{number(point.real)} {number(point.imag)}"
+
+
+def escaped(content: str) -> str:
+    return escape(NOT_IN_XML.sub("\ufffd", content))
+
+
+def number(value: float) -> str:
+    return f"{value:z.1f}".removesuffix(".0")
+
+
+def tag(name: str, children: str = "", /, **attributes: object) -> str:
+    """`children` is markup already. In attribute names _ stands for -, and None leaves one out."""
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="{_value(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{children}</{name}>" if children else f"<{name}{written}/>"
+
+
+def _value(value: object) -> str:
+    return number(value) if isinstance(value, float | int) else escaped(str(value))

@@ -24,7 +24,7 @@ Filter = Literal[
 ]
 
 
-class Style(TypedDict):
+class LineStyle(TypedDict):
     light: str
     dark: str
     width: float
@@ -176,7 +176,7 @@ class ScoreGroup(TypedDict):
     names: list[str]
 
 
-class Sheet(TypedDict):
+class ScoreDialog(TypedDict):
     """All that the dialog shows. `quick` says that the costly scores may be computed unasked."""
 
     heading: str
@@ -214,7 +214,7 @@ class Chrome(TypedDict):
     lang: str
     strings: dict[str, str]
     filters: dict[str, str]
-    styles: dict[str, Style]
+    styles: dict[str, LineStyle]
 
 
 class ReportPage(TypedDict):
@@ -223,7 +223,7 @@ class ReportPage(TypedDict):
     label: str
     drawings: list[Drawing]
     notes: list[Note]
-    sheet: Sheet
+    sheet: ScoreDialog
     # A test's verdict and its assumptions, or nothing.
     verdict: list[str]
     differences: list[PairRow]

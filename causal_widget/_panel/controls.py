@@ -9,7 +9,7 @@ import ipywidgets as w
 from ipycytoscape import CytoscapeWidget
 from traitlets import Bool, Dict, Int, Unicode, observe
 
-from .._drawing import frame
+from .._drawing import dialog
 from .._drawing.report import STATIC
 from .backup import Backup
 from .cell import owner
@@ -102,7 +102,7 @@ class Controls:
 
     def show(self, state: State, screen: Screen, answered: str | None) -> None:
         words = screen["chrome"]["strings"]
-        options = tuple((label, name) for name, label in frame.labels(state.graphs).items())
+        options = tuple((label, name) for name, label in dialog.labels(state.graphs).items())
         self._showing = True
         try:
             for side, picker in self.pickers.items():

@@ -8,7 +8,7 @@ from .._base.errors import GraphError
 from .._base.types import Ints
 from .._drawing import summary
 from .._drawing.adjustment import adjustment_spotlight
-from .._drawing.picture import Spotlight
+from .._drawing.view import Spotlight
 from .._scores.adjustment import Adjustment, adjustment, why_no_adjustment
 from .._scores.confusion import (
     BREAKDOWNS,

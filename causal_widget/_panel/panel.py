@@ -19,7 +19,7 @@ from .._base.errors import warn
 from .._base.file_output import extension, write_whole
 from .._base.types import Json, inner
 from .._drawing.figure import to_svg
-from .._drawing.scene import Page
+from .._drawing.scene import ViewScene
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from . import actions, starting
 from .arguments import by_titles, name_arguments
@@ -221,8 +221,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state, results = self._state, self._context.results
         if state.drawn_view == "matrix":  # which has no layout of its own
             state = settled(replace(state, view="side_by_side"), results)
-        picture, centres = results.shown(state), state.shown_layout.centres
-        names = (picture.pair.nodes[i] for i in sorted(picture.shown_nodes))
+        view, centres = results.shown(state), state.shown_layout.centres
+        names = (view.pair.nodes[i] for i in sorted(view.shown_nodes))
         return {name: (centres[name].real, centres[name].imag) for name in names}
 
     @_locked
@@ -367,8 +367,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state = self._state
         if state.wants_whole and inner(self.comparison).pair.size > _MOST_IN_FIGURE:
             state = settled(replace(state, wants_whole=False), self._context.results)
-        picture = actions.saving.on_screen(state, self._context)
-        return to_svg(Page.laid_out(picture, state.shown_layout))
+        view = actions.saving.on_screen(state, self._context)
+        return to_svg(ViewScene.laid_out(view, state.shown_layout))
 
     def __repr__(self) -> str:
         return f"ComparePanel(reference={self.reference!r}, estimate={self.estimate!r})"

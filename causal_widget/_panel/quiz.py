@@ -10,8 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from .._base.messages import Message
-from .._drawing.picture import Spotlight
-from .._drawing.window import wanted_pairs
+from .._drawing.view import Spotlight, wanted_pairs
 from .._scores.pair import AlignedPair
 from .._scores.scorecard import Scorecard
 from .state import Question, Quiz

@@ -9,8 +9,8 @@ from .._base.errors import GraphError, graph_error
 from .._base.messages import is_warning
 from .._base.notes import graph_called
 from .._base.types import Ints
-from .._drawing import summary, window
-from .._drawing.picture import Picture, View
+from .._drawing import summary
+from .._drawing.view import View, ViewOptions, wanted_pairs
 from .._graph import marks
 from .._graph.levels import LEVELS
 from .._graph.nodes import fold
@@ -91,12 +91,12 @@ class Results(Memory):
         key = graphs, state.truth, Same(state.shown_test)
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
-    def picture(self, state: State) -> Picture | None:
+    def picture(self, state: State) -> View | None:
         card = self.card(state)
         if card is None:
             return None
         # The highlight switch is left out, since the browser colours the edges.
-        view = View(
+        view = ViewOptions(
             view=state.drawn_view,
             lang=state.language,
             only=state.only,
@@ -110,13 +110,13 @@ class Results(Memory):
             ),
             concealed=state.is_concealed,
         )
-        return self.remembered("picture", (Same(card), view), lambda: Picture(card, view))
+        return self.remembered("picture", (Same(card), view), lambda: View(card, view))
 
-    def shown(self, state: State) -> Picture:
-        picture = self.picture(state)
-        if picture is None:
+    def shown(self, state: State) -> View:
+        view = self.picture(state)
+        if view is None:
             raise graph_error("error.nothing_to_save")
-        return picture
+        return view
 
     def key(self, state: State, name: str) -> Hashable:
         """What a graph's place in the tables depends on."""
@@ -159,20 +159,20 @@ class Results(Memory):
 
     def listed_rows(self, state: State) -> Ints:
         """The rows of the table of differences. It follows the filter, and the search or focus."""
-        picture = self.shown(state)
-        pair, card = picture.pair, picture.card
+        view = self.shown(state)
+        pair, card = view.pair, view.card
 
         def compute() -> Ints:
             if state.cell:
                 return lighting.rows_in_cell(state, self, card)
             if state.only or state.order == "weight":
-                rows = summary.differing_rows(pair, window.wanted_pairs(pair, state.only))
+                rows = summary.differing_rows(pair, wanted_pairs(pair, state.only))
             else:
                 rows = summary.differing_rows(pair)
             if state.query.strip():
                 nodes = self.matching_nodes(state)
-            elif picture.focus is not None:
-                nodes = [picture.focus]
+            elif view.focus is not None:
+                nodes = [view.focus]
             else:
                 return rows
             low, high = (np.isin(end[rows], nodes) for end in pair.diff.ends)

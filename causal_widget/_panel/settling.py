@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import cache
 
 from .._base.errors import GraphError
-from .._drawing import summary, window
-from .._drawing.arranging import lay_out
-from .._drawing.opening import is_outdated, readable_part, readable_whole
-from .._drawing.picture import Picture
+from .._drawing import summary, view
+from .._drawing.arrangement import is_outdated, lay_out, readable_part, readable_whole
+from .._drawing.view import View
 from .._graph.lags import lagged_name
 from .._graph.model import MarkedGraph
 from .._scores.scorecard import Scorecard
@@ -55,9 +54,9 @@ def settled(state: State, results: Results, before: Scorecard | None = None) -> 
         state = replace(state, selection=())
     if state.drawn_view != "matrix":
         state = _with_extent_decided(state, results.shown(state))
-    picture = results.shown(state)
-    if picture.is_windowed:
-        state = _with_window(state, picture, is_new=is_new)
+    view = results.shown(state)
+    if view.is_windowed:
+        state = _with_window(state, view, is_new=is_new)
     return state.with_shown_layout(lay_out(results.shown(state), state.shown_layout))
 
 
@@ -71,24 +70,24 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     if state.cell and not is_new:
         return row is not None
     if state.only:
-        return row is not None and bool(window.wanted_pairs(pair, state.only)[row])
+        return row is not None and bool(view.wanted_pairs(pair, state.only)[row])
     return not is_new or (row is not None and row in summary.differing_rows(pair))
 
 
-def _with_extent_decided(state: State, picture: Picture) -> State:
-    if state.wants_whole and picture.pair.size > window.MOST_NODES_ON_REQUEST:
+def _with_extent_decided(state: State, picture: View) -> State:
+    if state.wants_whole and picture.pair.size > view.MOST_NODES_ON_REQUEST:
         state = replace(state, wants_whole=False)
     if state.crowded or (
-        state.crowded is False and not window.is_large(picture.pair, window.MOST_PAIRS)
+        state.crowded is False and not view.is_large(picture.pair, view.MOST_PAIRS)
     ):
         return state
     layout = readable_whole(picture, state.layout)
     return replace(state, crowded=layout is None, layout=layout or state.layout)
 
 
-def _with_window(state: State, picture: Picture, *, is_new: bool) -> State:
+def _with_window(state: State, picture: View, *, is_new: bool) -> State:
     """The window stays put while it holds what is chosen, or else a fair share of differences."""
-    pair, spotlight = picture.pair, picture.view.spotlight
+    pair, spotlight = picture.pair, picture.options.spotlight
     chosen = [pair.index[name] for name in (*state.selection, state.focus) if name is not None]
     chosen += (spotlight.foremost or sorted(spotlight.nodes)) if spotlight else []
     stays = any(name in pair.index for name in state.window or ())
@@ -98,14 +97,14 @@ def _with_window(state: State, picture: Picture, *, is_new: bool) -> State:
     nodes = picture.shown_nodes
     if not stays and state.drawn_view == "matrix":
         if picture.focus is not None:
-            nodes = window.expanded(pair, nodes, picture.focus)
+            nodes = view.expanded(pair, nodes, picture.focus)
         nodes = [*(node for node in nodes if node not in chosen), *dict.fromkeys(chosen)]
     elif not stays:
         picture, layout = readable_part(picture, state.window_layout.frame, chosen)
         nodes = picture.shown_nodes
-        if set(picture.view.window or ()) != state.window_layout.centres.keys():
+        if set(picture.options.window or ()) != state.window_layout.centres.keys():
             state = replace(state, window_layout=layout)
-    return replace(state, window=tuple(pair.nodes[i] for i in nodes[-window.MOST_NODES :]))
+    return replace(state, window=tuple(pair.nodes[i] for i in nodes[-view.MOST_NODES :]))
 
 
 def without_traces(state: State, before: State) -> State:

@@ -11,7 +11,7 @@ from .._api.study import Study
 from .._base.errors import graph_error
 from .._base.messages import Message, listing
 from .._base.types import inner
-from .._drawing.options import checked_positions
+from .._drawing.page_fit import checked_positions
 from .._graph.hidden_nodes import check_hidden
 from .._graph.nodes import Nodes, node_name
 from .._inputs.sources import ReadingOptions

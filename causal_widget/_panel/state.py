@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
-from .._drawing.opening import PART_FRAME
+from .._drawing.arrangement import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout

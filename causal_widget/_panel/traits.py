@@ -10,7 +10,7 @@ from traitlets import Bool, Float, HasTraits, Instance, TraitError, Unicode, val
 from .._api.comparison import Comparison
 from .._base.errors import GraphError, check_option
 from .._base.messages import LANGUAGES
-from .._drawing.picture import VIEWS
+from .._drawing.view import VIEWS
 from .._graph.levels import LEVELS
 from .._inputs.sources import check_threshold
 

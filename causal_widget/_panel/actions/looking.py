@@ -8,9 +8,8 @@ import numpy as np
 
 from ..._base.errors import check_option
 from ..._base.messages import LANGUAGES
-from ..._drawing import window
-from ..._drawing.picture import VIEWS
 from ..._drawing.types import Filter
+from ..._drawing.view import VIEWS, expanded
 from ..._graph.levels import LEVELS
 from ..._inputs.sources import check_threshold
 from ..._layout.layout import Layout
@@ -122,16 +121,12 @@ def isolate(state: State, context: Context, only: Filter | None) -> State:
 @action
 def focus(state: State, context: Context, name: str | None) -> State:
     """In a window, focusing on a node also brings in more of its neighbours."""
-    picture = context.results.shown(state)
+    view = context.results.shown(state)
     state = replace(state.unlit(), focus=name, selection=(), query="", page=0)
-    if (
-        not picture.is_windowed
-        or name not in (state.window or ())
-        or name not in picture.pair.index
-    ):
+    if not view.is_windowed or name not in (state.window or ()) or name not in view.pair.index:
         return state  # a window then opens around a node that lies outside it
-    nodes = window.expanded(picture.pair, picture.shown_nodes, picture.pair.index[name])
-    return replace(state, window=tuple(picture.pair.nodes[i] for i in nodes))
+    nodes = expanded(view.pair, view.shown_nodes, view.pair.index[name])
+    return replace(state, window=tuple(view.pair.nodes[i] for i in nodes))
 
 
 @action

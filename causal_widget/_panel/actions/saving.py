@@ -9,7 +9,7 @@ from ..._base.errors import GraphError, GraphWarning, check_option, graph_error
 from ..._base.messages import Message, at
 from ..._base.notes import graph_called
 from ..._drawing import export
-from ..._drawing.picture import Picture
+from ..._drawing.view import View
 from ..._graph.writers import WRITERS, losses
 from ..results import card_against_reference
 from ..saved import encoding
@@ -21,10 +21,10 @@ EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
 _NAME_COLUMNS = 50
 
 
-def on_screen(state: State, context: Context) -> Picture:
-    picture = context.results.shown(state)
+def on_screen(state: State, context: Context) -> View:
+    view = context.results.shown(state)
     highlight = state.highlight and not state.is_concealed
-    return replace(picture, view=replace(picture.view, highlight=highlight))
+    return replace(view, options=replace(view.options, highlight=highlight))
 
 
 def content(state: State, context: Context, suffix: str, *, every: bool) -> str | bytes:
@@ -33,23 +33,23 @@ def content(state: State, context: Context, suffix: str, *, every: bool) -> str 
         return encoding.encoded(state)
     current = on_screen(state, context)
     if suffix == ".html":  # a report is explored freely
-        view = replace(current.view, spotlight=None, marked=frozenset(), concealed=False)
-        current = replace(current, view=view)
+        view = replace(current.options, spotlight=None, marked=frozenset(), concealed=False)
+        current = replace(current, options=view)
     offered, remarks = _report_pages(state, current) if every and suffix == ".html" else ([], [])
     return export.content(suffix, current, state.shown_layout, offered, remarks)
 
 
-def _report_pages(state: State, current: Picture) -> tuple[list[Picture], list[str]]:
+def _report_pages(state: State, current: View) -> tuple[list[View], list[str]]:
     """A picture for each estimate, and a remark on each that has none."""
-    view = replace(current.view, window=None, whole=None, marked=frozenset())
-    pictures: list[Picture] = []
+    view = replace(current.options, window=None, whole=None, marked=frozenset())
+    pictures: list[View] = []
     remarks: list[str] = []
     for name in state.graphs:
         try:
             if name == state.estimate:
                 pictures.append(current)
             elif name != state.reference:
-                pictures.append(Picture(card_against_reference(state, name), view))
+                pictures.append(View(card_against_reference(state, name), view))
         except GraphError as error:
             why = at(Message("alert.left_out", name=graph_called(name)), error.args[0])
             remarks.append(Message("warning.verbatim", text=why))

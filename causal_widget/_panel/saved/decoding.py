@@ -13,7 +13,7 @@ from ..._base.errors import GraphError, check_option, errors_at, graph_error
 from ..._base.messages import LANGUAGES, Message, catalogue
 from ..._base.notes import graph_called
 from ..._base.types import Array, Ints
-from ..._drawing.picture import VIEWS
+from ..._drawing.view import VIEWS
 from ..._graph import marks
 from ..._graph.edges import Edges, pair_key, pair_nodes
 from ..._graph.levels import LEVELS

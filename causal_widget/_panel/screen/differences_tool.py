@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._base.messages import quote, say
 from ..._drawing import summary
-from ..._drawing.picture import Picture
 from ..._drawing.types import PairRow
+from ..._drawing.view import View
 from ..._scores import confusion
 from ..._scores.results import show
 from ..._scores.scorecard import Scorecard
@@ -31,22 +31,22 @@ from .verdicts import effect_question
 _MOST_MATCHES = 6
 
 
-def differences_tool(state: State, results: Results, picture: Picture) -> DifferencesTool:
-    content = _LISTINGS[state.listing](state, results, picture)
+def differences_tool(state: State, results: Results, view: View) -> DifferencesTool:
+    content = _LISTINGS[state.listing](state, results, view)
     return {"tool": "differences", "listings": list(get_args(Listing)), "content": content}
 
 
-def _edges(state: State, results: Results, picture: Picture) -> EdgeListing:
-    pair, lang, rows = picture.pair, state.language, results.listed_rows(state)
+def _edges(state: State, results: Results, view: View) -> EdgeListing:
+    pair, lang, rows = view.pair, state.language, results.listed_rows(state)
     shown, pager = page_of(len(rows), state.page)
     parts = [summary.filter_label(state.only, lang, pair)] if state.only else []
     if state.cell:
-        parts.append(cell_in_words(state, picture))
+        parts.append(cell_in_words(state, view))
     elif state.query.strip():
         parts.append(say("scene.rows_matching", lang, query=quote(state.query.strip())))
     elif state.focus is not None:
         parts.append(say("scene.rows_at", lang, name=state.focus))
-    card, listed = picture.card, summary.pair_rows(pair, rows[shown], lang)
+    card, listed = view.card, summary.pair_rows(pair, rows[shown], lang)
     harm = ordering.harm(results, card) if state.order == "harm" else None
     curing = ordering.curing(state, results, card)
     cure = say("adjustment.cure", lang, exposure=state.exposure, outcome=state.outcome)
@@ -90,7 +90,7 @@ def _label(table: str, value: str, lang: str) -> str:
     return say("ui.no_edge", lang) if table == "edges" and value == confusion.NO_EDGE else value
 
 
-def cell_in_words(state: State, picture: Picture) -> str:
+def cell_in_words(state: State, view: View) -> str:
     if state.cell is None:
         return ""
     (table, row, column), lang = state.cell, state.language
@@ -98,25 +98,25 @@ def cell_in_words(state: State, picture: Picture) -> str:
         label = _label(table, row, lang)
         return say("tally.node", lang, name=label) if table == "node" else label
     sides = {"row": _label(table, row, lang), "column": _label(table, column, lang)}
-    return say("tally.cell", lang, **sides, **picture.pair.titles._asdict())
+    return say("tally.cell", lang, **sides, **view.pair.titles._asdict())
 
 
-def _counted(state: State, results: Results, picture: Picture, table: str) -> Counted | None:
+def _counted(state: State, results: Results, view: View, table: str) -> Counted | None:
     if state.cell is None or state.cell[0] != table:
         return None
     rows, lang = results.listed_rows(state), state.language
     return {
-        "caption": f"{say('scene.rows', lang, count=len(rows))} · {cell_in_words(state, picture)}",
-        "rows": summary.pair_rows(picture.pair, rows[:ROWS_PER_PAGE], lang),
+        "caption": f"{say('scene.rows', lang, count=len(rows))} · {cell_in_words(state, view)}",
+        "rows": summary.pair_rows(view.pair, rows[:ROWS_PER_PAGE], lang),
         "complete": len(rows) <= ROWS_PER_PAGE,
     }
 
 
-def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTable:
+def _confusion(state: State, results: Results, view: View) -> ConfusionTable:
     of, lang = state.confusion_of, state.language
     table, counted = (
-        lighting.cached_confusion(results, picture.card, of),
-        _counted(state, results, picture, of),
+        lighting.cached_confusion(results, view.card, of),
+        _counted(state, results, view, of),
     )
 
     def options(values: list[str]) -> list[Option]:
@@ -125,7 +125,7 @@ def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTab
     return {
         "listing": "confusion",
         "of": of,
-        "caption": say(f"tally.{of}_caption", lang, **picture.pair.titles._asdict()),
+        "caption": say(f"tally.{of}_caption", lang, **view.pair.titles._asdict()),
         "rows": options(table.rows),
         "columns": options(table.columns),
         "counts": table.counts.tolist(),
@@ -134,11 +134,11 @@ def _confusion(state: State, results: Results, picture: Picture) -> ConfusionTab
     }
 
 
-def _breakdown(state: State, results: Results, picture: Picture) -> BreakdownTable:
-    by, lang, card = state.breakdown_by, state.language, picture.card
+def _breakdown(state: State, results: Results, view: View) -> BreakdownTable:
+    by, lang, card = state.breakdown_by, state.language, view.card
     table, counted = (
         lighting.cached_breakdown(results, card, by),
-        _counted(state, results, picture, by),
+        _counted(state, results, view, by),
     )
     columns = table.columns
     order = np.argsort(-columns["shd"] * (by == "node"), kind="stable")
@@ -176,6 +176,6 @@ def _breakdown(state: State, results: Results, picture: Picture) -> BreakdownTab
 _LISTINGS: dict[
     Listing,
     Callable[
-        [State, Results, Picture], EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
+        [State, Results, View], EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
     ],
 ] = {"edges": _edges, "confusion": _confusion, "breakdown": _breakdown, "effect": effect_question}

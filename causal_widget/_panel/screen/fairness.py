@@ -1,7 +1,7 @@
 """Which levels apply to the pair on screen, and a word when another would judge it more fairly."""
 
 from ..._base.messages import say
-from ..._drawing import frame
+from ..._drawing import dialog
 from ..._graph import marks
 from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
 from ..._graph.model import MarkedGraph
@@ -40,7 +40,7 @@ def advice(state: State, card: Scorecard | None) -> Notice | None:
     is_tried = card and level is CPDAG and len(card.pair.diff.pairs) <= _MOST_TRIED
     if card and is_tried and card.pair.at(CPDAG).failures.reference:
         return None
-    lang, short = state.language, frame.labels(state.graphs)[name]
+    lang, short = state.language, dialog.labels(state.graphs)[name]
     return {
         "text": say(f"advice.{reason}", lang, name=short),
         "severity": "info",

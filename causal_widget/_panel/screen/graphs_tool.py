@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from ..._base.messages import say
-from ..._drawing import frame, summary
+from ..._drawing import dialog, summary
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import thinned
@@ -40,7 +40,7 @@ def graphs_tool(state: State, results: Results) -> GraphsTool:
 
 
 def _labels(state: State, results: Results, names: Sequence[str]) -> list[GraphLabel]:
-    short, standings = frame.labels(state.entries), results.standings(state)
+    short, standings = dialog.labels(state.entries), results.standings(state)
     sides: dict[str | None, Literal["reference", "estimate"]]
     sides = {state.estimate: "estimate", state.reference: "reference"}
     return [

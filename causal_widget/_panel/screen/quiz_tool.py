@@ -1,16 +1,16 @@
 """The quiz's questions, and what Check has said of the answers."""
 
 from ..._base.messages import say, translate
-from ..._drawing.picture import Picture
+from ..._drawing.view import View
 from ..quiz import SCORES_ASKED, mistakes, rows_of
 from ..state import Question, State
 from .types import QuizAnswer, QuizTool
 
 
-def quiz_tool(state: State, picture: Picture) -> QuizTool:
-    quiz, pair, lang = state.quiz, picture.pair, state.language
+def quiz_tool(state: State, view: View) -> QuizTool:
+    quiz, pair, lang = state.quiz, view.pair, state.language
     assert quiz is not None
-    found, marked = mistakes(quiz, picture.card), rows_of(pair, quiz.marked)
+    found, marked = mistakes(quiz, view.card), rows_of(pair, quiz.marked)
 
     def answer(question: Question, label: str, typed: str) -> QuizAnswer:
         # A verdict holds only until its answer is changed.
@@ -35,7 +35,7 @@ def quiz_tool(state: State, picture: Picture) -> QuizTool:
         "tool": "quiz",
         "pairs": [
             {"ends": (pair.nodes[low[row]], pair.nodes[high[row]]), "marked": row in marked}
-            for row in picture.rows_in_window[: picture.most_pairs].tolist()
+            for row in view.rows_in_window[: view.most_pairs].tolist()
         ],
         "answers": [
             answer("pairs", "ui.quiz_pairs", ""),

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from ..._drawing import frame, window
-from ..._drawing.picture import Picture
-from ..._drawing.scene import Page, scene_of
-from ..._drawing.sheet import score_sheet
-from ..._drawing.types import Drawing, Sheet
+from ..._drawing import dialog, view
+from ..._drawing.dialog import score_dialog
+from ..._drawing.scene import ViewScene, scene_of
+from ..._drawing.types import Drawing, ScoreDialog
+from ..._drawing.view import View
 from ..._inputs.limits import LIMITS
 from ..._scores.registry import SCORES
 from ..memory import Same
@@ -27,24 +27,24 @@ def render(state: State, results: Results, files: PanelFiles) -> Screen:
     """A failure becomes a visible error. A part that is unchanged is the very same object."""
     failures: list[str] = []
     answers: list[Notice] = []
-    picture = drawing = sheet = tool = None
+    view = drawing = sheet = tool = None
     try:
-        if picture := results.picture(state):
-            drawing = _drawing(state, results, picture)
-            sheet = None if state.is_concealed else _sheet(results, picture)
-            answers = verdicts.in_sight(state, results, picture)
+        if view := results.picture(state):
+            drawing = _drawing(state, results, view)
+            sheet = None if state.is_concealed else _sheet(results, view)
+            answers = verdicts.in_sight(state, results, view)
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
-        picture = drawing = sheet = None
+        view = drawing = sheet = None
         failures.append(notices.describe(error))
     offered: list[Tool] = ["differences", "adjust", "edit", "graphs", "save"]
-    if picture is None:
+    if view is None:
         offered = ["adjust", "graphs", "save"] if state.entries else ["adjust", "graphs"]
     elif state.quiz:
         offered = ["quiz"] if state.is_concealed else ["quiz", "differences", "adjust", "save"]
     try:
         if state.tool in offered:
-            tool = _tool(state, results, picture, files)
+            tool = _tool(state, results, view, files)
     except (Exception, KeyboardInterrupt) as error:
         failures.append(notices.describe(error))
     names, lang = list(state.graphs), state.language
@@ -58,17 +58,17 @@ def render(state: State, results: Results, files: PanelFiles) -> Screen:
         "only": state.only,
         "focus": state.focus,
         "selection": list(state.selection),
-        "spotlit": bool(picture and picture.view.spotlight),
-        "lit": cell_in_words(state, picture) if picture else "",
+        "spotlit": bool(view and view.options.spotlight),
+        "lit": cell_in_words(state, view) if view else "",
         "concealed": state.is_concealed,
-        "extent": _other_extent(state, picture),
+        "extent": _other_extent(state, view),
         "editing": state.edit_mode if state.is_editing else None,
         "notices": [
             *notices.news(state),
             *answers,
-            *notices.on_screen(state, picture.card if picture else None, failures, files.problem),
+            *notices.on_screen(state, view.card if view else None, failures, files.problem),
         ],
-        "advice": _advice(state, results, picture),
+        "advice": _advice(state, results, view),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
         "work": work[:_MOST_NAMES_OF_WORK] + ["…"] * (len(work) > _MOST_NAMES_OF_WORK),
@@ -76,7 +76,7 @@ def render(state: State, results: Results, files: PanelFiles) -> Screen:
         "mostBytes": LIMITS["bytes"],
     }
     chrome = results.remembered(
-        "chrome", (lang, state.truth), lambda: frame.chrome(lang, truth=state.truth)
+        "chrome", (lang, state.truth), lambda: dialog.chrome(lang, truth=state.truth)
     )
     return {
         "chrome": chrome,
@@ -87,46 +87,46 @@ def render(state: State, results: Results, files: PanelFiles) -> Screen:
     }
 
 
-def _advice(state: State, results: Results, picture: Picture | None) -> Notice | None:
-    card = picture.card if picture else None
+def _advice(state: State, results: Results, view: View | None) -> Notice | None:
+    card = view.card if view else None
     chosen = tuple(results.key(state, name) for name in (state.reference, state.estimate) if name)
     key = chosen, Same(card), tuple(state.graphs), state.language, state.is_concealed
     return results.remembered("advice", key, lambda: advice(state, card))
 
 
-def _drawing(state: State, results: Results, picture: Picture) -> Drawing:
+def _drawing(state: State, results: Results, view: View) -> Drawing:
     layout, names = state.shown_layout, tuple(state.graphs)
     return results.remembered(
         "drawing",
-        (Same(picture), Same(layout), names),
-        lambda: frame.drawing(Page(picture, scene_of(picture, layout)), frame.labels(names)),
+        (Same(view), Same(layout), names),
+        lambda: dialog.drawing(ViewScene(view, scene_of(view, layout)), dialog.labels(names)),
     )
 
 
-def _sheet(results: Results, picture: Picture) -> Sheet:
-    card, lang = picture.card, picture.view.lang
+def _sheet(results: Results, view: View) -> ScoreDialog:
+    card, lang = view.card, view.options.lang
     key = Same(card), lang, tuple(map(card.is_ready, SCORES.values()))
-    return results.remembered("sheet", key, lambda: score_sheet(card, lang))
+    return results.remembered("sheet", key, lambda: score_dialog(card, lang))
 
 
-def _other_extent(state: State, picture: Picture | None) -> Literal["whole", "part"] | None:
+def _other_extent(state: State, picture: View | None) -> Literal["whole", "part"] | None:
     if picture is None or state.view == "matrix" or not state.crowded or state.is_concealed:
         return None
     if state.wants_whole:
         return "part"
-    return "whole" if picture.pair.size <= window.MOST_NODES_ON_REQUEST else None
+    return "whole" if picture.pair.size <= view.MOST_NODES_ON_REQUEST else None
 
 
-def _tool(state: State, results: Results, picture: Picture | None, files: PanelFiles) -> ToolData:
+def _tool(state: State, results: Results, view: View | None, files: PanelFiles) -> ToolData:
     if state.tool == "adjust":
-        return tools.adjust(state, results, picture)
+        return tools.adjust(state, results, view)
     if state.tool == "graphs":
         return graphs_tool(state, results)
     if state.tool == "save":
         return tools.save(state, files)
-    assert picture is not None
+    assert view is not None
     if state.tool == "quiz":
-        return quiz_tool(state, picture)
+        return quiz_tool(state, view)
     if state.tool == "edit":
-        return tools.edit(state, picture)
-    return differences_tool(state, results, picture)
+        return tools.edit(state, view)
+    return differences_tool(state, results, view)

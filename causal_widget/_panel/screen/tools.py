@@ -5,7 +5,7 @@ from typing import get_args
 from ..._base.messages import Message, listing, quote, say
 from ..._base.notes import graph_called
 from ..._drawing import summary
-from ..._drawing.picture import VIEWS, Picture
+from ..._drawing.view import VIEWS, View
 from ..._graph.cpdag import find_cycle
 from ..._graph.levels import EXACT, PAG
 from ..results import Results
@@ -21,17 +21,17 @@ GRAPH_FORMATS = [".csv", ".txt", ".dot", ".graphml"]
 _MOST_IN_MENU = 2000
 
 
-def nodes_to_choose_from(picture: Picture) -> list[str]:
-    pair = picture.pair
-    nodes = range(pair.size) if pair.size <= _MOST_IN_MENU else sorted(picture.shown_nodes)
+def nodes_to_choose_from(view: View) -> list[str]:
+    pair = view.pair
+    nodes = range(pair.size) if pair.size <= _MOST_IN_MENU else sorted(view.shown_nodes)
     hidden = pair.hidden
     return [pair.nodes[i] for i in nodes if i not in hidden]
 
 
-def adjust(state: State, results: Results, picture: Picture | None) -> AdjustTool:
+def adjust(state: State, results: Results, view: View | None) -> AdjustTool:
     lang = state.language
     has_weights = state.is_weighted(state.reference) or state.is_weighted(state.estimate)
-    has_slider = picture is not None and state.is_weighted(state.estimate)
+    has_slider = view is not None and state.is_weighted(state.estimate)
     notices = []
     if threshold := state.threshold_of(state.reference):
         text = Message(
@@ -43,28 +43,28 @@ def adjust(state: State, results: Results, picture: Picture | None) -> AdjustToo
         notices.append(_undoable(text, lang, "set_threshold", threshold=0))
     return {
         "tool": "adjust",
-        "views": [{"value": view, "label": say(f"view.{view}", lang)} for view in VIEWS],
+        "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in VIEWS],
         "view": state.view,
         "levels": [{"value": n, "label": say(f"level.{n}", lang)} for n in offered_levels(state)],
         "level": state.level,
         "truth": state.truth,
-        "hiding": _hiding(state, picture) if picture and not state.quiz else None,
+        "hiding": _hiding(state, view) if view and not state.quiz else None,
         "weights": state.weights if has_weights else None,
         "thresholds": thresholds(state, results) if has_slider else None,
         "notices": notices,
-        "headline": summary.headline(picture.card, lang) if picture else [],
+        "headline": summary.headline(view.card, lang) if view else [],
     }
 
 
-def _hiding(state: State, picture: Picture) -> Hiding | None:
+def _hiding(state: State, view: View) -> Hiding | None:
     graphs = [state.graphs[str(name)] for name in (state.reference, state.estimate)]
     hidden = list(dict.fromkeys(name for graph in graphs for name in graph.latent))
     if not hidden and any(map(PAG.ruled_out_by, graphs)):
         return None
-    is_kept = hidden and not picture.pair.level.hides and PAG.name in offered_levels(state)
+    is_kept = hidden and not view.pair.level.hides and PAG.name in offered_levels(state)
     return {
         "hidden": hidden[:_MOST_IN_MENU],
-        "observed": nodes_to_choose_from(picture),
+        "observed": nodes_to_choose_from(view),
         "hint": say("scene.hiding_hint", state.language) if is_kept else "",
     }
 
@@ -77,8 +77,8 @@ def _undoable(text: Message, lang: str, action: str, **arguments: float) -> Noti
     }
 
 
-def edit(state: State, picture: Picture) -> EditTool:
-    pair, lang, name = picture.pair, state.language, str(state.estimate)
+def edit(state: State, view: View) -> EditTool:
+    pair, lang, name = view.pair, state.language, str(state.estimate)
     history = state.entries[name].history
     cycle = history and find_cycle(pair.given.estimate.edges, pair.nodes)
     refusal: Notice = {
@@ -97,7 +97,7 @@ def edit(state: State, picture: Picture) -> EditTool:
         "canRedo": bool(history and history.future),
         "canReset": bool(history and history.original != state.graphs[name]),
         "cycle": say("scene.cycle", lang, cycle=cycle) if cycle else "",
-        "headline": summary.headline(picture.card, lang),
+        "headline": summary.headline(view.card, lang),
     }
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NewType, NotRequired, TypedDict
 
-from ..._drawing.types import Chrome, Drawing, Filter, PairRow, Sheet
+from ..._drawing.types import Chrome, Drawing, Filter, PairRow, ScoreDialog
 from ..._scores.confusion import By, Of
 from ..state import EditMode, Listing, Mark, Order, Question, Section, Tool
 
@@ -369,7 +369,7 @@ class Screen(TypedDict):
 
     chrome: Chrome
     drawing: Drawing | None
-    sheet: Sheet | None
+    sheet: ScoreDialog | None
     status: Status
     tool: ToolData | None
 

@@ -1,7 +1,7 @@
 """The answers that stay in sight beside the picture: of a group test, and about one effect."""
 
 from ..._base.messages import Message, say, translate
-from ..._drawing.picture import Picture
+from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
 from .. import lighting
 from ..entries import cause_of
@@ -12,10 +12,10 @@ from .tools import nodes_to_choose_from
 from .types import EffectQuestion, Notice
 
 
-def in_sight(state: State, results: Results, picture: Picture) -> list[Notice]:
+def in_sight(state: State, results: Results, view: View) -> list[Notice]:
     if state.is_concealed:
         return []
-    card, lang, texts = picture.card, state.language, []
+    card, lang, texts = view.card, state.language, []
     if wrong := lighting.shown_effect(state, card):
         texts.append(translate(wrong.reason(card.pair.nodes), lang))
     is_in_tool = state.tool == "differences" and state.listing == "effect"
@@ -53,13 +53,13 @@ def _of_test(state: State) -> list[Notice]:
     return []
 
 
-def effect_question(state: State, results: Results, picture: Picture) -> EffectQuestion:
+def effect_question(state: State, results: Results, view: View) -> EffectQuestion:
     lang = state.language
-    found = lighting.adjusted(state, results, picture.card)
+    found = lighting.adjusted(state, results, view.card)
     chosen_ends = filter(None, (state.exposure, state.outcome))
     question: EffectQuestion = {
         "listing": "effect",
-        "nodes": list(dict.fromkeys([*nodes_to_choose_from(picture), *chosen_ends])),
+        "nodes": list(dict.fromkeys([*nodes_to_choose_from(view), *chosen_ends])),
         "exposure": state.exposure,
         "outcome": state.outcome,
         "refusal": None,

@@ -4,7 +4,7 @@ import type { Filter } from "./legend";
 import { notice } from "./notices";
 import { type Child, h, type View } from "./page";
 import { curvePlot } from "./plot";
-import type { CountEntry, EffectEntry, Say, ScoreEntry, ScoreGroup, Sheet } from "./types";
+import type { CountEntry, EffectEntry, Say, ScoreEntry, ScoreGroup, ScoreDialog } from "./types";
 
 export interface DialogOptions {
   say: Say;
@@ -22,7 +22,7 @@ export interface DialogOptions {
 const DIALOG_WIDTH = 600;
 
 /** It is open while it has a sheet. */
-export function dialog(sheet: Sheet | null, options: DialogOptions): View {
+export function dialog(sheet: ScoreDialog | null, options: DialogOptions): View {
   const ref = (element: HTMLDialogElement) => {
     if (sheet && !element.open) {
       // Placed first, or taking the focus would scroll to the middle of a very tall frame.
@@ -59,7 +59,7 @@ function placeOverPanel(element: HTMLDialogElement): void {
 
 const caveat = (text: string) => notice({ text, severity: "warning", fixes: [] }, null);
 
-function content(sheet: Sheet, options: DialogOptions): View {
+function content(sheet: ScoreDialog, options: DialogOptions): View {
   const { say, showsWorking, isolate, showEffect, compute } = options;
   const entry = (name: string) => sheet.scores[name] as ScoreEntry;
   const about = (name: string) => `${entry(name).meaning} (${entry(name).better})`;

@@ -1,6 +1,6 @@
 import { plainButton } from "./controls";
 import { type Child, h, type View } from "./page";
-import type { Drawing, Say, Status, Style, Styles } from "./types";
+import type { Drawing, Say, Status, LineStyle, Styles } from "./types";
 
 export type Filter = NonNullable<Status["only"]>;
 export type Isolate = (only: Filter | null) => void;
@@ -13,7 +13,7 @@ export function applyPalette(root: HTMLElement, styles: Styles, dark: boolean): 
   root.toggleAttribute("data-dark", dark);
 }
 
-export function swatch(status: string, style: Style | undefined, asCell = false): View {
+export function swatch(status: string, style: LineStyle | undefined, asCell = false): View {
   const common = { class: "cw-swatch", "data-status": status, "aria-hidden": true };
   if (asCell) return h("span", common, style?.glyph ?? "");
   const line = { "stroke-width": style?.width, "stroke-dasharray": style?.dash.join(" ") };

@@ -1,10 +1,10 @@
-import type { Chrome, Style } from "../generated";
+import type { Chrome, LineStyle } from "../generated";
 
 export type * from "../generated";
 
 /** A string of the catalogue's [ui] section, with its blanks filled. */
 export type Say = (key: string, values?: Record<string, string | number>) => string;
-export type Styles = Record<string, Style>;
+export type Styles = Record<string, LineStyle>;
 
 export function sayIn({ strings }: Chrome): Say {
   return (key, values = {}) =>

@@ -4,7 +4,7 @@ import { watchWidth } from "../common/frame";
 import { applyPalette } from "../common/legend";
 import { update } from "../common/page";
 import { Tooltip } from "../common/tooltip";
-import { type Owner, type Sheet, sayIn } from "../common/types";
+import { type Owner, type ScoreDialog, sayIn } from "../common/types";
 import { type Context, INITIAL, type Local } from "./context";
 import { upload } from "./files";
 import { Kernel, listen, type Model } from "./kernel";
@@ -56,7 +56,7 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
   });
   const size = frameSizer(root);
   let theme: Theme | undefined;
-  let askedFor: Sheet | null = null;
+  let askedFor: ScoreDialog | null = null;
   function draw(): void {
     if (signal.aborted || !theme) return;
     if (timeWait(kernel.isBusy || current().isStale)) local = { ...local, waited: "no" };

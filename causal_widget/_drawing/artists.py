@@ -17,8 +17,8 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 from .._layout.labels import FONT_SIZE
-from .printing import Job, Paper, printed
-from .shapes import Artwork, Circle, Group, Line, Pen, Polygon, Rectangle, Shape, Text
+from .page_fit import FigureOptions, Paper, printed
+from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
 
 _ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
     "start": "left",
@@ -59,16 +59,18 @@ class Fitting:
     come out at their size in points.
     """
 
-    def __init__(self, job: Job, axes: Sequence[Axes], usual_font_size: float) -> None:
-        self._job, self._axes, self._usual_font_size = job, axes, usual_font_size
+    def __init__(
+        self, options: FigureOptions, axes: Sequence[Axes], usual_font_size: float
+    ) -> None:
+        self._job, self._axes, self._usual_font_size = options, axes, usual_font_size
         self._size = 0j
-        self._sheets: list[Artwork] = []
+        self._sheets: list[ShapeGroup] = []
 
-    def keep(self, sheets: list[Artwork]) -> None:
+    def keep(self, sheets: list[ShapeGroup]) -> None:
         """Use sheets that were made for the present size."""
         self._size, self._sheets = self._present_size(), sheets
 
-    def sheet(self, number: int) -> Artwork:
+    def sheet(self, number: int) -> ShapeGroup:
         size = self._present_size()
         if not self._sheets or abs(size - self._size) > 1:
             paper = Paper(size, len(self._axes), self._usual_font_size)
@@ -80,13 +82,13 @@ class Fitting:
         return complex(min(size.real for size in sizes), min(size.imag for size in sizes))
 
 
-class Sheet(Artist):
+class FigureArtist(Artist):
     """One sheet, in the middle of its Axes."""
 
     def __init__(self, fitting: Fitting, number: int, setter: Typesetter) -> None:
         super().__init__()
         self._fitting, self._number, self._setter = fitting, number, setter
-        self._artwork: Artwork | None = None
+        self._artwork: ShapeGroup | None = None
         self._artists: list[Artist] = []
         self.set_in_layout(False)
 

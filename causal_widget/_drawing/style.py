@@ -1,16 +1,41 @@
-"""A figure's colours, and how its text is measured."""
+"""The colours and lines of each status, and how a figure's text is measured.
+
+The colours are Okabe and Ito's, and the lines survive a grey print.
+"""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from .._layout.labels import FONT_SIZE, Measure, text_width
-from .palette import STYLES
 from .shapes import Pen
+from .types import LineStyle
 
 # What `colors` can name, besides nodes.
 PARTS = ("same", "added", "removed", "reversed", "changed", "edge", "node")
 HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}", re.IGNORECASE)
+
+
+_PLAIN: LineStyle = {"light": "#555555", "dark": "#bbbbbb", "width": 1.5, "dash": [], "glyph": ""}
+
+# The plain styles are for when differences are not highlighted. In a view that holds both graphs,
+# an edge that only one of them has must even then not look like one that they share.
+STYLES: dict[str, LineStyle] = {
+    "plain": _PLAIN,
+    "plain_estimate": {**_PLAIN, "dash": [9, 4]},
+    "plain_reference": {**_PLAIN, "dash": [2, 4]},
+    "same": {"light": "#777777", "dark": "#9a9a9a", "width": 1.5, "dash": [], "glyph": "="},
+    "added": {"light": "#009e73", "dark": "#009e73", "width": 2.6, "dash": [16, 3], "glyph": "+"},
+    "removed": {"light": "#d55e00", "dark": "#e69f00", "width": 2.4, "dash": [6, 5], "glyph": "−"},
+    "reversed": {
+        "light": "#0072b2",
+        "dark": "#56b4e9",
+        "width": 2.7,
+        "dash": [11, 3, 3, 3],
+        "glyph": "↔",
+    },
+    "changed": {"light": "#cc79a7", "dark": "#cc79a7", "width": 3.2, "dash": [3, 3], "glyph": "~"},
+}
 
 
 def _bold_width(text: str) -> float:
@@ -18,7 +43,7 @@ def _bold_width(text: str) -> float:
 
 
 @dataclass(frozen=True)
-class Look:
+class Style:
     # Hex colours, by part or by node.
     colors: Mapping[str, str] = field(default_factory=dict)
     background: str = "#fff"

@@ -1,4 +1,4 @@
-"""The canvases of a scene as shapes: the same nodes and curves as cytoscape draws."""
+"""A scene as shapes: the nodes and curves that cytoscape draws, or a matrix coloured by status."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,8 +9,8 @@ import numpy as np
 from .._base.types import Array
 from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
-from .look import Look
-from .shapes import Artwork, Circle, Group, Line, Pen, Polygon, Rectangle, Shape, Text
+from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
+from .style import STYLES, Style
 from .types import Scene, SceneEdge, SceneNode
 
 PADDING = 12 + 12j
@@ -21,6 +21,10 @@ _HALO, _HALO_WIDTH = "#f0e442", 12
 _LABEL_SPOTS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82])
 
 
+HEADING_SIZE = 13
+_GRID = Pen("#888888", opacity=0.3)
+
+
 class _Stroke(NamedTuple):
     edge: SceneEdge
     shape: Group
@@ -28,21 +32,21 @@ class _Stroke(NamedTuple):
     points: Array
 
 
-def draw_graphs(scene: Scene, look: Look, *, highlight: bool) -> list[Artwork]:
+def draw_graphs(scene: Scene, style: Style, *, highlight: bool) -> list[ShapeGroup]:
     """A drawing for each canvas, all with the same rectangle."""
     nodes = {node["name"]: node for node in scene["nodes"]}
-    boxes = [_node(node, look) for node in scene["nodes"]]
-    headings, covered = _axis(scene, look)
+    boxes = [_node(node, style) for node in scene["nodes"]]
+    headings, covered = _axis(scene, style)
     covered += covered_by_nodes(scene)
     drawings: list[list[Shape]] = []
     for edges in scene["canvases"]:
-        strokes = [_edge(edge, nodes, look, highlight) for edge in edges]
-        labels, corners = _labels(strokes, scene["nodes"], look)
+        strokes = [_edge(edge, nodes, style, highlight) for edge in edges]
+        labels, corners = _labels(strokes, scene["nodes"], style)
         covered += [*corners, *(point for stroke in strokes for point in stroke.points)]
         halos = [_halo(each) for each in strokes if each.edge["marked"] and not each.edge["dim"]]
         drawings.append([*halos, *(each.shape for each in strokes), *boxes, *labels, *headings])
     low, high = frames.corners(np.array(covered), np.zeros(len(covered)))
-    return [Artwork(shapes, high - low + 2 * PADDING, low - PADDING) for shapes in drawings]
+    return [ShapeGroup(shapes, high - low + 2 * PADDING, low - PADDING) for shapes in drawings]
 
 
 def covered_by_nodes(scene: Scene) -> tuple[complex, complex]:
@@ -62,23 +66,23 @@ def _size(node: SceneNode) -> complex:
     return complex(node["w"], node["h"])
 
 
-def _axis(scene: Scene, look: Look) -> tuple[list[Shape], list[complex]]:
+def _axis(scene: Scene, style: Style) -> tuple[list[Shape], list[complex]]:
     """The headings of the time layout's columns, and their corners."""
     headings: list[Shape] = []
     corners: list[complex] = []
     for label in scene["axis"]:
         centre = complex(label["x"], label["y"])
-        half = complex(look.width(label["text"], _AXIS_SIZE), LINE_HEIGHT) / 2
+        half = complex(style.width(label["text"], _AXIS_SIZE), LINE_HEIGHT) / 2
         words = Text(label["text"], centre + 0.35j * _AXIS_SIZE, _AXIS_SIZE, "middle", italic=True)
         headings.append(Group([words], role="axis"))
         corners += [centre - half, centre + half]
     return headings, corners
 
 
-def _node(node: SceneNode, look: Look) -> Group:
-    fill, ink = look.node(node["name"], hidden=node["hidden"])
+def _node(node: SceneNode, style: Style) -> Group:
+    fill, ink = style.node(node["name"], hidden=node["hidden"])
     dash = (1.5, 2.5) if node["hidden"] else (4, 3) if node["oneSided"] else ()
-    pen = Pen(look.outline, 2.5 if node["more"] else 1.4 if node["hidden"] else 1, dash)
+    pen = Pen(style.outline, 2.5 if node["more"] else 1.4 if node["hidden"] else 1, dash)
     box = Rectangle(_centre(node) - _size(node) / 2, _size(node), fill, pen, radius=7)
     first = _centre(node) + 1j * (0.35 * FONT_SIZE - LINE_HEIGHT * (len(node["lines"]) - 1) / 2)
     lines = [
@@ -89,14 +93,14 @@ def _node(node: SceneNode, look: Look) -> Group:
     return Group([box, *lines], opacity=0.2 if node["dim"] else 1, role="node", tooltip=tooltip)
 
 
-def _edge(edge: SceneEdge, nodes: dict[str, SceneNode], look: Look, highlight: bool) -> _Stroke:
-    pen = look.pen(edge["status"] if highlight else edge["plain"])
+def _edge(edge: SceneEdge, nodes: dict[str, SceneNode], style: Style, highlight: bool) -> _Stroke:
+    pen = style.pen(edge["status"] if highlight else edge["plain"])
     pen = pen._replace(width=edge["width"] or pen.width)
     a, b = nodes[edge["source"]], nodes[edge["target"]]
     controls = [complex(x, y) for x, y in edge["controls"]]
     start, end = curves.ends((_centre(a), _centre(b)), (_size(a), _size(b)), controls)
-    head, start = _end(edge["mark"][0], start, (controls or [end])[0], pen, look)
-    tail, end = _end(edge["mark"][2], end, (controls or [start])[-1], pen, look)
+    head, start = _end(edge["mark"][0], start, (controls or [end])[0], pen, style)
+    tail, end = _end(edge["mark"][2], end, (controls or [start])[-1], pen, style)
     steps = [piece[1:] for piece in curves.pieces(start, controls, end)] if controls else [(end,)]
     opacity = 0.1 if edge["dim"] else 0.4 if edge["faint"] and highlight else 1
     line = Line(start, steps, pen)
@@ -114,7 +118,7 @@ def _data(edge: SceneEdge) -> dict[str, object]:
 
 
 def _end(
-    mark: str, tip: complex, towards: complex, pen: Pen, look: Look
+    mark: str, tip: complex, towards: complex, pen: Pen, style: Style
 ) -> tuple[list[Shape], complex]:
     """The arrowhead or circle at one end, and where the line stops for it."""
     if mark == "-" or tip == towards:
@@ -122,7 +126,7 @@ def _end(
     way = (towards - tip) / abs(towards - tip)
     if mark == "o":
         centre = tip + way * (_CIRCLE + 1)
-        circle = Circle(centre, _CIRCLE, look.background, Pen(pen.color, 1.5))
+        circle = Circle(centre, _CIRCLE, style.background, Pen(pen.color, 1.5))
         return [circle], centre + way * _CIRCLE
     # A head has to stand out from however thick a line.
     length = max(_ARROW, 2.8 * pen.width)
@@ -131,7 +135,7 @@ def _end(
 
 
 def _labels(
-    strokes: Sequence[_Stroke], nodes: Sequence[SceneNode], look: Look
+    strokes: Sequence[_Stroke], nodes: Sequence[SceneNode], style: Style
 ) -> tuple[list[Shape], list[complex]]:
     """Each weight where it hides the least, and the corners of them all."""
     labelled = [stroke for stroke in strokes if stroke.edge["label"] and not stroke.edge["dim"]]
@@ -143,7 +147,7 @@ def _labels(
     corners: list[complex] = []
     # Short edges have the least choice, so they go first.
     for edge, _, _, points in sorted(labelled, key=lambda stroke: len(stroke.points)):
-        size = complex(look.width(edge["label"], _LABEL_SIZE) + 4, _LABEL_SIZE + 1)
+        size = complex(style.width(edge["label"], _LABEL_SIZE) + 4, _LABEL_SIZE + 1)
         along = np.append(0, np.cumsum(abs(np.diff(points))))
         spots = np.interp(_LABEL_SPOTS * along[-1], along, points)
         near = lines[abs(lines - spots[0]) < along[-1] / 2 + abs(size)]
@@ -151,7 +155,7 @@ def _labels(
         spot = complex(spots[(20 * _overlaps(spots, size, centres, sizes) + crossed).argmin()])
         centres, sizes = np.append(centres, spot), np.append(sizes, size)
         corners += [spot - size / 2, spot + size / 2]
-        back = Rectangle(spot - size / 2, size, look.background)
+        back = Rectangle(spot - size / 2, size, style.background)
         words = Text(edge["label"], spot + 0.35j * _LABEL_SIZE, _LABEL_SIZE, "middle")
         labels.append(Group([back, words], role="weight", data=_data(edge)))
     return labels, corners
@@ -161,3 +165,48 @@ def _overlaps(spots: Array, size: complex, centres: Array, sizes: Array | int) -
     """How many of the boxes a box at each spot would meet."""
     way, reach = spots[:, None] - centres, (size + sizes) / 2
     return np.asarray(((abs(way.real) < reach.real) & (abs(way.imag) < reach.imag)).sum(axis=1))
+
+
+def draw_matrix(scene: Scene, style: Style, *, highlight: bool) -> ShapeGroup:
+    names = [node["name"] for node in scene["nodes"]]
+    cell = 34 if len(names) <= 14 else 24 if len(names) <= 24 else 17
+    side = cell * len(names)
+    margin = max((style.width(n["short"], HEADING_SIZE) for n in scene["nodes"]), default=0) + 12
+    upright = margin - 12 > cell - 2
+    shapes: list[Shape] = []
+    for i, node in enumerate(scene["nodes"]):
+        label, middle = node["short"], cell * (i + 0.5)
+        row = Text(label, complex(-6, middle + 4.5), HEADING_SIZE, "end")
+        if upright:
+            column = Text(label, complex(middle + 4.5, -6), HEADING_SIZE, upright=True)
+        else:
+            column = Text(label, complex(middle, -8), HEADING_SIZE, "middle")
+        opacity = 0.3 if node["dim"] else 1
+        shapes.append(Group([row, column], opacity=opacity, role="node", tooltip=node["name"]))
+    for at in range(0, side + 1, cell):
+        shapes += [Line(at * 1j, [(side + at * 1j,)], _GRID), Line(at, [(at + side * 1j,)], _GRID)]
+
+    index = {name: i for i, name in enumerate(names)}
+    cells: dict[complex, SceneEdge] = {}
+    for edge in scene["canvases"][0]:  # the estimate's edges come first, and so win a shared cell
+        a, b = index[edge["source"]], index[edge["target"]]
+        for down, across in [(a, b)] if edge["mark"] in ("-->", "o->") else [(a, b), (b, a)]:
+            cells.setdefault(complex(across, down) * cell, edge)
+    shapes += [_cell(edge, corner, cell, style, highlight) for corner, edge in cells.items()]
+    headings = complex(margin, margin if upright else 26)
+    return ShapeGroup(shapes, headings + (side + 2) * (1 + 1j), -headings)
+
+
+def _cell(edge: SceneEdge, corner: complex, size: int, look: Style, highlight: bool) -> Group:
+    style = edge["status"] if highlight else "plain"
+    color, filled = look.pen(style).color, edge["side"] != "reference"
+    opacity = 0 if not filled else 0.4 if not highlight and edge["count"] == "fp" else 1
+    box = Rectangle(corner + 2 + 2j, (size - 4) * (1 + 1j), color, Pen(color, 1.5), 2, opacity)
+    middle, ink = corner + size * (0.5 + 0.5j), look.background if filled else color
+    if edge["label"] and size > 30:
+        words = Text(edge["label"].replace(" ", ""), middle + 3.5j, 10, "middle", ink)
+    else:
+        glyph = "±" if edge["label"].startswith("±") else STYLES[style]["glyph"]
+        words = Text(glyph, middle + 4.5j, HEADING_SIZE, "middle", ink, bold=True)
+    data = {"row": edge["row"], "status": edge["status"]}
+    return Group([box, words], opacity=0.15 if edge["dim"] else 1, role="cell", data=data)

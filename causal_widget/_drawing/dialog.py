@@ -1,18 +1,23 @@
-"""All that the dialog of scores shows."""
+"""What the dialog of scores shows, and the frame around a view, in the panel and a report alike."""
 
+from collections.abc import Iterable, Mapping
 from typing import cast
 
 import numpy as np
 
-from .._base.messages import say, translate
+from .._base.abbreviation import shortened
+from .._base.messages import catalogue, say, translate
 from .._graph.levels import CPDAG
 from .._scores.pair import phrase
 from .._scores.registry import SCORES, Score
 from .._scores.results import Curve, show
 from .._scores.scorecard import Scorecard
+from . import summary
+from .scene import ViewScene, how_much_is_shown
+from .style import STYLES
 from .summary import figure, filter_label, headline_scores, legend
-from .types import CountEntry, Filter, Plot, ScoreEntry, Sheet
-from .window import FILTERS
+from .types import Chrome, CountEntry, Drawing, Filter, Heading, Plot, ScoreDialog, ScoreEntry
+from .view import FILTERS
 
 _SIGNIFICANCE = 0.05
 _ON_TOP = ("headline", "parts", "confusion")
@@ -20,7 +25,11 @@ _MOST_EFFECTS = 120
 _MOST_POINTS = 300
 
 
-def score_sheet(card: Scorecard, lang: str) -> Sheet:
+# What fits in a picker, and over one side while a tool is open.
+_LABEL_COLUMNS = 21
+
+
+def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
     """All that the dialog shows. A costly score has a value only once it has been computed."""
     pair, headline = card.pair, headline_scores(card.pair.truth)
     groups: dict[str, list[str]] = {}
@@ -131,3 +140,52 @@ def _verdict(card: Scorecard, lang: str) -> str:
         empty=say(f"verdict.{against_empty}", lang, shd=show(shd), empty=show(empty)),
         chance=say(f"verdict.{against_chance}", lang, p="< 0.001" if p < 0.001 else f"= {p:.3f}"),
     )
+
+
+def labels(names: Iterable[str]) -> dict[str, str]:
+    """The graphs' names where there is little room."""
+    return shortened(names, _LABEL_COLUMNS)
+
+
+def chrome(lang: str, *, truth: bool = True) -> Chrome:
+    strings = {
+        key.removeprefix(section): text[lang]
+        for section in (["ui."] if truth else ["ui.", "neutral.ui."])
+        for key, text in catalogue().items()
+        if key.startswith(section)
+    }
+    return {
+        "lang": lang,
+        "strings": strings,
+        "filters": {only: summary.filter_label(only, lang) for only in FILTERS},
+        "styles": STYLES,
+    }
+
+
+def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
+    view, lang = page.picture, page.picture.options.lang
+    headings: list[Heading] = []
+    for title, graph in zip(view.pair.titles, view.pair.graphs, strict=True):
+        name, threshold = summary.threshold_in(title)
+        details = [say("scene.above", lang, threshold=threshold)] if threshold else []
+        detail = " · ".join(
+            details if view.options.concealed else [*details, summary.size(graph, lang)]
+        )
+        name = translate(name, lang)
+        headings.append({"name": short.get(name, name), "detail": detail})
+    if view.options.view != "side_by_side":
+        reference, estimate = (heading["name"] for heading in headings)
+        both = say("scene.over", lang, reference=reference, estimate=estimate)
+        headings = [{"name": both, "detail": ""}]
+    legend = summary.legend(view.card, lang)
+    if view.options.concealed:
+        legend.update({"entries": [], "signs": "", "shd": ""})
+    partial = "scene.some_pairs"
+    if len(view.shown_nodes) < view.pair.size:
+        partial = "scene.some_nodes" if view.focus is None else "scene.focused_nodes"
+    return {
+        "scene": page.scene,
+        "headings": headings,
+        "legend": legend,
+        "partial": how_much_is_shown(view, partial),
+    }

@@ -9,7 +9,7 @@ import numpy as np
 from .._base.messages import Message
 from .._base.types import Floats, Ints
 from .._layout.labels import text_width
-from .mpl import new_figure, text_style
+from .plots import new_figure, text_style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

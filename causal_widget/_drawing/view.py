@@ -1,20 +1,102 @@
-"""A comparison as it is being looked at: which of its nodes and edges are drawn."""
+"""A comparison as it is being looked at: which of its nodes and edges are drawn.
 
+Scores never depend on that.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from .._base.types import Ints
+from .._base.types import Flags, Ints
 from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Lane
+from .._scores.diff import PER_PAIR, Diff
 from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
-from . import window
+from .types import Filter
+
+MOST_NODES = 300
+MOST_PAIRS = 900
+MOST_MATRIX_PAIRS = 5000
+# What is drawn for someone who asks for the whole graph, and so is ready to wait.
+MOST_NODES_ON_REQUEST = 1000
+MOST_PAIRS_ON_REQUEST = 2500
+_OPENING_NODES = 36
+_NEIGHBOURS_AT_OPENING = 8
+_NEIGHBOURS_PER_CLICK = 24
+
+FILTERS: tuple[str, ...] = get_args(Filter)
+
 
 VIEWS = ("side_by_side", "overlay", "matrix")
+
+
+def is_large(pair: AlignedPair, most_pairs: int) -> bool:
+    return pair.size > MOST_NODES or len(pair.diff.pairs) > most_pairs
+
+
+def wanted_pairs(pair: AlignedPair, only: str | None, rows: Ints | slice = slice(None)) -> Flags:
+    """Which rows a filter keeps. An edge that a test found to differ is among the differences."""
+    reference, estimate = pair.diff.reference[rows], pair.diff.estimate[rows]
+    if only is None:
+        return np.ones(len(reference), dtype=bool)
+    wanted: Flags = PER_PAIR[only](reference, estimate) != 0
+    return wanted | pair.beyond_noise[rows] if only == "shd" else wanted
+
+
+def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> list[int]:
+    """The nodes with the most changes, or the most edges of the kind asked for, and neighbours."""
+    diff = pair.diff
+    (low, high), wanted = diff.ends, wanted_pairs(pair, only or "shd")
+    if not wanted.any():
+        wanted = wanted_pairs(pair, None)
+    load = np.bincount(np.concatenate([low[wanted], high[wanted]]), minlength=pair.size)
+    nodes: dict[int, None] = {}
+    for node in np.argsort(-load, kind="stable")[:most].tolist():
+        if len(nodes) >= most:
+            break
+        nodes |= dict.fromkeys([node, *_neighbours(diff, node, wanted)[:_NEIGHBOURS_AT_OPENING]])
+    return list(nodes)
+
+
+def expanded(pair: AlignedPair, nodes: Sequence[int], node: int) -> list[int]:
+    """The window with a node and more of its neighbours. The oldest nodes make way."""
+    diff, shown = pair.diff, set(nodes)
+    around = _neighbours(diff, node, wanted_pairs(pair, "shd"))
+    # Go on from the last one shown, so that repeated clicks reach all of a hub's neighbours.
+    near = set(around)
+    seen = [other for other in nodes if other in near][-1:]
+    start = around.index(seen[0]) if seen and len(around) > MOST_NODES else 0
+    more = [other for other in around[start:] + around[:start] if other not in shown]
+    kept = [other for other in nodes if other != node]
+    return [*kept, node, *more[:_NEIGHBOURS_PER_CLICK]][-MOST_NODES:]
+
+
+def _neighbours(diff: Diff, node: int, first: Flags) -> list[int]:
+    low, high = diff.ends
+    rows = np.flatnonzero((low == node) ^ (high == node))
+    rows = rows[np.argsort(~first[rows], kind="stable")]
+    return list((low[rows] + high[rows] - node).tolist())
+
+
+def pairs_among(pair: AlignedPair, nodes: Sequence[int]) -> Ints:
+    """The rows of the diff that join two of these nodes."""
+    shown = np.zeros(pair.size, dtype=bool)
+    shown[list(nodes)] = True
+    low, high = pair.diff.ends
+    return np.flatnonzero(shown[low] & shown[high])
+
+
+def capped(diff: Diff, rows: Ints, most: int, focus: int | None) -> Ints:
+    """At most `most` of the rows: the focused node's first, then differences."""
+    if len(rows) <= most:
+        return rows
+    elsewhere = (diff.ends[0][rows] != focus) & (diff.ends[1][rows] != focus)
+    return np.sort(rows[np.lexsort((diff.status[rows] == 0, elsewhere))[:most]])
 
 
 @dataclass(frozen=True)
@@ -29,7 +111,7 @@ class Spotlight:
 
 
 @dataclass(frozen=True)
-class View:
+class ViewOptions:
     """What the viewer has chosen. `window` lists the nodes shown of a large graph.
 
     `whole` asks for all the nodes, or for a window. By default the size decides.
@@ -66,9 +148,9 @@ class DrawnEdge(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Picture:
+class View:
     card: Scorecard
-    view: View = View()
+    options: ViewOptions = ViewOptions()
 
     @property
     def pair(self) -> AlignedPair:
@@ -76,23 +158,23 @@ class Picture:
 
     @property
     def most_pairs(self) -> int:
-        if self.view.view == "matrix":
-            return window.MOST_MATRIX_PAIRS
-        return window.MOST_PAIRS_ON_REQUEST if self.view.whole else window.MOST_PAIRS
+        if self.options.view == "matrix":
+            return MOST_MATRIX_PAIRS
+        return MOST_PAIRS_ON_REQUEST if self.options.whole else MOST_PAIRS
 
     @property
     def is_windowed(self) -> bool:
-        if self.view.whole is None or self.view.view == "matrix":
-            return window.is_large(self.pair, self.most_pairs)
-        return not self.view.whole
+        if self.options.whole is None or self.options.view == "matrix":
+            return is_large(self.pair, self.most_pairs)
+        return not self.options.whole
 
     @property
     def focus(self) -> int | None:
-        return self.pair.index.get(self.view.focus) if self.view.focus else None
+        return self.pair.index.get(self.options.focus) if self.options.focus else None
 
     @cached_property
     def haloed(self) -> frozenset[int]:
-        return self.view.marked | frozenset(np.flatnonzero(self.pair.beyond_noise).tolist())
+        return self.options.marked | frozenset(np.flatnonzero(self.pair.beyond_noise).tolist())
 
     @cached_property
     def widest(self) -> Sides[float]:
@@ -103,35 +185,39 @@ class Picture:
         graphs = self.pair.graphs
         weights = [np.abs(graph.edges.weight) for graph in graphs if not holds_shares(graph)]
         most = max((float(np.nanmax(each, initial=0)) for each in weights), default=0)
-        return Sides(*(1 if holds_shares(graph) else most * self.view.weights for graph in graphs))
+        return Sides(
+            *(1 if holds_shares(graph) else most * self.options.weights for graph in graphs)
+        )
 
     @cached_property
     def shown_nodes(self) -> list[int]:
         """In the order in which they came into the window."""
         if not self.is_windowed:
             return list(range(self.pair.size))
-        kept = [self.pair.index[name] for name in self.view.window or () if name in self.pair.index]
-        return kept or window.opening(self.pair, self.view.only)
+        kept = [
+            self.pair.index[name] for name in self.options.window or () if name in self.pair.index
+        ]
+        return kept or opening(self.pair, self.options.only)
 
     @cached_property
     def rows_in_window(self) -> Ints:
         """The rows of the diff that join two shown nodes."""
-        return window.pairs_among(self.pair, self.shown_nodes)
+        return pairs_among(self.pair, self.shown_nodes)
 
     @cached_property
     def wanted_rows(self) -> Ints:
         among = self.rows_in_window
-        return among[window.wanted_pairs(self.pair, self.view.only)[among]]
+        return among[wanted_pairs(self.pair, self.options.only)[among]]
 
     @cached_property
     def drawn_rows(self) -> Ints:
-        return window.capped(self.pair.diff, self.wanted_rows, self.most_pairs, self.focus)
+        return capped(self.pair.diff, self.wanted_rows, self.most_pairs, self.focus)
 
     @cached_property
     def canvases(self) -> list[list[DrawnEdge]]:
         """The edges of each side, or of both in one list for the overlay and the matrix."""
         estimate, reference = self._edges_of("estimate"), self._edges_of("reference")
-        if self.view.view == "side_by_side":
+        if self.options.view == "side_by_side":
             return [_in_lanes(reference), _in_lanes(estimate)]
         return [_in_lanes([*estimate, *(edge for edge in reference if not edge.shared)])]
 
@@ -147,7 +233,7 @@ class Picture:
             "tp": shared,
             "fp": ~shared & (side == "estimate"),
             "fn": ~shared & (side == "reference"),
-        }.get(self.view.only or "", np.ones(len(row), dtype=bool))
+        }.get(self.options.only or "", np.ones(len(row), dtype=bool))
         twins = np.full(len(row), np.nan)
         twins[shared] = other.edges.weight[np.searchsorted(other.edges.keys, own.keys[shared])]
         clashes = own.opposite_signs(other.edges)
