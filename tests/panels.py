@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from causal_widget._panel.screen.private import as_shared
-from causal_widget._panel.screen.render import render
+from causal_widget._panel.notices import as_shared
+from causal_widget._panel.screen import render
 from causal_widget._scores.registry import SCORES
 
 PARTS = ("chrome", "drawing", "sheet", "status", "tool")
@@ -44,14 +44,14 @@ def screen_without_files(panel):
     state = panel._state
     entries = {name: state.entries[name] for name in state.graphs}
     entries = {name: replace(e, content=None, error=None) for name, e in entries.items()}
-    inspected = state.inspected if state.inspected in entries else None
-    state = replace(state, entries=entries, inspected=inspected)
-    screen = render(state, panel._context.results, panel._files)
+    inspected = state.tools.inspected if state.tools.inspected in entries else None
+    state = state.changed(entries=entries, inspected=inspected)
+    screen = render(state, panel._context.cache, panel._files)
     return _lasting(json.loads(json.dumps(as_shared(screen))), state)
 
 
 def _lasting(screen, state):
-    status, news = screen["status"], len(state.alerts)
+    status, news = screen["status"], len(state.session.alerts)
     status["notices"], status["unsaved"] = status["notices"][news:], None
     if screen["sheet"]:
         for name in (name for name, score in SCORES.items() if score.costly):

@@ -20,15 +20,13 @@ FROM_COUNTS = [name for name in SCORES if all_pairs.is_from_counts(name)]
 
 
 @pytest.mark.parametrize("level", ["exact", "skeleton", "cpdag", "pag"])
-@pytest.mark.parametrize("popular", [0, 3, 100], ids=["sparse", "both", "dense"])
+@pytest.mark.parametrize("seed", [0, 3, 100])
 @pytest.mark.filterwarnings("ignore::causal_widget.GraphWarning")
-def test_each_distance_is_what_compare_gives(level, popular, monkeypatch):
-    monkeypatch.setattr(all_pairs, "_POPULAR", popular)
-    monkeypatch.setattr(all_pairs, "_DENSE_CELLS", 40)
-    monkeypatch.setattr(all_pairs, "_MOST_ENTRIES", 16 + 10 * popular)
+def test_each_distance_is_what_compare_gives(level, seed, monkeypatch):
+    monkeypatch.setattr(all_pairs, "_MOST_ENTRIES", 16 + 10 * seed)
     monkeypatch.setattr(all_pairs, "_STEP", 2)
     monkeypatch.delattr(many, "score_all")
-    rng, names = np.random.default_rng(popular), list("abcdef")
+    rng, names = np.random.default_rng(seed), list("abcdef")
     graphs = [random_graph(rng, rng.permutation(names).tolist()) for _ in range(5)]
     if level in ("cpdag", "pag"):  # a graph without a class is scored pair by pair
         graphs = [cw.as_graph(random_dag(rng, 6), nodes=graph.nodes) for graph in graphs]
@@ -117,4 +115,4 @@ def test_the_cells_of_a_large_matrix_give_the_same_edges_in_any_order(size, orde
     cells = np.unique([*rng.integers(size**2, size=6000), size**2 - 1, size**2 - 2, size - 1])
     ends = np.divmod(rng.permutation(cells) if order == "none" else cells, size)
     ends = ends[::-1] if order == "columns" else ends
-    np.testing.assert_array_equal(Edges.from_cells(*ends, size).keys, Edges.build(*ends).keys)
+    np.testing.assert_array_equal(Edges.from_cells(*ends).keys, Edges.build(*ends).keys)

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from causal_widget._graph.names import Nodes
 
 import causal_widget as cw
 from causal_widget._base.messages import catalogue
 from causal_widget._graph.levels import LEVELS, Level
+from causal_widget._graph.nodes import Nodes
 
 from .support import triples, written
 

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import causal_widget as cw
-from causal_widget._panel import backup
+from causal_widget._panel import recovery as backup
 
 from .panels import Browser, errors, notices, press, sent, upload
 from .support import ROOT, triples, written

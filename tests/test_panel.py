@@ -128,7 +128,7 @@ def test_switching_makes_no_models_and_close_frees_them_all():
 
 
 def test_a_costly_score_that_runs_too_long_is_given_up(make, monkeypatch):
-    monkeypatch.setattr("causal_widget._panel.actions.looking.COSTLY_SECONDS", 0)
+    monkeypatch.setattr("causal_widget._panel.stage.COSTLY_SECONDS", 0)
     chain = [(i, i + 1) for i in range(400)]
     panel = make(chain, chain)
     panel._act("compute_costly")

@@ -13,7 +13,7 @@ import pytest
 
 import causal_widget as cw
 from causal_widget._graph.levels import LEVELS
-from causal_widget._panel.actions import ACTIONS
+from causal_widget._panel.action import ACTIONS
 
 from .panels import Browser, errors, screen_without_files, sent
 

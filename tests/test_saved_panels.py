@@ -59,7 +59,7 @@ def test_a_version_1_study_opens_with_its_runs_and_roles(make):
 def test_a_version_1_group_test_and_quiz_open_where_they_were(make):
     panel = make(FIXTURE.with_name("group_test.cwpanel"))
     assert "structure (p = 0.025) and in weights" in notices(panel, "info")[0]["text"]
-    found = panel._state.test.findings.pairs
+    found = panel._state.results["test"].found.pairs
     assert [ends for ends, test in found.items() if test.beyond_noise] == [("a", "b"), ("b", "c")]
     state = make(FIXTURE.with_name("quiz.cwpanel"))._state
     assert (state.is_concealed, state.quiz.marked) == (True, (("b", "c"),))

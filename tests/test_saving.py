@@ -212,11 +212,11 @@ def test_a_saved_comparison_opens_as_its_two_graphs(suffix, tmp_path):
         pair = [random_graph(rng, names, weighted=True) for _ in range(2)]
         cw.compare(*pair).save(path)
         for source in (path, path.read_bytes()):
-            opened = [part.raw for part in graphs_in(source, "").values()]
+            opened = [cw.Graph(part.raw) for part in graphs_in(source, "").values()]
             assert list(map(triples, opened)) == list(map(triples, pair))
             assert suffix == ".csv" or opened == pair
     cw.compare([("a", "b", 2)], [("b", "a", -3)]).save(path)
-    assert [g.raw.edges.values.tolist() for g in graphs_in(path, "").values()] == [
+    assert [cw.Graph(g.raw).edges.values.tolist() for g in graphs_in(path, "").values()] == [
         [["a", "-->", "b", 2]],
         [["b", "-->", "a", -3]],
     ]

@@ -11,6 +11,7 @@ import pytest
 from scipy import stats
 
 import causal_widget as cw
+from causal_widget._panel.results.study import ShownStudy
 
 from .support import HOSTILE, random_dag
 
@@ -182,10 +183,11 @@ def test_a_study_pickles_and_its_table_is_a_copy(result):
 
 
 def test_the_panel_gets_plain_columns_and_each_runs_graphs(result):
-    assert result._keys == EXPECTED.iloc[:, :4].to_dict("list")
-    np.testing.assert_array_equal(result._scores["precision"], EXPECTED["precision"])
+    shown = ShownStudy.of(result)
+    assert shown.keys == EXPECTED.iloc[:, :4].astype(str).to_dict("list")
+    np.testing.assert_array_equal(shown.measures["precision"], EXPECTED["precision"])
     sides = (cw.as_graph(RUNS[3][side])._inner for side in ("reference", "estimate"))
-    assert result._inner.runs[3] == tuple(sides)
+    assert shown.graphs[3] == tuple(sides)
 
 
 @pytest.mark.parametrize(

@@ -229,7 +229,7 @@ class Graph(Wrapper[MarkedGraph]):
         return hash(self._inner)
 
     def __repr__(self) -> str:
-        return f"<Graph: {self._inner.names.count:,} nodes, {len(self._inner.edges):,} edges>"
+        return f"<Graph: {self._inner.nodes.count:,} nodes, {len(self._inner.edges):,} edges>"
 
 
 def as_graph(

@@ -18,7 +18,7 @@ from .._graph.levels import level_named
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
 from .._scores.findings import PairTest
 from .._scores.results import show
-from .._stats.group_test import GroupTestResult, check_settings, test_groups
+from .._stats.group_test import GroupTestResult, check_settings, run_group_test
 from .._stats.resamples import pooled
 from .comparison import Comparison
 
@@ -70,7 +70,7 @@ def compare_groups(
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     pool = pooled(groups, center=center)
     return GroupTest(
-        test_groups(pool, learn, options, at_level, int(permutations), int(seed), n_jobs)
+        run_group_test(pool, learn, options, at_level, int(permutations), int(seed), n_jobs)
     )
 
 

@@ -43,33 +43,6 @@ def run_starts(values: Ints) -> Flags:
     return first
 
 
-def _order(keys: Ints) -> Ints:
-    """An argsort. Sorting each key with its position packed below it is several times faster."""
-    if len(keys) < 2000:
-        return np.argsort(keys)
-    packed, rest = keys >> _NODE_BITS + 4, keys & (1 << _NODE_BITS + 4) - 1
-    rest_bits, position_bits = int(rest.max()).bit_length(), len(keys).bit_length()
-    if int(packed.max()).bit_length() + rest_bits + position_bits > 63:
-        return np.argsort(keys)
-    packed <<= rest_bits
-    packed |= rest
-    del rest
-    packed <<= position_bits
-    packed |= np.arange(len(keys), dtype=np.uint32)
-    packed.sort()
-    packed &= (1 << position_bits) - 1
-    return packed
-
-
-def _by_node(keys: Ints, shift: int, nodes: int) -> Ints:
-    """Stably ordered by the node in their upper bits. Up to 16 bits, NumPy's is a radix sort."""
-    if (keys[1:] < keys[:-1]).any():
-        keys = keys.take((keys >> shift).astype(np.uint16).argsort(kind="stable"))
-        if nodes > 1 << 16:
-            keys = keys.take((keys >> shift + 16).astype(np.uint8).argsort(kind="stable"))
-    return keys
-
-
 @dataclass(frozen=True, eq=False)
 class Edges:
     """`keys` holds pair × 16 + kind, sorted and distinct, with the kind read from the lower node.
@@ -94,7 +67,7 @@ class Edges:
             keys.sort()
             first = run_starts(keys)
             return cls(keys if first.all() else keys[first])
-        order = _order(keys)
+        order = np.argsort(keys)
         keys = keys[order]
         first = run_starts(keys)
         if not first.all():
@@ -105,27 +78,12 @@ class Edges:
         return cls(keys, weights[order].astype(np.float64, copy=False))
 
     @classmethod
-    def from_cells(cls, rows: Ints, columns: Ints, size: int) -> Edges:
+    def from_cells(cls, rows: Ints, columns: Ints) -> Edges:
         """An arc for each of a matrix's distinct cells."""
-        # The sort is most of a comparison's time, and is much faster on 32 bits where they do.
-        width, bits = (np.uint32, 15) if size <= 1 << 15 else (np.int64, _NODE_BITS)
-        a, b = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
-        keys: Ints = np.minimum(a, b).astype(width)
-        keys <<= bits + 1
-        keys |= (np.maximum(a, b) << 1 | (a > b)).view(np.uint32)
-        if len(keys) < 3000:
-            keys.sort()
-        else:
-            # Cells come by rows or by columns, so the arcs of one direction are in order already,
-            # and the others need only be ordered by their lower node.
-            runs = [_by_node(keys.compress(half), bits + 1, size) for half in (a <= b, a > b)]
-            np.concatenate(runs, out=keys).sort(kind="stable")
-        # Widen the one bit of direction to a kind: FORWARD is 1, and BACKWARD 3.
-        rest = keys.astype(np.int32) & ((2 << bits) - 1)
-        keys >>= bits + 1
-        keys = keys.astype(np.int64, copy=False)
-        keys <<= _NODE_BITS + 4
-        keys |= (rest >> 1) << 4 | (rest & 1) << 1 | 1
+        a, b = rows.astype(np.int64, copy=False), columns.astype(np.int64, copy=False)
+        # FORWARD is 1, and BACKWARD 3.
+        keys = pair_key(np.minimum(a, b), np.maximum(a, b)) << 4 | (a > b) << 1 | 1
+        keys.sort()
         return cls(keys)
 
     @classmethod

@@ -215,7 +215,7 @@ def _from_arcs(raw: RawMatrix, convention: str, threshold: float) -> Edges:
     if convention in ("column_to_row", "lingam"):
         source, target = target, source
     if threshold < 1 and (values == 1).all():
-        return Edges.from_cells(source, target, raw.nodes.count)
+        return Edges.from_cells(source, target)
     weights = values.astype(np.float64)
     kinds = np.where(np.isnan(weights), marks.BIDIRECTED, marks.FORWARD)
     return Edges.build(source, target, kinds, weights).above(threshold)

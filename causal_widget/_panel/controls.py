@@ -11,10 +11,9 @@ from traitlets import Bool, Dict, Int, Unicode, observe
 
 from .._drawing import dialog
 from .._drawing.report import STATIC
-from .backup import Backup
-from .cell import owner
-from .screen.private import as_shared
-from .screen.types import Aside, Screen
+from .notices import as_shared
+from .recovery import Aside, Backup, owner
+from .screen import Screen
 from .state import State
 
 # The parts whose messages and settings can quote a file.
@@ -109,11 +108,11 @@ class Controls:
                 with picker.hold_sync():
                     if picker.options != options:
                         picker.options = options
-                    picker.value, picker.description = getattr(state, side), words[side]
+                    picker.value, picker.description = state.choice(side), words[side]
         finally:
             self._showing = False
         with self.swap.hold_sync():
-            self.swap.tooltip, self.swap.disabled = words["swap"], state.estimate is None
+            self.swap.tooltip, self.swap.disabled = words["swap"], state.compared.estimate is None
         with self.switch.hold_sync():
             self.switch.description = words["highlight"]
             self.switch.disabled = state.is_concealed

@@ -1,10 +1,14 @@
-"""One of the panel's graphs, with what is needed to read it again in another way."""
+"""One of the panel's graphs, with what is needed to read it again and to tell it from others."""
 
+import hashlib
+import json
 import os
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from .._base.errors import GraphError, errors_at, graph_error, warn
 from .._base.messages import Message
@@ -15,11 +19,9 @@ from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed, name_nodes
 from .._inputs.conventions import Reading
 from .._inputs.files import is_path, read_content, read_path
-from .._inputs.raw import Raw, RawStack, SeveralGraphs, Weight, without_notes
+from .._inputs.raw import Raw, RawMatrix, RawStack, SeveralGraphs, Weight, without_notes
 from .._inputs.sources import Parsed, ReadingOptions, check_reading_options, named_sources, read
 from .._inputs.text import guessed_in
-from .arguments import check_name
-from .identity import Given, digest_of
 
 Origin = Literal["code", "upload", "edit"]
 Shape = Literal["matrix", "edgelist"]
@@ -37,6 +39,13 @@ _CARRIED = [
     "latent",
     "hides_by_number",
 ]
+
+
+class Given(NamedTuple):
+    """A graph as the code gave it. It is known by this again, whatever the panel does to it."""
+
+    name: str
+    digest: str
 
 
 @dataclass(frozen=True)
@@ -261,3 +270,44 @@ def without_place(message: str) -> str:
 def cause_of(message: str) -> str:
     """The catalogue entry that says what is wrong."""
     return getattr(without_place(message), "key", "")
+
+
+def digest_of(raw: Raw) -> str:
+    """Saved panels hold these, so what goes into one must not change."""
+    about: list[object]
+    arrays: list[Any]
+    if isinstance(raw, RawStack):
+        about, arrays = [list(raw.array.shape)], [raw.array]
+    elif isinstance(raw, RawMatrix):
+        about, arrays = [raw.nodes.count, raw.nodes.labels], [raw.rows, raw.columns, raw.values]
+    elif isinstance(raw, MarkedGraph):
+        about = [raw.nodes.count, raw.nodes.labels, sorted(raw.roles.attributes().items())]
+        arrays = [*raw.edges.written(), raw.edges.weight]
+    else:
+        about = [raw.nodes.count, raw.nodes.labels, sorted(raw.roles.attributes().items())]
+        arrays = [raw.source, raw.target, raw.kinds, *[raw.weights] * (raw.weights is not None)]
+    digest = hashlib.sha256(json.dumps(about, default=int).encode())
+    for array in arrays:  # NaN has many spellings
+        digest.update(np.nan_to_num(np.asarray(array, "<f8"), nan=np.inf).tobytes())
+    return digest.hexdigest()[:32]
+
+
+def is_same(a: MarkedGraph, b: MarkedGraph) -> bool:
+    """Equal, and with equal weights."""
+    if a is b:
+        return True
+    x, y = (np.sort(graph.edges.weight) for graph in (a, b))
+    return a == b and np.array_equal(x, y, equal_nan=True)
+
+
+def check_name(name: object, taken: Container[str] = ()) -> None:
+    if not isinstance(name, str) or not name.strip() or name in taken:
+        raise graph_error("error.graph_name", name=repr(name))
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import wraps
 from types import MappingProxyType
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -21,18 +21,21 @@ from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
-from . import actions, starting
-from .arguments import by_titles, name_arguments
+from . import startup
+from .action import Context, Download, carry_out
 from .controls import Controls, models_in
 from .entries import from_code
+from .notices import describe
 from .saved.files import PanelFiles
 from .saved.format import EXTENSION
-from .saved.inheritance import Inheritance
-from .screen.notices import describe
-from .screen.render import render
-from .settling import settled, without_traces
+from .saved.merger import Inheritance
+from .screen import render
+from .startup import name_arguments
 from .state import Alert, State
+from .tools.graphs import without
+from .tools.save import EXTENSIONS, file_content, view_on_screen
 from .traits import MIRRORED, PanelTraits, check_choice
+from .update import normalize_state, without_traces
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -118,18 +121,17 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         self._files = PanelFiles(autosave)
-        opened = starting.saved_panel_among(graphs, self._files)
-        runs, test = starting.result_among(graphs)
-        given: Sequence[Any] = [] if opened or runs else graphs
-        if pair := starting.comparison_among(graphs):
-            given = [inner(graphs[0]).graphs if test else by_titles(pair)]
-            level, truth = level or pair.level.name, pair.truth if truth is None else truth
-        elif runs:
-            level = level or runs.level
+        opened = startup.saved_panel_among(graphs, self._files)
+        result = startup.result_among(graphs)
+        given, brought = startup.opening([] if opened else graphs, result)
+        level, truth = (
+            level or brought.get("level"),
+            brought.get("truth") if truth is None else truth,
+        )
         truth = None if truth is None else bool(truth)
         sources = name_arguments(given, names, truth=truth is not False)
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
-        entries = starting.read_arguments(sources, options, reference, estimate)
+        entries = startup.read_arguments(sources, options, reference, estimate)
         autosaved = self._files.restore()
         chosen = {
             "level": level,
@@ -137,16 +139,16 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             "lang": lang,
             "truth": truth,
         }
-        state, inheritance = starting.first_state(
+        state, inheritance = startup.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
-        state = inheritance.checked(actions.studying.with_result(state, runs, test))
-        state = starting.with_positions(state, positions)
-        state = starting.with_quiz(state, quiz, is_opened=opened is not None)
-        self._context = actions.Context(options)
-        warn(starting.unheeded(state, options, entries))
-        is_from_code = {state.reference, state.estimate} <= entries.keys()
-        if is_from_code and not autosaved and (card := self._context.results.card(state)):
+        state = inheritance.checked(result.opened_in(state) if result else state)
+        state = startup.with_positions(state, positions)
+        state = startup.with_quiz(state, quiz, is_opened=opened is not None)
+        self._context = Context(options)
+        warn(startup.ignored_options(state, options, entries))
+        is_from_code = {state.compared.reference, state.compared.estimate} <= entries.keys()
+        if is_from_code and not autosaved and (card := self._context.cache.card(state)):
             warn(card.pair.warnings)
 
         # Jupyter may handle the browser's messages on a thread beside the running cell.
@@ -185,9 +187,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         >>> panel.close()
         """
         state = self._current()
-        is_reference = state.reference in (None, name)
+        is_reference = state.compared.reference in (None, name)
         added = from_code(name, graph, self._context.options, is_reference=is_reference)
-        state = replace(state, alerts=())
+        state = state.changed(alerts=())
         for each, entry in added.items():
             state = self._inheritance.with_added(state, each, entry)
         self._commit_for_code(state.with_pickers_filled())
@@ -202,9 +204,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         (['truth', 'new'], 'new')
         >>> panel.close()
         """
-        self._commit_for_code(
-            actions.graphs.without(*self._inheritance.found(self._current(), name))
-        )
+        self._commit_for_code(without(*self._inheritance.found(self._current(), name)))
 
     @property
     @_locked
@@ -218,10 +218,10 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         """
         if self.comparison is None:
             return {}
-        state, results = self._state, self._context.results
+        state, cache = self._state, self._context.cache
         if state.drawn_view == "matrix":  # which has no layout of its own
-            state = settled(replace(state, view="side_by_side"), results)
-        view, centres = results.shown(state), state.shown_layout.centres
+            state = normalize_state(state.changed(view="side_by_side"), cache)
+        view, centres = cache.shown(state), state.shown_layout.centres
         names = (view.pair.nodes[i] for i in sorted(view.shown_nodes))
         return {name: (centres[name].real, centres[name].imag) for name in names}
 
@@ -239,15 +239,13 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         ['figure.svg']
         >>> panel.close()
         """
-        suffix = extension(path, actions.saving.EXTENSIONS)
+        suffix = extension(path, EXTENSIONS)
         if suffix == EXTENSION:
             state, warnings = self._files.save(self._current(), path)
             self._commit(state)
             warn(warnings)
         else:
-            write_whole(
-                path, actions.saving.content(self._state, self._context, suffix, every=True)
-            )
+            write_whole(path, file_content(self._state, self._context, suffix, every=True))
 
     def close(self) -> None:
         """Remove the panel from the notebook, and free its widgets and its views.
@@ -275,11 +273,11 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         """The state, with any trait that has been set and not yet been heard."""
         state = self._state
         chosen = {name: getattr(self, name) for name in MIRRORED}
-        if all(value == getattr(state, name) for name, value in chosen.items()):
+        if all(value == state.choice(name) for name, value in chosen.items()):
             return state
         state = state.with_pair(chosen.pop("reference"), chosen.pop("estimate"))
-        only_colours = chosen["highlight"] != state.highlight
-        return replace(state, **chosen, alerts=state.alerts if only_colours else ())
+        only_colours = chosen["highlight"] != state.display.highlight
+        return state.changed(**chosen, alerts=state.session.alerts if only_colours else ())
 
     @_locked
     def _on_trait(self, change: Any) -> None:
@@ -307,8 +305,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         elif action not in ("greet", "ping"):  # the user has taken over
             self._inheritance = Inheritance()
         try:
-            result = actions.carry_out(action, self._current(), self._context, arguments)
-            if isinstance(result, actions.Download):
+            result = carry_out(action, self._current(), self._context, arguments)
+            if isinstance(result, Download):
                 if self._controls:
                     file = {"request": request, "name": result.name}
                     self._controls.bridge.send(file, [result.content])
@@ -316,26 +314,24 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             self._commit(result, request)
         except (Exception, KeyboardInterrupt) as error:
             text = describe(error)
-            others = tuple(alert for alert in self._state.alerts if alert.text != text)
-            self._commit(
-                replace(self._state, alerts=(*others, Alert(text, is_error=True))), request
-            )
+            others = tuple(alert for alert in self._state.session.alerts if alert.text != text)
+            self._commit(self._state.changed(alerts=(*others, Alert(text, is_error=True))), request)
 
     def _commit(self, state: State, answered: str | None = None, *, is_saved: bool = False) -> None:
         """Make this the state: settle it, save it, show it, and then tell the observers."""
-        results = self._context.results
+        cache = self._context.cache
         before = inner(self.comparison) if self.comparison else None
-        state = settled(without_traces(state, self._state), results, before)
+        state = normalize_state(without_traces(state, self._state), cache, before)
         if (self._controls and self._files.keep_up(state)) or is_saved:
             state = state.as_saved()
-        self._state, screen = state, render(state, results, self._files)
+        self._state, screen = state, render(state, cache, self._files)
         if self._controls:
             self._controls.show(state, screen, answered)
-        card = results.card(state) if screen["drawing"] else None
+        card = cache.card(state) if screen["drawing"] else None
         with self.hold_trait_notifications():
             for name in MIRRORED:
-                if getattr(self, name) != getattr(state, name):
-                    setattr(self, name, getattr(state, name))
+                if getattr(self, name) != state.choice(name):
+                    setattr(self, name, state.choice(name))
             if card is not before:
                 self.set_trait("comparison", card and Comparison(card))
 
@@ -365,9 +361,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         if self.comparison is None:
             return None
         state = self._state
-        if state.wants_whole and inner(self.comparison).pair.size > _MOST_IN_FIGURE:
-            state = settled(replace(state, wants_whole=False), self._context.results)
-        view = actions.saving.on_screen(state, self._context)
+        if state.extent.wants_whole and inner(self.comparison).pair.size > _MOST_IN_FIGURE:
+            state = normalize_state(state.changed(wants_whole=False), self._context.cache)
+        view = view_on_screen(state, self._context)
         return to_svg(ViewScene.laid_out(view, state.shown_layout))
 
     def __repr__(self) -> str:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from .._drawing.arrangement import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.confusion import By, Of
-from .entries import Entry
-from .identity import Given
-from .memory import Same
-from .runs import Runs
-from .tested import Tested
+from .._scores.findings import Findings
+from .entries import Entry, Given
+from .memo import Identity
+from .result import Result
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
 Section = Literal["runs", "files", "leaderboard", "distances", "stability"]
@@ -69,14 +68,9 @@ class Quiz:
 
 
 @dataclass(frozen=True, eq=False)
-class State:
-    entries: Mapping[str, Entry] = field(default_factory=dict)
-    # The graphs that the code gave, and that were taken out.
-    removed: frozenset[Given] = frozenset()
-    runs: Runs | None = None
-    test: Tested | None = None
+class Compared:
+    """What is compared."""
 
-    # What is compared.
     reference: str | None = None
     estimate: str | None = None
     level: str = "exact"
@@ -85,11 +79,21 @@ class State:
     reference_threshold: float = 0.0
     truth: bool = True
 
-    # How it is drawn.
+
+@dataclass(frozen=True, eq=False)
+class Display:
+    """How it is drawn."""
+
     view: str = "side_by_side"
     highlight: bool = True
     weights: bool = False
     lang: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Chosen:
+    """What is picked out in the picture."""
+
     only: Filter | None = None
     focus: str | None = None
     # A pair of nodes, or the start of an edge that is being added.
@@ -104,9 +108,13 @@ class State:
     outcome: str | None = None
     tracing: bool = False
     chosen_set: int | None = None
-    layout: Layout = field(default_factory=Layout)
-    quiz: Quiz | None = None
 
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """Where the nodes are, and which are drawn."""
+
+    layout: Layout = field(default_factory=Layout)
     # A graph that is too crowded to read shows a window, unless the whole is asked for.
     # `crowded` and `window` are None until they have been worked out for this pair.
     crowded: bool | None = None
@@ -114,7 +122,11 @@ class State:
     window: tuple[str, ...] | None = None
     window_layout: Layout = field(default_factory=lambda: Layout(frame=PART_FRAME))
 
-    # The tools.
+
+@dataclass(frozen=True, eq=False)
+class Tools:
+    """The open tool, and what is chosen in each."""
+
     tool: Tool | None = None
     section: Section = "files"
     listing: Listing = "edges"
@@ -135,7 +147,11 @@ class State:
     run: int | None = None
     run_names: tuple[str, ...] = ()
 
-    # These belong to one sitting, and are not saved.
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    """What belongs to one sitting, and is not saved."""
+
     browser_lang: str = "en"
     alerts: tuple[Alert, ...] = ()
     # The `work` that the panel's file holds, if it has one.
@@ -143,22 +159,53 @@ class State:
     # The browser's recovery copies that have been restored.
     recovered: tuple[str, ...] = ()
 
+
+@dataclass(frozen=True, eq=False)
+class State:
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    # The graphs that the code gave, and that were taken out.
+    removed: frozenset[Given] = frozenset()
+    results: Mapping[str, Result] = field(default_factory=dict)
+    quiz: Quiz | None = None
+    compared: Compared = field(default_factory=Compared)
+    display: Display = field(default_factory=Display)
+    chosen: Chosen = field(default_factory=Chosen)
+    extent: Extent = field(default_factory=Extent)
+    tools: Tools = field(default_factory=Tools)
+    session: Session = field(default_factory=Session)
+
+    def changed(self, **values: Any) -> State:
+        """With these fields replaced, in whichever group each is."""
+        changes: dict[str, Any] = {}
+        for name, value in values.items():
+            if group := _GROUP_OF.get(name):
+                name, value = group, replace(changes.get(group, vars(self)[group]), **{name: value})
+            changes[name] = value
+        return replace(self, **changes)
+
+    def choice(self, name: str) -> Any:
+        """A field of any group, by the name that traits and saved panels know it by."""
+        return getattr(vars(self)[_GROUP_OF[name]], name)
+
+    def with_result(self, result: Result) -> State:
+        return replace(self, results={**self.results, result.key: result})
+
     @cached_property
     def graphs(self) -> dict[str, MarkedGraph]:
         return {name: e.reading.graph for name, e in self.entries.items() if e.reading}
 
     @property
     def language(self) -> str:
-        return self.lang or self.browser_lang
+        return self.display.lang or self.session.browser_lang
 
     @property
     def shows_whole(self) -> bool:
-        return self.wants_whole or not self.crowded
+        return self.extent.wants_whole or not self.extent.crowded
 
     @property
     def drawn_view(self) -> str:
         """Both graphs in one view would give a quiz away."""
-        return "side_by_side" if self.is_concealed else self.view
+        return "side_by_side" if self.is_concealed else self.display.view
 
     @property
     def is_concealed(self) -> bool:
@@ -167,55 +214,65 @@ class State:
 
     @property
     def shown_layout(self) -> Layout:
-        return self.layout if self.shows_whole else self.window_layout
+        return self.extent.layout if self.shows_whole else self.extent.window_layout
 
     @property
     def is_editing(self) -> bool:
         """Whether clicks in the picture change the estimate."""
-        return self.tool == "edit" and self.entries.get(self.estimate or "", _NONE).origin == "edit"
+        return (
+            self.tools.tool == "edit"
+            and self.entries.get(self.compared.estimate or "", _NONE).origin == "edit"
+        )
 
     @property
     def work(self) -> Hashable:
         """What a user would miss. Which tool is open, or what is selected, is no part of it."""
         return (
-            tuple((name, Same(graph)) for name, graph in self.graphs.items()),
-            tuple(tuple(each.dragged.items()) for each in (self.layout, self.window_layout)),
-            (self.reference, self.estimate, self.view, self.weights),
-            tuple(getattr(self, name) for name in SCORING),
+            tuple((name, Identity(graph)) for name, graph in self.graphs.items()),
+            tuple(
+                tuple(each.dragged.items())
+                for each in (self.extent.layout, self.extent.window_layout)
+            ),
+            (
+                self.compared.reference,
+                self.compared.estimate,
+                self.display.view,
+                self.display.weights,
+            ),
+            tuple(self.choice(name) for name in SCORING),
             self.quiz,
         )
 
     @cached_property
     def has_unsaved_work(self) -> bool:
         """A panel that has no file can be looked at in any way, and still have nothing to lose."""
-        if self.saved_work is None:
+        if self.session.saved_work is None:
             return any(entry.is_work(name) for name, entry in self.entries.items())
-        return self.work != self.saved_work
+        return self.work != self.session.saved_work
 
     @cached_property
-    def shown_test(self) -> Tested | None:
-        """The group test, if what is on screen is what was tested."""
-        sides = [name for name in (self.reference, self.estimate) if name in self.graphs and name]
-        if not self.test or self.is_concealed:
-            return None
-        is_tested = self.test.holds_for({name: self.graphs[name] for name in sides}, self.level)
-        return self.test if is_tested and not any(map(self.threshold_of, sides)) else None
+    def findings(self) -> Findings | None:
+        """Those of the first result that applies to the pair on screen."""
+        shown = () if self.is_concealed else self.results.values()
+        return next(filter(None, (result.findings(self) for result in shown)), None)
 
     def is_weighted(self, name: str | None) -> bool:
         return name in self.graphs and self.graphs[name].edges.weights is not None
 
     def threshold_of(self, name: str | None) -> float:
         """The threshold that a graph has in the tables: 0 if it has no weights."""
-        threshold = self.reference_threshold if name == self.reference else self.threshold
+        threshold = (
+            self.compared.reference_threshold
+            if name == self.compared.reference
+            else self.compared.threshold
+        )
         return threshold if self.is_weighted(name) else 0.0
 
     def with_shown_layout(self, layout: Layout) -> State:
         if layout is self.shown_layout:
             return self
         return (
-            replace(self, layout=layout)
-            if self.shows_whole
-            else replace(self, window_layout=layout)
+            self.changed(layout=layout) if self.shows_whole else self.changed(window_layout=layout)
         )
 
     def with_entries(self, entries: Mapping[str, Entry]) -> State:
@@ -223,42 +280,62 @@ class State:
         return replace(self, entries={**self.entries, **entries})
 
     def with_alert(self, alert: Alert) -> State:
-        return replace(self, alerts=(*self.alerts, alert))
+        return self.changed(alerts=(*self.session.alerts, alert))
 
     def without_news_of(self, name: str) -> State:
         def is_about(alert: Alert) -> bool:
             return name in (alert.graph, alert.duplicates, alert.discarded and alert.discarded.name)
 
-        return replace(self, alerts=tuple(alert for alert in self.alerts if not is_about(alert)))
+        return self.changed(
+            alerts=tuple(alert for alert in self.session.alerts if not is_about(alert))
+        )
 
     def with_pickers_filled(self) -> State:
         """With a graph for each picker that has none, while there are graphs to spare."""
-        free = (name for name in self.graphs if name not in (self.reference, self.estimate))
-        reference = self.reference if self.reference in self.graphs else next(free, None)
-        estimate = self.estimate if self.estimate in self.graphs else next(free, None)
-        if reference is None and self.reference is not None:  # the last graph stays on the left
+        free = (
+            name
+            for name in self.graphs
+            if name not in (self.compared.reference, self.compared.estimate)
+        )
+        reference = (
+            self.compared.reference if self.compared.reference in self.graphs else next(free, None)
+        )
+        estimate = (
+            self.compared.estimate if self.compared.estimate in self.graphs else next(free, None)
+        )
+        if (
+            reference is None and self.compared.reference is not None
+        ):  # the last graph stays on the left
             reference, estimate = estimate, None
         return self.with_pair(reference, estimate)
 
     def with_pair(self, reference: str | None, estimate: str | None) -> State:
-        state = replace(self, reference=reference, estimate=estimate)
-        if reference != self.reference:
-            state = replace(state, reference_threshold=0.0)
+        state = self.changed(reference=reference, estimate=estimate)
+        if reference != self.compared.reference:
+            state = state.changed(reference_threshold=0.0)
         return (
-            state if {reference, estimate} == {self.reference, self.estimate} else state.reopened()
+            state
+            if {reference, estimate} == {self.compared.reference, self.compared.estimate}
+            else state.reopened()
         )
 
     def reopened(self) -> State:
         """For other graphs than before, whose differences lie elsewhere."""
-        return replace(self, crowded=None, window=None)
+        return self.changed(crowded=None, window=None)
 
     def unlit(self) -> State:
         """Without whatever has put part of the picture in the spotlight."""
         quiz = self.quiz and replace(self.quiz, shown=None)
-        return replace(self, effect=None, cell=None, tracing=False, quiz=quiz)
+        return self.changed(effect=None, cell=None, tracing=False, quiz=quiz)
 
     def as_saved(self) -> State:
-        return replace(self, saved_work=self.work)
+        return self.changed(saved_work=self.work)
 
 
 _NONE = Entry("code")
+_GROUP_OF = {
+    each.name: name
+    for name, group in vars(State()).items()
+    if is_dataclass(group)
+    for each in fields(group)
+}

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from .._base.progress import progress
-from .._base.types import Array, Flags, Ints
+from .._base.types import Array, Ints
 from .._graph.alignment import positions
 from .._graph.edges import Edges
 from .._graph.lags import timing_of
@@ -16,9 +16,6 @@ from .diff import PER_PAIR
 from .pair import NamedGraph
 from .registry import SCORES
 
-# A node pair that one in so many graphs joins is faster in a dense product than in a sparse one.
-_POPULAR = 8
-_DENSE_CELLS = 2**22
 # About how many edges are worked on at a time, judged from a sample of one in `_STEP`.
 _MOST_ENTRIES, _STEP = 2**21, 64
 
@@ -96,6 +93,7 @@ def _counts(name: str, size: int, owners: Ints, pairs: Ints, masks: Ints) -> Int
     Two graphs count what each would against an empty one, and a correction for each pair that
     both join. The corrections are a product for each mask that a reference can have there.
     """
+    from scipy.sparse import csr_array
 
     def count(reference: Ints, estimate: Ints) -> Ints:
         return PER_PAIR[name](reference, estimate).astype(np.int64)
@@ -104,33 +102,13 @@ def _counts(name: str, size: int, owners: Ints, pairs: Ints, masks: Ints) -> Int
     as_reference, as_estimate = count(masks, none), count(none, masks)
     table = np.add.outer(*(np.bincount(owners, own, size) for own in (as_reference, as_estimate)))
     table = table.astype(np.float64, copy=False)
-    _, columns, joined = np.unique(pairs, return_inverse=True, return_counts=True)
-    is_popular = joined * _POPULAR >= size
-    for chosen, add in ((is_popular, _add_dense), (~is_popular, _add_sparse)):
-        entries = np.flatnonzero(chosen[columns])
-        rows, places, own = owners[entries], (chosen.cumsum() - 1)[columns[entries]], masks[entries]
-        for mask in np.flatnonzero(np.bincount(own)):
-            has_mask = own == mask
-            alone = as_reference[entries[has_mask.argmax()]] + as_estimate[entries]
-            add(table, rows, places, has_mask, count(np.full_like(own, mask), own) - alone)
+    _, columns = np.unique(pairs, return_inverse=True)
+    shape = size, int(columns.max(initial=0)) + 1
+    for mask in np.flatnonzero(np.bincount(masks)):
+        has_mask = masks == mask
+        alone = as_reference[has_mask.argmax()] + as_estimate
+        cells = np.ones(has_mask.sum(), np.int64), (owners[has_mask], columns[has_mask])
+        corrections = count(np.full_like(masks, mask), masks) - alone, (columns, owners)
+        product = csr_array(cells, shape) @ csr_array(corrections, shape[::-1])
+        table += csr_array(product).toarray()
     return table.astype(np.int64)
-
-
-def _add_dense(table: Array, rows: Ints, columns: Ints, left: Flags, right: Ints) -> None:
-    """Add L·Rᵀ, where L has `left` in these cells, and R has `right`."""
-    width = min(int(columns.max()) + 1, 1 + _DENSE_CELLS // len(table))
-    for start in range(0, int(columns.max()) + 1, width):
-        inside = (columns >= start) & (columns < start + width)
-        # Single precision is exact for sums as short as these.
-        factors = np.zeros((2, len(table), width), np.float32)
-        factors[:, rows[inside], columns[inside] - start] = left[inside], right[inside]
-        table += factors[0] @ factors[1].T
-
-
-def _add_sparse(table: Array, rows: Ints, columns: Ints, left: Flags, right: Ints) -> None:
-    from scipy import sparse
-
-    shape = len(table), int(columns.max()) + 1
-    first = sparse.csr_array((left[left].astype(np.int64), (rows[left], columns[left])), shape)
-    second = sparse.csr_array((right, (columns, rows)), shape[::-1])
-    table += sparse.csr_array(first @ second).toarray()

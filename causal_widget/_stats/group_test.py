@@ -45,7 +45,7 @@ class GroupTestResult:
         return Scorecard(replace(_paired(self.graphs, LEVELS[self.level]), findings=self.findings))
 
 
-def test_groups(
+def run_group_test(
     pool: Pool,
     learn: Callable[[Any], Any],
     options: ReadingOptions,

@@ -189,27 +189,41 @@ export interface Report {
   focus: string | null;
 }
 
-export interface Fix {
-  label: string;
-  action: Action;
+export interface Owner {
+  panel: string;
+  cells: string[];
+  perTab: boolean;
 }
 
-export interface Notice {
-  text: string;
-  severity: "error" | "warning" | "info" | "note";
-  fixes: Fix[];
-  detail?: string;
+export interface Aside {
+  serial: number;
+  parts: Record<string, string>;
+  backup: number[] | null;
+  fresh: number[];
 }
 
-export interface Option {
-  value: string;
+export interface Strip {
   label: string;
+  summary: string;
+  runs: number[];
+  values: number[];
+  box: number[];
+  undefined: number[];
 }
 
-export interface Pager {
-  page: number;
-  pages: number;
-  label: string;
+export interface RunsPlot {
+  section: "runs";
+  scores: Option[];
+  score: string;
+  columns: string[];
+  groups: string[];
+  caption: string;
+  strips: Strip[];
+  ticks: number[];
+  run: number | null;
+  last: number | null;
+  about: string;
+  notices: Notice[];
 }
 
 export interface Status {
@@ -230,6 +244,34 @@ export interface Status {
   work: string[];
   recovered: string[];
   mostBytes: number;
+}
+
+export interface Screen {
+  chrome: Chrome;
+  drawing: Drawing | null;
+  sheet: ScoreDialog | null;
+  status: Status;
+  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
+}
+
+export interface Hiding {
+  hidden: string[];
+  observed: string[];
+  hint: string;
+}
+
+export interface AdjustTool {
+  tool: "adjust";
+  views: Option[];
+  view: string;
+  levels: Option[];
+  level: string;
+  truth: boolean;
+  hiding: Hiding | null;
+  weights: boolean | null;
+  thresholds: Thresholds | null;
+  notices: Notice[];
+  headline: string[];
 }
 
 export interface EdgeListing {
@@ -281,6 +323,26 @@ export interface BreakdownTable {
   pager: Pager;
 }
 
+export interface DifferencesTool {
+  tool: "differences";
+  listings: ("edges" | "confusion" | "breakdown" | "effect")[];
+  content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
+}
+
+export interface EditTool {
+  tool: "edit";
+  editing: boolean;
+  refusal: Notice | null;
+  mode: "add" | "reverse" | "delete";
+  mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--";
+  marks: ("-->" | "---" | "<->" | "o->" | "o-o" | "o--")[];
+  canUndo: boolean;
+  canRedo: boolean;
+  canReset: boolean;
+  cycle: string;
+  headline: string[];
+}
+
 export interface AdjustmentSet {
   names: string;
   valid: boolean;
@@ -300,64 +362,53 @@ export interface EffectQuestion {
   remarks: string[];
 }
 
-export interface DifferencesTool {
-  tool: "differences";
-  listings: ("edges" | "confusion" | "breakdown" | "effect")[];
-  content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
+export interface FileRow {
+  graph: GraphLabel;
+  size: string;
+  details: GraphDetails | null;
 }
 
-export interface CurvePoint {
-  threshold: number;
-  edges: number;
-  shd: number;
-  precision: number | null;
-  recall: number | null;
-  f1: number | null;
+export interface Files {
+  section: "files";
+  rows: FileRow[];
+  pager: Pager;
 }
 
-export interface Thresholds {
-  value: number;
-  step: number;
-  end: number;
-  points: CurvePoint[];
-  bestShd: number;
-  bestF1: number | null;
-  labels: Record<string, string>;
-  caption: string;
+export interface GraphsTool {
+  tool: "graphs";
+  sections: ("runs" | "files" | "leaderboard" | "distances" | "stability")[];
+  content: RunsPlot | Files | Leaderboard | Distances | EdgesByGraph;
 }
 
-export interface Hiding {
-  hidden: string[];
-  observed: string[];
+export interface QuizPair {
+  ends: [string, string];
+  marked: boolean;
+}
+
+export interface QuizAnswer {
+  question: "pairs" | "shd" | "precision" | "recall";
+  label: string;
+  typed: string;
+  right: boolean | null;
   hint: string;
+  hasEdges: boolean;
 }
 
-export interface AdjustTool {
-  tool: "adjust";
-  views: Option[];
-  view: string;
-  levels: Option[];
-  level: string;
-  truth: boolean;
-  hiding: Hiding | null;
-  weights: boolean | null;
-  thresholds: Thresholds | null;
-  notices: Notice[];
-  headline: string[];
+export interface QuizTool {
+  tool: "quiz";
+  pairs: QuizPair[];
+  answers: QuizAnswer[];
+  shown: "pairs" | "shd" | "precision" | "recall" | null;
+  solved: boolean;
 }
 
-export interface EditTool {
-  tool: "edit";
-  editing: boolean;
-  refusal: Notice | null;
-  mode: "add" | "reverse" | "delete";
-  mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--";
-  marks: ("-->" | "---" | "<->" | "o->" | "o-o" | "o--")[];
-  canUndo: boolean;
-  canRedo: boolean;
-  canReset: boolean;
-  cycle: string;
-  headline: string[];
+export interface SaveTool {
+  tool: "save";
+  autosave: string;
+  pairReport: string;
+  fullReport: string;
+  graphs: Option[];
+  formats: string[];
 }
 
 export interface Setting {
@@ -385,18 +436,6 @@ export interface GraphLabel {
   short: string;
   side: "reference" | "estimate" | null;
   notices: Notice[];
-}
-
-export interface FileRow {
-  graph: GraphLabel;
-  size: string;
-  details: GraphDetails | null;
-}
-
-export interface Files {
-  section: "files";
-  rows: FileRow[];
-  pager: Pager;
 }
 
 export interface Column {
@@ -428,173 +467,134 @@ export interface Distances {
   rows: ((number | null)[])[];
 }
 
-export interface StabilityRow {
+export interface EdgesByGraphRow {
   ends: [string, string];
   marks: string[];
   count: number;
   stable: boolean;
 }
 
-export interface Stability {
+export interface EdgesByGraph {
   section: "stability";
   caption: string;
   graphs: GraphLabel[];
   leftOut: GraphLabel[];
-  rows: StabilityRow[];
+  rows: EdgesByGraphRow[];
   pager: Pager;
 }
 
-export interface Strip {
-  label: string;
-  summary: string;
-  runs: number[];
-  values: number[];
-  box: number[];
-  undefined: number[];
+export interface CurvePoint {
+  threshold: number;
+  edges: number;
+  shd: number;
+  precision: number | null;
+  recall: number | null;
+  f1: number | null;
 }
 
-export interface RunsPlot {
-  section: "runs";
-  scores: Option[];
-  score: string;
-  columns: string[];
-  groups: string[];
+export interface Thresholds {
+  value: number;
+  step: number;
+  end: number;
+  points: CurvePoint[];
+  bestShd: number;
+  bestF1: number | null;
+  labels: Record<string, string>;
   caption: string;
-  strips: Strip[];
-  ticks: number[];
-  run: number | null;
-  last: number | null;
-  about: string;
-  notices: Notice[];
 }
 
-export interface GraphsTool {
-  tool: "graphs";
-  sections: ("runs" | "files" | "leaderboard" | "distances" | "stability")[];
-  content: RunsPlot | Files | Leaderboard | Distances | Stability;
-}
-
-export interface SaveTool {
-  tool: "save";
-  autosave: string;
-  pairReport: string;
-  fullReport: string;
-  graphs: Option[];
-  formats: string[];
-}
-
-export interface QuizPair {
-  ends: [string, string];
-  marked: boolean;
-}
-
-export interface QuizAnswer {
-  question: "pairs" | "shd" | "precision" | "recall";
+export interface Fix {
   label: string;
-  typed: string;
-  right: boolean | null;
-  hint: string;
-  hasEdges: boolean;
+  action: Action;
 }
 
-export interface QuizTool {
-  tool: "quiz";
-  pairs: QuizPair[];
-  answers: QuizAnswer[];
-  shown: "pairs" | "shd" | "precision" | "recall" | null;
-  solved: boolean;
+export interface Notice {
+  text: string;
+  severity: "error" | "warning" | "info" | "note";
+  fixes: Fix[];
+  detail?: string;
 }
 
-export interface Screen {
-  chrome: Chrome;
-  drawing: Drawing | null;
-  sheet: ScoreDialog | null;
-  status: Status;
-  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
+export interface Option {
+  value: string;
+  label: string;
 }
 
-export interface Aside {
-  serial: number;
-  parts: Record<string, string>;
-  backup: number[] | null;
-  fresh: number[];
-}
-
-export interface Owner {
-  panel: string;
-  cells: string[];
-  perTab: boolean;
+export interface Pager {
+  page: number;
+  pages: number;
+  label: string;
 }
 
 export type Action =
-  | { action: "greet"; language: string }
-  | { action: "ping" }
-  | { action: "dismiss" }
-  | { action: "pick"; side: "reference" | "estimate"; name: string }
-  | { action: "swap" }
-  | { action: "show_pair"; reference: string; estimate: string }
-  | { action: "set_view"; view: string }
-  | { action: "set_level"; level: string }
-  | { action: "set_truth"; truth: boolean }
-  | { action: "set_language"; lang: string }
-  | { action: "set_threshold"; threshold: number }
-  | { action: "restore_reference" }
-  | { action: "show_weights"; shown: boolean }
-  | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn" | null }
-  | { action: "focus"; name: string | null }
-  | { action: "select"; ends: [string, string] | null }
-  | { action: "show_all" }
-  | { action: "show_effect"; cause: string; effect: string }
-  | { action: "show_whole"; whole: boolean }
-  | { action: "find"; query: string; choose?: boolean }
-  | { action: "move"; name: string; x: number; y: number }
-  | { action: "relayout"; width: number; height: number }
-  | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
-  | { action: "open_section"; section: "runs" | "files" | "leaderboard" | "distances" | "stability" }
-  | { action: "turn_page"; page: number }
-  | { action: "sort"; column: string; descending: boolean }
+  | { action: "borrow_names"; name: string; lender: string }
+  | { action: "check"; shd: string; precision: string; recall: string }
+  | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "compute_costly"; attempt?: number }
-  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" | "effect" }
-  | { action: "trace"; exposure: string | null; outcome: string | null; chosen_set?: number | null }
-  | { action: "set_order"; order: "status" | "harm" | "weight" }
   | { action: "compute_harm"; attempt?: number }
   | { action: "count_by"; of?: "edges" | "marks" | null; by?: "node" | "link" | "lag" | null }
-  | { action: "show_cell"; cell: ["edges" | "marks" | "node" | "link" | "lag", string, string] | null }
-  | { action: "mark_pair"; a: string; b: string }
-  | { action: "note_answers"; typed: [string, string, string] }
-  | { action: "check"; shd: string; precision: string; recall: string }
-  | { action: "show_mistake"; question: "pairs" | "shd" | "precision" | "recall" | null }
-  | { action: "restart_quiz" }
-  | { action: "start_editing" }
-  | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
-  | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
-  | { action: "undo" }
-  | { action: "redo" }
-  | { action: "reset" }
-  | { action: "tap_node"; name: string | null; editable: boolean }
-  | { action: "tap_edge"; source: string; target: string; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--"; editable: boolean }
-  | { action: "tap_cell"; row: string; column: string }
-  | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null }
-  | { action: "remove"; name: string }
-  | { action: "take_over"; name: string; new: string }
-  | { action: "restore"; name: string }
-  | { action: "rename"; name: string; to: string }
-  | { action: "inspect"; name: string | null; control?: string }
-  | { action: "set_convention"; name: string; convention: string | null }
-  | { action: "set_mutual"; name: string; mutual: string | null }
-  | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }
-  | { action: "set_encoding"; name: string; encoding: string | null }
-  | { action: "set_sheet"; name: string; sheet: string | null }
-  | { action: "set_weight"; name: string; weight: string | boolean | null }
-  | { action: "name_nodes"; name: string; text: string }
-  | { action: "borrow_names"; name: string; lender: string }
-  | { action: "keep_shared"; reference: string; estimate: string }
-  | { action: "hide_node"; name: string; hidden: boolean }
-  | { action: "forget_error"; name: string }
-  | { action: "show_run"; run: number }
-  | { action: "plot_runs"; score: string; groups: string[] }
-  | { action: "show_test" }
-  | { action: "resend" }
-  | { action: "recover"; key: string; last: boolean }
+  | { action: "dismiss" }
   | { action: "download"; suffix: string; every?: boolean }
-  | { action: "download_graph"; name: string; suffix: string };
+  | { action: "download_graph"; name: string; suffix: string }
+  | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
+  | { action: "find"; query: string; choose?: boolean }
+  | { action: "focus"; name: string | null }
+  | { action: "forget_error"; name: string }
+  | { action: "greet"; language: string }
+  | { action: "hide_node"; name: string; hidden: boolean }
+  | { action: "inspect"; name: string | null; control?: string }
+  | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn" | null }
+  | { action: "keep_shared"; reference: string; estimate: string }
+  | { action: "mark_pair"; a: string; b: string }
+  | { action: "move"; name: string; x: number; y: number }
+  | { action: "name_nodes"; name: string; text: string }
+  | { action: "note_answers"; typed: [string, string, string] }
+  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" | "effect" }
+  | { action: "open_section"; section: "runs" | "files" | "leaderboard" | "distances" | "stability" }
+  | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
+  | { action: "pick"; side: "reference" | "estimate"; name: string }
+  | { action: "ping" }
+  | { action: "plot_runs"; score: string; groups: string[] }
+  | { action: "recover"; key: string; last: boolean }
+  | { action: "redo" }
+  | { action: "relayout"; width: number; height: number }
+  | { action: "remove"; name: string }
+  | { action: "rename"; name: string; to: string }
+  | { action: "resend" }
+  | { action: "reset" }
+  | { action: "restart_quiz" }
+  | { action: "restore"; name: string }
+  | { action: "restore_reference" }
+  | { action: "select"; ends: [string, string] | null }
+  | { action: "set_convention"; name: string; convention: string | null }
+  | { action: "set_encoding"; name: string; encoding: string | null }
+  | { action: "set_language"; lang: string }
+  | { action: "set_level"; level: string }
+  | { action: "set_mutual"; name: string; mutual: string | null }
+  | { action: "set_order"; order: "status" | "harm" | "weight" }
+  | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }
+  | { action: "set_sheet"; name: string; sheet: string | null }
+  | { action: "set_threshold"; threshold: number }
+  | { action: "set_truth"; truth: boolean }
+  | { action: "set_view"; view: string }
+  | { action: "set_weight"; name: string; weight: string | boolean | null }
+  | { action: "show_all" }
+  | { action: "show_cell"; cell: ["edges" | "marks" | "node" | "link" | "lag", string, string] | null }
+  | { action: "show_effect"; cause: string; effect: string }
+  | { action: "show_mistake"; question: "pairs" | "shd" | "precision" | "recall" | null }
+  | { action: "show_pair"; reference: string; estimate: string }
+  | { action: "show_run"; run: number }
+  | { action: "show_test" }
+  | { action: "show_weights"; shown: boolean }
+  | { action: "show_whole"; whole: boolean }
+  | { action: "sort"; column: string; descending: boolean }
+  | { action: "start_editing" }
+  | { action: "swap" }
+  | { action: "take_over"; name: string; new: string }
+  | { action: "tap_cell"; row: string; column: string }
+  | { action: "tap_edge"; source: string; target: string; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--"; editable: boolean }
+  | { action: "tap_node"; name: string | null; editable: boolean }
+  | { action: "trace"; exposure: string | null; outcome: string | null; chosen_set?: number | null }
+  | { action: "turn_page"; page: number }
+  | { action: "undo" }
+  | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null };

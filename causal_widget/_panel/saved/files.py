@@ -11,9 +11,9 @@ from ..._base.messages import Message, listing, quote
 from ..._inputs.files import read_path
 from ..entries import Entry
 from ..state import State
-from . import decoding, encoding
+from . import decoder, encoder
 from .format import EXTENSION
-from .merging import with_graphs
+from .merger import with_graphs
 
 
 class PanelFiles:
@@ -33,7 +33,7 @@ class PanelFiles:
     def open(self, path: str | os.PathLike[str]) -> State:
         content = read_path(path)
         with errors_at(Path(path).name):
-            state = decoding.decoded(content)
+            state = decoder.decoded(content)
         self._seen[_resolved(path)] = _digest(content)
         return state
 
@@ -58,7 +58,7 @@ class PanelFiles:
             if there not in (None, self._seen.get(path)):
                 self._stop(Message("warning.autosave_taken", file=name))
                 return False
-            content = encoding.encoded(state, self._writer)
+            content = encoder.encoded(state, self._writer)
             if _digest(content) != there:
                 write_whole(path, content)
         except (GraphError, OSError) as error:
@@ -73,7 +73,7 @@ class PanelFiles:
         target = _resolved(path)
         is_autosave = target == self.autosave
         whole = with_graphs(state, self._unseen_work(target))
-        content = encoding.encoded(whole, self._writer if is_autosave else "")
+        content = encoder.encoded(whole, self._writer if is_autosave else "")
         write_whole(path, content)
         self._seen[target] = _digest(content)
         if is_autosave:  # the file is this panel's own again
@@ -86,10 +86,10 @@ class PanelFiles:
         """The uploads and edits that another panel's autosave has left in a file."""
         try:
             content = read_path(target)
-            is_autosave = target == self.autosave or decoding.writer_of(content)
+            is_autosave = target == self.autosave or decoder.writer_of(content)
             if not is_autosave or _digest(content) == self._seen.get(target):
                 return {}
-            theirs = decoding.decoded(content)
+            theirs = decoder.decoded(content)
         except GraphError:  # there is no panel
             return {}
         return {name: entry for name, entry in theirs.entries.items() if entry.is_work(name)}

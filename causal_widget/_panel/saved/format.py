@@ -235,27 +235,6 @@ class Quiz(Record):
     solved: bool
 
 
-class Study(Record):
-    """Each of `runs` is two positions in `graphs`, or why that run has none. NaN is null."""
-
-    labels: list[str]
-    keys: dict[str, list[str]]
-    measures: dict[str, list[float | None]]
-    level: str
-    graphs: list[Graph]
-    runs: list[tuple[Count, Count] | Note]
-
-
-class GroupTest(Record):
-    """Each of `pairs` is two nodes, their two p-values, and whether they differ beyond noise."""
-
-    graphs: tuple[Graph, Graph]
-    level: str
-    verdict: Note
-    assumptions: Note
-    pairs: list[tuple[str, str, float | None, float | None, bool]]
-
-
 class Unheard(Record):
     """What was done in the browser after the kernel last answered. Each move is a node, x and y."""
 
@@ -264,7 +243,10 @@ class Unheard(Record):
 
 
 class Panel(Record):
-    """`writer` tells one live panel's autosaves from another's."""
+    """`writer` tells one live panel's autosaves from another's.
+
+    Each result that the panel shows is one more field, whose layout is in that result's module.
+    """
 
     format: str
     format_version: int
@@ -274,7 +256,5 @@ class Panel(Record):
     layout: Layout
     window_layout: Layout
     quiz: Quiz | None = None
-    study: Study | None = None
-    test: GroupTest | None = None
     removed: list[Given] = []
     unheard: Unheard | None = None

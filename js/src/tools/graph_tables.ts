@@ -3,7 +3,7 @@ import { choiceRow, heading, hint, plainButton, table } from "../common/controls
 import { pairKey } from "../common/differences";
 import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
-import type { Distances, GraphLabel, Leaderboard, Stability } from "../common/types";
+import type { Distances, GraphLabel, Leaderboard, EdgesByGraph } from "../common/types";
 import type { Context } from "../panel/context";
 import { mend } from "../panel/mending";
 import { pager } from "./parts";
@@ -118,7 +118,7 @@ function moveInTable(event: KeyboardEvent): void {
   (at(1)?.querySelector("button") ?? at(2)?.querySelector("button"))?.focus();
 }
 
-export function stability(context: Context, data: Stability): Child[] {
+export function stability(context: Context, data: EdgesByGraph): Child[] {
   const { screen, say, send } = context;
   const rows = data.rows.map(({ ends, marks, count, stable }) => {
     const chosen = pairKey(ends) === pairKey(screen.status.selection);

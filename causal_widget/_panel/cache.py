@@ -1,0 +1,166 @@
+"""What follows from a state: its comparison, picture and tables. Each is kept until it changes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from .._base.errors import GraphError, graph_error
+from .._base.messages import is_warning
+from .._base.notes import graph_called
+from .._drawing import summary
+from .._drawing.view import View, ViewOptions
+from .._graph import marks
+from .._graph.levels import LEVELS
+from .._graph.shares import thinned
+from .._inputs.conventions import Reading
+from .._scores.pair import AlignedPair, NamedGraph
+from .._scores.registry import SCORES
+from .._scores.scorecard import Scorecard
+from .._scores.tables import class_scores, score_against
+from .answers import rows_of
+from .memo import Identity, Memo
+from .spotlight import spotlight
+from .state import State
+
+_PARTS = ("added", "removed", "reversed", "changed")
+LEADERBOARD_COLUMNS = ("shd", "precision", "recall", "f1", "jaccard", *_PARTS)
+
+
+def leaderboard_columns(state: State) -> list[str]:
+    """Those that the leaderboard shows."""
+    shd, *rates = summary.headline_scores(state.compared.truth)
+    return [shd, *_class_scores(state), *rates, *(_PARTS if state.compared.truth else _PARTS[2:])]
+
+
+def _class_scores(state: State) -> list[str]:
+    reference = state.graphs[str(state.compared.reference)]
+    pairs = ((reference, graph) for graph in state.graphs.values())
+    return [score.name for score in class_scores(pairs, LEVELS[state.compared.level])]
+
+
+@dataclass(frozen=True)
+class LeaderboardScores:
+    """How a graph fares against the reference, or why the two cannot be compared."""
+
+    values: dict[str, float]
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+
+
+def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
+    is_thinned = threshold and state.is_weighted(name)
+    title = summary.with_threshold(name, threshold) if is_thinned else name
+    graph = thinned(state.graphs[name], threshold)
+    return NamedGraph.of(
+        graph, LEVELS[state.compared.level], title, graph_called(name), reused=reused
+    )
+
+
+def card_against_reference(state: State, estimate: str) -> Scorecard:
+    """Raises a GraphError if the two cannot be compared."""
+    assert state.compared.reference is not None
+    reference = named(state, state.compared.reference, state.compared.reference_threshold)
+    other = named(state, estimate, state.compared.threshold)
+    pair = AlignedPair.of(
+        reference, other, LEVELS[state.compared.level], truth=state.compared.truth
+    )
+    return Scorecard(
+        replace(pair, findings=state.findings if estimate == state.compared.estimate else None)
+    )
+
+
+def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
+    """Of the reference and an estimate, after the one called `name` has been transposed."""
+    entry, graph = state.entries[name], state.graphs[name]
+    turned = replace(graph, edges=graph.edges.with_kinds(marks.MIRROR[graph.edges.kind]))
+    state = state.with_entries({name: replace(entry, reading=Reading(turned))})
+    return card_against_reference(state, estimate)
+
+
+class Cache(Memo):
+    """Only a cache: every method gives the same answer for the same state."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._leaderboard: dict[str, tuple[Hashable, LeaderboardScores]] = {}
+
+    def card(self, state: State, slot: str = "card") -> Scorecard | None:
+        """The chosen pair, if two graphs are chosen. Raises when they cannot be compared."""
+        estimate = state.compared.estimate
+        if state.compared.reference is None or estimate is None:
+            return None
+        graphs = (
+            self.key(state, state.compared.reference),
+            _key(state, estimate, state.compared.threshold),
+        )
+        key = graphs, state.compared.truth, Identity(state.findings)
+        return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
+
+    def picture(self, state: State) -> View | None:
+        card = self.card(state)
+        if card is None:
+            return None
+        # The highlight switch is left out, since the browser colours the edges.
+        view = ViewOptions(
+            view=state.drawn_view,
+            lang=state.language,
+            only=state.chosen.only,
+            focus=state.chosen.focus,
+            weights=state.display.weights,
+            window=state.extent.window,
+            whole=state.shows_whole,
+            spotlight=spotlight(state, self, card),
+            marked=rows_of(
+                card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
+            ),
+            concealed=state.is_concealed,
+        )
+        return self.remembered("picture", (Identity(card), view), lambda: View(card, view))
+
+    def shown(self, state: State) -> View:
+        view = self.picture(state)
+        if view is None:
+            raise graph_error("error.nothing_to_save")
+        return view
+
+    def key(self, state: State, name: str) -> Hashable:
+        """What a graph's place in the tables depends on."""
+        return _key(state, name, state.threshold_of(name))
+
+    def leaderboard(self, state: State) -> dict[str, LeaderboardScores]:
+        """Every graph but the reference. Only those that have changed are scored again."""
+        if state.compared.reference is None:
+            return {}
+        names = (*LEADERBOARD_COLUMNS, *_class_scores(state))
+        base = self.key(state, state.compared.reference), names
+        keys = {
+            n: (base, self.key(state, n)) for n in state.graphs if n != state.compared.reference
+        }
+        kept = {n: known for n, known in self._leaderboard.items() if known[0] == keys.get(n)}
+        if stale := [name for name in keys if name not in kept]:
+            reference = named(
+                state, state.compared.reference, state.compared.reference_threshold, reused=True
+            )
+            others = [named(state, name, state.compared.threshold) for name in stale]
+            scores = [SCORES[name] for name in names]
+            rows = score_against(reference, others, scores, LEVELS[state.compared.level])
+            for name, row in zip(stale, rows, strict=True):
+                values = dict(zip(names, row.values, strict=True))
+                if isinstance(row.result, GraphError):
+                    kept[name] = keys[name], LeaderboardScores(values, error=row.result.args[0])
+                else:
+                    pair = row.result.pair
+                    warnings = [
+                        n for n in pair.warnings if is_warning(n) or n in pair.direction_notes
+                    ]
+                    kept[name] = keys[name], LeaderboardScores(values, tuple(warnings))
+        self._leaderboard = kept
+        return {name: kept[name][1] for name in keys}
+
+
+def _key(state: State, name: str, threshold: float) -> Hashable:
+    return (
+        name,
+        Identity(state.graphs[name]),
+        state.compared.level,
+        threshold * state.is_weighted(name),
+    )

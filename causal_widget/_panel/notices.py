@@ -1,0 +1,266 @@
+"""Errors, warnings and notes in the panel's own words, each with the controls that fix it."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from .._base.errors import GraphError
+from .._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
+from .._base.notes import graph_called
+from .._graph.unnamed_nodes import is_unnamed
+from .._inputs.text import ENCODINGS, guessed_in
+from .._scores.results import show
+from .._scores.scorecard import Scorecard
+from .cache import LeaderboardScores, card_if_transposed
+from .entries import cause_of, without_place
+from .state import Alert, State
+from .types import Action, Fix, Notice
+
+_MOST_NOTES = 30
+
+# For each cause, the settings that mend it in one click.
+_ONE_CLICK: dict[str, list[tuple[str, str]]] = {
+    "warning.mutual_cycle": [("mutual", "undirected"), ("mutual", "cycle")],
+    "warning.gadjid": [("convention", "gadjid"), ("convention", "row_to_column")],
+    "warning.notears": [("convention", "notears"), ("convention", "row_to_column")],
+    "warning.corner": [("convention", "column_to_row"), ("convention", "row_to_column")],
+    "error.knowledge_matrix": [("convention", "causal-learn"), ("convention", "row_to_column")],
+    "error.stack": [("convention", "varlingam")],
+    "error.matrix_or_edges": [("shape", "matrix"), ("shape", "edgelist")],
+}
+# The controls that a message can name. The first three need the graph's file.
+_FOR_FILES = ("encoding", "sheet", "weight_column")
+_CONTROLS = (*_FOR_FILES, "node_names", "convention", "replace")
+_ABOUT_A_COLUMN = (
+    "warning.weight_column",
+    "warning.dropped_rows",
+    "warning.p_values",
+    "warning.p_strengths",
+)
+
+
+class Private(str):
+    """`shared` stands for it in the widget's state."""
+
+    shared: str
+
+    def __new__(cls, text: str, shared: str) -> "Private":
+        private = super().__new__(cls, text)
+        private.shared = shared
+        return private
+
+
+def as_shared(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: as_shared(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return type(data)(map(as_shared, data))
+    return data.shared if isinstance(data, Private) else data
+
+
+def call(action: str, /, **arguments: Any) -> Action:
+    return Action({"action": action, **arguments})
+
+
+def describe(error: BaseException) -> str:
+    """A sentence for the panel about anything that went wrong."""
+    if isinstance(error, GraphError):
+        message: str = error.args[0]
+        return message
+    if isinstance(error, KeyboardInterrupt):
+        return Message("error.interrupted")
+    return Message("error.unexpected", kind=type(error).__name__, reason=str(error)[:300])
+
+
+def worded(text: str, lang: str) -> str:
+    """Where the library's message names an argument, the panel's names a control."""
+    return _private(_for_the_panel(text), lang)
+
+
+def _private(text: str, lang: str) -> str:
+    return Private(translate(text, lang), translate(shareable(text), lang))
+
+
+def _for_the_panel(text: Any) -> Any:
+    if not isinstance(text, Message) or text.key not in catalogue():
+        return text
+    key = f"in_panel.{text.key}" if f"in_panel.{text.key}" in catalogue() else text.key
+    return Message(key, **{name: _for_the_panel(value) for name, value in text.values.items()})
+
+
+def fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
+    return {"label": say(label, state.language, **values), "action": action}
+
+
+def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False) -> Notice:
+    """A notice about any of these graphs."""
+    severity: Literal["error", "warning", "info", "note"]
+    severity = "warning" if is_warning(text) else "note"
+    severity = "error" if is_error else severity
+    if cause_of(text) == "note.mostly_reversed":
+        severity = "info"
+    entry = state.entries.get(graphs[-1])
+    # An object that code gave has no file, and there the library's own words say what to pass.
+    has_file = entry and (entry.content is not None or entry.origin == "upload")
+    if _control_named_in(text) in _FOR_FILES and not has_file:
+        return {"text": _private(text, state.language), "severity": severity, "fixes": []}
+    fixes = [] if severity == "note" else list(_fixes(state, text, graphs))
+    return {"text": worded(text, state.language), "severity": severity, "fixes": fixes}
+
+
+def _control_named_in(text: str) -> str:
+    english = catalogue().get(f"in_panel.{cause_of(text)}", {}).get("en", "")
+    return next(
+        (control for control in _CONTROLS if say(f"ui.{control}", "en") in english), "replace"
+    )
+
+
+def needs_a_setting(error: str) -> bool:
+    """Whether a file that was refused can be read once something is set, and need not be mended."""
+    return cause_of(error) in _ONE_CLICK or _control_named_in(error) != "replace"
+
+
+def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
+    cause = cause_of(text)
+    if cause in ("note.transposed", "note.mostly_reversed"):
+        yield from _flips(state, graphs)
+        return
+    if cause in ("warning.as_given", "error.level_ruled_out"):
+        yield to_exact(state)
+        return
+    if cause in ("warning.selection", "warning.selected"):
+        return
+    if cause == "warning.partial_cover":
+        reference, estimate = graphs
+        yield fix(state, "fix.shared", call("keep_shared", reference=reference, estimate=estimate))
+        return
+    if cause == "warning.rare_edges":
+        if not state.compared.threshold and state.is_weighted(graphs[-1]):
+            yield fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
+        return
+    # Names are given to the graph that has none, or else to the last: the estimate.
+    unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n].nodes)]
+    name = (unnamed or graphs)[-1]
+    for setting, value in _ONE_CLICK.get(cause, []):
+        action = call(f"set_{setting}", name=name, **{setting: value})
+        yield fix(state, "fix.read_as", action, how=setting_label(setting, value, state.language))
+    lacks_file = name in state.entries and state.entries[name].content is None
+    if cause in _ABOUT_A_COLUMN and not lacks_file:
+        yield fix(state, "ui.no_weights", call("set_weight", name=name, weight=False))
+    if encoding := guessed_in([without_place(text)]):
+        yield fix(state, "fix.names_right", call("set_encoding", name=name, encoding=encoding))
+    if cause not in _ONE_CLICK:  # the button is the control that the message names
+        control = _control_named_in(text)
+        action = call("inspect", name=name, control=control)
+        yield fix(state, "fix.open", action, control=Message(f"ui.{control}"))
+
+
+def _flips(state: State, graphs: list[str]) -> Iterator[Fix]:
+    for name in reversed(graphs):
+        reading = state.entries[name].reading
+        if reading and reading.graph.direction_assumed and reading.convention:
+            is_backwards = reading.convention in ("column_to_row", "lingam")
+            other = "row_to_column" if is_backwards else "column_to_row"
+            shd = show(card_if_transposed(state, graphs[-1], name).value("shd"))
+            flip = call("set_convention", name=name, convention=other)
+            yield fix(state, "fix.transpose", flip, name=graph_called(name), shd=shd)
+            keep = call("set_convention", name=name, convention=reading.convention)
+            if not any(state.graphs[n].direction_assumed for n in graphs if n != name):
+                yield fix(state, "fix.keep", keep)
+
+
+def setting_label(setting: str, value: str, lang: str) -> str:
+    if setting == "encoding":
+        return ENCODINGS.get(value, value)
+    return value if setting in ("convention", "sheet") else say(f"ui.{value}", lang)
+
+
+def of_graph(state: State, name: str, scores: LeaderboardScores | None) -> list[Notice]:
+    """What belongs on a graph's row in any table."""
+    entry, pair = state.entries[name], [*filter(None, [state.compared.reference]), name]
+    notices = [_entry_error(state, name)] if entry.error else []
+    own = entry.reading.graph.notes if entry.reading else ()
+    notices += [_about(state, note, [name]) for note in own if is_warning(note)]
+    if scores:
+        for warning in scores.warnings:
+            notices.append(_about(state, warning, pair) | {"severity": "warning"})
+        if scores.error:
+            text = at(Message("alert.left_out", name=graph_called(name)), scores.error)
+            notices.append(_about(state, text, pair) | {"severity": "warning"})
+            notices[-1]["fixes"] = [*_fixes(state, text, pair), _removal(state, name)]
+    return notices
+
+
+def _removal(state: State, name: str) -> Fix:
+    return fix(state, "ui.remove", call("remove", name=name))
+
+
+def _entry_error(state: State, name: str) -> Notice:
+    notice = _about(state, state.entries[name].error or "", [name], is_error=True)
+    forget = fix(state, "ui.dismiss", call("forget_error", name=name))
+    notice["fixes"].append(forget if name in state.graphs else _removal(state, name))
+    return notice
+
+
+def _of_alert(state: State, alert: Alert) -> Notice:
+    graphs = [
+        name for name in (state.compared.reference, alert.graph) if name in state.entries and name
+    ]
+    fixes = []
+    if alert.discarded:
+        fixes.append(fix(state, "ui.undo", call("restore", name=alert.discarded.name)))
+    elif alert.duplicates in state.graphs and alert.graph in state.graphs:
+        action = call("take_over", name=alert.duplicates, new=alert.graph)
+        fixes.append(fix(state, "fix.take_over", action, name=graph_called(alert.duplicates)))
+    elif alert.graph in state.entries:
+        fixes += _fixes(state, alert.text, graphs)
+    elif cause_of(alert.text) == "error.edit_level":
+        fixes.append(to_exact(state))
+    fixes.append(fix(state, "ui.dismiss", call("dismiss")))
+    text = worded(alert.text, state.language)
+    return {"text": text, "severity": "error" if alert.is_error else "info", "fixes": fixes}
+
+
+def to_exact(state: State) -> Fix:
+    return fix(state, "fix.exact", call("set_level", level="exact"))
+
+
+def to_level(state: State, level: str) -> Fix:
+    return fix(state, "fix.level", call("set_level", level=level), level=Message(f"level.{level}"))
+
+
+def news(state: State) -> list[Notice]:
+    return [_of_alert(state, alert) for alert in reversed(state.session.alerts)]
+
+
+def on_screen(
+    state: State, card: Scorecard | None, failures: list[str], saving_problem: str | None
+) -> list[Notice]:
+    """The notices that last. `failures` are what went wrong in drawing this very state."""
+    chosen = [
+        name for name in (state.compared.reference, state.compared.estimate) if name is not None
+    ]
+    notices = []
+    for failure in failures:
+        notice = _about(state, failure, chosen or [""], is_error=True)
+        cause = cause_of(failure)
+        is_mendable = chosen and (
+            f"in_panel.{cause}" in catalogue() or cause == "error.level_ruled_out"
+        )
+        notices.append(notice if is_mendable else notice | {"fixes": []})
+    notices += [_entry_error(state, name) for name, entry in state.entries.items() if entry.error]
+    if saving_problem:
+        text = worded(saving_problem, state.language)
+        notices.append({"text": text, "severity": "warning", "fixes": []})
+    if card:
+        pair = card.pair
+        # That many edges are reversed is a count too.
+        about_both = (
+            *pair.matching_notes,
+            *pair.share_notes,
+            *([pair.reversals.note] if pair.reversals and not state.is_concealed else []),
+        )
+        for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
+            notes = graph.notes[:_MOST_NOTES]
+            notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
+        notices += [_about(state, n, chosen) for n in about_both]
+    return notices

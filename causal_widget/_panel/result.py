@@ -1,0 +1,72 @@
+"""What the panel asks of a result that it shows, such as a study or a test of groups."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from .._graph.model import MarkedGraph
+from .._scores.findings import Findings
+
+if TYPE_CHECKING:
+    from .cache import Cache
+    from .saved.records import Reader
+    from .state import Section, State
+    from .types import Notice
+
+
+class Result(ABC):
+    """Each kind is one module in results/, and is listed in that folder's KINDS."""
+
+    # Its name in a saved panel.
+    key: ClassVar[str]
+    # Its own section of the Graphs tool, which `content` fills.
+    section: ClassVar[Section | None] = None
+
+    @classmethod
+    @abstractmethod
+    def of(cls, argument: object) -> Self | None:
+        """From an argument of ComparePanel, if that is a result of this kind."""
+
+    @classmethod
+    def held_by(cls, state: State) -> Self | None:
+        found = state.results.get(cls.key)
+        return found if isinstance(found, cls) else None
+
+    def opening_graphs(self, argument: object) -> Mapping[str, MarkedGraph]:
+        """The graphs that a panel of that argument starts with."""
+        return {}
+
+    def opening_choices(self) -> dict[str, Any]:
+        """The level, and any other choice, unless the code gives its own."""
+        return {}
+
+    def opened_in(self, state: State) -> State:
+        return state.with_result(self)
+
+    def carried_over(self, old: State, new: State) -> State:
+        """Into a saved panel that is opened in the place of `old`, and has no such result."""
+        return new.with_result(self)
+
+    def findings(self, state: State) -> Findings | None:
+        """If it applies to the pair on screen: the pairs that it marks, and its remarks on rows.
+
+        Figures, reports and tables that are saved carry them too.
+        """
+        return None
+
+    def notices(self, state: State) -> list[Notice]:
+        return []
+
+    def content(self, state: State, cache: Cache) -> Any:
+        return None
+
+    @abstractmethod
+    def record(self) -> bytes:
+        """Its part of a saved panel, as JSON. It must hold no rows of data."""
+
+    @classmethod
+    @abstractmethod
+    def from_record(cls, record: bytes, reader: Reader, state: State) -> Self:
+        """`state` is the rest of that panel. The record is untrusted."""

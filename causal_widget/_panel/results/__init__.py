@@ -1,0 +1,7 @@
+"""The kinds of result that the panel shows, one module each."""
+
+from ..result import Result
+from .group_test import ShownGroupTest
+from .study import ShownStudy
+
+KINDS: tuple[type[Result], ...] = (ShownStudy, ShownGroupTest)

@@ -1,0 +1,188 @@
+"""The whole screen, from a state."""
+
+from typing import Literal, TypedDict
+
+from .._drawing import dialog, view
+from .._drawing.dialog import score_dialog
+from .._drawing.scene import ViewScene, scene_of
+from .._drawing.types import Chrome, Drawing, Filter, ScoreDialog
+from .._drawing.view import View
+from .._inputs.limits import LIMITS
+from .._scores.registry import SCORES
+from . import notices
+from .cache import Cache
+from .memo import Identity
+from .saved.files import PanelFiles
+from .state import EditMode, State, Tool
+from .tools import adjust, edit, effect, save
+from .tools.adjust import AdjustTool, advice
+from .tools.differences import DifferencesTool, cell_in_words, differences_tool
+from .tools.edit import EditTool
+from .tools.graphs import GraphsTool, graphs_tool
+from .tools.quiz import QuizTool, quiz_tool
+from .tools.save import SaveTool
+from .types import Notice
+
+ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool
+
+_MOST_NAMES_OF_WORK = 6
+
+
+class Status(TypedDict):
+    """`picked` is where the graphs on screen stand in the pickers, or -1."""
+
+    picked: tuple[int, int]
+    followsBrowser: bool
+    only: Filter | None
+    focus: str | None
+    selection: list[str]
+    # Whether the picture is dimmed around an effect or a mistake, and whether a quiz is unsolved.
+    spotlit: bool
+    # What is in the spotlight, where no notice says so.
+    lit: str
+    concealed: bool
+    # What the button for the extent leads to, if there is one.
+    extent: Literal["whole", "part"] | None
+    editing: EditMode | None
+    notices: list[Notice]
+    # That another level would be fairer.
+    advice: Notice | None
+    tools: list[Tool]
+    unsaved: bool
+    # The graphs by which a recovery copy is known, and the copies that have been restored.
+    work: list[str]
+    recovered: list[str]
+    mostBytes: int
+
+
+class Screen(TypedDict):
+    """Each part travels as a trait of its own, and so only when it has changed."""
+
+    chrome: Chrome
+    drawing: Drawing | None
+    sheet: ScoreDialog | None
+    status: Status
+    tool: ToolData | None
+
+
+def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
+    """A failure becomes a visible error. A part that is unchanged is the very same object."""
+    failures: list[str] = []
+    answers: list[Notice] = []
+    view = drawing = sheet = tool = None
+    try:
+        if view := cache.picture(state):
+            drawing = _drawing(state, cache, view)
+            sheet = None if state.is_concealed else _sheet(cache, view)
+            answers = effect.in_sight(state, cache, view)
+            shown = () if state.is_concealed else state.results.values()
+            answers += [notice for result in shown for notice in result.notices(state)]
+    except (Exception, KeyboardInterrupt) as error:
+        # The last picture must not stay on screen under the new names.
+        view = drawing = sheet = None
+        failures.append(notices.describe(error))
+    offered: list[Tool] = ["differences", "adjust", "edit", "graphs", "save"]
+    if view is None:
+        offered = ["adjust", "graphs", "save"] if state.entries else ["adjust", "graphs"]
+    elif state.quiz:
+        offered = ["quiz"] if state.is_concealed else ["quiz", "differences", "adjust", "save"]
+    try:
+        if state.tools.tool in offered:
+            tool = _tool(state, cache, view, files)
+    except (Exception, KeyboardInterrupt) as error:
+        failures.append(notices.describe(error))
+    names, lang = list(state.graphs), state.language
+    reference, estimate = (
+        -1 if n is None else names.index(n)
+        for n in (state.compared.reference, state.compared.estimate)
+    )
+    work = [name for name in names if state.entries[name].is_work(name)] or names
+    status: Status = {
+        "picked": (reference, estimate),
+        "followsBrowser": state.display.lang is None,
+        "only": state.chosen.only,
+        "focus": state.chosen.focus,
+        "selection": list(state.chosen.selection),
+        "spotlit": bool(view and view.options.spotlight),
+        "lit": cell_in_words(state, view) if view else "",
+        "concealed": state.is_concealed,
+        "extent": _other_extent(state, view),
+        "editing": state.tools.edit_mode if state.is_editing else None,
+        "notices": [
+            *notices.news(state),
+            *answers,
+            *notices.on_screen(state, view.card if view else None, failures, files.problem),
+        ],
+        "advice": _advice(state, cache, view),
+        "tools": offered,
+        "unsaved": state.has_unsaved_work,
+        "work": work[:_MOST_NAMES_OF_WORK] + ["…"] * (len(work) > _MOST_NAMES_OF_WORK),
+        "recovered": list(state.session.recovered),
+        "mostBytes": LIMITS["bytes"],
+    }
+    chrome = cache.remembered(
+        "chrome",
+        (lang, state.compared.truth),
+        lambda: dialog.chrome(lang, truth=state.compared.truth),
+    )
+    return {
+        "chrome": chrome,
+        "drawing": drawing,
+        "sheet": sheet,
+        "status": status,
+        "tool": tool,
+    }
+
+
+def _advice(state: State, cache: Cache, view: View | None) -> Notice | None:
+    card = view.card if view else None
+    chosen = tuple(
+        cache.key(state, name)
+        for name in (state.compared.reference, state.compared.estimate)
+        if name
+    )
+    key = chosen, Identity(card), tuple(state.graphs), state.language, state.is_concealed
+    return cache.remembered("advice", key, lambda: advice(state, card))
+
+
+def _drawing(state: State, cache: Cache, view: View) -> Drawing:
+    layout, names = state.shown_layout, tuple(state.graphs)
+    return cache.remembered(
+        "drawing",
+        (Identity(view), Identity(layout), names),
+        lambda: dialog.drawing(ViewScene(view, scene_of(view, layout)), dialog.labels(names)),
+    )
+
+
+def _sheet(cache: Cache, view: View) -> ScoreDialog:
+    card, lang = view.card, view.options.lang
+    key = Identity(card), lang, tuple(map(card.is_ready, SCORES.values()))
+    return cache.remembered("sheet", key, lambda: score_dialog(card, lang))
+
+
+def _other_extent(state: State, picture: View | None) -> Literal["whole", "part"] | None:
+    if (
+        picture is None
+        or state.display.view == "matrix"
+        or not state.extent.crowded
+        or state.is_concealed
+    ):
+        return None
+    if state.extent.wants_whole:
+        return "part"
+    return "whole" if picture.pair.size <= view.MOST_NODES_ON_REQUEST else None
+
+
+def _tool(state: State, cache: Cache, view: View | None, files: PanelFiles) -> ToolData:
+    if state.tools.tool == "adjust":
+        return adjust.adjust_tool(state, cache, view)
+    if state.tools.tool == "graphs":
+        return graphs_tool(state, cache)
+    if state.tools.tool == "save":
+        return save.save_tool(state, files)
+    assert view is not None
+    if state.tools.tool == "quiz":
+        return quiz_tool(state, view)
+    if state.tools.tool == "edit":
+        return edit.edit_tool(state, view)
+    return differences_tool(state, cache, view)

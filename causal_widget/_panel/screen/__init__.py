@@ -1,1 +1,0 @@
-"""What the browser is told. Everything here only reads the state."""

@@ -1,0 +1,249 @@
+"""The Adjust tool: the view, the level, hidden nodes and the threshold."""
+
+from dataclasses import replace
+from typing import Literal, TypedDict
+
+from ..._base.errors import check_option
+from ..._base.messages import Message, say
+from ..._base.notes import graph_called
+from ..._drawing import dialog, summary
+from ..._drawing.view import VIEWS, View
+from ..._graph import marks
+from ..._graph.hidden_nodes import found_in, hiding
+from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
+from ..._graph.model import MarkedGraph
+from ..._graph.unnamed_nodes import is_unnamed
+from ..._inputs.sources import check_threshold
+from ..._scores.scorecard import Scorecard
+from ..action import Context, action
+from ..cache import Cache
+from ..entries import Entry
+from ..notices import call, to_level
+from ..state import State
+from ..types import Notice, Option
+from .threshold import Thresholds, thresholds
+
+# With more nodes than this, a menu lists only those that are drawn.
+_MOST_IN_MENU = 2000
+
+# Up to this many edges, a level is tried before it is recommended.
+_MOST_TRIED = 2000
+
+
+class Hiding(TypedDict):
+    hidden: list[str]
+    observed: list[str]
+    hint: str
+
+
+class AdjustTool(TypedDict):
+    tool: Literal["adjust"]
+    views: list[Option]
+    view: str
+    levels: list[Option]
+    level: str
+    truth: bool
+    # None where no node can be hidden.
+    hiding: Hiding | None
+    # None where neither graph has weights.
+    weights: bool | None
+    thresholds: Thresholds | None
+    # Thresholds that the slider does not show, each with a way to undo it.
+    notices: list[Notice]
+    headline: list[str]
+
+
+@action
+def set_view(state: State, context: Context, view: str) -> State:
+    check_option("view", view, VIEWS)
+    return state.changed(view=view)
+
+
+@action
+def set_level(state: State, context: Context, level: str) -> State:
+    check_option("level", level, LEVELS)
+    return state.changed(level=level)
+
+
+@action
+def set_truth(state: State, context: Context, truth: bool) -> State:
+    return state.changed(truth=truth, sort_by="shd", descending=False)
+
+
+@action
+def set_threshold(state: State, context: Context, threshold: float) -> State:
+    check_threshold(threshold)
+    return state.changed(threshold=threshold)
+
+
+@action
+def restore_reference(state: State, context: Context) -> State:
+    return state.changed(reference_threshold=0.0)
+
+
+@action
+def show_weights(state: State, context: Context, shown: bool) -> State:
+    return state.changed(weights=shown)
+
+
+@action
+def hide_node(state: State, context: Context, name: str, hidden: bool) -> State:
+    return with_hidden(state, name, hidden=hidden)
+
+
+def with_hidden(state: State, name: str, *, hidden: bool) -> State:
+    """Every graph that has the node is marked.
+
+    A default name such as x2 may be another node in a graph of another size, so one that has no
+    other names is marked only if it has the very nodes of the first on screen.
+    """
+    shown = [
+        side for side in (state.compared.reference, state.compared.estimate) if side is not None
+    ]
+    having = {
+        each: found
+        for each in dict.fromkeys([*shown, *state.graphs])
+        if (found := found_in(state.graphs[each].nodes, [name]).get(name))
+    }
+    changed = {}
+    for each, nodes in having.items():
+        graph, first = state.graphs[each], state.graphs[next(iter(having))]
+        if not (hidden and is_unnamed(graph.nodes)) or graph.nodes.same_names(first.nodes):
+            own = set(graph.roles.latent)
+            marked = hiding(graph, own.union(nodes) if hidden else own.difference(nodes))
+            if marked is not graph:
+                changed[each] = _holding(state.entries[each], graph, marked)
+    return state.with_entries(changed) if changed else state
+
+
+def _holding(entry: Entry, before: MarkedGraph, graph: MarkedGraph) -> Entry:
+    assert entry.reading is not None
+    # Those that it lacks may be needed to give it its names.
+    lacking = [name for name in entry.settings.latent or () if not found_in(before.nodes, [name])]
+    return replace(
+        entry,
+        raw=graph if entry.origin == "edit" else entry.raw,
+        settings=replace(entry.settings, latent=(*graph.latent, *lacking), hides_by_number=True),
+        reading=replace(entry.reading, graph=graph),
+        adjusted=entry.adjusted | {"latent"},
+    )
+
+
+def nodes_to_choose_from(view: View) -> list[str]:
+    pair = view.pair
+    nodes = range(pair.size) if pair.size <= _MOST_IN_MENU else sorted(view.shown_nodes)
+    hidden = pair.hidden
+    return [pair.nodes[i] for i in nodes if i not in hidden]
+
+
+def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
+    lang = state.language
+    has_weights = state.is_weighted(state.compared.reference) or state.is_weighted(
+        state.compared.estimate
+    )
+    has_slider = view is not None and state.is_weighted(state.compared.estimate)
+    notices = []
+    if threshold := state.threshold_of(state.compared.reference):
+        text = Message(
+            "scene.thinned", name=graph_called(state.compared.reference), threshold=f"{threshold:g}"
+        )
+        notices.append(_undoable(text, lang, "restore_reference"))
+    if state.compared.threshold and not has_slider:
+        text = Message("scene.threshold_elsewhere", threshold=f"{state.compared.threshold:g}")
+        notices.append(_undoable(text, lang, "set_threshold", threshold=0))
+    return {
+        "tool": "adjust",
+        "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in VIEWS],
+        "view": state.display.view,
+        "levels": [{"value": n, "label": say(f"level.{n}", lang)} for n in offered_levels(state)],
+        "level": state.compared.level,
+        "truth": state.compared.truth,
+        "hiding": _hiding(state, view) if view and not state.quiz else None,
+        "weights": state.display.weights if has_weights else None,
+        "thresholds": thresholds(state, cache) if has_slider else None,
+        "notices": notices,
+        "headline": summary.headline(view.card, lang) if view else [],
+    }
+
+
+def _hiding(state: State, view: View) -> Hiding | None:
+    graphs = [
+        state.graphs[str(name)] for name in (state.compared.reference, state.compared.estimate)
+    ]
+    hidden = list(dict.fromkeys(name for graph in graphs for name in graph.latent))
+    if not hidden and any(map(PAG.ruled_out_by, graphs)):
+        return None
+    is_kept = hidden and not view.pair.level.hides and PAG.name in offered_levels(state)
+    return {
+        "hidden": hidden[:_MOST_IN_MENU],
+        "observed": nodes_to_choose_from(view),
+        "hint": say("scene.hiding_hint", state.language) if is_kept else "",
+    }
+
+
+def _undoable(text: Message, lang: str, action: str, **arguments: float) -> Notice:
+    return {
+        "text": say(text.key, lang, **text.values),
+        "severity": "info",
+        "fixes": [{"label": say("fix.no_threshold", lang), "action": call(action, **arguments)}],
+    }
+
+
+def _chosen(state: State) -> dict[str, MarkedGraph]:
+    return {
+        name: state.graphs[name]
+        for name in (state.compared.reference, state.compared.estimate)
+        if name
+    }
+
+
+def offered_levels(state: State) -> list[str]:
+    graphs = _chosen(state).values()
+    return [
+        name
+        for name, level in LEVELS.items()
+        if name == state.compared.level
+        or (
+            (level.is_for_all or any(map(level.suits, graphs)))
+            and not any(map(level.ruled_out_by, graphs))
+        )
+    ]
+
+
+def advice(state: State, card: Scorecard | None) -> Notice | None:
+    graphs = _chosen(state)
+    found = _fairer(graphs, LEVELS[state.compared.level]) if len(graphs) == 2 else None
+    if found is None or state.is_concealed:
+        return None
+    level, reason, name = found
+    is_tried = card and level is CPDAG and len(card.pair.diff.pairs) <= _MOST_TRIED
+    if card and is_tried and card.pair.at(CPDAG).failures.reference:
+        return None
+    lang, short = state.language, dialog.labels(state.graphs)[name]
+    return {
+        "text": say(f"advice.{reason}", lang, name=short),
+        "severity": "info",
+        "fixes": [to_level(state, level.name)],
+    }
+
+
+def _fairer(graphs: dict[str, MarkedGraph], level: Level) -> tuple[Level, str, str] | None:
+    """A level, the catalogue's reason for it, and the graph that gives that reason."""
+    lagged = [name for name, graph in graphs.items() if is_lagged(graph)]
+    circled = [name for name, graph in graphs.items() if marks.has_circle(graph.edges.kind)]
+    undirected = [name for name, graph in graphs.items() if marks.UNDIRECTED in graph.edges.kind]
+    if len(lagged) == 1:
+        return None if level is SUMMARY else (SUMMARY, "lagged_alone", lagged[0])
+    if lagged:
+        is_open = len({*circled, *undirected}) == 1
+        if level is PAG or (level is EXACT and is_open):
+            return CPDAG, "lagged" if is_open else "timed", [*circled, *undirected, *lagged][0]
+        return None
+    if level is PAG:
+        return None
+    if len(circled) == 1 and level is not SKELETON:
+        return PAG, "pag", circled[0]
+    for (name, graph), other in zip(graphs.items(), reversed(graphs.values()), strict=True):
+        if any(node not in other.nodes.index for node in graph.latent):
+            return PAG, "hidden", name
+    return (CPDAG, "cpdag", undirected[0]) if level is EXACT and len(undirected) == 1 else None

@@ -1,0 +1,114 @@
+"""The Effect part of Differences: what the two graphs would adjust for."""
+
+from typing import Literal, TypedDict
+
+from ..._base.messages import say, translate
+from ..._drawing.view import View
+from ..._scores.adjustment import Adjustment
+from .. import spotlight
+from ..action import Context, action
+from ..cache import Cache
+from ..entries import cause_of
+from ..notices import call, fix, to_exact, worded
+from ..stage import show_all
+from ..state import State
+from ..types import Notice
+from .adjust import nodes_to_choose_from
+
+
+class AdjustmentSet(TypedDict):
+    names: str
+    valid: bool
+    reason: str
+    shown: bool
+
+
+class EffectQuestion(TypedDict):
+    """`refusal` takes the place of the rest where the graphs have no adjustment sets."""
+
+    listing: Literal["effect"]
+    nodes: list[str]
+    exposure: str | None
+    outcome: str | None
+    refusal: Notice | None
+    verdict: str
+    isSound: bool
+    sets: list[AdjustmentSet]
+    remarks: list[str]
+
+
+@action
+def trace(
+    state: State,
+    context: Context,
+    exposure: str | None,
+    outcome: str | None,
+    chosen_set: int | None = None,
+) -> State:
+    """Show what the estimate would adjust for, and the paths that make that right or wrong."""
+    state = show_all(state, context).changed(exposure=exposure, outcome=outcome)
+    return state.changed(tracing=True, chosen_set=chosen_set and max(chosen_set, 0))
+
+
+def in_sight(state: State, cache: Cache, view: View) -> list[Notice]:
+    if state.is_concealed:
+        return []
+    card, lang, texts = view.card, state.language, []
+    if wrong := spotlight.shown_effect(state, card):
+        texts.append(translate(wrong.reason(card.pair.nodes), lang))
+    is_in_tool = state.tools.tool == "differences" and state.tools.listing == "effect"
+    if (
+        state.chosen.tracing
+        and not is_in_tool
+        and None not in (state.chosen.exposure, state.chosen.outcome)
+    ):
+        found = spotlight.adjusted(state, cache, card)
+        if isinstance(found, Adjustment):
+            chosen = spotlight.shown_set(state, found)
+            words = [found.headline, *([] if chosen is None else [found.lines[chosen]])]
+            texts.append(" ".join(translate(each, lang) for each in words))
+        elif found:
+            texts.append(worded(found, lang))
+    back = fix(state, "ui.show_all", call("show_all"))
+    notices: list[Notice] = [{"text": text, "severity": "info", "fixes": [back]} for text in texts]
+    return notices
+
+
+def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
+    lang = state.language
+    found = spotlight.adjusted(state, cache, view.card)
+    chosen_ends = filter(None, (state.chosen.exposure, state.chosen.outcome))
+    question: EffectQuestion = {
+        "listing": "effect",
+        "nodes": list(dict.fromkeys([*nodes_to_choose_from(view), *chosen_ends])),
+        "exposure": state.chosen.exposure,
+        "outcome": state.chosen.outcome,
+        "refusal": None,
+        "verdict": "",
+        "isSound": False,
+        "sets": [],
+        "remarks": [],
+    }
+    if isinstance(found, str):
+        fixes = {
+            "error.effect_level": [to_exact(state)],
+            "error.effect_needs_dags": [fix(state, "ui.tool_edit", call("open_tool", tool="edit"))],
+            "error.effect_hidden": [fix(state, "ui.tool_adjust", call("open_tool", tool="adjust"))],
+        }.get(cause_of(found), [])
+        question["refusal"] = {"text": worded(found, lang), "severity": "warning", "fixes": fixes}
+    elif found:
+        shown = spotlight.shown_set(state, found) if state.chosen.tracing else None
+        question["verdict"] = translate(found.headline, lang)
+        question["isSound"] = found.is_right or found.verdict == "no_set"
+        question["remarks"] = [translate(remark, lang) for remark in found.remarks]
+        question["sets"] = [
+            {
+                "names": ", ".join(found.names[node] for node in nodes)
+                or say("effect.nothing", lang),
+                "valid": found.valid[i],
+                "reason": translate(found.lines[i], lang),
+                "shown": i == shown,
+            }
+            for i, nodes in enumerate(found.sets.estimate)
+        ]
+    return question

@@ -1,0 +1,282 @@
+"""The Graphs tool: its list of graphs, which can be added, replaced, renamed and removed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any, Literal, TypedDict
+
+from ..._base.errors import check_option, errors_at
+from ..._base.messages import Message, say
+from ..._base.notes import graph_called
+from ..._drawing import summary
+from ..._graph.alignment import moved
+from ..._graph.unnamed_nodes import align
+from ..._inputs.raw import SeveralGraphs
+from .. import entries
+from ..action import Context, action, quiet_action
+from ..cache import Cache
+from ..entries import Entry, Settings, check_name, unused_name
+from ..notices import needs_a_setting
+from ..results.study import RunsPlot
+from ..saved import decoder
+from ..saved.merger import opened_over
+from ..state import Alert, Discarded, Section, State
+from ..types import ROWS_PER_PAGE, Pager, page_of
+from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
+from .tables import (
+    Distances,
+    EdgesByGraph,
+    GraphLabel,
+    Leaderboard,
+    distances,
+    edges_by_graph,
+    graph_labels,
+    leaderboard,
+)
+
+_SIDES = ("reference", "estimate")
+
+
+class FileRow(TypedDict):
+    graph: GraphLabel
+    size: str
+    details: GraphDetails | None
+
+
+class Files(TypedDict):
+    section: Literal["files"]
+    rows: list[FileRow]
+    pager: Pager
+
+
+class GraphsTool(TypedDict):
+    tool: Literal["graphs"]
+    sections: list[Section]
+    content: RunsPlot | Files | Leaderboard | Distances | EdgesByGraph
+
+
+def without(state: State, name: str) -> State:
+    """Another graph takes its place in a picker."""
+    given = entry_called(state, name).given
+    state = replace(state.without_news_of(name), removed=state.removed | set(filter(None, [given])))
+    rest = {other: entry for other, entry in state.entries.items() if other != name}
+    inspected = None if state.tools.inspected == name else state.tools.inspected
+    return state.changed(entries=rest, inspected=inspected).with_pickers_filled()
+
+
+def _discarding(state: State, name: str, *, replaced: bool) -> Alert:
+    sides = tuple(side for side in _SIDES if state.choice(side) == name)
+    old = Discarded(name, state.entries[name], list(state.entries).index(name), replaced, sides)
+    text = Message("alert.replaced" if replaced else "alert.removed", name=graph_called(name))
+    return Alert(text, discarded=old)
+
+
+@quiet_action
+def upload(
+    state: State,
+    context: Context,
+    key: str,
+    file: str,
+    last: bool,
+    replaces: str | None = None,
+    data: bytes = b"",
+) -> State:
+    """A piece of a file."""
+    with errors_at(file):
+        if (content := context.received(key, data, last=last)) is None:
+            return state
+        if decoder.is_saved_panel(file, content):
+            opened = opened_over(decoder.decoded(content), state)
+            return opened if state.has_unsaved_work else opened.as_saved()
+    name = replaces or PurePath(file).stem.strip() or file
+    is_reference = state.compared.reference in (None, replaces)
+    settings = Settings.of(context.options, name, is_reference=is_reference)
+    try:
+        entry = entries.from_upload(file, content, settings)
+    except SeveralGraphs as several:
+        return _with_several(state, several, file, settings)
+    if replaces is not None and replaces in state.entries:
+        entry = _read_like(state.entries[replaces], entry, replaces)
+    if replaces in state.graphs:
+        state = state.changed(alerts=tuple(a for a in state.session.alerts if a.graph != replaces))
+        if entry.reading:
+            return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
+        if entry.raw is None and not needs_a_setting(entry.error or ""):
+            return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
+    # A file that could not be read gives way to its mended version, and a graph never does.
+    failed = state.entries.get(name) and name not in state.graphs
+    free = name if failed and entry.reading else unused_name(name, state.entries)
+    if failed and replaces:
+        free = name
+    state = shown_if_it_fits(state.with_entries({free: entry}), free)
+    if free != name and name in state.graphs and entry.reading:
+        text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
+        state = state.with_alert(Alert(text, graph=free, duplicates=name))
+    return state
+
+
+def _read_like(old: Entry, new: Entry, name: str) -> Entry:
+    """Only a file takes over another's settings: those of an edited copy describe no file."""
+    return entries.read_like(old, new, name) if new.origin == "upload" and not old.history else new
+
+
+def _with_several(state: State, several: SeveralGraphs, file: str, settings: Settings) -> State:
+    """A saved comparison is shown as it was, and a run against the reference that is there."""
+    with errors_at(file):
+        parts = several.parts()
+    added: dict[str, Entry] = {}
+    for name, raw in parts.items():
+        free = unused_name(name.strip() or "graph", state.entries.keys() | added.keys())
+        added[free] = entries.from_part(file, raw, settings)
+    is_pair = (
+        state.compared.reference is None or entries.cause_of(several.args[0]) == "error.two_graphs"
+    )
+    state = state.with_entries(added)
+    return (
+        state.with_pair(*list(added)[:2]) if is_pair else shown_if_it_fits(state, next(iter(added)))
+    )
+
+
+@quiet_action
+def remove(state: State, context: Context, name: str) -> State:
+    rest = without(state, name) if name in state.entries else state
+    if name not in state.graphs:
+        return rest
+    return rest.with_alert(_discarding(state, name, replaced=False))
+
+
+@action
+def take_over(state: State, context: Context, name: str, new: str) -> State:
+    """The graph `new` takes the name and the place of an older one."""
+    entry = _read_like(entry_called(state, name), entry_called(state, new), name)
+    alert = _discarding(state, name, replaced=True)
+    shown = [
+        name if side == new else side
+        for side in (state.compared.reference, state.compared.estimate)
+    ]
+    if shown[0] == shown[1]:
+        shown[1] = None
+    return put(without(state, new).with_pair(*shown), {name: entry}).with_alert(alert)
+
+
+@quiet_action
+def restore(state: State, context: Context, name: str) -> State:
+    """Undo the removal or replacement of a graph."""
+    alert = next(
+        (a for a in state.session.alerts[::-1] if a.discarded and a.discarded.name == name), None
+    )
+    if alert is None or alert.discarded is None:  # the button was pressed twice
+        return state
+    old, listed = alert.discarded, list(state.entries.items())
+    state = state.changed(
+        alerts=tuple(other for other in state.session.alerts if other is not alert)
+    )
+    if old.was_replaced and name in state.entries:
+        # The replacement is someone's work too, so it stays under another name.
+        new = unused_name(name, state.entries)
+        state = put(state, {name: old.entry, new: state.entries[name]})
+        return state.with_alert(Alert(Message("alert.kept_as", new=graph_called(new))))
+    name = unused_name(name, state.entries)
+    listed.insert(old.position, (name, old.entry))
+    state = replace(state, entries=dict(listed), removed=state.removed - {old.entry.given})
+    if "reference" in old.sides:
+        state = state.with_pair(name, state.compared.estimate or state.compared.reference)
+    if "estimate" in old.sides:
+        state = state.with_pair(state.compared.reference, name)
+    return state.with_pickers_filled()
+
+
+@action
+def rename(state: State, context: Context, name: str, to: str) -> State:
+    entry_called(state, name)
+    to = to.strip()
+    if to == name:
+        return state
+    check_name(to, state.entries)
+
+    def new(old: str | None) -> str | None:
+        return to if old == name else old
+
+    return state.changed(
+        entries={to if old == name else old: entry for old, entry in state.entries.items()},
+        reference=new(state.compared.reference),
+        estimate=new(state.compared.estimate),
+        inspected=new(state.tools.inspected),
+    )
+
+
+@quiet_action
+def inspect(state: State, context: Context, name: str | None, control: str = "") -> State:
+    """Unfold a graph's settings in the list of graphs. The browser then goes to `control`."""
+    if name is not None:
+        entry_called(state, name)
+    page = list(state.entries).index(name) // ROWS_PER_PAGE if name else state.tools.page
+    return state.changed(tool="graphs", section="files", inspected=name, page=page)
+
+
+@action
+def keep_shared(state: State, context: Context, reference: str, estimate: str) -> State:
+    """Show a copy of the larger graph that has only the nodes of the other."""
+    names = [reference, estimate]
+    for name in names:
+        check_option("graph", name, state.graphs)
+    graphs = [state.graphs[name] for name in names]
+    larger = int(graphs[1].nodes.count >= graphs[0].nodes.count)
+    whole, part = graphs[larger], graphs[1 - larger]
+    match = align(part.nodes, whole.nodes, (reference, estimate))
+    shared = part.names if match.left is None else [match.nodes.names[i] for i in match.left]
+    copy = moved(whole, match.nodes, match.right).subgraph(shared)
+    copy = copy.renamed(dict(zip(shared, part.names, strict=True)))
+    title = say("scene.shared", state.language, name=names[larger])
+    names[larger] = unused_name(title, state.entries)
+    return state.with_entries({names[larger]: entries.from_graph(copy)}).with_pair(*names)
+
+
+@quiet_action
+def forget_error(state: State, context: Context, name: str) -> State:
+    """A graph that could not be read again stays as it was."""
+    return state.with_entries({name: replace(entry_called(state, name), error=None)})
+
+
+@quiet_action
+def open_section(state: State, context: Context, section: Section) -> State:
+    return state.changed(tool="graphs", section=section, page=0)
+
+
+def graphs_tool(state: State, cache: Cache) -> GraphsTool:
+    own = {result.section: result.content for result in state.results.values() if result.section}
+    builders: dict[Section, Callable[[State, Cache], Any]] = {**own, "files": _files}
+    if len(state.graphs) > 2 and state.compared.reference is not None:
+        builders |= {
+            "leaderboard": leaderboard,
+            "distances": distances,
+            "stability": edges_by_graph,
+        }
+    content = builders.get(state.tools.section, _files)(state, cache)
+    return {"tool": "graphs", "sections": list(builders), "content": content}
+
+
+def _files(state: State, cache: Cache) -> Files:
+    shown, pager = page_of(len(state.entries), state.tools.page)
+    names = list(state.entries)[shown]
+    return {
+        "section": "files",
+        "rows": [
+            {
+                "graph": label,
+                "size": _size(state, n),
+                "details": details(state, n) if n == state.tools.inspected else None,
+            }
+            for n, label in zip(names, graph_labels(state, cache, names), strict=True)
+        ],
+        "pager": pager,
+    }
+
+
+def _size(state: State, name: str) -> str:
+    """A title counts the common nodes and the edges that are drawn, so this one says what it is."""
+    if name not in state.graphs:
+        return ""
+    return say(
+        "scene.as_read", state.language, size=summary.size(state.graphs[name], state.language)
+    )

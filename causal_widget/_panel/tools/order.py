@@ -1,0 +1,146 @@
+"""The rows of the list of differences, by status, by harm, or by the difference of weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..._base.errors import GraphError
+from ..._base.types import Array, Ints
+from ..._drawing import summary
+from ..._drawing.view import wanted_pairs
+from ..._graph.nodes import fold
+from ..._scores.adjustment import Adjustment, adjustment
+from ..._scores.diff import STATUSES
+from ..._scores.registry import SCORES
+from ..._scores.repairs import mended, repairs
+from ..._scores.scorecard import Scorecard
+from .. import spotlight
+from ..cache import Cache
+from ..memo import Identity, Memo
+from ..spotlight import adjusted
+from ..state import Order, State
+
+# Differences × nodes, up to which harm takes a fraction of a second and is worked out unasked.
+_QUICK_WORK = 2000
+
+
+class Harm(NamedTuple):
+    """A score, and for each row of the diff its value if that pair alone were mended."""
+
+    score: str
+    mended: Array
+
+
+def orders_for(state: State, card: Scorecard) -> list[Order]:
+    pair, orders = card.pair, list[Order](["status"])
+    if state.compared.truth and pair.level.directed:
+        orders.append("harm")
+    if all(graph.edges.weights is not None for graph in pair.graphs):
+        orders.append("weight")
+    return orders
+
+
+def harm(memo: Memo, card: Scorecard, *, asked: bool = False) -> Harm | None:
+    """None if it is costly, until it has been asked for."""
+
+    def compute() -> Harm:
+        # An estimate with undirected edges has no SID, but the best DAG of its class has.
+        score = "sid_lower" if np.isnan(card.value("sid")) else "sid"
+        values = np.full(len(card.pair.diff.pairs), np.nan)
+        if not np.isnan(card.value(score)):
+            found = repairs(card.pair, SCORES[score])
+            values[found.rows] = found.values
+        return Harm(score, values)
+
+    is_quick = card.is_quick() and card.value("shd") * card.pair.size <= _QUICK_WORK
+    if asked or is_quick or memo.holds("harm", Identity(card)):
+        return memo.remembered("harm", Identity(card), compute)
+    return None
+
+
+def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
+    """The rows whose repair alone would make the chosen effect's adjustment valid."""
+
+    def cures(row: int) -> bool:
+        try:
+            return adjustment(
+                mended(card.pair, row), state.chosen.exposure, state.chosen.outcome
+            ).is_right
+        except GraphError:  # the repair closes a cycle
+            return False
+
+    def compute() -> frozenset[int]:
+        found = adjusted(state, memo, card)
+        if found is None or (isinstance(found, Adjustment) and found.is_right):
+            return frozenset()
+        return frozenset(filter(cures, np.flatnonzero(card.pair.diff.status).tolist()))
+
+    if (
+        state.tools.order != "harm"
+        or None in (state.chosen.exposure, state.chosen.outcome)
+        or not harm(memo, card)
+    ):
+        return frozenset()
+    return memo.remembered(
+        "curing", (Identity(card), state.chosen.exposure, state.chosen.outcome), compute
+    )
+
+
+def weight_gaps(card: Scorecard) -> Array:
+    """For each row of the diff, with an absent edge weighing 0."""
+    reference, estimate = map(np.nan_to_num, card.pair.weights)
+    is_turned = np.isin(card.pair.diff.status, [STATUSES.index(s) for s in ("reversed", "changed")])
+    gaps: Array = np.where(is_turned, abs(reference) + abs(estimate), abs(reference - estimate))
+    return gaps
+
+
+def in_order(rows: Ints, state: State, memo: Memo, card: Scorecard) -> Ints:
+    """Undefined values go last, and ties keep their order."""
+    if state.tools.order == "weight":
+        return rows[np.argsort(-weight_gaps(card)[rows], kind="stable")]
+    if state.tools.order == "harm" and (known := harm(memo, card)):
+        is_cure = np.isin(rows, list(curing(state, memo, card)))
+        return rows[np.lexsort((known.mended[rows], ~is_cure))]
+    return rows
+
+
+def matching_nodes(state: State, cache: Cache) -> list[int]:
+    """The nodes whose names hold the search text, an exact match first."""
+    names, query = cache.shown(state).pair.nodes, fold(state.tools.query)
+    if not query:
+        return []
+    folded = cache.remembered("folded", Identity(names), lambda: list(map(fold, names)))
+    found = [i for i, name in enumerate(folded) if query in name]
+    return sorted(found, key=lambda i: (names[i] != state.tools.query, folded[i] != query))
+
+
+def listed_rows(state: State, cache: Cache) -> Ints:
+    """The rows of the table of differences. It follows the filter, and the search or focus."""
+    view = cache.shown(state)
+    pair, card = view.pair, view.card
+
+    def compute() -> Ints:
+        if state.chosen.cell:
+            return spotlight.rows_in_cell(state, cache, card)
+        if state.chosen.only or state.tools.order == "weight":
+            rows = summary.differing_rows(pair, wanted_pairs(pair, state.chosen.only))
+        else:
+            rows = summary.differing_rows(pair)
+        if state.tools.query.strip():
+            nodes = matching_nodes(state, cache)
+        elif view.focus is not None:
+            nodes = [view.focus]
+        else:
+            return rows
+        low, high = (np.isin(end[rows], nodes) for end in pair.diff.ends)
+        return rows[low | high]
+
+    key = (
+        Identity(card),
+        state.chosen.only,
+        state.chosen.focus,
+        state.tools.query,
+        state.chosen.cell,
+        state.tools.order,
+    )
+    return in_order(cache.remembered("rows", key, compute), state, cache, card)

@@ -1,0 +1,103 @@
+"""The plot of scores against the threshold, and sensible steps along it."""
+
+import math
+from typing import TypedDict
+
+import numpy as np
+
+from ..._base.messages import say
+from ..._scores.pair import AlignedPair
+from ..._scores.thresholds import curve, spread
+from ..cache import Cache
+from ..memo import Identity
+from ..state import State
+
+_PLOT_POINTS = 150
+# Where one edge can change others, each point costs a pass over the edges.
+_EDGES_PASSED = 200_000
+
+
+class CurvePoint(TypedDict):
+    threshold: float
+    edges: int
+    shd: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class Thresholds(TypedDict):
+    """`bestShd` and `bestF1` are positions among the points."""
+
+    value: float
+    step: float
+    end: float
+    points: list[CurvePoint]
+    bestShd: int
+    bestF1: int | None
+    labels: dict[str, str]
+    caption: str
+
+
+def thresholds(state: State, cache: Cache) -> Thresholds:
+    card, lang = cache.card(state.changed(threshold=0.0), "whole card"), state.language
+    assert card is not None
+    points, is_complete = cache.remembered("curve", Identity(card), lambda: _points(card.pair))
+    end = points[-1]["threshold"] or 1.0
+    digits = math.floor(math.log10(end / 50))
+    f1 = [point["f1"] or 0.0 for point in points]
+    rates = ("precision", "recall", "f1") if state.compared.truth else ()
+    return {
+        "value": state.compared.threshold,
+        "step": float(f"1e{digits}"),
+        "end": round(math.ceil(end / 10**digits) * 10**digits, -digits),
+        "points": points,
+        "bestShd": int(np.argmin([point["shd"] for point in points])),
+        "bestF1": int(np.argmax(f1)) if any(f1) else None,
+        "labels": {n: say(f"label.{n}", lang) for n in ("shd", *rates)},
+        "caption": "" if is_complete else say("scene.sampled", lang, count=len(points)),
+    }
+
+
+def _points(pair: AlignedPair) -> tuple[list[CurvePoint], bool]:
+    """The points to plot, the best among them, and whether every threshold was tried."""
+    edges, most = pair.given.estimate.edges, None
+    if pair.level.on_masks is None:
+        most = max(2, min(_PLOT_POINTS, _EDGES_PASSED // max(1, len(edges) + pair.size)))
+    columns = curve(pair, most)
+    weights = np.unique(np.abs(edges.weight[edges.weight == edges.weight]))
+    count = len(columns["shd"])
+    shown = spread(columns["threshold"], _PLOT_POINTS)
+    rows = np.union1d(shown, [columns["shd"].argmin(), np.nan_to_num(columns["f1"]).argmax()])
+
+    def rate(name: str, row: int) -> float | None:
+        value = float(columns[name][row])
+        return value if value == value and pair.truth else None
+
+    points: list[CurvePoint] = []
+    for row in rows.tolist():
+        low = float(columns["threshold"][row])
+        above = weights[np.searchsorted(weights, low, side="right") :][:1].tolist()
+        points.append(
+            {
+                "threshold": _roundest(low, above[0] if above else 1.05 * low),
+                "edges": int(columns["edges"][row]),
+                "shd": int(columns["shd"][row]),
+                "precision": rate("precision", row),
+                "recall": rate("recall", row),
+                "f1": rate("f1", row),
+            }
+        )
+    return points, count > int(np.count_nonzero(weights))
+
+
+def _roundest(low: float, high: float) -> float:
+    """The number with the fewest digits that keeps the same edges as `low` does."""
+    if not low:
+        return 0.0
+    first = 1 - math.floor(math.log10(low))
+    for digits in range(first, min(first + 12, 300)):
+        candidate = round(math.ceil(round(low * 10.0**digits, 9)) / 10.0**digits, digits)
+        if low <= candidate < high:
+            return candidate
+    return low

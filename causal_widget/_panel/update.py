@@ -1,0 +1,143 @@
+"""What follows any change: what no longer applies is dropped, and the rest is laid out."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from .._base.errors import GraphError
+from .._drawing import summary, view
+from .._drawing.arrangement import is_outdated, lay_out, readable_part, readable_whole
+from .._drawing.view import View
+from .._graph.lags import lagged_name
+from .._graph.model import MarkedGraph
+from .._scores.scorecard import Scorecard
+from .cache import Cache
+from .spotlight import breakdowns_of, rows_in_cell
+from .state import Quiz, State, Tool
+from .tools.order import orders_for
+
+
+def normalize_state(state: State, cache: Cache, before: Scorecard | None = None) -> State:
+    """The state as it can be shown. `before` is the comparison that was on screen, if any."""
+    try:
+        card = cache.card(state)
+    except GraphError:  # the screen says why
+        card = None
+    is_new = before not in (None, card)
+    if is_new:
+        state = state.changed(effect=None, chosen_set=None, quiz=state.quiz and Quiz())
+    if card is None:
+        is_empty = state.compared.estimate is None or state.compared.reference is None
+        return (
+            state.changed(tool="graphs")
+            if is_empty and state.tools.tool not in ("adjust", "save")
+            else state
+        )
+    if state.is_concealed:
+        # A filter, or a window on the differences, would give them away.
+        tool: Tool | None = "quiz" if state.tools.tool else None
+        state = state.changed(only=None, effect=None, selection=(), wants_whole=True, tool=tool)
+        state = state.changed(cell=None, tracing=False)
+    if state.chosen.cell and not len(rows_in_cell(state, cache, card)):
+        state = state.changed(cell=None)
+    if state.tools.breakdown_by != "node" and state.tools.breakdown_by not in breakdowns_of(card):
+        state = state.changed(breakdown_by="node")
+    if state.tools.order not in orders_for(state, card):
+        state = state.changed(order="status")
+    if state.chosen.exposure is not None and state.chosen.exposure not in card.pair.index:
+        state = state.changed(exposure=None)
+    if state.chosen.outcome is not None and state.chosen.outcome not in card.pair.index:
+        state = state.changed(outcome=None)
+    if state.chosen.focus is not None and state.chosen.focus not in card.pair.index:
+        state = state.changed(focus=None)
+    if state.chosen.selection and not _still_applies(state, card, is_new=is_new):
+        state = state.changed(selection=())
+    if state.drawn_view != "matrix":
+        state = _with_extent_decided(state, cache.shown(state))
+    view = cache.shown(state)
+    if view.is_windowed:
+        state = _with_window(state, view, is_new=is_new)
+    return state.with_shown_layout(lay_out(cache.shown(state), state.shown_layout))
+
+
+def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
+    pair = card.pair
+    if not all(name in pair.index for name in state.chosen.selection):
+        return False
+    if len(state.chosen.selection) == 1:
+        return state.is_editing and state.tools.edit_mode == "add"
+    row = pair.row_of(*state.chosen.selection)
+    if state.chosen.cell and not is_new:
+        return row is not None
+    if state.chosen.only:
+        return row is not None and bool(view.wanted_pairs(pair, state.chosen.only)[row])
+    return not is_new or (row is not None and row in summary.differing_rows(pair))
+
+
+def _with_extent_decided(state: State, picture: View) -> State:
+    if state.extent.wants_whole and picture.pair.size > view.MOST_NODES_ON_REQUEST:
+        state = state.changed(wants_whole=False)
+    if state.extent.crowded or (
+        state.extent.crowded is False and not view.is_large(picture.pair, view.MOST_PAIRS)
+    ):
+        return state
+    layout = readable_whole(picture, state.extent.layout)
+    return state.changed(crowded=layout is None, layout=layout or state.extent.layout)
+
+
+def _with_window(state: State, picture: View, *, is_new: bool) -> State:
+    """The window stays put while it holds what is chosen, or else a fair share of differences."""
+    pair, spotlight = picture.pair, picture.options.spotlight
+    chosen = [
+        pair.index[name]
+        for name in (*state.chosen.selection, state.chosen.focus)
+        if name is not None
+    ]
+    chosen += (spotlight.foremost or sorted(spotlight.nodes)) if spotlight else []
+    stays = any(name in pair.index for name in state.extent.window or ())
+    stays &= set(chosen) <= set(picture.shown_nodes)
+    if stays and is_new and not chosen and not state.is_editing:
+        stays = not is_outdated(picture)
+    nodes = picture.shown_nodes
+    if not stays and state.drawn_view == "matrix":
+        if picture.focus is not None:
+            nodes = view.expanded(pair, nodes, picture.focus)
+        nodes = [*(node for node in nodes if node not in chosen), *dict.fromkeys(chosen)]
+    elif not stays:
+        picture, layout = readable_part(picture, state.extent.window_layout.frame, chosen)
+        nodes = picture.shown_nodes
+        if set(picture.options.window or ()) != state.extent.window_layout.centres.keys():
+            state = state.changed(window_layout=layout)
+    return state.changed(window=tuple(pair.nodes[i] for i in nodes[-view.MOST_NODES :]))
+
+
+def without_traces(state: State, before: State) -> State:
+    """An upload that has gone takes along the names of the nodes that only it had."""
+    kept = state.graphs.values()
+    uploads = (
+        each for name, each in before.graphs.items() if before.entries[name].origin != "code"
+    )
+    present = set(map(id, kept))
+    if not (gone := [graph for graph in uploads if id(graph) not in present]):
+        return state
+
+    def is_in(name: str, graphs: Iterable[MarkedGraph]) -> bool:
+        spellings = name, lagged_name(name, 0)  # at level summary, a node is a variable
+        return any(each in graph.nodes.index for graph in graphs for each in spellings)
+
+    @cache
+    def stays(name: str | None) -> bool:
+        return name is None or is_in(name, kept) or not is_in(name, gone)
+
+    chosen = (
+        *state.chosen.selection,
+        *(state.chosen.effect or ()),
+        *(state.chosen.cell or ()),
+        *(state.extent.window or ()),
+    )
+    if not all(
+        map(stays, (*chosen, state.chosen.focus, state.chosen.exposure, state.chosen.outcome))
+    ):
+        state = state.unlit().changed(selection=(), window=None, focus=None)
+        state = state.changed(exposure=None, outcome=None)
+    layouts = state.extent.layout.keeping(stays), state.extent.window_layout.keeping(stays)
+    return state.changed(layout=layouts[0], window_layout=layouts[1])
