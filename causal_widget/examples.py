@@ -17,6 +17,9 @@ _MOST_RANDOM_NODES = 1000
 def six_nodes() -> dict[str, Graph]:
     """The worked example: two edges each are the same, added, removed and reversed.
 
+    Returns:
+        The two graphs, by name.
+
     >>> list(six_nodes())
     ['reference', 'estimate']
     """
@@ -35,6 +38,9 @@ def sachs() -> dict[str, Graph]:
     523–529, as published with this reference in cmu-phil/example-causal-datasets (CC0).
     scripts/learn_sachs.py learns the estimates.
 
+    Returns:
+        The six graphs, by name.
+
     >>> list(sachs())
     ['truth', 'PC', 'GES', 'FCI', 'DirectLiNGAM', 'NOTEARS']
     """
@@ -48,6 +54,14 @@ def random_pair(*, nodes: int = 6, errors: int = 3, seed: int | None = None) -> 
     """A random DAG, and a DAG whose SHD from it is exactly `errors`: an exercise for each seed.
 
     The errors take turns at being an added, a removed and a reversed edge, where they can.
+
+    Parameters:
+        nodes: How many nodes there are.
+        errors: How many pairs differ.
+        seed: The same seed gives the same pair.
+
+    Returns:
+        The "reference" and the "estimate".
 
     >>> import causal_widget as cw
     >>> cw.compare(*random_pair(errors=4, seed=2024).values()).shd

@@ -5,6 +5,8 @@ import pickle
 import re
 import subprocess
 import sys
+import tomllib
+from operator import attrgetter
 
 import joblib
 import pytest
@@ -127,6 +129,22 @@ def test_the_public_signatures_are_these(name, expected):
     )
 
 
+@pytest.mark.parametrize("name", SIGNATURES)
+def test_a_public_docstring_has_every_parameter_and_what_is_returned(name):
+    function = attrgetter(name.removesuffix(".__init__"))(cw)
+    signature, text = inspect.signature(function), inspect.getdoc(function)
+    listed = re.findall(r"^    (\w[\w, ]*): ", text.partition("Parameters:")[2], re.M)
+    assert set(", ".join(listed).split(", ")) - {""} == signature.parameters.keys() - {"self"}
+    assert ("Returns:" in text) == (signature.return_annotation != "None")
+
+
+def test_the_version_is_the_same_everywhere():
+    assert (
+        cw.__version__ == tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    )
+    assert f"\nversion: {cw.__version__}\n" in (ROOT / "CITATION.cff").read_text()
+
+
 def test_every_public_name_has_an_example():
     owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Study, cw.GroupTest, cw.Effect]
     owners += [cw.ComparePanel]
@@ -229,3 +247,13 @@ def test_a_version_2_group_test_opens_with_its_findings():
     test = pickle.loads((SAVED.with_name("v2") / "group_test.pickle").read_bytes())
     assert test.edges[["source", "target", "weight_p_value"]].values.tolist() == [["a", "b", 0.005]]
     assert "differ by more than noise in weights" in test.comparison.to_svg()
+
+
+def test_version_2_pickles_open():
+    graph, comparison, effect, study = pickle.loads(
+        (SAVED.with_name("v2") / "all.pickle").read_bytes()
+    )
+    assert (graph, graph.latent) == (cw.as_graph("x <- u -> y; x -> z -> y"), ("u",))
+    assert comparison.edges["status"].tolist() == ["reversed", "removed", "same"]
+    assert (effect.reference_sets, effect.valid) == ((("z",),), (False,))
+    assert study.table[["method", "shd"]].values.tolist() == [["A", 1]]

@@ -45,12 +45,21 @@ def compare(
     names: Sequence[Any] | None = None,
     truth: bool = True,
 ) -> Comparison:
-    """Compare an estimate with a reference, each being anything that `as_graph` takes.
+    """Compare an estimate with a reference.
 
-    `convention` and `mutual` take one value for both, a (reference, estimate) pair, or a mapping
-    with those two words as keys. `level` is "exact", "cpdag", "skeleton", "pag" or "summary".
-    `latent` names the hidden nodes, which level "pag" leaves out. `names` titles the two sides, and
-    `truth=False` says that neither is the true graph, which changes words and no number.
+    Parameters:
+        reference: The true graph, or the first one: anything that `as_graph` takes.
+        estimate: The other graph.
+        nodes: As in `as_graph`.
+        convention, mutual: As in `as_graph`: one value for both, a (reference, estimate) pair, or a
+            mapping with those two words as keys.
+        level: What counts as the same edge: "exact", "cpdag", "skeleton", "pag" or "summary".
+        latent: The hidden nodes, which level "pag" leaves out.
+        names: Titles for the two sides.
+        truth: False says that neither is the true graph, which changes words and no number.
+
+    Returns:
+        A Comparison, which computes each score when it is asked for.
 
     >>> c = compare("a -> b -> c", "a -> b <- c")
     >>> c.shd, c.precision, c.recall
@@ -93,11 +102,11 @@ def read_pair(
     same_stem = stem(reference) == stem(estimate)
     sides: list[NamedGraph] = []
     for role, source in zip(Sides._fields, (reference, estimate), strict=True):
-        place: str = Message(f"place.{role}")
-        graph = options.graph(source, role, place, is_reference=not sides)
+        location: str = Message(f"place.{role}")
+        graph = options.graph(source, role, location, is_reference=not sides)
         title = getattr(titles, role) if titles else None if same_stem else stem(source)
-        place = quote(title) if title else place
-        sides.append(NamedGraph.of(graph, at_level, title or Message(f"ui.{role}"), place))
+        location = quote(title) if title else location
+        sides.append(NamedGraph.of(graph, at_level, title or Message(f"ui.{role}"), location))
     check_hidden(options.latent, [side.source for side in sides])
     return AlignedPair.of(sides[0], sides[1], at_level)
 
@@ -166,7 +175,14 @@ class Comparison(Wrapper[Scorecard]):
         return self._inner.value("f1")
 
     def scores(self, names: str | Iterable[str] | None = None) -> dict[str, float]:
-        """The named scores, or all but the costly ones: shd_cpdag, shd_pag, the SIDs and the AIDs.
+        """Several scores at once.
+
+        Parameters:
+            names: One score or several. By default, all but the costly ones: shd_cpdag, shd_pag,
+                the SIDs and the AIDs.
+
+        Returns:
+            Each score's value, by name.
 
         >>> compare("a -> b -> c", "a <- b <- c").scores(["shd", "shd_cpdag"])
         {'shd': 2, 'shd_cpdag': 0}
@@ -177,6 +193,13 @@ class Comparison(Wrapper[Scorecard]):
 
     def explain(self, name: str, *, lang: str = "en") -> str:
         """A score's definition with this pair's numbers, or why it is undefined.
+
+        Parameters:
+            name: A score.
+            lang: "en" or "ja".
+
+        Returns:
+            The text.
 
         >>> compare("a -> b -> c", "a -> b <- c").explain("precision")
         'Precision = TP / (TP + FP) = 1 / (1 + 1) = 0.500'
@@ -199,7 +222,11 @@ class Comparison(Wrapper[Scorecard]):
     def confusion(self, of: str = "edges") -> pd.DataFrame:
         """Node pairs counted by the reference's edge (rows) and the estimate's (columns).
 
-        With `of="marks"`, edge ends counted by "tail", "arrow", "circle" and "none".
+        Parameters:
+            of: "edges", or "marks" to count edge ends by "tail", "arrow", "circle" and "none".
+
+        Returns:
+            A DataFrame of counts.
 
         >>> compare("a -> b -> c", "a -> b <- c").confusion().loc["-->"].to_dict()
         {'-->': 1, '<--': 1, 'no edge': 0}
@@ -212,7 +239,13 @@ class Comparison(Wrapper[Scorecard]):
         return pd.DataFrame(table.counts, rows.rename("reference"), columns.rename("estimate"))
 
     def breakdown(self, by: str = "node") -> pd.DataFrame:
-        """SHD, TP, FP, FN, precision, recall and F1 for each "node", "lag" or kind of "link".
+        """SHD, TP, FP, FN, precision, recall and F1 for each part of the graphs.
+
+        Parameters:
+            by: "node", "lag" or kind of "link".
+
+        Returns:
+            A DataFrame with a row for each part.
 
         >>> compare("a -> b -> c", "a -> b <- c").breakdown()["shd"].to_dict()
         {'a': 0, 'b': 1, 'c': 1}
@@ -224,7 +257,13 @@ class Comparison(Wrapper[Scorecard]):
         return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
 
     def repairs(self, score: str = "sid") -> pd.DataFrame:
-        """The differing rows of `edges`, best first, with the score if that pair alone were mended.
+        """What a score would be if one pair alone were fixed, for each pair that differs.
+
+        Parameters:
+            score: The score to improve.
+
+        Returns:
+            The differing rows of `edges`, best first, with a column for that score.
 
         >>> table = compare("a -> b -> c", "a <- b; c").repairs()
         >>> table[["source", "target", "status", "sid"]].values.tolist()
@@ -236,7 +275,14 @@ class Comparison(Wrapper[Scorecard]):
         """Whether the estimate's adjustment sets for one effect are valid in the reference.
 
         A graph with undirected edges stands for all the DAGs of its class, and <-> for a hidden
-        cause. The two nodes default to those that the reference's file marks.
+        cause.
+
+        Parameters:
+            exposure, outcome: The cause and the effect. By default, those that the reference's file
+                marks.
+
+        Returns:
+            An Effect.
 
         >>> compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").valid
         (False,)
@@ -264,18 +310,27 @@ class Comparison(Wrapper[Scorecard]):
         colors: Mapping[Any, Any] | None = None,
         font_size: float | None = None,
     ) -> Figure:
-        """Draw the figure with matplotlib, on one Axes, on two, or on a figure of its own.
+        """Draw the figure with matplotlib.
 
-        `view` is "side_by_side", "overlay" or "matrix". `positions` maps nodes to (x, y) in any
-        unit, with y downward. `colors` maps statuses, "edge", "node" or nodes' names to colours.
-        `font_size` is that of the names, in points, and the layout is made to fit around them.
+        Parameters:
+            ax: One Axes or two. By default it makes a figure of its own.
+            view: "side_by_side", "overlay" or "matrix".
+            highlight: Whether to colour the differences.
+            lang: "en" or "ja".
+            positions: Nodes to (x, y) in any unit, with y downward.
+            weights: Whether to write the weights beside the edges.
+            colors: Statuses, "edge", "node" or nodes' names to colours.
+            font_size: That of the names, in points. The layout is made to fit around them.
+
+        Returns:
+            The matplotlib Figure.
 
         >>> figure = compare("a -> b", "b -> a").plot(font_size=8, colors={"reversed": "red"})
         >>> round(figure.get_figwidth() * 25.4)  # in mm
         180
         """
-        picture = export.checked_view(self._inner, view, highlight, lang, weights)
-        return plots.plot(checked_options(picture, positions, colors, font_size), ax)
+        shown = export.checked_view(self._inner, view, highlight, lang, weights)
+        return plots.plot(checked_options(shown, positions, colors, font_size), ax)
 
     def to_svg(
         self,
@@ -288,15 +343,19 @@ class Comparison(Wrapper[Scorecard]):
         colors: Mapping[Any, Any] | None = None,
         font_size: float | None = None,
     ) -> str:
-        """A figure with titles, legend and headline scores, as SVG text. See `plot` for options.
+        """A figure with titles, legend and headline scores.
 
-        With a `font_size` it is sized in points for a page, and otherwise in pixels for a screen.
+        Parameters:
+            view, highlight, lang, positions, weights, colors, font_size: As in `plot`.
+
+        Returns:
+            SVG text, sized in points with a `font_size`, and otherwise in pixels.
 
         >>> compare("a -> b", "b -> a").to_svg(view="overlay")[:4]
         '<svg'
         """
-        picture = export.checked_view(self._inner, view, highlight, lang, weights)
-        return export.svg_of(checked_options(picture, positions, colors, font_size))
+        shown = export.checked_view(self._inner, view, highlight, lang, weights)
+        return export.svg_of(checked_options(shown, positions, colors, font_size))
 
     def save(
         self,
@@ -312,7 +371,10 @@ class Comparison(Wrapper[Scorecard]):
     ) -> None:
         """Write a figure (.svg, .pdf, .png), a report (.html), the edges (.csv) or scores (.json).
 
-        The options are those of `plot`. A report takes all but `colors` and `font_size`.
+        Parameters:
+            path: The file, whose extension chooses the format.
+            view, highlight, lang, positions, weights, colors, font_size: As in `plot`. A report
+                takes all but the last two.
 
         >>> import json, pathlib, tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -320,8 +382,8 @@ class Comparison(Wrapper[Scorecard]):
         ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
         1
         """
-        picture = export.checked_view(self._inner, view, highlight, lang, weights)
-        export.save(path, checked_options(picture, positions, colors, font_size))
+        shown = export.checked_view(self._inner, view, highlight, lang, weights)
+        export.save(path, checked_options(shown, positions, colors, font_size))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

@@ -62,6 +62,12 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
     def explain(self, *, lang: str = "en") -> str:
         """The verdict, a line for each of the estimate's sets, and what the reference would do.
 
+        Parameters:
+            lang: "en" or "ja".
+
+        Returns:
+            The text.
+
         >>> import causal_widget as cw
         >>> print(cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").explain())
         Effect of x on y: The estimate's adjustment set is not valid in the reference.

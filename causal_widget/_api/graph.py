@@ -101,10 +101,15 @@ class Graph(Wrapper[MarkedGraph]):
         return self._inner.latent
 
     def rename(self, mapping: Mapping[Any, Any] | Callable[[str], Any]) -> Graph:
-        """A copy with new names, from a mapping of the old ones or a function of them.
+        """A copy with new names.
 
-        Keys that are no nodes are passed over, so that one mapping serves many graphs. If none
-        is a node, that raises a GraphError.
+        Parameters:
+            mapping: Old names to new ones, or a function of a name. Keys that are no nodes are
+                passed over, so that one mapping serves many graphs. If none is a node, that is an
+                error.
+
+        Returns:
+            A new Graph.
 
         >>> import causal_widget as cw
         >>> cw.as_graph("plc -> pip2").rename({"plc": "Plcg"}).rename(str.upper).nodes
@@ -114,6 +119,12 @@ class Graph(Wrapper[MarkedGraph]):
 
     def subgraph(self, nodes: Iterable[Any]) -> Graph:
         """These nodes, in the graph's own order, with the edges between them.
+
+        Parameters:
+            nodes: The names to keep.
+
+        Returns:
+            A new Graph.
 
         >>> import causal_widget as cw
         >>> cw.as_graph("a -> b -> c -> d").subgraph(["a", "b", "d"]) == cw.as_graph("a -> b; d")
@@ -127,6 +138,9 @@ class Graph(Wrapper[MarkedGraph]):
         In a lagged graph, time orients the lagged edges. Any other graph has no class, and raises
         a GraphError that says why.
 
+        Returns:
+            A Graph with --- wherever the class has both directions.
+
         >>> import causal_widget as cw
         >>> list(cw.as_graph("a -> b -> c").cpdag().edges["mark"])
         ['---', '---']
@@ -137,6 +151,9 @@ class Graph(Wrapper[MarkedGraph]):
         """The maximal ancestral graph over the observed nodes, without weights.
 
         It takes an acyclic graph of --> and <->. Any other raises a GraphError that says why.
+
+        Returns:
+            A Graph of --> and <->.
 
         >>> import causal_widget as cw
         >>> cw.as_graph("a <- u -> b", latent="u").mag() == cw.as_graph("a <-> b")
@@ -150,6 +167,9 @@ class Graph(Wrapper[MarkedGraph]):
         It takes what `mag` does, and extendable partially directed graphs. A graph with a circle
         is a PAG already. Any other raises a GraphError that says why.
 
+        Returns:
+            A Graph with a circle wherever a mark is not settled.
+
         >>> import causal_widget as cw
         >>> list(cw.as_graph("a -> b <- u -> c", latent="u").pag().edges["mark"])
         ['o->', 'o->']
@@ -159,7 +179,11 @@ class Graph(Wrapper[MarkedGraph]):
     def to_matrix(self, *, convention: str | None = None) -> pd.DataFrame:
         """The labelled adjacency matrix, row to column unless another convention is given.
 
-        A convention that cannot hold every edge raises a GraphError.
+        Parameters:
+            convention: As in `as_graph`. One that cannot hold every edge raises a GraphError.
+
+        Returns:
+            A DataFrame with the nodes as index and columns.
 
         >>> import causal_widget as cw
         >>> cw.as_graph("a o-> b").to_matrix(convention="causal-learn").values.tolist()
@@ -174,8 +198,9 @@ class Graph(Wrapper[MarkedGraph]):
     def to_networkx(self) -> Any:
         """A networkx graph whose edges have a `mark`, and a `weight` where there is one.
 
-        It is a Graph when all edges are undirected, a MultiDiGraph when two edges run from one
-        node to the same other node, and a DiGraph otherwise.
+        Returns:
+            A Graph when all edges are undirected, a MultiDiGraph when two edges run from one node
+            to the same other node, and a DiGraph otherwise.
 
         >>> import causal_widget as cw
         >>> list(cw.as_graph("a <-> b").to_networkx().edges(data=True))
@@ -187,6 +212,9 @@ class Graph(Wrapper[MarkedGraph]):
         """Write an edge list (.csv), Tetrad text (.txt), DOT (.dot, .gv) or GraphML (.graphml).
 
         DOT and GraphML hold all of a graph. The other two warn of what they leave out.
+
+        Parameters:
+            path: The file, whose extension chooses the format.
 
         >>> import tempfile, causal_widget as cw
         >>> graph = cw.as_graph("a o-> b; c")
@@ -209,7 +237,13 @@ class Graph(Wrapper[MarkedGraph]):
         colors: Mapping[Any, Any] | None = None,
         font_size: float | None = None,
     ) -> Figure:
-        """Draw the graph with matplotlib. The options are those of `Comparison.plot`.
+        """Draw the graph with matplotlib.
+
+        Parameters:
+            ax, lang, positions, weights, colors, font_size: As in `Comparison.plot`.
+
+        Returns:
+            The matplotlib Figure.
 
         >>> import causal_widget as cw
         >>> figure = cw.as_graph("a -> b").plot(positions={"a": (0, 0), "b": (1, 0)})
@@ -247,7 +281,7 @@ def as_graph(
 ) -> Graph:
     """Read a matrix, an edge list, a library's result, a file or a piece of text.
 
-    Args:
+    Parameters:
         source: What you have. It is never modified.
         nodes: Names, by position, for a graph that has none; or an edge list's full node set.
         convention: What a raw matrix's cells mean: "row_to_column" (the default),
@@ -260,6 +294,9 @@ def as_graph(
         weight: The column or attribute that weighs listed edges, or False for none.
         sheet: A workbook's sheet, by name or by position from 0.
         latent: The hidden nodes, in place of those that the source marks.
+
+    Returns:
+        The Graph, whose `notes` say what was assumed.
 
     >>> as_graph([[0, 0], [0.5, 0]], nodes=["rain", "wet"], convention="lingam").edges
       source mark target  weight

@@ -45,7 +45,7 @@ def compare_groups(
     The rows must be independent. The null is the same edges and weights, whatever the means and
     the sizes of the noise.
 
-    Args:
+    Parameters:
         groups: Two names, each mapped to a DataFrame or an array, with the same columns.
         learn: Takes such a table, and returns anything that `as_graph` takes. It is called
             2 × (permutations + 1) times, and must fix any random seed of its own.
@@ -53,7 +53,11 @@ def compare_groups(
         center: Subtract each group's own mean from its floating-point columns first.
         seed: Decides the splits, whatever `n_jobs` is.
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
-        nodes: Names for an array's columns. The other options are those of `compare`.
+        nodes: Names for an array's columns.
+        convention, mutual, level, latent: As in `compare`.
+
+    Returns:
+        A GroupTest.
 
     >>> import numpy as np
     >>> x, y, z = np.random.default_rng(0).normal(size=(3, 200))

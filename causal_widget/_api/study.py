@@ -48,9 +48,14 @@ def study(
 ) -> Study:
     """Score many runs, each against its own reference.
 
-    `runs` is a DataFrame or an iterable of dicts. Each run has a "reference" and an "estimate",
-    and its other keys become columns. `scores` are by default those of `leaderboard`, and the
-    other options are those of `compare`.
+    Parameters:
+        runs: A DataFrame or an iterable of dicts. Each run has a "reference" and an "estimate", and
+            its other keys become columns.
+        scores: By default, those of `leaderboard`.
+        nodes, convention, mutual, level, latent: As in `compare`.
+
+    Returns:
+        A Study.
 
     >>> study([
     ...     {"method": "A", "reference": "a -> b -> c", "estimate": "a -> b <- c"},
@@ -94,6 +99,13 @@ class Study(Wrapper[StudyResult]):
 
         `count` is the number of runs in which the score is defined, and the rest are over those.
 
+        Parameters:
+            by: A column, or several, to group the runs by.
+            scores: By default, all of the study's.
+
+        Returns:
+            A DataFrame with a row for each group.
+
         >>> runs = [{"method": "A", "reference": "a -> b", "estimate": e} for e in ("a -> b", [])]
         >>> study(runs).summary("method", scores=["recall", "precision"]).loc["A"].round(2).tolist()
         [0.5, 0.71, 2.0, 1.0, nan, 1.0]
@@ -115,6 +127,14 @@ class Study(Wrapper[StudyResult]):
         `difference` is the mean of first − second over the `n` matches in which both scores are
         defined, and `low` to `high` its 95% t interval. `p_value` is from Wilcoxon's signed-rank
         test, and `p_adjusted` allows for the table's other rows by Holm's method.
+
+        Parameters:
+            score: The score to test.
+            by: The column or columns whose values are compared, such as the method.
+            pair: The column or columns in which runs match, such as the seed.
+
+        Returns:
+            A DataFrame with a row for each two values of `by`.
 
         >>> runs = [
         ...     {"method": method, "seed": seed, "reference": "a -> b", "estimate": estimate}
@@ -149,6 +169,14 @@ class Study(Wrapper[StudyResult]):
 
         It needs the `plot` extra. Runs whose score is undefined are counted above their box.
 
+        Parameters:
+            score: The score to draw.
+            by, hue: Columns to group the runs by.
+            ax: By default it makes a figure of its own.
+
+        Returns:
+            The matplotlib Figure.
+
         >>> runs = [{"method": "A", "reference": "a -> b", "estimate": "b -> a"}]
         >>> study(runs).plot("shd", by="method").axes[0].get_ylabel()
         'SHD'
@@ -168,7 +196,13 @@ class Study(Wrapper[StudyResult]):
         return box_plot(values, title, categories("by", by), hues, ax)
 
     def comparison(self, index: Hashable) -> Comparison:
-        """The Comparison of the row of `table` with this label.
+        """The two graphs of one run.
+
+        Parameters:
+            index: A label of `table`'s index.
+
+        Returns:
+            A Comparison.
 
         >>> s = study([{"reference": "a -> b", "estimate": e} for e in ("a -> b", "b -> a")])
         >>> s.comparison(s.table["shd"].idxmax()).edges["status"].tolist()

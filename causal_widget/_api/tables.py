@@ -19,7 +19,7 @@ from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
 from .._graph.model import graph_in
 from .._graph.nodes import node_name
-from .._graph.shares import thinned
+from .._graph.shares import with_threshold
 from .._graph.unnamed_nodes import on_common_nodes
 from .._inputs.sources import (
     Latent,
@@ -62,8 +62,16 @@ def leaderboard(
 ) -> pd.DataFrame:
     """A row of scores for each estimate, in the order given.
 
-    `estimates` is a mapping by name or a sequence. What was assumed is in `.attrs["notes"]`.
-    An estimate that the level cannot apply to has NaN, and the reason in a column `error`.
+    Parameters:
+        reference: Anything that `as_graph` takes.
+        estimates: A mapping by name or a sequence of the same.
+        scores: The columns. By default, SHD and the usual rates.
+        nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
+            names.
+
+    Returns:
+        A DataFrame, with what was assumed in `.attrs["notes"]`. An estimate that the level cannot
+        apply to has NaN, and the reason in a column `error`.
 
     >>> leaderboard("a -> b -> c", {"A": "a -> b", "B": "c -> b -> a"}, scores=["shd", "recall"])
               shd  recall
@@ -77,9 +85,9 @@ def leaderboard(
     chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
     sources = named_sources(estimates)
     options = ReadingOptions.checked(nodes, convention, mutual, [*sources, "reference"], latent)
-    place = Message("place.reference")
-    graph = options.graph(reference, "reference", place, is_reference=True)
-    truth = NamedGraph.of(graph, at_level, place, place, reused=True)
+    location = Message("place.reference")
+    graph = options.graph(reference, "reference", location, is_reference=True)
+    truth = NamedGraph.of(graph, at_level, location, location, reused=True)
     graphs = named_graphs(options.graphs(sources, first_is_reference=False).items(), at_level)
     check_hidden(options.latent, [each.source for each in (truth, *graphs)])
     rows: list[list[float]] = []
@@ -88,7 +96,7 @@ def leaderboard(
     asked = [score.name for score in chosen]
     if scores is None:
         chosen += class_scores(((graph, each.source) for each in graphs), at_level)
-    at_level.check(graph, place)
+    at_level.check(graph, location)
     errors: list[str | None] = []
     for each, scored in zip(graphs, score_against(truth, graphs, chosen, at_level), strict=True):
         rows.append(scored.values)
@@ -118,6 +126,15 @@ def distances(
 ) -> pd.DataFrame:
     """One score for every pair of graphs, with the row's graph as the reference.
 
+    Parameters:
+        graphs: A mapping by name or a sequence, of anything that `as_graph` takes.
+        score: The score in each cell.
+        nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
+            names.
+
+    Returns:
+        A square DataFrame.
+
     >>> distances({"A": "a -> b -> c", "B": "a -> b <- c"})
        A  B
     A  0  1
@@ -133,7 +150,9 @@ def distances(
     rows, about_pairs = distance_table(named, SCORES[score], at_level)
     notes = dict.fromkeys([*shared, *about_pairs])
     warn(merged(notes))
-    own = [at(each.place, note) for each in named for note in (each.at_level or each.graph).notes]
+    own = [
+        at(each.location, note) for each in named for note in (each.at_level or each.graph).notes
+    ]
     names = pd.Index(list(read), tupleize_cols=False)
     return _with_notes(pd.DataFrame(rows, names, names), [*notes, *own])
 
@@ -148,6 +167,14 @@ def edge_table(
     latent: Latent = None,
 ) -> pd.DataFrame:
     """Each graph's marks on each node pair that any of them joins, the most stable pairs first.
+
+    Parameters:
+        graphs: A mapping by name or a sequence, of anything that `as_graph` takes.
+        nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
+            names.
+
+    Returns:
+        A DataFrame with a row for each pair and a column for each graph.
 
     >>> edge_table({"A": "a -> b -> c", "B": "b -> a"}).values.tolist()
     [['-->', '<--'], ['-->', '']]
@@ -183,9 +210,16 @@ def consensus(
 ) -> Graph:
     """Every edge of any graph, weighted by the share of the graphs that have it.
 
-    `graphs` may be a (samples, n, n) array. `threshold` keeps the edges with share > threshold.
-    With `by="pair"`, a pair weighs the share of the graphs that join it at all, and gets its most
-    frequent edge, or --- on a tie.
+    Parameters:
+        graphs: As in `edge_table`, or a (samples, n, n) array.
+        nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
+            names.
+        threshold: Keep the edges with share > threshold.
+        by: With "pair", a pair weighs the share of the graphs that join it at all, and gets its
+            most frequent edge, or --- on a tie.
+
+    Returns:
+        A Graph whose weights are the shares.
 
     >>> consensus(["a -> b -> c", "a -> b"]).edges["weight"].tolist()
     [1.0, 0.5]
@@ -205,7 +239,9 @@ def consensus(
         *own,
         *merged(common.matching_notes),
     )
-    return Graph(thinned(replace(common.graphs[0], edges=edges, notes=notes[:20]), threshold))
+    return Graph(
+        with_threshold(replace(common.graphs[0], edges=edges, notes=notes[:20]), threshold)
+    )
 
 
 def threshold_curve(
@@ -219,6 +255,13 @@ def threshold_curve(
     latent: Latent = None,
 ) -> pd.DataFrame:
     """The scores of the edges with |weight| > threshold, at 0 and at each distinct |weight|.
+
+    Parameters:
+        reference, estimate: As in `compare`. The estimate must have weights.
+        nodes, convention, mutual, level, latent: As in `compare`.
+
+    Returns:
+        A DataFrame with a row for each threshold.
 
     >>> weighted = [("a", "b", 0.9), ("a", "c", -0.2)]
     >>> threshold_curve("a -> b; c", weighted)[["threshold", "edges", "shd"]]
@@ -255,10 +298,16 @@ def layout(
     level: str = "exact",
     latent: Latent = None,
 ) -> dict[str, tuple[float, float]]:
-    """A position (x, y) for each node of these graphs, with y downward, to pass as `positions`.
+    """A position for each node of these graphs, to pass as `positions`.
 
-    `graphs` is a mapping by name, a sequence, or one Graph. The first one's edges point down.
-    `tiers` lists rows of nodes from the top, and may leave nodes out.
+    Parameters:
+        graphs: A mapping by name, a sequence, or one Graph. The first one's edges point down.
+        tiers: Rows of nodes from the top, which may leave nodes out.
+        nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
+            names.
+
+    Returns:
+        Each node's (x, y), with y downward.
 
     >>> at = layout(["a -> b -> c", "a -> c"], tiers=[["a", "b"], ["c"]])
     >>> at["a"][1] == at["b"][1] < at["c"][1]

@@ -37,10 +37,10 @@ class GraphWarning(UserWarning):
     __module__ = "causal_widget"
 
 
-def graph_error(key: str, place: str | None = None, /, **values: object) -> GraphError:
+def graph_error(key: str, location: str | None = None, /, **values: object) -> GraphError:
     """The error for a catalogue entry, at an optional place."""
     message = Message(key, **values)
-    return GraphError(message if place is None else at(place, message))
+    return GraphError(message if location is None else at(location, message))
 
 
 def line(number: int) -> Message:
@@ -49,13 +49,13 @@ def line(number: int) -> Message:
 
 
 @contextmanager
-def errors_at(place: str | None) -> Iterator[None]:
+def errors_at(location: str | None) -> Iterator[None]:
     """Name `place` in any GraphError raised inside."""
     try:
         yield
     except GraphError as error:
-        if place is not None:
-            error.args = (at(place, error.args[0]),)
+        if location is not None:
+            error.args = (at(location, error.args[0]),)
         raise
 
 

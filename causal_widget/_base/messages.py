@@ -112,12 +112,12 @@ def translate(text: str, lang: str) -> str:
     return str(text)
 
 
-def at(place: str, what: str) -> Message:
+def at(location: str, what: str) -> Message:
     """Put a file, graph, line or cell in front of a message."""
     if isinstance(what, Message) and what.key == "place.at":
-        place = Message("place.within", outer=place, inner=what.values["place"])
+        location = Message("place.within", outer=location, inner=what.values["place"])
         what = what.values["what"]
-    return Message("place.at", place=place, what=what)
+    return Message("place.at", place=location, what=what)
 
 
 def quote(value: object) -> str:

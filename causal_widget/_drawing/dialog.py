@@ -163,7 +163,7 @@ def chrome(lang: str, *, truth: bool = True) -> Chrome:
 
 
 def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
-    view, lang = page.picture, page.picture.options.lang
+    view, lang = page.view, page.view.options.lang
     headings: list[Heading] = []
     for title, graph in zip(view.pair.titles, view.pair.graphs, strict=True):
         name, threshold = summary.threshold_in(title)

@@ -42,7 +42,7 @@ def svg_of(options: FigureOptions) -> str:
     """For a screen, or for paper if names are to have a size in points."""
     if options.font_size is None:
         return figure.to_svg(
-            ViewScene.laid_out(options.picture, Layout.pinned(options.positions)), options.look
+            ViewScene.laid_out(options.view, Layout.pinned(options.positions)), options.look
         )
     page, (sheet,) = printed(options, Paper())
     return figure.as_svg(page, sheet, options.look, "pt")
@@ -57,9 +57,7 @@ def save(
     elif suffix in _PRINTED:
         write_whole(path, plots.rendered(options, suffix))
     else:
-        write_whole(
-            path, content(suffix, options.picture, Layout.pinned(options.positions), offered)
-        )
+        write_whole(path, content(suffix, options.view, Layout.pinned(options.positions), offered))
 
 
 def content(

@@ -70,7 +70,7 @@ class Format:
 
 
 def drawings(page: ViewScene, style: Style) -> list[ShapeGroup]:
-    highlight = page.picture.options.highlight
+    highlight = page.view.options.highlight
     if page.scene["view"] == "matrix":
         return [draw_matrix(page.scene, style, highlight=highlight)]
     return draw_graphs(page.scene, style, highlight=highlight)
@@ -121,7 +121,7 @@ def to_svg(page: ViewScene, style: Style | None = None) -> str:
 
 
 def as_svg(page: ViewScene, whole: ShapeGroup, style: Style, unit: str = "") -> str:
-    view, lang = page.picture, page.picture.options.lang
+    view, lang = page.view, page.view.options.lang
     title = summary.size(view.pair.reference, lang) if style.alone else headline(view)
     return svg.document(whole, title, lang, unit)
 

@@ -80,25 +80,25 @@ class _FitAttempt(NamedTuple):
 class FigureOptions:
     """What is to be printed. Without `positions`, nodes go where the graphs' files put them."""
 
-    picture: View
+    view: View
     look: Style = field(default_factory=Style)
     font_size: float | None = None
     positions: Mapping[str, complex] | None = None
 
     @cached_property
     def names(self) -> list[str]:
-        return [self.picture.pair.nodes[i] for i in sorted(self.picture.shown_nodes)]
+        return [self.view.pair.nodes[i] for i in sorted(self.view.shown_nodes)]
 
     @cached_property
     def draft(self) -> ViewScene:
         """The page before it has a layout, which is enough to know its words."""
         nowhere = Layout(dict.fromkeys(self.names, 0j), routes=defaultdict(tuple))
-        return ViewScene(self.picture, scene_of(self.picture, nowhere))
+        return ViewScene(self.view, scene_of(self.view, nowhere))
 
     @cached_property
     def places(self) -> Mapping[str, complex]:
         if self.positions is None:
-            return places_in_files(self.picture.pair.given, self.names)
+            return places_in_files(self.view.pair.given, self.names)
         return {name: self.positions[name] for name in self.names if name in self.positions}
 
     @cached_property
@@ -112,11 +112,11 @@ class FigureOptions:
 
     @property
     def is_matrix(self) -> bool:
-        return self.picture.options.view == "matrix"
+        return self.view.options.view == "matrix"
 
     @property
     def grid(self) -> Timing | None:
-        return None if self.places else self.picture.pair.timing
+        return None if self.places else self.view.pair.timing
 
 
 def printed(options: FigureOptions, paper: Paper) -> FittedFigure:
@@ -127,8 +127,8 @@ def printed(options: FigureOptions, paper: Paper) -> FittedFigure:
     if paper.size is None:
         return _cut_to_size(options, proof, plan)
     sheet, cell = _cell(options, plan)
-    wanted = TEXT_SIZE / figure.name_size(options.picture.options.view)
-    scale = min(wanted, figure.fit(proof.drawings[0], cell, options.picture.options.view))
+    wanted = TEXT_SIZE / figure.name_size(options.view.options.view)
+    scale = min(wanted, figure.fit(proof.drawings[0], cell, options.view.options.view))
     if scale < 0.999 * wanted:
         needed = paper.size * wanted / scale / MM
         found = math.floor(10 * plan.font_size * scale / wanted) / 10
@@ -143,7 +143,7 @@ def _best_proof(options: FigureOptions, paper: Paper, least: float) -> _FitAttem
     Two graphs are compared best in a row, so they go one above the other only when they must.
     """
     largest = options.font_size or paper.usual_font_size
-    ways = ["sheets"] if paper.sheets > 1 else ["row", "column"][: len(options.picture.canvases)]
+    ways = ["sheets"] if paper.sheets > 1 else ["row", "column"][: len(options.view.canvases)]
     # A figure that may grow tries a crowded row first, and a given size an easy column.
     rounds = [ways] if paper.size else [[way] for way in ways]
     proofs: list[_FitAttempt] = []
@@ -178,7 +178,7 @@ def _cell(options: FigureOptions, plan: _Plan) -> tuple[Format, complex]:
 
 
 def _blank_layout(options: FigureOptions, plan: _Plan) -> Layout:
-    frame = _cell(options, plan)[1] * figure.name_size(options.picture.options.view) / TEXT_SIZE
+    frame = _cell(options, plan)[1] * figure.name_size(options.view.options.view) / TEXT_SIZE
     return Layout(frame=frame, on_page=True, boxes=plan.boxes, automatic=True)
 
 
@@ -188,17 +188,17 @@ def _ease(options: FigureOptions, plan: _Plan) -> float:
         return _proof(options, plan).font_size / plan.font_size
     layout = _blank_layout(options, plan)
     if timing := options.grid:
-        return ease(layout, timing, options.picture.shown_nodes, options.names)
+        return ease(layout, timing, options.view.shown_nodes, options.names)
     if len(options.places) > len(options.names) / 2:
         points = np.array(list(options.places.values()))
         return given_positions.ease(points, layout.sizes(options.places), layout.frame)
-    return placement.ease(layout.sizes(options.names), links(options.picture), layout.frame)
+    return placement.ease(layout.sizes(options.names), links(options.view), layout.frame)
 
 
 def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
     layout = _blank_layout(options, plan)
     if options.names and not options.is_matrix and not options.grid:
-        pairs = len(options.picture.drawn_rows)
+        pairs = len(options.view.drawn_rows)
         crowding = _MOST_CROWDED / frames.roominess(
             layout.sizes(options.names), pairs, layout.frame
         )
@@ -206,7 +206,7 @@ def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
             layout = replace(layout, dragged=layout.spread(options.places))
         elif crowding > 1:
             layout = replace(layout, frame=(layout.frame + 20 + 20j) * min(crowding, 1e4) ** 0.5)
-    layout, view = lay_out(options.picture, layout), options.picture.options.view
+    layout, view = lay_out(options.view, layout), options.view.options.view
     # Given positions are centred whatever the edges, so that figures which share them line up.
     if (
         not options.is_matrix
@@ -214,7 +214,7 @@ def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
         and (options.places or layout.zoom(options.names) < 1)
     ):
         layout = layout.tucked_in(options.names)
-    page = ViewScene(options.picture, scene_of(options.picture, layout))
+    page = ViewScene(options.view, scene_of(options.view, layout))
     drawings = figure.drawings(page, options.look)
     scale = figure.fit(drawings[0], _cell(options, plan)[1], view)
     return _FitAttempt(
@@ -224,13 +224,11 @@ def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
 
 def _cut_to_size(options: FigureOptions, proof: _FitAttempt, plan: _Plan) -> FittedFigure:
     """As high as the drawings, and wider than was planned only if they are."""
-    scale = TEXT_SIZE / figure.name_size(options.picture.options.view)
+    scale = TEXT_SIZE / figure.name_size(options.view.options.view)
     sheet, cell = _cell(options, plan)
     drawing = proof.drawings[0]
     needed = drawing.size * scale + 10j * options.is_matrix
-    is_too_wide = (
-        figure.fit(drawing, cell.real + 1e9j, options.picture.options.view) < 0.999 * scale
-    )
+    is_too_wide = figure.fit(drawing, cell.real + 1e9j, options.view.options.view) < 0.999 * scale
     if is_too_wide:
         abreast = len(proof.drawings) if plan.arrangement == "row" else 1
         sheet = replace(sheet, width=sheet.width + abreast * (needed.real - cell.real))

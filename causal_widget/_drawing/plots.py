@@ -125,7 +125,7 @@ def plot(options: FigureOptions, ax: object = None) -> Figure:
 
     from .artists import FigureArtist, Fitting, Typesetter
 
-    axes = _checked_axes(ax, len(options.picture.canvases))
+    axes = _checked_axes(ax, len(options.view.canvases))
     texts = _all_text(options)
     style = text_style(texts) | {"color": rcParams["text.color"]}
     setter = Typesetter(style, list(rcParams["font.family"]), frozenset(not_in_own_fonts(texts)))

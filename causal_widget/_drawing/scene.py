@@ -24,7 +24,7 @@ _THINNEST, _WIDEST = 0.8, 5.5
 class ViewScene(NamedTuple):
     """A picture that has been laid out, and is ready to be drawn or saved."""
 
-    picture: View
+    view: View
     scene: Scene
 
     @classmethod

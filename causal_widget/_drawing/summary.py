@@ -81,7 +81,7 @@ def title(name: str, graph: MarkedGraph, lang: str) -> str:
 
 
 def with_threshold(name: str, threshold: float) -> str:
-    """The title of a graph that has been thinned."""
+    """The title of a graph that has a threshold."""
     return Message("scene.threshold", name=name, threshold=f"{threshold:g}")
 
 

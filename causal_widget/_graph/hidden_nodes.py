@@ -120,15 +120,15 @@ def sharing_hidden(
 ) -> tuple[list[MarkedGraph], list[str]]:
     """The graphs, each hiding what any of them hides, and the notes from matching their names."""
     marked = {
-        (graph.latent, graph.nodes.count): (graph, place)
-        for graph, place in zip(graphs, places, strict=True)
+        (graph.latent, graph.nodes.count): (graph, location)
+        for graph, location in zip(graphs, places, strict=True)
         if graph.roles.latent
     }
     shared, notes = [], list[str]()
-    for graph, place in zip(graphs, places, strict=True):
+    for graph, location in zip(graphs, places, strict=True):
         for other, its_place in marked.values():
             if other.latent != graph.latent:
-                graph = _hiding_as(graph, other, (its_place, place), notes)
+                graph = _hiding_as(graph, other, (its_place, location), notes)
         shared.append(graph)
     return shared, notes
 

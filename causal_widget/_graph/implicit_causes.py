@@ -33,7 +33,7 @@ class Timeline:
     def __init__(self, names: Sequence[str], timing: Timing, depth: int) -> None:
         self._timing, self._depth = timing, depth
         drawn = zip(timing.variable.tolist(), timing.lag.tolist(), strict=True)
-        self._node = {place: i for i, place in enumerate(drawn)}
+        self._node = {location: i for i, location in enumerate(drawn)}
         self.names, self.variable = list(names), timing.variable.tolist()
         for lag in range(depth + 1):
             for variable, name in enumerate(timing.variables):

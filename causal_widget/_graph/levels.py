@@ -66,14 +66,14 @@ class Level:
         """Graphs that were stored under a level that cannot apply were compared as given."""
         return EXACT if any(map(self.ruled_out_by, graphs)) else self
 
-    def check(self, graph: MarkedGraph, place: str | None = None) -> None:
+    def check(self, graph: MarkedGraph, location: str | None = None) -> None:
         """Refuse a graph to which the level cannot apply at all."""
         if reason := self.ruled_out_by(graph):
             usable = [
                 n for n, own in LEVELS.items() if own.suits(graph) and not own.ruled_out_by(graph)
             ]
             words = {"level": Message(f"level.{self.name}"), "levels": listing(usable)}
-            raise graph_error("error.level_ruled_out", place, reason=reason, **words)
+            raise graph_error("error.level_ruled_out", location, reason=reason, **words)
 
     def reconciled(
         self, given: Sequence[MarkedGraph], reduced: Sequence[MarkedGraph]

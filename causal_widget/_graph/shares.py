@@ -19,7 +19,7 @@ def holds_shares(graph: MarkedGraph) -> bool:
     return graph.edges.weights is not None and _note(graph, *SHARE_NOTES) is not None
 
 
-def thinned(graph: MarkedGraph, threshold: float) -> MarkedGraph:
+def with_threshold(graph: MarkedGraph, threshold: float) -> MarkedGraph:
     """The edges with |weight| > threshold. A graph of shares remembers that it has had one."""
     if not threshold:
         return graph

@@ -348,7 +348,7 @@ def on_common_nodes(graphs: Mapping[Any, MarkedGraph]) -> tuple[list[MarkedGraph
         failures = 0
         left = alignment.left
         if left is not None and not np.array_equal(left, np.arange(len(left))):
-            places = {j: left[place] for j, place in places.items()}
+            places = {j: left[location] for j, location in places.items()}
         common = alignment.nodes
         places[i] = np.arange(common.count) if alignment.right is None else alignment.right
         notes += alignment.notes

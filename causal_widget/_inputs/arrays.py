@@ -144,8 +144,8 @@ def _drop_blanks(raw: RawMatrix, *, has_zero: bool, blanks: bool) -> RawMatrix:
         return raw
     if (infinite := np.isinf(raw.values)).any():
         i = int(infinite.argmax())
-        place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
-        raise graph_error("error.number", place, found=quote(raw.values[i]))
+        location = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
+        raise graph_error("error.number", location, found=quote(raw.values[i]))
     drop = np.isnan(raw.values)
     if has_zero:
         drop &= raw.rows == raw.columns

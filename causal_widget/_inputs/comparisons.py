@@ -46,14 +46,14 @@ def _graph(
     edges, mentioned = EdgeCollector(), dict[str, None]()
     for node, attributes in roles.get(side, {}).items():
         edges.roles.describe(node, attributes)
-    for row, place in zip(rows, places, strict=True):
+    for row, location in zip(rows, places, strict=True):
         a, b, written = row.get("source"), row.get("target"), row.get(side, "").split()
         if not (isinstance(a, str) and isinstance(b, str) and a and b):
-            raise graph_error("error.missing_node", place)
+            raise graph_error("error.missing_node", location)
         mentioned |= {a: None, b: None}
         # A pair has one weight, which cannot be shared out among several edges.
         weight = to_number(row.get(f"{side}_weight")) if len(written) == 1 else None
         for mark in written:
-            edges.add(a, b, mark_kind(mark, place), weight)
+            edges.add(a, b, mark_kind(mark, location), weight)
     raw = edges.finish(mentioned if nodes is None else nodes, complete=bool(nodes), notes=notes)
     return interpret(raw).graph

@@ -13,7 +13,7 @@ from .._graph.edges import Edges, edge_keys, pair_key, pair_nodes
 from .._graph.lags import lagged_nodes
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
-from .._graph.shares import SHARE_NOTES, thinned
+from .._graph.shares import SHARE_NOTES, with_threshold
 from .arrays import cell_place, from_dense
 from .limits import check_limit
 from .raw import Raw, RawEdges, RawMatrix, RawStack
@@ -43,7 +43,7 @@ def interpret(
         if convention != "varlingam":
             raise graph_error("error.stack", shape=raw.array.shape)
         return _read_lags(raw, mutual, threshold)
-    return Reading(thinned(raw, threshold))
+    return Reading(with_threshold(raw, threshold))
 
 
 def _note(notes: Iterable[str], *keys: str) -> Message | None:
@@ -172,8 +172,8 @@ def _mirrored(raw: RawMatrix) -> Array:
 def _refuse_cells(raw: RawMatrix, bad: Array, key: str, **values: object) -> None:
     if bad.any():
         i = int(bad.argmax())
-        place = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
-        raise graph_error(key, place, found=f"{float(raw.values[i]):g}", **values)
+        location = cell_place(raw.nodes, int(raw.rows[i]), int(raw.columns[i]))
+        raise graph_error(key, location, found=f"{float(raw.values[i]):g}", **values)
 
 
 def _check_codes(raw: RawMatrix, codes: list[int], convention: str) -> None:

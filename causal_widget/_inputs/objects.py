@@ -110,8 +110,8 @@ def _read_items(items: list[Any], weight: Weight) -> Raw:
         return _read_tuples(items, weight)
     for i, item in enumerate(items):
         if len(item) != len(items[0]):
-            place = Message("place.item", number=i)
-            raise graph_error("error.row_length", place, found=len(item), expected=len(items[0]))
+            location = Message("place.item", number=i)
+            raise graph_error("error.row_length", location, found=len(item), expected=len(items[0]))
     try:
         array = np.array(items)
     except ValueError:

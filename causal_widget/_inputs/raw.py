@@ -212,11 +212,11 @@ class EdgeCollector:
         )
 
 
-def mark_kind(mark: object, place: str) -> int:
+def mark_kind(mark: object, location: str) -> int:
     """The kind of edge that a written mark stands for."""
     kind = MARK_SPELLINGS.get(str(mark).strip())
     if kind is None:
-        raise graph_error("error.mark", place, found=quote(mark))
+        raise graph_error("error.mark", location, found=quote(mark))
     return kind
 
 

@@ -89,10 +89,10 @@ class Parsed:
     source: Any = None
 
     @classmethod
-    def of(cls, source: Any, place: str, format: str | None, options: ParseOptions) -> "Parsed":
+    def of(cls, source: Any, location: str, format: str | None, options: ParseOptions) -> "Parsed":
         if isinstance(source, Parsed):
             return source
-        with errors_at(None if file_name(source) else place):
+        with errors_at(None if file_name(source) else location):
             return cls(parse(source, format, options), source)
 
 
@@ -146,11 +146,11 @@ class ReadingOptions:
 
         return one(self.convention), one(self.mutual)
 
-    def read(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> ReadSource:
+    def read(self, source: Any, name: Hashable, location: str, *, is_reference: bool) -> ReadSource:
         """Read one graph, naming `place` (or its file) in errors."""
-        parsed = Parsed.of(source, place, None, DEFAULTS)
+        parsed = Parsed.of(source, location, None, DEFAULTS)
         raw, source, file = parsed.raw, parsed.source, file_name(parsed.source)
-        with errors_at(file or place):
+        with errors_at(file or location):
             how = self.pick(name, is_reference=is_reference)
             reading = read(raw, self.nodes, *how, 0.0, self.latent, is_reference=is_reference)
         # One convention given for all graphs is as likely to be wrong for one as the default is.
@@ -158,11 +158,13 @@ class ReadingOptions:
         if directional and isinstance(self.convention, str):
             reading = replace(reading, graph=replace(reading.graph, direction_assumed=True))
         notes = new_notes(source, reading.graph)
-        place = file_called(file) if file else place
-        return ReadSource(raw, reading, [at(place, note) for note in notes if is_warning(note)])
+        location = file_called(file) if file else location
+        return ReadSource(raw, reading, [at(location, note) for note in notes if is_warning(note)])
 
-    def graph(self, source: Any, name: Hashable, place: str, *, is_reference: bool) -> MarkedGraph:
-        _, reading, warnings = self.read(source, name, place, is_reference=is_reference)
+    def graph(
+        self, source: Any, name: Hashable, location: str, *, is_reference: bool
+    ) -> MarkedGraph:
+        _, reading, warnings = self.read(source, name, location, is_reference=is_reference)
         warn(warnings)
         return reading.graph
 
@@ -182,15 +184,15 @@ class ReadingOptions:
 
 
 def graphs_in(
-    source: Any, place: str, format: str | None = None, options: ParseOptions = DEFAULTS
+    source: Any, location: str, format: str | None = None, options: ParseOptions = DEFAULTS
 ) -> dict[str, Any]:
     """Those of a table of runs, a saved comparison or a multi-group model; or one, under ""."""
     if not (is_content(source) or hasattr(source, "columns") or is_result(source)):
         return {"": source}
     try:
-        return {"": Parsed.of(source, place, format, options)}
+        return {"": Parsed.of(source, location, format, options)}
     except SeveralGraphs as several:
-        with errors_at(file_name(source) or place):
+        with errors_at(file_name(source) or location):
             return {name: Parsed(raw) for name, raw in several.parts().items()}
 
 

@@ -29,8 +29,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, list[str]]:
         try:
             return data.decode(encoding or "utf-8"), []
         except UnicodeError as error:
-            place = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
-            raise graph_error("error.not_in_encoding", place, encoding=encoding) from None
+            location = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
+            raise graph_error("error.not_in_encoding", location, encoding=encoding) from None
     from bs4.dammit import UnicodeDammit
 
     found = UnicodeDammit(data, user_encodings=["utf-8", "cp932"])

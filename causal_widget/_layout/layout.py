@@ -112,7 +112,7 @@ class Layout:
                 replace(placed, disturbed=True)._routed(names, lanes, guides)
                 for placed, guides in layout._placed(names, links)
             ]
-            # A smaller picture has to be calmer to make up for it.
+            # A smaller picture needs fewer crossings to make up for it.
             options.sort(key=lambda option: option[1] and option[1] / option[0].zoom(names))
             layout, _ = options[0]
         layout = replace(layout, settled=frozenset(names), disturbed=False)

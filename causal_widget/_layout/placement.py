@@ -38,7 +38,7 @@ class Placement(NamedTuple):
 def placements(
     sizes: Array, links: Sequence[Link], frame: complex, *, on_page: bool
 ) -> list[Placement]:
-    """One placement, or two if only routing their edges can tell which is the calmer."""
+    """One placement, or two if only routing their edges can tell which has fewer crossings."""
     if len(sizes) < 2:
         return [Placement(np.zeros_like(sizes), {})]
     down = layers.downward(len(sizes), links)

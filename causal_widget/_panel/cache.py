@@ -10,7 +10,7 @@ from .._drawing import summary
 from .._drawing.view import View, ViewOptions
 from .._graph import marks
 from .._graph.levels import LEVELS
-from .._graph.shares import thinned
+from .._graph.shares import with_threshold
 from .._inputs.conventions import Reading
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
@@ -49,7 +49,7 @@ class LeaderboardScores:
 def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
     is_thinned = threshold and state.is_weighted(name)
     title = summary.with_threshold(name, threshold) if is_thinned else name
-    graph = thinned(state.graphs[name], threshold)
+    graph = with_threshold(state.graphs[name], threshold)
     return NamedGraph.of(
         graph, LEVELS[state.compared.level], title, graph_called(name), reused=reused
     )
@@ -95,7 +95,7 @@ class Cache(Memo):
         key = graphs, state.compared.truth, Identity(state.findings)
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
-    def picture(self, state: State) -> View | None:
+    def view(self, state: State) -> View | None:
         card = self.card(state)
         if card is None:
             return None
@@ -117,7 +117,7 @@ class Cache(Memo):
         return self.remembered("picture", (Identity(card), view), lambda: View(card, view))
 
     def shown(self, state: State) -> View:
-        view = self.picture(state)
+        view = self.view(state)
         if view is None:
             raise graph_error("error.nothing_to_save")
         return view

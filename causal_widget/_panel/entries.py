@@ -225,11 +225,11 @@ def _carried_names(old: Entry, new: Entry) -> tuple[str, ...] | None:
     return None if names == now.names else names
 
 
-def _read(entry: Entry, place: str) -> Entry:
+def _read(entry: Entry, location: str) -> Entry:
     settings = entry.settings
     if entry.raw is None:
         raise GraphError(entry.error or Message("error.empty"))
-    with errors_at(place):
+    with errors_at(location):
         nodes = None if settings.names else settings.nodes
         how = settings.convention, settings.mutual, 0.0, settings.latent
         reading = read(entry.raw, nodes, *how, is_reference=settings.hides_by_number)

@@ -17,7 +17,7 @@ from .types import Action, Fix, Notice
 
 _MOST_NOTES = 30
 
-# For each cause, the settings that mend it in one click.
+# For each cause, the settings that fix it in one click.
 _ONE_CLICK: dict[str, list[tuple[str, str]]] = {
     "warning.mutual_cycle": [("mutual", "undirected"), ("mutual", "cycle")],
     "warning.gadjid": [("convention", "gadjid"), ("convention", "row_to_column")],
@@ -115,7 +115,7 @@ def _control_named_in(text: str) -> str:
 
 
 def needs_a_setting(error: str) -> bool:
-    """Whether a file that was refused can be read once something is set, and need not be mended."""
+    """Whether a file that was refused can be read once something is set, and need not be fixed."""
     return cause_of(error) in _ONE_CLICK or _control_named_in(error) != "replace"
 
 

@@ -67,7 +67,7 @@ def _locked(
 class ComparePanel(PanelTraits, ipywidgets.VBox):
     """Two graphs side by side, with their differences coloured and their scores a click away.
 
-    Args:
+    Parameters:
         graphs: Graphs, one mapping of name to graph, a Comparison, a Study, a GroupTest or the
             path of a saved panel; or none, since files can be added in the panel.
         reference: The name of the graph on the left. By default, the first.
@@ -180,6 +180,10 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
         An upload or an edited copy of that name is kept, as "name (2)".
 
+        Parameters:
+            name: Its name in the pickers.
+            graph: Anything that `as_graph` takes.
+
         >>> panel = ComparePanel({"truth": "a -> b"})
         >>> panel.add("mine", "b -> a")
         >>> panel.estimate, panel.comparison.shd
@@ -197,6 +201,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     @_locked
     def remove(self, name: str) -> None:
         """Take a graph out of the pickers. If it was on screen, another takes its place.
+
+        Parameters:
+            name: Its name in the pickers.
 
         >>> panel = ComparePanel({"truth": "a -> b", "old": "b -> a", "new": "a -> b"})
         >>> panel.remove("old")
@@ -230,6 +237,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         """Write the whole panel (.cwpanel), or what is on screen as Comparison.save does.
 
         A report has every estimate.
+
+        Parameters:
+            path: The file, whose extension chooses the format.
 
         >>> import os, tempfile
         >>> panel = ComparePanel("a -> b", "b -> a")

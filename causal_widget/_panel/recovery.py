@@ -53,7 +53,7 @@ def owner() -> Owner:
         path = os.environ.get("JPY_SESSION_NAME") or os.path.abspath("")
         app = getattr(getattr(shell, "kernel", None), "parent", None)
         places = filter(None, [path, getattr(app, "connection_file", None)])
-        keys = [[os.environ.get("JUPYTERHUB_USER"), place, cell or code] for place in places]
+        keys = [[os.environ.get("JUPYTERHUB_USER"), location, cell or code] for location in places]
     return {
         "panel": secrets.token_hex(8),
         "cells": [_digest([*key, _made[run]]) for key in keys],

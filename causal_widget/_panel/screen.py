@@ -71,7 +71,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
     answers: list[Notice] = []
     view = drawing = sheet = tool = None
     try:
-        if view := cache.picture(state):
+        if view := cache.view(state):
             drawing = _drawing(state, cache, view)
             sheet = None if state.is_concealed else _sheet(cache, view)
             answers = effect.in_sight(state, cache, view)
@@ -160,9 +160,9 @@ def _sheet(cache: Cache, view: View) -> ScoreDialog:
     return cache.remembered("sheet", key, lambda: score_dialog(card, lang))
 
 
-def _other_extent(state: State, picture: View | None) -> Literal["whole", "part"] | None:
+def _other_extent(state: State, shown: View | None) -> Literal["whole", "part"] | None:
     if (
-        picture is None
+        shown is None
         or state.display.view == "matrix"
         or not state.extent.crowded
         or state.is_concealed
@@ -170,7 +170,7 @@ def _other_extent(state: State, picture: View | None) -> Literal["whole", "part"
         return None
     if state.extent.wants_whole:
         return "part"
-    return "whole" if picture.pair.size <= view.MOST_NODES_ON_REQUEST else None
+    return "whole" if shown.pair.size <= view.MOST_NODES_ON_REQUEST else None
 
 
 def _tool(state: State, cache: Cache, view: View | None, files: PanelFiles) -> ToolData:

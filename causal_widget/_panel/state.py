@@ -45,7 +45,7 @@ class Alert:
 
     text: str
     is_error: bool = False
-    # The graph whose settings may mend it, or that may take the place of the one it `duplicates`.
+    # The graph whose settings may fix it, or that may take the place of the one it `duplicates`.
     graph: str | None = None
     duplicates: str | None = None
     discarded: Discarded | None = None
@@ -74,7 +74,7 @@ class Compared:
     reference: str | None = None
     estimate: str | None = None
     level: str = "exact"
-    # `threshold` thins every graph but the reference, which has one only if a swap brought it.
+    # `threshold` applies to every graph but the reference, which has one only if a swap brought it.
     threshold: float = 0.0
     reference_threshold: float = 0.0
     truth: bool = True

@@ -73,20 +73,20 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     return not is_new or (row is not None and row in summary.differing_rows(pair))
 
 
-def _with_extent_decided(state: State, picture: View) -> State:
-    if state.extent.wants_whole and picture.pair.size > view.MOST_NODES_ON_REQUEST:
+def _with_extent_decided(state: State, shown: View) -> State:
+    if state.extent.wants_whole and shown.pair.size > view.MOST_NODES_ON_REQUEST:
         state = state.changed(wants_whole=False)
     if state.extent.crowded or (
-        state.extent.crowded is False and not view.is_large(picture.pair, view.MOST_PAIRS)
+        state.extent.crowded is False and not view.is_large(shown.pair, view.MOST_PAIRS)
     ):
         return state
-    layout = readable_whole(picture, state.extent.layout)
+    layout = readable_whole(shown, state.extent.layout)
     return state.changed(crowded=layout is None, layout=layout or state.extent.layout)
 
 
-def _with_window(state: State, picture: View, *, is_new: bool) -> State:
+def _with_window(state: State, shown: View, *, is_new: bool) -> State:
     """The window stays put while it holds what is chosen, or else a fair share of differences."""
-    pair, spotlight = picture.pair, picture.options.spotlight
+    pair, spotlight = shown.pair, shown.options.spotlight
     chosen = [
         pair.index[name]
         for name in (*state.chosen.selection, state.chosen.focus)
@@ -94,18 +94,18 @@ def _with_window(state: State, picture: View, *, is_new: bool) -> State:
     ]
     chosen += (spotlight.foremost or sorted(spotlight.nodes)) if spotlight else []
     stays = any(name in pair.index for name in state.extent.window or ())
-    stays &= set(chosen) <= set(picture.shown_nodes)
+    stays &= set(chosen) <= set(shown.shown_nodes)
     if stays and is_new and not chosen and not state.is_editing:
-        stays = not is_outdated(picture)
-    nodes = picture.shown_nodes
+        stays = not is_outdated(shown)
+    nodes = shown.shown_nodes
     if not stays and state.drawn_view == "matrix":
-        if picture.focus is not None:
-            nodes = view.expanded(pair, nodes, picture.focus)
+        if shown.focus is not None:
+            nodes = view.expanded(pair, nodes, shown.focus)
         nodes = [*(node for node in nodes if node not in chosen), *dict.fromkeys(chosen)]
     elif not stays:
-        picture, layout = readable_part(picture, state.extent.window_layout.frame, chosen)
-        nodes = picture.shown_nodes
-        if set(picture.options.window or ()) != state.extent.window_layout.centres.keys():
+        shown, layout = readable_part(shown, state.extent.window_layout.frame, chosen)
+        nodes = shown.shown_nodes
+        if set(shown.options.window or ()) != state.extent.window_layout.centres.keys():
             state = state.changed(window_layout=layout)
     return state.changed(window=tuple(pair.nodes[i] for i in nodes[-view.MOST_NODES :]))
 

@@ -41,17 +41,17 @@ class NamedGraph:
     # The same, once the level has dropped or merged its nodes.
     graph: MarkedGraph
     title: str
-    place: str
+    location: str
     # The graph at its level, for one that meets so many others that this should be done once.
     at_level: MarkedGraph | None = None
 
     @classmethod
     def of(
-        cls, graph: MarkedGraph, level: Level, title: str, place: str, *, reused: bool = False
+        cls, graph: MarkedGraph, level: Level, title: str, location: str, *, reused: bool = False
     ) -> NamedGraph:
         ready = level.on_nodes(graph)
         at_level = level.on_edges(ready) if reused and not level.keeps_edges else None
-        return cls(graph, ready, title, place, at_level)
+        return cls(graph, ready, title, location, at_level)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +76,14 @@ class AlignedPair:
         cls, reference: NamedGraph, estimate: NamedGraph, level: Level, *, truth: bool = True
     ) -> AlignedPair:
         """Match two graphs' nodes, and bring them to the level."""
-        places = Sides(reference.place, estimate.place)
+        places = Sides(reference.location, estimate.location)
         for side in (reference, estimate):
-            level.check(side.source, side.place)
+            level.check(side.source, side.location)
         notes: list[str] = []
         if level.hides:
             shared, notes = sharing_hidden([reference.source, estimate.source], places)
             reference, estimate = (
-                own if graph is own.source else NamedGraph.of(graph, level, own.title, own.place)
+                own if graph is own.source else NamedGraph.of(graph, level, own.title, own.location)
                 for own, graph in zip((reference, estimate), shared, strict=True)
             )
         match = align(reference.graph.nodes, estimate.graph.nodes, places)
@@ -201,7 +201,7 @@ class AlignedPair:
     def notes(self) -> tuple[str, ...]:
         """All that was assumed: in reading each graph, in matching them, and about direction."""
         sides = zip(self.places, self.graphs, strict=True)
-        own = [at(place, note) for place, graph in sides for note in graph.notes]
+        own = [at(location, note) for location, graph in sides for note in graph.notes]
         about_both = (*self.matching_notes, *self.share_notes, *self.direction_notes)
         return (*own, *about_both, *self._pag_notes())
 
@@ -218,26 +218,26 @@ class AlignedPair:
     @property
     def level_notes(self) -> tuple[str, ...]:
         sides = zip(self.places, self.failures, strict=True)
-        return tuple(at(place, note) for place, note in sides if note)
+        return tuple(at(location, note) for location, note in sides if note)
 
     def _pag_notes(self) -> list[str]:
         if self.level is PAG or self.timing or self.level is SUMMARY:
             return []
         sides = zip(self.places, self.given, strict=True)
-        circled = (place for place, graph in sides if marks.has_circle(graph.edges.kind))
-        return [at(place, Message("note.is_pag")) for place in circled]
+        circled = (location for location, graph in sides if marks.has_circle(graph.edges.kind))
+        return [at(location, Message("note.is_pag")) for location in circled]
 
     @cached_property
     def share_notes(self) -> tuple[str, ...]:
         """A warning for each bootstrap result or consensus that has had no threshold."""
         sides = zip(self.places, self.given, strict=True)
-        return tuple(at(place, note) for place, graph in sides for note in rare_edges(graph))
+        return tuple(at(location, note) for location, graph in sides for note in rare_edges(graph))
 
     @cached_property
     def reversals(self) -> Reversals | None:
         """If most of the shared arrows are reversed, and a direction was only assumed."""
         sides = zip(self.places, self.given, strict=True)
-        doubted = [place for place, graph in sides if graph.direction_assumed]
+        doubted = [location for location, graph in sides if graph.direction_assumed]
         if not doubted or not self.level.directed:
             return None
         diff = self.at(EXACT).diff

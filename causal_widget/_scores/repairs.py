@@ -1,4 +1,4 @@
-"""What a score would be if one difference alone were mended, for each difference."""
+"""What a score would be if one difference alone were fixed, for each difference."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     for row in progress(rows[first].tolist(), "repairs"):
         if time.monotonic() > sid._deadline.get():
             raise graph_error("error.repairs_too_slow", name=score.name)
-        outcomes.append(Scorecard(mended(pair, row)).outcome(score.name))
+        outcomes.append(Scorecard(repaired(pair, row)).outcome(score.name))
     values = np.array([outcome.value for outcome in outcomes])[kind_of]
     order = np.argsort(-values if score.better == "higher" else values, kind="stable")
     why = [None if outcome.value == outcome.value else outcome.detail for outcome in outcomes]
@@ -57,7 +57,7 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     return Repairs(rows[order], values[order], reasons, notes)
 
 
-def mended(pair: AlignedPair, row: int) -> AlignedPair:
+def repaired(pair: AlignedPair, row: int) -> AlignedPair:
     """The pair after the estimate, as given, has taken the reference's edges on one row."""
     given, key = pair.given.estimate, pair.diff.pairs[row : row + 1]
     # No level reads a graph with circles afresh, so it needs the marks that the level compares.

@@ -89,7 +89,7 @@ class Scorecard:
         return [note for note in own if note not in self.pair.level_notes]
 
     def explain(self, name: str, lang: str) -> str:
-        """The working, and then why any graph is not at the level that the number stands for."""
+        """The calculation, and why any graph is not at the level that the number stands for."""
         notes = [*self.pair.level_notes, *self.caveats([name])]
         remarks = [say("working.caveat", lang, note=note) for note in notes]
         return "".join([self.working(name, lang), *remarks])

@@ -120,9 +120,9 @@ def _differences(graphs: Sequence[Edges], pairs: Ints) -> tuple[Array, Floats]:
     keys = (pairs[:, None] << 4 | np.arange(len(marks.TEXT))).ravel()
     is_there, weights = np.zeros((2, len(graphs), len(keys)))
     for i, edges in enumerate(graphs if len(keys) else ()):
-        place = np.searchsorted(keys, edges.keys).clip(max=len(keys) - 1)
-        own = keys[place] == edges.keys
-        is_there[i, place[own]], weights[i, place[own]] = 1, edges.weight[own]
+        location = np.searchsorted(keys, edges.keys).clip(max=len(keys) - 1)
+        own = keys[location] == edges.keys
+        is_there[i, location[own]], weights[i, location[own]] = 1, edges.weight[own]
     differs, gaps = (
         np.nan_to_num(each.var(axis=0)).reshape(len(pairs), len(marks.TEXT)).max(axis=1)
         for each in (is_there, weights)

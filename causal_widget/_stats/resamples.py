@@ -93,15 +93,15 @@ def group_called(name: object) -> Message:
 def _as_frame(name: Hashable, table: Any) -> pd.DataFrame:
     import pandas as pd
 
-    place = group_called(name)
+    location = group_called(name)
     if isinstance(table, np.ma.MaskedArray) or not isinstance(table, pd.DataFrame | np.ndarray):
-        raise graph_error("groups.table_type", place, kind=type(table).__name__)
+        raise graph_error("groups.table_type", location, kind=type(table).__name__)
     if table.ndim != 2 or table.shape[1] < 2:
-        raise graph_error("groups.shape", place, shape=table.shape)
+        raise graph_error("groups.shape", location, shape=table.shape)
     if len(table) < LEAST_ROWS:
-        raise graph_error("groups.few_rows", place, count=len(table), least=LEAST_ROWS)
+        raise graph_error("groups.few_rows", location, count=len(table), least=LEAST_ROWS)
     frame = pd.DataFrame(table)
-    with errors_at(place):
+    with errors_at(location):
         Nodes.of(frame.columns)
     return frame
 
@@ -150,17 +150,17 @@ class _Task:
         return [self._one(_taken(rows, part), name, split) for name, part in parts]
 
     def _one(self, rows: Any, name: Hashable, split: int) -> Learned:
-        place = Message("groups.split", number=split) if split else group_called(name)
+        location = Message("groups.split", number=split) if split else group_called(name)
         try:
             result = self.learn(rows)
         except Exception as error:
             key = "groups.split_failed" if split else "groups.learn_failed"
             reason = f"{type(error).__name__}: {error}"
-            raise graph_error(key, place, count=len(rows), reason=reason) from error
+            raise graph_error(key, location, count=len(rows), reason=reason) from error
         if result is None:
-            raise graph_error("groups.no_result", place)
-        place = Message("groups.result", where=place)
-        _, reading, warnings = self.options.read(result, name, place, is_reference=False)
+            raise graph_error("groups.no_result", location)
+        location = Message("groups.result", where=location)
+        _, reading, warnings = self.options.read(result, name, location, is_reference=False)
         return Learned(reading.graph, warnings)
 
 

@@ -149,10 +149,10 @@ class _Reader:
         is_reference = role == "reference"
         if is_reference and id(source) in self._references:
             return self._references[id(source)]
-        _, place = _title_and_place(role)
+        _, location = _title_and_place(role)
         if source is None or (isinstance(source, float) and math.isnan(source)):
-            raise graph_error("studies.no_graph", place)
-        _, reading, warnings = self._options.read(source, role, place, is_reference=is_reference)
+            raise graph_error("studies.no_graph", location)
+        _, reading, warnings = self._options.read(source, role, location, is_reference=is_reference)
         reused = is_reference and (self._is_settled or isinstance(source, Wrapper))
         graph = reading.graph
         ready = named(graph, role, self._level, reused=reused)

@@ -6,7 +6,7 @@ import { Tooltip } from "./common/tooltip";
 import type { Report } from "./common/types";
 import { Figures } from "./report/figures";
 import { layout, type State, shown } from "./report/layout";
-import { unpacked } from "./report/unpacking";
+import { unpacked } from "./report/archive";
 
 async function mount(root: HTMLElement, report: Report): Promise<void> {
   const { start, whole, highlight, focus, pages: opening } = report;

@@ -78,7 +78,7 @@ def test_the_dialog_is_modal_keeps_keys_and_returns_focus(show):
     assert "Adjacency F1" not in panel.dialog.inner_text()
     panel.dialog.get_by_text("Adjacencies", exact=True).click()
     assert "F1 when marks are ignored (higher is better)" in panel.dialog.inner_text()
-    panel.dialog.get_by_label("Show the working").check()
+    panel.dialog.get_by_label("Show the calculation").check()
     assert "Precision = TP / (TP + FP) = 2 / (2 + 4) = 0.333" in panel.dialog.inner_text()
     page.keyboard.type("badd")
     page.keyboard.press("Escape")

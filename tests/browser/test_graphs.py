@@ -1,4 +1,4 @@
-"""Many graphs: adding them as people really do, and mending what goes wrong."""
+"""Many graphs: adding them as people really do, and fixing what goes wrong."""
 
 from .driver import eventually
 from .test_basics import SIX

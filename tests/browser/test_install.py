@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
+from ..panel.test_display import AS_IN_COLAB, BUNDLE, METADATA
 from ..support import ROOT
-from ..test_display import AS_IN_COLAB, BUNDLE, METADATA
 from .driver import Panel, eventually
 from .hosts import Host
 

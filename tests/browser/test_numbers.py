@@ -57,7 +57,7 @@ def test_the_dialog_names_its_level_and_its_words_are_true_there(laptop):
         panel.choose(label)
         assert panel.root.locator(".cw-total").inner_text().startswith(label)
         panel.button("Score").click()
-        panel.dialog.get_by_label("Show the working").check()
+        panel.dialog.get_by_label("Show the calculation").check()
         assert f"Level: {label}" in panel.dialog.inner_text()
         assert ("reversed ones included" in panel.dialog.inner_text()) == says_reversed
         assert panel.dialog_scores()["shd"] == str(panel.legend()["shd"])

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ..test_leaks import BOOK, REFUSED, WORD, holds_the_word
+from ..panel.test_leaks import BOOK, REFUSED, WORD, holds_the_word
 from .driver import Panel, eventually
 from .hosts import NOTEBOOK, Session
 from .test_basics import SACHS

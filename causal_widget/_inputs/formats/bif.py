@@ -37,8 +37,8 @@ def read(text: str) -> RawEdges:
         heading = _HEADING.fullmatch(written)
         family = re.findall(r'"([^"]+)"|([^\s,|"]+)', heading[4] or "") if heading else []
         if heading is None or (heading[3] and not family):
-            place = line_at(text, position)
-            raise graph_error("error.syntax", place, format="BIF", found=quote(written))
+            location = line_at(text, position)
+            raise graph_error("error.syntax", location, format="BIF", found=quote(written))
         if heading[1]:
             names.append(heading[2].strip('"'))
         elif family:

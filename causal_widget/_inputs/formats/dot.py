@@ -183,8 +183,8 @@ def _parse(text: str) -> Any:
             r"^\w+: | in line \d+", "", "".join(re.findall("(?:Error|Warning): .*", complaint)[:1])
         )
         number = re.search(r"line (\d+)", complaint)
-        place = line(int(number[1])) if number else None
-        raise graph_error("error.damaged", place, format="DOT", reason=reason or "no graph")
+        location = line(int(number[1])) if number else None
+        raise graph_error("error.damaged", location, format="DOT", reason=reason or "no graph")
     return graph
 
 

@@ -30,8 +30,10 @@ def read(text: str, options: ParseOptions) -> RawEdges:
         graph = parse_gml(text, "id")
     except Exception as error:  # a damaged file fails anywhere in the parser, or nests too deeply
         check_limit("nesting", text.count("[") * isinstance(error, RecursionError))
-        place = (at := re.search(r" at \((\d+),", str(error))) and line(int(at[1]))
-        raise graph_error("error.damaged", place, format="GML", reason=str(error)[:200]) from None
+        location = (at := re.search(r" at \((\d+),", str(error))) and line(int(at[1]))
+        raise graph_error(
+            "error.damaged", location, format="GML", reason=str(error)[:200]
+        ) from None
     edges, labels = EdgeCollector(options.weight), []
     for a, b, data in graph.edges(data=True):
         kind = endpoint_kind(data, a, b)

@@ -58,8 +58,8 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
             kind = endpoint_kind(data, a, b)
             edges.add(a, b, _drawn_kind(element) if kind is None else kind, edges.weight_in(data))
         else:
-            place = line(element.sourceline)
-            raise graph_error("error.syntax", place, format="GraphML", found=quote(f"<{tag}>"))
+            location = line(element.sourceline)
+            raise graph_error("error.syntax", location, format="GraphML", found=quote(f"<{tag}>"))
     if graphs != 1:
         raise graph_error("error.several_graphs" if graphs else "error.empty")
     kept = [i for i, node in enumerate(ids) if node not in boxes or node in edges.linked]

@@ -29,8 +29,8 @@ def read(text: str) -> RawEdges:
     for position, written in headings(text):
         heading = _HEADING.fullmatch(written)
         if heading is None:
-            place = line_at(text, position)
-            raise graph_error("error.syntax", place, format="Hugin NET", found=quote(written))
+            location = line_at(text, position)
+            raise graph_error("error.syntax", location, format="Hugin NET", found=quote(written))
         if heading["name"]:
             names.append(heading["name"])
             chance |= {heading["name"]} if heading["kind"] == "node" else set()

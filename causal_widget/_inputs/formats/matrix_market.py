@@ -54,8 +54,8 @@ def read(text: str) -> RawMatrix:
     clean.write(f"%%MatrixMarket {' '.join(banner[1:])}\n{first[0]}\n".encode("ascii", "replace"))
     for row in progress(rows, "reading"):
         if not entry.fullmatch(row[0]):
-            place = line_at(text, row.start())
-            raise graph_error("error.syntax", place, format="Matrix Market", found=quote(row[0]))
+            location = line_at(text, row.start())
+            raise graph_error("error.syntax", location, format="Matrix Market", found=quote(row[0]))
         clean.write(f"{row[0]}\n".replace("+", "").encode())
         count += 1
     if sparse and int(sizes[2]) != count:

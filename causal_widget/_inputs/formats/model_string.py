@@ -32,8 +32,8 @@ def read(text: str) -> RawEdges:
             edges.add(parent.strip(), names[-1])
         position = node.end()
     if rest := text[position:].strip("\"' \t\n"):
-        place = line_at(text, text.index(rest, position))
-        raise graph_error("error.syntax", place, format="bnlearn", found=quote(rest))
+        location = line_at(text, text.index(rest, position))
+        raise graph_error("error.syntax", location, format="bnlearn", found=quote(rest))
     # bnlearn writes no space between nodes, so one that stands apart may be a remark, or R's [1].
     apart = _APART.findall(text, _start(text)) if "][" in text else []
     doubtful = [name for name in apart if name not in edges.linked]

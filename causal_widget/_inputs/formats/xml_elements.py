@@ -52,12 +52,12 @@ def elements(content: str | bytes, root: str, tags: Collection[str]) -> Iterator
                 if previous is not None and tag_of(previous) in tags:
                     element.getparent().remove(previous)
     except etree.XMLSyntaxError as error:
-        place, reason = line(error.lineno or 1), " ".join(error.msg.split())[:200]
+        location, reason = line(error.lineno or 1), " ".join(error.msg.split())[:200]
         if "depth" in reason:
             check_limit("nesting", LIMITS["nesting"] + 1)
         if "encoding" in reason.lower():
-            raise graph_error("error.xml_encoding", place) from None
-        raise graph_error("error.damaged", place, format="XML", reason=reason) from None
+            raise graph_error("error.xml_encoding", location) from None
+        raise graph_error("error.damaged", location, format="XML", reason=reason) from None
 
 
 def _check_root(element: Any, root: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes, node_name
 from ..arrays import from_dense, row_order
-from .results import settled
+from .results import read_as
 
 
 def recognises(source: Any) -> bool:
@@ -16,4 +16,4 @@ def read(source: Any) -> MarkedGraph:
     frame = source["adjmat"]
     nodes = Nodes.of(frame.columns)
     rows = frame.iloc[row_order(list(map(node_name, frame.index)), nodes)]
-    return settled(from_dense(rows.to_numpy(), nodes), "row_to_column")
+    return read_as(from_dense(rows.to_numpy(), nodes), "row_to_column")

@@ -11,7 +11,7 @@ from ..._graph.nodes import Nodes
 from ..._graph.roles import Roles
 from ..arrays import from_dense
 from ..raw import EdgeCollector
-from .results import class_names, settled, weighted
+from .results import class_names, read_as, weighted
 
 
 def _general_graph(source: Any) -> Any:
@@ -48,7 +48,7 @@ def recognises(source: Any) -> bool:
 
 def read(source: Any) -> MarkedGraph:
     if _is_exact_search(source):
-        return settled(from_dense(source[0]), "row_to_column")
+        return read_as(from_dense(source[0]), "row_to_column")
     if _is_camuv(source):
         edges, nodes = EdgeCollector(), Nodes(len(source[0]))
         for child, parents in enumerate(source[0]):
@@ -56,12 +56,12 @@ def read(source: Any) -> MarkedGraph:
                 edges.add(f"x{parent}", f"x{child}")
         for pair in source[1]:
             edges.add(f"x{min(pair)}", f"x{max(pair)}", BIDIRECTED)
-        return settled(replace(edges.finish(nodes.names), nodes=nodes))
+        return read_as(replace(edges.finish(nodes.names), nodes=nodes))
     graph = _general_graph(source)
     names = [node.get_name() for node in graph.get_nodes()]
     default = names == [f"X{i + 1}" for i in range(len(names))]
     nodes = Nodes.of(names, "bare" if default else "written")
-    found = settled(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
+    found = read_as(from_dense(np.asarray(graph.graph), nodes), "causal-learn")
     kinds = [node.get_node_type().name for node in graph.get_nodes()]
     latent = tuple(i for i, kind in enumerate(kinds) if kind == "LATENT")
     found = replace(found, roles=Roles(latent))

@@ -7,7 +7,7 @@ import numpy as np
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..arrays import from_dense
-from .results import class_names, fitted, settled, weighted
+from .results import class_names, fitted, read_as, weighted
 
 
 def recognises(source: Any) -> bool:
@@ -18,7 +18,7 @@ def read(source: Any) -> MarkedGraph:
     tensor = source if isinstance(source, np.ndarray) else fitted(source, "causal_matrix")
     labels = list(getattr(tensor, "columns", ()))
     nodes = None if labels == list(range(len(labels))) else Nodes.of(labels)
-    graph = settled(from_dense(np.asarray(tensor), nodes), "notears")
+    graph = read_as(from_dense(np.asarray(tensor), nodes), "notears")
     # The weights are kept from before the learner's own threshold, so they make no edges.
     weights = getattr(source, "weight_causal_matrix", None)
     return graph if weights is None else weighted(graph, weights)

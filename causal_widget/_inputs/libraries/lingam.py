@@ -9,7 +9,7 @@ from ..._base.messages import Message
 from ..._graph.model import MarkedGraph
 from ..arrays import from_dense
 from ..raw import RawStack, SeveralGraphs
-from .results import class_names, fitted, settled, shares_of
+from .results import class_names, fitted, read_as, shares_of
 
 
 def _classes(source: Any) -> set[str]:
@@ -57,5 +57,5 @@ def _graph(found: Any) -> MarkedGraph:
         # A VAR bootstrap sample has the matrices of its lags side by side.
         matrix = np.stack(np.hsplit(matrix, matrix.shape[1] // matrix.shape[0]))
     if matrix.ndim == 3:
-        return settled(RawStack(matrix), "varlingam")
-    return settled(from_dense(matrix), "lingam")
+        return read_as(RawStack(matrix), "varlingam")
+    return read_as(from_dense(matrix), "lingam")

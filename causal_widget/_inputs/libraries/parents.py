@@ -12,7 +12,7 @@ from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes, node_name
 from ..limits import check_limit
 from ..raw import EdgeCollector, mark_kind
-from .results import settled
+from .results import read_as
 
 
 def has_parents(source: Any) -> bool:
@@ -73,14 +73,14 @@ def read(source: Mapping[Any, Any]) -> MarkedGraph:
 
     edges = EdgeCollector()
     for child, items in listed.items():
-        place = Message("place.index", index=quote(child))
+        location = Message("place.index", index=quote(child))
         if not isinstance(items, list | tuple | set | dict):
-            raise graph_error("error.item", place, found=quote(repr(items)))
+            raise graph_error("error.item", location, found=quote(repr(items)))
         for item in items:
             parent, lag, weight = _lagged(item) or (item, 0, None)
             mark = items[item] if isinstance(items, dict) else "-->"
             if mark and weight != 0:  # tigramite leaves out a link whose coefficient is 0
-                edges.add(name(parent, lag), name(child, 0), mark_kind(mark, place), weight)
+                edges.add(name(parent, lag), name(child, 0), mark_kind(mark, location), weight)
     # In causalai, the ends of an undirected edge are each other's parents.
-    graph = settled(edges.finish(nodes.names), mutual="undirected" if is_causalai else None)
+    graph = read_as(edges.finish(nodes.names), mutual="undirected" if is_causalai else None)
     return replace(graph, nodes=nodes)

@@ -9,7 +9,7 @@ from ..._graph.model import MarkedGraph
 from ..._graph.nodes import node_name
 from ..._graph.roles import ROLE_NAMES
 from ..raw import EdgeCollector
-from .results import class_names, fitted, settled
+from .results import class_names, fitted, read_as
 
 _ENDS = {"-": marks.TAIL, ">": marks.ARROW, "o": marks.CIRCLE}
 
@@ -49,4 +49,4 @@ def read(source: Any) -> MarkedGraph:
     columns = list(map(node_name, getattr(source, "feature_names_in_", ())))
     own = list(names.values())
     nodes = columns if set(own) <= set(columns) else own
-    return replace(settled(edges.finish(nodes)), notes=())
+    return replace(read_as(edges.finish(nodes)), notes=())

@@ -7,7 +7,7 @@ from ..._base.errors import graph_error
 from ..._graph import marks
 from ..._graph.model import MarkedGraph
 from ..raw import EdgeCollector
-from .results import class_names, settled
+from .results import class_names, read_as
 
 
 def _classes(source: Any) -> set[str]:
@@ -29,7 +29,7 @@ def read(source: Any) -> MarkedGraph:
     for (a, b), is_arc in chain(((arc, True) for arc in arcs), ((line, False) for line in lines)):
         kind = marks.FORWARD if is_arc else marks.kind_of(_end(source, b, a), _end(source, a, b))
         edges.add(names[a], names[b], kind)
-    return settled(edges.finish(names.values()))
+    return read_as(edges.finish(names.values()))
 
 
 def _name(source: Any, node: int) -> str:

@@ -8,7 +8,7 @@ from ..._graph.lags import lagged_name
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import node_name
 from ..raw import EdgeCollector
-from .results import class_names, settled
+from .results import class_names, read_as
 
 _KINDS = {"directed": marks.FORWARD, "bidirected": marks.BIDIRECTED, "undirected": marks.UNDIRECTED}
 
@@ -44,4 +44,4 @@ def read(source: Any) -> MarkedGraph:
         # A stationary graph repeats each edge at every lag. As in tigramite, one end is at t.
         if not (is_series and source.stationary and a[1] and b[1]):
             edges.add(names[a], names[b], kind, weight)
-    return settled(edges.finish(names.values()))
+    return read_as(edges.finish(names.values()))

@@ -42,7 +42,7 @@ def weighted(graph: MarkedGraph, matrix: Any) -> MarkedGraph:
     return replace(graph, edges=Edges.build(source, target, kind, weights))
 
 
-def settled(raw: Raw, convention: str | None = None, mutual: str | None = None) -> MarkedGraph:
+def read_as(raw: Raw, convention: str | None = None, mutual: str | None = None) -> MarkedGraph:
     """Read by the library's own convention, which leaves nothing to assume about it."""
     graph = interpret(raw, convention, mutual).graph
     notes = [n for n in graph.notes if not isinstance(n, Message) or n.key != "note.convention"]

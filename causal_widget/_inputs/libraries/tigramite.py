@@ -55,8 +55,8 @@ def read_links(links: Array, values: Array | None = None) -> MarkedGraph:
             conflicts.add((min(source, j), max(source, j)))
         kind = marks.KIND.get(_DOUBLE.get(link, link.replace("x", "o")))
         if kind is None:
-            place = Message("place.index", index=f"[{i}, {j}, {lag}]")
-            raise graph_error("error.mark", place, found=quote(link))
+            location = Message("place.index", index=f"[{i}, {j}, {lag}]")
+            raise graph_error("error.mark", location, found=quote(link))
         found.append((source, j, kind, weight))
         if link in _DOUBLE:
             found.append((source, j, marks.BIDIRECTED, weight))

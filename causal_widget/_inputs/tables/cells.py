@@ -73,7 +73,7 @@ def plain_numbers(cells: Sequence[Any]) -> Floats | None:
 
 
 def to_numbers(
-    cells: Sequence[object], place: Callable[[int], str], diagonal: int | None = None
+    cells: Sequence[object], location: Callable[[int], str], diagonal: int | None = None
 ) -> Floats:
     """The numbers in a row or column. `place` names a cell by its position, for the error."""
     if (plain := plain_numbers(cells)) is not None:
@@ -90,7 +90,7 @@ def to_numbers(
             if len(known) < 1000:
                 known[cell] = value
         if value is None or abs(value) == np.inf:
-            raise graph_error("error.number", place(i), found=quote(cell))
+            raise graph_error("error.number", location(i), found=quote(cell))
         values[i] = value
     return values
 

@@ -43,14 +43,14 @@ _FLAGS = {
 def read_columns(
     header: Sequence[str] | None,
     columns: Columns,
-    place: Place,
+    location: Place,
     weight: Weight = None,
     missing: Sequence[str] = (),
 ) -> RawEdges:
     """`place` names a row by its position. The words in `missing` may stand for a blank."""
     layout, labels = find_layout(header, columns, weight), labels_of(header, columns)
     runs = _runs(layout, labels, columns)
-    is_edge, notes = _edge_rows(layout, columns, missing, place)
+    is_edge, notes = _edge_rows(layout, columns, missing, location)
     childless: Sequence[str] = [
         columns[layout.source][i] for i in np.flatnonzero(~is_edge).tolist()
     ]
@@ -58,16 +58,16 @@ def read_columns(
         columns, rows, of_all = (
             [list(compress(c, is_edge)) for c in columns],
             is_edge.nonzero()[0],
-            place,
+            location,
         )
 
-        def place(i: int) -> str:
+        def location(i: int) -> str:
             return of_all(int(rows[i]))
 
     sources, targets = columns[layout.source], columns[layout.target]
     if layout.mark is None:
         sources, targets, childless = _without_decimals(sources, targets, childless)
-    weights = _weights(layout, columns, place)
+    weights = _weights(layout, columns, location)
     notes += _notes(header, layout, columns)
     if weight is None and weights is not None:
         weights, warnings = _unasked_weights(header, layout, columns, weights)
@@ -76,10 +76,10 @@ def read_columns(
         is_present = [answer(cell) == "yes" for cell in columns[layout.presence]]
         weights = np.where(is_present, 1 if weights is None else weights, 0)
     if layout.lag is not None and not all(map(is_lagged_name, sources[:100])):
-        sources, targets = _lagged(sources, targets, columns[layout.lag], place)
+        sources, targets = _lagged(sources, targets, columns[layout.lag], location)
         childless = [lagged_name(name, 0) for name in childless]
         notes.append(Message("note.lags", column=quote(labels[layout.lag])))
-    raw = edges_between(sources, targets, kinds_in(layout, columns, labels, place), weights)
+    raw = edges_between(sources, targets, kinds_in(layout, columns, labels, location), weights)
     if isolated := [name for name in dict.fromkeys(childless) if name not in raw.nodes.index]:
         prose = [name for name in isolated if " " in name and layout.mark is None]
         if prose and not any(" " in name for name in raw.nodes.names):
@@ -122,12 +122,12 @@ def _by_run(raw: RawEdges, runs: Sequence[str], is_edge: Flags) -> dict[str, Raw
 
 
 def _edge_rows(
-    layout: Layout, columns: Columns, missing: Sequence[str], place: Place
+    layout: Layout, columns: Columns, missing: Sequence[str], location: Place
 ) -> tuple[Flags, list[str]]:
     """Which rows are edges. Any other names a node that has no children, and says no more."""
     sources, targets = columns[layout.source], columns[layout.target]
     if "" in sources:
-        raise graph_error("error.missing_node", place(sources.index("")))
+        raise graph_error("error.missing_node", location(sources.index("")))
     is_edge, notes = np.ones(len(sources), dtype=bool), list[str]()
     stating = (layout.mark, layout.weight, layout.lag, *layout.endpoints)
     stated = [columns[i] for i in stating if i is not None]
@@ -143,7 +143,7 @@ def _edge_rows(
             or any(column[i] not in ("", *missing) for column in stated)
         ]
         if faulty and not blank:
-            raise graph_error("error.missing_node", place(faulty[0]))
+            raise graph_error("error.missing_node", location(faulty[0]))
         if not faulty and blank not in sources:
             is_edge &= ~is_blank
             is_sure = not blank or stated
@@ -152,14 +152,14 @@ def _edge_rows(
 
 
 def _lagged(
-    sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], place: Place
+    sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], location: Place
 ) -> tuple[list[str], list[str]]:
     """The sources at t minus their lag, and the targets at t. tigramite's lags are negative."""
-    steps = to_numbers(list(lags), place)
+    steps = to_numbers(list(lags), location)
     steps = -steps if not (steps > 0).any() else steps
     if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
         i = int(faulty.argmax())
-        raise graph_error("error.lag", place(i), found=quote(lags[i]))
+        raise graph_error("error.lag", location(i), found=quote(lags[i]))
     named = cache(lambda name, lag: lagged_name(name, int(lag)))
     return list(map(named, sources, steps)), [named(name, 0) for name in targets]
 
@@ -171,13 +171,13 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
     return ends
 
 
-def _weights(layout: Layout, columns: Columns, place: Place) -> Floats | None:
+def _weights(layout: Layout, columns: Columns, location: Place) -> Floats | None:
     def numbers(column: int) -> Floats:
         cells = columns[column]
         if (plain := plain_numbers(cells)) is not None:
             return plain
         check_decimal_commas(cells)
-        return to_numbers([SIGNS.get(cell.lower(), cell) for cell in cells], place)
+        return to_numbers([SIGNS.get(cell.lower(), cell) for cell in cells], location)
 
     weights = None if layout.weight is None else numbers(layout.weight)
     if weights is not None and layout.direction is not None:
@@ -237,14 +237,16 @@ def _unasked_weights(
     return weights, []
 
 
-def kinds_in(layout: Layout, columns: Columns, labels: Sequence[str], place: Place) -> Ints | None:
+def kinds_in(
+    layout: Layout, columns: Columns, labels: Sequence[str], location: Place
+) -> Ints | None:
     if layout.mark is not None:
-        return _meanings(columns[layout.mark], kind_in, "error.mark", place)
+        return _meanings(columns[layout.mark], kind_in, "error.mark", location)
     if layout.endpoints:
         ends = [columns[i] for i in layout.endpoints]
         meaning = _endpoints({*ends[0], *ends[1]}, [labels[i] for i in layout.endpoints])
         return np.asarray(
-            marks.kind_of(*(_meanings(e, meaning, "error.endpoint", place) for e in ends))
+            marks.kind_of(*(_meanings(e, meaning, "error.endpoint", location) for e in ends))
         )
     if not layout.flags:
         return _in_labels(layout, columns)
@@ -253,16 +255,16 @@ def kinds_in(layout: Layout, columns: Columns, labels: Sequence[str], place: Pla
         special, kind = _FLAGS[role]
         known = {cell: answer(cell) == special for cell in set(columns[i]) if answer(cell)}
         known |= {"": False} if special == "yes" else {}
-        kinds[_meanings(columns[i], known.get, "error.mark", place) == 1] = kind
+        kinds[_meanings(columns[i], known.get, "error.mark", location) == 1] = kind
     return kinds
 
 
 def _meanings(
-    cells: Sequence[str], meaning: Callable[[str], int | None], fault: str, place: Place
+    cells: Sequence[str], meaning: Callable[[str], int | None], fault: str, location: Place
 ) -> Ints:
     known = {cell: meaning(cell) for cell in dict.fromkeys(cells)}
     for cell in (cell for cell, value in known.items() if value is None):
-        raise graph_error(fault, place(cells.index(cell)), found=quote(cell))
+        raise graph_error(fault, location(cells.index(cell)), found=quote(cell))
     return np.fromiter(map(known.__getitem__, cells), np.int8, len(cells))
 
 

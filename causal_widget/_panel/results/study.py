@@ -133,7 +133,7 @@ class ShownStudy(Result):
     def _record(self) -> bytes:
         """Autosave writes after every change, and none changes the study."""
         graphs = {id(g): g for run in self.graphs if not isinstance(run, str) for g in run}
-        place = {key: i for i, key in enumerate(graphs)}
+        location = {key: i for i, key in enumerate(graphs)}
         study = StudyRecord(
             labels=list(self.labels),
             keys={name: list(column) for name, column in self.keys.items()},
@@ -141,7 +141,9 @@ class ShownStudy(Result):
             level=self.level,
             graphs=list(map(graph_record, graphs.values())),
             runs=[
-                note_record(run) if isinstance(run, str) else (place[id(run[0])], place[id(run[1])])
+                note_record(run)
+                if isinstance(run, str)
+                else (location[id(run[0])], location[id(run[1])])
                 for run in self.graphs
             ],
         )

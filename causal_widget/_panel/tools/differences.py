@@ -190,7 +190,7 @@ def _remarked(row: PairRow, harm: Harm | None, card: Scorecard) -> PairRow:
     """With what puts it where it is in the list."""
     remarks = row["remarks"]
     if harm and row["status"] != "same" and not np.isnan(now := card.value(harm.score)):
-        after = harm.mended[row["row"]]
+        after = harm.repaired[row["row"]]
         remarks.append(f"{show(now)} → {show(int(after)) if after == after else '–'}")
     return row
 

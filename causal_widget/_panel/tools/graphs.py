@@ -103,7 +103,7 @@ def upload(
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
         if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
-    # A file that could not be read gives way to its mended version, and a graph never does.
+    # A file that could not be read gives way to its fixed version, and a graph never does.
     failed = state.entries.get(name) and name not in state.graphs
     free = name if failed and entry.reading else unused_name(name, state.entries)
     if failed and replaces:

@@ -12,7 +12,7 @@ from ..._graph.nodes import fold
 from ..._scores.adjustment import Adjustment, adjustment
 from ..._scores.diff import STATUSES
 from ..._scores.registry import SCORES
-from ..._scores.repairs import mended, repairs
+from ..._scores.repairs import repaired, repairs
 from ..._scores.scorecard import Scorecard
 from .. import spotlight
 from ..cache import Cache
@@ -25,10 +25,10 @@ _QUICK_WORK = 2000
 
 
 class Harm(NamedTuple):
-    """A score, and for each row of the diff its value if that pair alone were mended."""
+    """A score, and for each row of the diff its value if that pair alone were fixed."""
 
     score: str
-    mended: Array
+    repaired: Array
 
 
 def orders_for(state: State, card: Scorecard) -> list[Order]:
@@ -64,7 +64,7 @@ def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
     def cures(row: int) -> bool:
         try:
             return adjustment(
-                mended(card.pair, row), state.chosen.exposure, state.chosen.outcome
+                repaired(card.pair, row), state.chosen.exposure, state.chosen.outcome
             ).is_right
         except GraphError:  # the repair closes a cycle
             return False
@@ -100,7 +100,7 @@ def in_order(rows: Ints, state: State, memo: Memo, card: Scorecard) -> Ints:
         return rows[np.argsort(-weight_gaps(card)[rows], kind="stable")]
     if state.tools.order == "harm" and (known := harm(memo, card)):
         is_cure = np.isin(rows, list(curing(state, memo, card)))
-        return rows[np.lexsort((known.mended[rows], ~is_cure))]
+        return rows[np.lexsort((known.repaired[rows], ~is_cure))]
     return rows
 
 

@@ -9,7 +9,7 @@ from ..._base.messages import say
 from ..._drawing import dialog, summary
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
-from ..._graph.shares import thinned
+from ..._graph.shares import with_threshold
 from ..._scores.registry import SCORES
 from ..._scores.tables import CommonGraphs, score_all, stable_pairs
 from .. import notices
@@ -198,7 +198,7 @@ def edges_by_graph(state: State, cache: Cache) -> EdgesByGraph:
     def compute() -> list[MarkedGraph]:
         # The reference leads, since each of the others is known to fit it.
         every = dict.fromkeys([str(state.compared.reference), *names])
-        graphs = [thinned(state.graphs[name], state.threshold_of(name)) for name in every]
+        graphs = [with_threshold(state.graphs[name], state.threshold_of(name)) for name in every]
         common = CommonGraphs.of(
             dict(zip(every, graphs, strict=True)), LEVELS[state.compared.level]
         )

@@ -54,7 +54,7 @@ export class Stage {
       this.seek();
     });
     for (const side of this.sides) sizes.observe(side);
-    const patience = setInterval(() => {
+    const timer = setInterval(() => {
       this.attach();
       const isMissing = element.clientWidth > 0 && this.instances().length < this.sides.length;
       if (isMissing === this.isMissing) return;
@@ -64,7 +64,7 @@ export class Stage {
     signal.addEventListener("abort", () => {
       arrivals.disconnect();
       sizes.disconnect();
-      clearInterval(patience);
+      clearInterval(timer);
       clearTimeout(this.restyling);
     });
   }

@@ -2,15 +2,15 @@ import { button, plainButton } from "./controls";
 import { h, type View } from "./page";
 import type { Action, Notice, Say } from "./types";
 
-export type Mend = ((action: Action) => void) | null;
+export type Fixer = ((action: Action) => void) | null;
 
 export function notice(
   { text, detail, severity, fixes }: Notice,
-  mend: Mend,
+  fixer: Fixer,
   isNews = false,
 ): View {
   const role = isNews && (severity === "error" ? "alert" : "status");
-  const buttons = fixes.map(({ label, action }) => button(label, mend && (() => mend(action))));
+  const buttons = fixes.map(({ label, action }) => button(label, fixer && (() => fixer(action))));
   return h(
     "div",
     { class: `cw-notice cw-${severity}`, role },
@@ -20,10 +20,10 @@ export function notice(
 }
 
 /** Errors, warnings and news, which stay in sight. */
-export function inSight(notices: Notice[], mend: Mend, say: Say): View {
+export function inSight(notices: Notice[], fixer: Fixer, say: Say): View {
   const shown = notices.filter(({ severity }) => severity !== "note");
   const attributes = { class: "cw-notices", role: "group", "aria-label": say("messages") };
-  return h("div", attributes, ...shown.map((each) => notice(each, mend, true)));
+  return h("div", attributes, ...shown.map((each) => notice(each, fixer, true)));
 }
 
 /** Routine notes, folded into their count. */

@@ -15,7 +15,7 @@ import { quizTool } from "../tools/quiz";
 import { saveTool } from "../tools/save";
 import type { Context } from "./context";
 import { chooseFiles, filesChosen, panelSaver } from "./files";
-import { mend } from "./mending";
+import { fixer } from "./fixes";
 import { isAtRisk, recoveryBar } from "./recovery";
 
 export function layout(context: Context): Child[] {
@@ -40,7 +40,7 @@ export function layout(context: Context): Child[] {
         h("span", { class: "cw-total cw-basis" }, `${say("level")}: ${drawing.legend.basis}`),
       ),
     drawing && !status.concealed && legend(drawing, status.only, isolate, chrome.styles, say),
-    inSight(allNotices(context), ifLive(context, mend(context)), say),
+    inSight(allNotices(context), ifLive(context, fixer(context)), say),
     footer(context),
     tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
     scoreDialog(context),

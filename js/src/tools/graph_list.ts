@@ -16,7 +16,7 @@ import { type Child, h, type View } from "../common/page";
 import type { Action, FileRow, Files, GraphDetails, Setting } from "../common/types";
 import type { Context } from "../panel/context";
 import { chooseFiles, download } from "../panel/files";
-import { mend } from "../panel/mending";
+import { fixer } from "../panel/fixes";
 import { pager, scrolling } from "./parts";
 
 export function graphList(context: Context, data: Files): Child[] {
@@ -51,7 +51,7 @@ function item(context: Context, { graph, size, details }: FileRow): View {
       side && h("span", { class: "cw-tag" }, say(side)),
       h("span", { class: "cw-hint" }, size || say("unreadable")),
     ),
-    h("div", {}, ...notices.map((each) => notice(each, mend(context)))),
+    h("div", {}, ...notices.map((each) => notice(each, fixer(context)))),
     details && settings(context, name, details),
   );
 }

@@ -5,7 +5,7 @@ import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { Distances, GraphLabel, Leaderboard, EdgesByGraph } from "../common/types";
 import type { Context } from "../panel/context";
-import { mend } from "../panel/mending";
+import { fixer } from "../panel/fixes";
 import { pager } from "./parts";
 
 // With more graphs than this, a cell of the distances has no room for its number.
@@ -22,7 +22,7 @@ function warnings(context: Context, graphs: GraphLabel[]): Child {
   const listed = graphs.flatMap(({ short, notices }) =>
     notices.map((each) => {
       const text = each.text.includes(short) ? each.text : `${short}: ${each.text}`;
-      return notice({ ...each, text }, mend(context));
+      return notice({ ...each, text }, fixer(context));
     }),
   );
   return listed.length > 0 && h("div", { class: "cw-flags" }, ...listed);
@@ -41,7 +41,7 @@ export function leaderboard(context: Context, data: Leaderboard): Child[] {
   const rows = data.rows.flatMap(({ graph, cells }) => {
     const view = () => send({ action: "pick", side: "estimate", name: graph.name });
     const scores = cells.map((cell) => h("td", {}, cell));
-    const flags = h("div", {}, ...graph.notices.map((each) => notice(each, mend(context))));
+    const flags = h("div", {}, ...graph.notices.map((each) => notice(each, fixer(context))));
     return [
       choiceRow(`row ${graph.name}`, graph.side === "estimate", view, [name(graph)], scores),
       graph.notices.length > 0 &&

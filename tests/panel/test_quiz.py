@@ -1,0 +1,100 @@
+"""A quiz hides the answers, marks fairly, and shows the edges behind each mistake."""
+
+import json
+
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+import causal_widget as cw
+
+from ..panels import PARTS, errors, lasting_screen, sent
+
+DIFFERING = ["x0 x4", "x0 x5", "x1 x3", "x2 x3", "x1 x5", "x2 x4"]
+RIGHT = {"shd": "6", "precision": "2/6", "recall": "1/3"}
+
+
+@pytest.fixture
+def quiz(make):
+    return make(cw.examples.six_nodes(), quiz=True)
+
+
+def mark(panel, pairs):
+    for pair in pairs:
+        panel._act("mark_pair", **dict(zip("ab", pair.split(), strict=True)))
+
+
+def answers(panel):
+    return {answer["question"]: answer for answer in sent(panel, "tool")["answers"]}
+
+
+def bright(panel):
+    canvases = sent(panel, "drawing")["scene"]["canvases"]
+    return [{e["source"] + e["target"] for e in canvas if not e["dim"]} for canvas in canvases]
+
+
+def test_nothing_that_is_sent_or_shown_gives_an_answer_away(quiz):
+    quiz.view = "overlay"
+    quiz._act("isolate", only="added")
+    quiz._act("open_tool", tool="differences")
+    quiz._act("download", suffix=".csv")
+    assert "Finish the quiz first" in errors(quiz)[0]
+    screen = json.dumps([sent(quiz, part) for part in PARTS if part != "chrome"])
+    figure = DisplayFormatter().format(quiz)[0]["image/svg+xml"]
+    for word in ("added", "removed", "reversed", '"fp"', '"fn"', "6 edges", "0.333", "SHD 6"):
+        assert (word in screen, word in figure) == (False, False), word
+    assert (sent(quiz, "sheet"), sent(quiz, "status")["tools"]) == (None, ["quiz"])
+    assert list(map(len, bright(quiz))) == [6, 6]
+    assert quiz.comparison.shd == 6
+
+
+def test_check_says_which_are_right_and_shows_the_edges_behind_each_mistake(quiz):
+    mark(quiz, [*DIFFERING[1:], "x4 x1"])
+    quiz._act("check", shd="8", precision="0.33", recall="4/6")
+    assert [answer["right"] for answer in answers(quiz).values()] == [False, False, True, False]
+    assert answers(quiz)["pairs"]["hint"] == (
+        "These differ too: x0 – x4. These are the same in both: x1 – x4."
+    )
+    assert bright(quiz) == [{"x1x4"}, {"x1x4", "x0x4"}]
+    quiz._act("show_mistake", question="recall")
+    assert bright(quiz) == [{"x1x3", "x3x2", "x1x5", "x4x2"}, set()]
+    mark(quiz, [DIFFERING[0], "x1 x4"])
+    assert answers(quiz)["pairs"]["right"] is None
+    quiz._act("check", **RIGHT)
+    assert (sent(quiz, "tool")["solved"], sent(quiz, "drawing")["legend"]["shd"]) == (True, "6")
+    quiz._act("swap")  # another question
+    assert (sent(quiz, "tool")["solved"], sent(quiz, "sheet")) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"),
+    [
+        *(
+            (typed, True)
+            for typed in ("2/6", " 1 / 3", "0.33", ".333", "33%", "０．３３", "１／３", "0,33")
+        ),
+        *((typed, False) for typed in ("0.3", "0.35", "33", "33/100", "", "a third", "1/0", "0/0")),
+    ],
+)
+def test_answers_are_read_as_students_type_them(quiz, typed, right):
+    quiz._act("check", **RIGHT | {"precision": typed})
+    assert (answers(quiz)["precision"]["right"], errors(quiz)) == (right, [])
+
+
+def test_an_undefined_score_is_answered_with_zero_over_zero(make):
+    panel = make("a -> b", [], quiz=True)
+    mark(panel, ["a b"])
+    for precision, solved in (("0", False), ("0/0", True)):
+        panel._act("check", shd="1", precision=precision, recall="0")
+        assert sent(panel, "tool")["solved"] == solved
+
+
+def test_a_quiz_goes_on_after_a_restart_unless_its_graphs_have_changed(make, tmp_path):
+    options = {"quiz": True, "autosave": tmp_path / "quiz.cwpanel"}
+    first = make(cw.examples.random_pair(seed=1), **options)
+    first._act("check", shd="3", precision="1", recall="x")
+    first._act("note_answers", typed=["3", "1", "1/2"])
+    assert [answers(first)[name]["right"] for name in ("shd", "recall")] == [True, None]
+    assert lasting_screen(make(cw.examples.random_pair(seed=1), **options)) == lasting_screen(first)
+    assert sent(make(options["autosave"]), "status")["concealed"]
+    assert answers(make(cw.examples.random_pair(seed=2), **options))["shd"]["right"] is None
+    assert not sent(make(autosave=options["autosave"]), "status")["concealed"]
