@@ -9,6 +9,7 @@
 from typing import TYPE_CHECKING
 
 from . import examples
+from ._api.check import DataCheck, check
 from ._api.comparison import Comparison, compare
 from ._api.effect import Effect
 from ._api.graph import Graph, as_graph
@@ -24,6 +25,7 @@ _register_pickles()
 __all__ = [
     "ComparePanel",
     "Comparison",
+    "DataCheck",
     "Effect",
     "Graph",
     "GraphError",
@@ -31,6 +33,7 @@ __all__ = [
     "GroupTest",
     "Study",
     "as_graph",
+    "check",
     "compare",
     "compare_groups",
     "consensus",

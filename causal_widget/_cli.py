@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +16,7 @@ from ._base.file_output import extension
 from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
 from ._drawing import export, summary
+from ._drawing.fit_summary import fit_table
 from ._drawing.page_fit import FigureOptions
 from ._drawing.view import VIEWS, View, ViewOptions
 from ._graph.hidden_nodes import check_hidden
@@ -26,7 +27,9 @@ from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
 from ._inputs.raw import ParseOptions
 from ._inputs.sources import Parsed, ReadingOptions, graphs_in, stem
+from ._scores.fits import Fit
 from ._scores.registry import Score, chosen_scores
+from ._scores.scorecard import Scorecard
 from ._scores.tables import (
     LEADERBOARD_SCORES,
     SYMMETRIC_SCORES,
@@ -35,6 +38,8 @@ from ._scores.tables import (
     named_graphs,
     score_against,
 )
+from ._stats.check import CheckResult
+from ._stats.data_table import DataTable
 
 _PROGRAM = "causal-widget"
 _SIDES = {"reference": "the reference", "estimate": "the estimates"}
@@ -62,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
     add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
     add("--names", metavar="A,B", help="what to call the graphs, one name for each")
+    add("--data", metavar="FILE", help="a CSV or Excel table to check every graph against")
     add("--no-truth", action="store_true", help="neither graph is the true one")
     for option, choices, meaning in (
         ("convention", CONVENTIONS, "what a matrix's cells mean"),
@@ -107,7 +113,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(arguments: argparse.Namespace) -> None:
     sources = _named(arguments, [arguments.reference, *arguments.estimates])
-    if len(sources) < 2:
+    if len(sources) < 2 and (arguments.out or not arguments.data):
         _parser().error("the following arguments are required: ESTIMATE")
     if names := _split(arguments.names):
         if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
@@ -118,7 +124,8 @@ def _run(arguments: argparse.Namespace) -> None:
         if suffix != ".html" and len(sources) > 2:
             raise graph_error("error.one_comparison", path=quote(Path(arguments.out).name))
         if Path(arguments.out).resolve() in {
-            Path(source).resolve() for source in (arguments.reference, *arguments.estimates)
+            Path(source).resolve()
+            for source in filter(None, (arguments.reference, *arguments.estimates, arguments.data))
         }:
             raise graph_error("error.overwrites_input", path=quote(arguments.out))
     default = (
@@ -127,25 +134,42 @@ def _run(arguments: argparse.Namespace) -> None:
     scores = chosen_scores(_split(arguments.scores) or default)
     asked, graphs = [score.name for score in scores], _graphs(arguments, sources)
     level = LEVELS[arguments.level]
+    fits: list[Fit] = []
+    if arguments.data:
+        graphs, fits = _checked(arguments, graphs)
     if not arguments.scores:
         scores += class_scores(((graphs[0][1], graph) for _, graph in graphs[1:]), level)
     reference, *estimates = named_graphs(graphs, level)
     board = list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
     cards = [row.checked() for row in board]
     if arguments.out:
-        pictures = [View(card, ViewOptions(arguments.view, lang=arguments.lang)) for card in cards]
+        shown = [
+            Scorecard(c.pair.with_fits([fits[0], f])) for c, f in zip(cards, fits[1:], strict=False)
+        ]
+        options = ViewOptions(arguments.view, lang=arguments.lang)
+        pictures = [View(card, options) for card in shown or cards]
         export.save(arguments.out, FigureOptions(pictures[0]), offered=pictures)
     caveats = [note for card in cards for note in card.caveats(asked)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
     if arguments.json:
-        rows = [
+        rows: list[dict[str, object]] = [
             {"name": card.pair.titles.estimate} | {s.name: card.value(s.name) for s in scores}
             for card in cards
         ]
+        if fits:  # the reference has a fit too
+            first: dict[str, object] = {"name": graphs[0][0]}
+            rows = [
+                {**row, **fit.figures, "error": fit.error}
+                for row, fit in zip([first, *rows], fits, strict=True)
+            ]
         print(json.dumps([export.strict(row) for row in rows], indent=1, allow_nan=False))
     else:
-        _print_tables(board, scores)
+        if fits:
+            _print_fits([name for name, _ in graphs], fits, arguments.lang)
+        if board:
+            print(end="\n" * bool(fits))
+            _print_tables(board, scores)
     sys.stdout.flush()
 
 
@@ -195,6 +219,28 @@ def _graphs(
     ]
     check_hidden(options.latent, [graph for _, graph in graphs])
     return graphs
+
+
+def _checked(
+    arguments: argparse.Namespace, graphs: Sequence[tuple[str, MarkedGraph]]
+) -> tuple[list[tuple[str, MarkedGraph]], list[Fit]]:
+    """The graphs, named by the table's columns where they had no names, and their fits."""
+    table = DataTable.of(Path(arguments.data), None, [graph for _, graph in graphs])
+    by_name: dict[Hashable, MarkedGraph] = dict(graphs)
+    result = CheckResult.unfitted(by_name, table, LEVELS[arguments.level]).fitted()
+    for note in table.notes:
+        _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
+    names = [name for name, _ in graphs]
+    return [(name, result.graphs[name]) for name in names], [result.fits[name] for name in names]
+
+
+def _print_fits(names: Sequence[str], fits: Sequence[Fit], lang: str) -> None:
+    rows = fit_table(zip(names, fits, strict=True), lang)["rows"]
+    head = ["graph", "contradicted", "unsupported", "bic"]
+    _print_table([head, *([row["name"], *row["cells"]] for row in rows)], numbers_from=1)
+    for row in rows:
+        for remark in filter(None, [row["strongest"], *row["remarks"]]):
+            print(_printable(f"{row['name']}: {remark}"))
 
 
 def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from ._api.check import DataCheck
 from ._api.comparison import Comparison
 from ._api.effect import Effect
 from ._api.graph import Graph
@@ -30,9 +31,12 @@ from ._graph.model import MarkedGraph
 from ._graph.nodes import Nodes
 from ._graph.roles import NO_ROLES, Roles
 from ._scores.findings import SIGNIFICANCE, Findings, PairTest
+from ._scores.fits import Claim, Fit
 from ._scores.pair import AlignedPair, Sides
 from ._scores.results import show
 from ._scores.scorecard import Scorecard
+from ._stats.check import CheckResult
+from ._stats.data_table import Column, DataTable
 from ._stats.group_test import GroupTestResult, verdict_on
 from ._stats.study import StudyResult
 
@@ -227,6 +231,36 @@ def _load_group_test_v1(
     return load_group_test(graphs, level, (verdict, assumptions, pairs), notes)
 
 
+def _check(public: DataCheck) -> _Reduced:
+    """With the columns that it uses, and no others."""
+    result = inner(public)
+    table = result.checker.table
+    columns = {
+        name: (column.values.astype("<f8").tobytes(), column.levels)
+        for name, column in table.columns.items()
+        if name in result.scope.columns
+    }
+    graphs = {name: Graph(graph) for name, graph in result.graphs.items()}
+    fits = [(list(map(tuple, f.claims)), f.bic, f.error, f.notes) for f in result.fits.values()]
+    return load_check, (graphs, result.level.name, columns, table.rows, fits)
+
+
+def load_check(
+    graphs: dict[Hashable, Graph],
+    level: str,
+    columns: dict[str, tuple[bytes, tuple[str, ...] | None]],
+    rows: int,
+    fits: list[tuple[Any, ...]],
+) -> DataCheck:
+    own = {
+        n: Column(np.frombuffer(values, "<f8"), levels) for n, (values, levels) in columns.items()
+    }
+    marked = {name: inner(graph) for name, graph in graphs.items()}
+    result = CheckResult.unfitted(marked, DataTable.of_columns(own, rows), LEVELS[level])
+    found = (Fit(tuple(map(Claim._make, claims)), *rest) for claims, *rest in fits)
+    return DataCheck(replace(result, fits=dict(zip(graphs, found, strict=True))))
+
+
 # The names by which earlier pickles ask for the loaders.
 _EARLIER_NAMES: dict[str, dict[str, Any]] = {
     "_base.messages": {"_restore": load_message},
@@ -243,6 +277,7 @@ def register() -> None:
     copyreg.pickle(Message, _message)
     copyreg.pickle(Graph, _graph)
     copyreg.pickle(Comparison, _comparison)
+    copyreg.pickle(DataCheck, _check)
     copyreg.pickle(Effect, _effect)
     copyreg.pickle(Study, _study)
     copyreg.pickle(GroupTest, _group_test)

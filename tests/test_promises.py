@@ -33,6 +33,10 @@ SIGNATURES = {
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0, latent=None, by='edge')",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact', latent=None)",
     "study": f"(runs, *, scores=None, {SHARED}, level='exact', latent=None)",
+    "check": f"(graphs, data, *, {SHARED}, level='exact', latent=None)",
+    "DataCheck.chance_p": "(self, *, permutations=99, seed=0, n_jobs=None)",
+    "DataCheck.effect": "(self, exposure, outcome)",
+    "DataCheck.plot": "(self, source, target, *, ax=None)",
     "Study.summary": "(self, by, *, scores=None)",
     "Study.paired": "(self, score, *, by, pair)",
     "Study.plot": "(self, score, *, by, hue=None, ax=None)",
@@ -41,7 +45,7 @@ SIGNATURES = {
     f"{SHARED}, level='exact', latent=None)",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
     "level=None, view=None, autosave=None, quiz=False, latent=None, names=None, truth=None, "
-    "positions=None)",
+    "positions=None, data=None)",
     "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
     "ComparePanel.save": "(self, path)",
@@ -78,9 +82,9 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison Effect Graph GraphError GraphWarning GroupTest Study as_graph "
-        "compare compare_groups consensus distances edge_table examples layout leaderboard study "
-        "threshold_curve"
+        "ComparePanel Comparison DataCheck Effect Graph GraphError GraphWarning GroupTest Study "
+        "as_graph check compare compare_groups consensus distances edge_table examples layout "
+        "leaderboard study threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
         "cpdag edges latent mag nodes notes pag plot rename save subgraph to_matrix to_networkx"
@@ -90,6 +94,7 @@ def test_the_public_names_are_these():
         "reference repairs save scores shd to_svg"
     )
     assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
+    assert public(dir(cw.DataCheck)) == "chance_p claims effect plot table"
     assert public(dir(cw.Study)) == "comparison paired plot summary table"
     assert public(dir(cw.GroupTest)) == "comparison edges p_value weight_p_value"
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
@@ -108,7 +113,8 @@ def test_the_public_names_are_these():
         "table tetrad xdsl xlsx xmlbif"
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
-        "convention encoding estimate-convention estimate-encoding estimate-mutual estimate-sheet "
+        "convention data encoding estimate-convention estimate-encoding estimate-mutual "
+        "estimate-sheet "
         "estimate-weight format json lang latent level mutual names no-truth nodes out "
         "reference-convention reference-encoding reference-mutual reference-sheet "
         "reference-weight scores sheet view weight"
@@ -147,7 +153,7 @@ def test_the_version_is_the_same_everywhere():
 
 def test_every_public_name_has_an_example():
     owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Study, cw.GroupTest, cw.Effect]
-    owners += [cw.ComparePanel]
+    owners += [cw.ComparePanel, cw.DataCheck]
     members = [
         (name, getattr(owner, name))
         for owner in owners
@@ -257,3 +263,11 @@ def test_version_2_pickles_open():
     assert comparison.edges["status"].tolist() == ["reversed", "removed", "same"]
     assert (effect.reference_sets, effect.valid) == ((("z",),), (False,))
     assert study.table[["method", "shd"]].values.tolist() == [["A", 1]]
+
+
+def test_a_version_2_check_opens_as_a_pickle_and_in_a_panel(make):
+    check = pickle.loads((SAVED.with_name("v2") / "check.pickle").read_bytes())
+    assert check.table["contradicted"].to_dict() == {"chain": 0, "collider": 1}
+    assert check.effect("b", "c")["estimate"].round(1).tolist() == [1, 0]
+    svg = make(SAVED.with_name("v2") / "check.cwpanel").comparison.to_svg()
+    assert "collider: the data contradict 1 of 1" in svg

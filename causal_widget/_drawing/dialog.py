@@ -13,6 +13,7 @@ from .._scores.registry import SCORES, Score
 from .._scores.results import Curve, show
 from .._scores.scorecard import Scorecard
 from . import summary
+from .fit_summary import fit_table
 from .scene import ViewScene, how_much_is_shown
 from .style import STYLES
 from .summary import figure, filter_label, headline_scores, legend
@@ -37,7 +38,7 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
         is_on_top = score.group in (_ON_TOP if pair.truth else ["parts"]) or score.name in headline
         if not is_on_top:
             groups.setdefault(score.group if pair.truth else _neutral(score), []).append(score.name)
-    return {
+    dialog: ScoreDialog = {
         "heading": translate(phrase(pair, "scene.heading"), lang),
         "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
         "caveats": [translate(note, lang) for note in pair.level_notes],
@@ -57,6 +58,9 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
         ],
         "quick": card.is_quick(),
     }
+    if pair.fits:
+        dialog["fit"] = fit_table(zip(pair.titles, pair.fits, strict=True), lang)
+    return dialog
 
 
 def _as_classes(card: Scorecard, lang: str) -> str:
@@ -165,9 +169,12 @@ def chrome(lang: str, *, truth: bool = True) -> Chrome:
 def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
     view, lang = page.view, page.view.options.lang
     headings: list[Heading] = []
-    for title, graph in zip(view.pair.titles, view.pair.graphs, strict=True):
+    fits = view.pair.fits or (None, None)
+    for title, graph, fit in zip(view.pair.titles, view.pair.graphs, fits, strict=True):
         name, threshold = summary.threshold_in(title)
         details = [say("scene.above", lang, threshold=threshold)] if threshold else []
+        if fit and not fit.error:
+            details.append(say("check.count_contradicted", lang, count=fit.figures["contradicted"]))
         detail = " · ".join(
             details if view.options.concealed else [*details, summary.size(graph, lang)]
         )

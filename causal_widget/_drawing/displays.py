@@ -1,13 +1,15 @@
-"""How a study and a group test show themselves in a notebook."""
+"""How a study, a group test and a check show themselves in a notebook."""
 
 from __future__ import annotations
 
 from base64 import b64encode
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from .._base.messages import Message, translate
+from .._base.messages import Message, say, translate
+from .._scores.fits import Fit
 from .._scores.results import show
+from .fit_summary import fit_table
 from .svg import escaped, tag
 
 if TYPE_CHECKING:
@@ -45,6 +47,27 @@ def group_test_html(
     japanese += "".join(tag("p", escaped(text)) for text in words)
     parts = _bold(verdict), figure, tag("p", escaped(found)), rows, _small(remarks)
     return _literal(*parts, tag("details", japanese, lang="ja"))
+
+
+def check_html(fits: Mapping[Hashable, Fit], rows: int, notes: Sequence[str]) -> str:
+    def section(lang: str) -> str:
+        table = fit_table(((str(name), fit) for name, fit in fits.items()), lang)
+        titles = [
+            "",
+            *(say(f"ui.fit_{key}", lang) for key in ("contradicted", "unsupported", "bic")),
+        ]
+        lines = ["".join(tag("th", escaped(title)) for title in [*titles, ""])]
+        for row in table["rows"]:
+            remark = row["strongest"] or " ".join(row["remarks"])
+            cells = [tag("td", escaped(cell), style="white-space:nowrap") for cell in row["cells"]]
+            cells.append(tag("td", escaped(remark), style="text-align:left"))
+            lines.append(tag("th", escaped(row["name"])) + "".join(cells))
+        body = tag("table", "".join(tag("tr", line) for line in lines))
+        small = [*table["caveats"], *(translate(note, lang) for note in notes)]
+        return _bold(say("check.heading", lang, rows=rows)) + body + _small(small)
+
+    japanese = tag("summary", escaped(say("groups.language", "ja"))) + section("ja")
+    return _literal(section("en"), tag("details", japanese, lang="ja"))
 
 
 def _literal(*parts: str) -> str:

@@ -12,7 +12,8 @@ from .._base.spreadsheet import protect, to_csv
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.findings import PairTest
-from .._scores.pair import AlignedPair
+from .._scores.fits import Claim, Fit
+from .._scores.pair import AlignedPair, Sides
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from . import figure, plots
@@ -84,6 +85,8 @@ def content(
         about = {f"{side}_group": name for side, name in current.pair.titles._asdict().items()}
         about["verdict"] = translate(findings.verdict, current.options.lang)
         table |= {column: [protect(text)] * len(table["source"]) for column, text in about.items()}
+    if current.pair.fits:
+        table = _with_claims(table, current.pair.fits)
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))
@@ -97,6 +100,22 @@ def _table(pair: AlignedPair) -> dict[str, list[Any]]:
             "weight differs" if status == "same" and test.beyond_noise else status
             for status, test in zip(table["status"], pair.tests, strict=True)
         ]
+    return table
+
+
+def _with_claims(table: dict[str, list[Any]], fits: Sides[Fit]) -> dict[str, list[Any]]:
+    """With both graphs' claims, and so with a row for each pair that neither joins."""
+    listed = set(map(frozenset, zip(table["source"], table["target"], strict=True)))
+    others = {c.ends: c for fit in fits for c in fit.claims if c.ends not in listed}.values()
+    added = {"source": [c.source for c in others], "target": [c.target for c in others]}
+    added["status"] = ["same"] * len(others)
+    table = {name: own + added.get(name, [""] * len(others)) for name, own in table.items()}
+    pairs = list(map(frozenset, zip(table["source"], table["target"], strict=True)))
+    for side, fit in fits._asdict().items():
+        claims = [fit.by_pair.get(ends) for ends in pairs]
+        table[f"{side}_given"] = [protect("; ".join(c.given)) if c else "" for c in claims]
+        for name in Claim._fields[4:]:
+            table[f"{side}_{name}"] = [getattr(claim, name, "") for claim in claims]
     return table
 
 
@@ -129,6 +148,12 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
     if findings := pair.findings:
         about = {"verdict": findings.verdict, "assumptions": findings.assumptions}
         document["test"] = {"groups": pair.titles, **strict(findings.whole._asdict()), **about}
+    if pair.fits:
+        document["check"] = {
+            side: strict(fit.figures)
+            | {"error": fit.error, "claims": [strict(claim._asdict()) for claim in fit.claims]}
+            for side, fit in pair.fits._asdict().items()
+        }
     if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g.roles}:
         document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

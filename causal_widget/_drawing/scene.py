@@ -1,6 +1,7 @@
 """The plain-data scene that the canvas, the SVG and the HTML report are all drawn from."""
 
 import math
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple, TypeGuard
 
@@ -12,8 +13,11 @@ from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
+from .._scores.fits import Fit
 from . import arrangement, summary
 from .arrangement import lay_out
+from .fit_marks import with_marks
+from .fit_summary import MOST_MARKED, fit_in_words
 from .types import Scene, SceneEdge, SceneNode
 from .view import DrawnEdge, View
 
@@ -38,6 +42,8 @@ def scene_of(view: View, layout: Layout) -> Scene:
     rows = [] if options.concealed else summary.pair_rows(view.pair, view.drawn_rows, options.lang)
     nodes, timing = _nodes(view, layout), view.pair.timing
     canvases = [[_edge(edge, view, layout) for edge in canvas] for canvas in view.canvases]
+    if fits := _marked_fits(view):
+        canvases = [with_marks(*side, view, layout) for side in zip(canvases, fits, strict=True)]
     lags = timing.lag[sorted(view.shown_nodes)].tolist() if timing else []
     has_axis = lags and options.view != "matrix"
     return {
@@ -51,6 +57,11 @@ def scene_of(view: View, layout: Layout) -> Scene:
         "key": _key(view, "key"),
         "plainKey": _key(view, "plain_key"),
     }
+
+
+def _marked_fits(view: View) -> Sequence[Fit]:
+    """Each side has marks of its own, so they need a view with two sides."""
+    return view.pair.fits or () if view.options.view == "side_by_side" else ()
 
 
 def _nodes(view: View, layout: Layout) -> list[SceneNode]:
@@ -162,6 +173,10 @@ def _key(view: View, kind: str) -> str:
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(view.shown_nodes))
     keys += ["scene.halo_key"] * bool(pair.beyond_noise.any())
     words = [say(key, options.lang, **pair.titles._asdict()) for key in keys]
+    if any(
+        fit.figures["contradicted"] + fit.figures["unsupported"] > 0 for fit in _marked_fits(view)
+    ):
+        words.append(say("check.key", options.lang, most=MOST_MARKED))
     left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
     words += [say("scene.left_out", options.lang, **note.values) for note in left_out]
     return " ".join(dict.fromkeys(words))
@@ -187,6 +202,8 @@ def _captions(view: View) -> list[str]:
     captions += [translate(note, options.lang) for note in view.pair.level_notes]
     if findings := view.pair.findings:
         captions.append(translate(findings.verdict, options.lang))
+    for title, fit in zip(view.pair.titles, view.pair.fits or (), strict=False):
+        captions.append(fit_in_words(title, fit, options.lang))
     return [caption for caption in dict.fromkeys(captions) if caption]
 
 

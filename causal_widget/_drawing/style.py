@@ -17,6 +17,8 @@ HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}", re.IGNORECASE)
 
 
 _PLAIN: LineStyle = {"light": "#555555", "dark": "#bbbbbb", "width": 1.5, "dash": [], "glyph": ""}
+# A pale band, which cannot be taken for an edge.
+_CONTRADICTED: LineStyle = {**_PLAIN, "light": "#f7b6b2", "dark": "#803535", "width": 7}
 
 # The plain styles are for when differences are not highlighted. In a view that holds both graphs,
 # an edge that only one of them has must even then not look like one that they share.
@@ -24,6 +26,8 @@ STYLES: dict[str, LineStyle] = {
     "plain": _PLAIN,
     "plain_estimate": {**_PLAIN, "dash": [9, 4]},
     "plain_reference": {**_PLAIN, "dash": [2, 4]},
+    "plain_contradicted": _CONTRADICTED,
+    "contradicted": _CONTRADICTED,
     "same": {"light": "#777777", "dark": "#9a9a9a", "width": 1.5, "dash": [], "glyph": "="},
     "added": {"light": "#009e73", "dark": "#009e73", "width": 2.6, "dash": [16, 3], "glyph": "+"},
     "removed": {"light": "#d55e00", "dark": "#e69f00", "width": 2.4, "dash": [6, 5], "glyph": "−"},
@@ -59,7 +63,8 @@ class Style:
         """For an edge in one of the palette's styles."""
         own = STYLES[style]
         usual = own["dark"] if _is_dark(self.background) else own["light"]
-        color = self.colors.get(style if style in PARTS else "edge", usual)
+        part = style if style in PARTS or own is _CONTRADICTED else "edge"
+        color = self.colors.get(part, usual)
         return Pen(color, own["width"], own["dash"])
 
     @property

@@ -60,6 +60,12 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
         }
         for row, kept, flag, a, b, left, right, status, left_weight, right_weight in columns
     ]
+    for row in listed if pair.fits else ():
+        assert pair.fits is not None
+        for name, fit in zip(_names(pair, lang).values(), pair.fits, strict=True):
+            claim = fit.by_pair.get(frozenset(row["ends"]))
+            if claim and claim.verdict in ("contradicted", "unsupported"):
+                row["remarks"].append(f"{name}: {say(f'check.{claim.verdict}', lang)}")
     if pair.findings is None:
         return listed
     for row in listed:

@@ -57,10 +57,11 @@ class SceneEdge(TypedDict):
     source: str
     target: str
     mark: str
-    status: Status
+    # "contradicted" is no edge, but a mark where the data miss one.
+    status: Status | Literal["contradicted"]
     side: Literal["reference", "estimate", "both"]
     # Which count of the confusion matrix it is in.
-    count: Literal["tp", "fp", "fn"]
+    count: Literal["tp", "fp", "fn", "none"]
     # Its style while differences are not highlighted.
     plain: str
     label: str
@@ -176,6 +177,20 @@ class ScoreGroup(TypedDict):
     names: list[str]
 
 
+class FitRow(TypedDict):
+    """The cells are its contradicted independences, its unsupported edges and its BIC."""
+
+    name: str
+    cells: list[str]
+    strongest: str
+    remarks: list[str]
+
+
+class FitTable(TypedDict):
+    rows: list[FitRow]
+    caveats: list[str]
+
+
 class ScoreDialog(TypedDict):
     """All that the dialog shows. `quick` says that the costly scores may be computed unasked."""
 
@@ -192,6 +207,8 @@ class ScoreDialog(TypedDict):
     scores: dict[str, ScoreEntry]
     groups: list[ScoreGroup]
     quick: bool
+    # How the two graphs fit a table of data, if there is one.
+    fit: NotRequired[FitTable]
 
 
 class Heading(TypedDict):

@@ -74,7 +74,7 @@ def read_content(
     is_text = isinstance(source, str) and not is_path(source, format)
     name = None if is_text else name or file_name(source)
     # In a list that the parser empties, so that the bytes are freed once they are text.
-    content = [read_path(source) if is_path(source, format) else _read_open(source)]
+    content = [content_of(source, format)]
     with errors_at(name):
         check_limit("bytes", len(content[0]))
         try:
@@ -82,6 +82,10 @@ def read_content(
         except GraphError:
             foreign.check_extension(None if format else name)
             raise
+
+
+def content_of(source: Any, format: str | None = None) -> str | bytes:
+    return read_path(source) if is_path(source, format) else _read_open(source)
 
 
 def read_path(source: str | os.PathLike[str]) -> bytes:
@@ -133,7 +137,7 @@ def _parse(held: list[str | bytes], chosen: Format | None, options: ParseOptions
             format = chosen or _recognised(start)
             if format.is_xml and format.read_text:
                 return format.read_text(content.removesuffix(b"\x1a"), options)
-    text, notes = _text_of(content, options.encoding)
+    text, notes = text_of(content, options.encoding)
     del content
     format = chosen or _recognised(re.sub(r"\r\n?", "\n", text[:65536]))
     if format.read_text is None:
@@ -161,7 +165,7 @@ def _each(read: Callable[[], Raw], finished: Callable[[Raw], Raw]) -> Raw:
         raise
 
 
-def _text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:
+def text_of(content: str | bytes, encoding: str | None = None) -> tuple[str, list[str]]:
     """The text without what editors put around it, and a warning if its encoding was guessed."""
     text, notes = (content, []) if isinstance(content, str) else decode(content, encoding)
     if "\0" in text or (not text.isascii() and re.search("[\ud800-\udfff]", text)):

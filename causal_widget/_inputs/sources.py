@@ -221,6 +221,24 @@ def named_sources(graphs: Any) -> dict[Hashable, Any]:
     }
 
 
+def one_or_several(graphs: Any) -> Any:
+    """Several graphs as they are, and a single one under its file's name or as "graph"."""
+    is_listed = isinstance(graphs, list | tuple) and graphs and all(map(is_whole_graph, graphs))
+    if is_listed or (isinstance(graphs, Mapping) and not is_result(graphs)):
+        return graphs
+    parts = graphs_in(graphs, Message("place.graphs"))
+    return {stem(graphs) or "graph": parts[""]} if "" in parts else parts
+
+
+def is_whole_graph(item: Any) -> bool:
+    """Whether a list's item is a graph, and so no edge or matrix row."""
+    is_matrix = len(getattr(item, "shape", ())) == 2
+    is_object = hasattr(item, "edges")
+    return (
+        graph_in(item) is not None or is_content(item) or is_result(item) or is_matrix or is_object
+    )
+
+
 def stem(source: object) -> str | None:
     """A file's name without its extension."""
     name = file_name(source)

@@ -63,6 +63,8 @@ def card_against_reference(state: State, estimate: str) -> Scorecard:
     pair = AlignedPair.of(
         reference, other, LEVELS[state.compared.level], truth=state.compared.truth
     )
+    if fits := state.fits_against_reference(estimate):
+        pair = pair.with_fits(fits)
     return Scorecard(
         replace(pair, findings=state.findings if estimate == state.compared.estimate else None)
     )
@@ -72,7 +74,7 @@ def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
     """Of the reference and an estimate, after the one called `name` has been transposed."""
     entry, graph = state.entries[name], state.graphs[name]
     turned = replace(graph, edges=graph.edges.with_kinds(marks.MIRROR[graph.edges.kind]))
-    state = state.with_entries({name: replace(entry, reading=Reading(turned))})
+    state = replace(state.with_entries({name: replace(entry, reading=Reading(turned))}), results={})
     return card_against_reference(state, estimate)
 
 
@@ -92,7 +94,8 @@ class Cache(Memo):
             self.key(state, state.compared.reference),
             _key(state, estimate, state.compared.threshold),
         )
-        key = graphs, state.compared.truth, Identity(state.findings)
+        found = state.findings, *state.fits_against_reference(estimate)
+        key = graphs, state.compared.truth, *map(Identity, found)
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
     def view(self, state: State) -> View | None:

@@ -7,6 +7,7 @@ from .._base.errors import GraphError
 from .._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
 from .._base.notes import graph_called
 from .._graph.unnamed_nodes import is_unnamed
+from .._inputs.data_files import may_be_data
 from .._inputs.text import ENCODINGS, guessed_in
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
@@ -197,6 +198,9 @@ def _removal(state: State, name: str) -> Fix:
 def _entry_error(state: State, name: str) -> Notice:
     notice = _about(state, state.entries[name].error or "", [name], is_error=True)
     forget = fix(state, "ui.dismiss", call("forget_error", name=name))
+    content = state.entries[name].content
+    if name not in state.graphs and content and may_be_data(content):
+        notice["fixes"].append(fix(state, "ui.use_as_data", call("use_as_data", name=name)))
     notice["fixes"].append(forget if name in state.graphs else _removal(state, name))
     return notice
 

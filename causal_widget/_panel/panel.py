@@ -68,8 +68,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
     """Two graphs side by side, with their differences coloured and their scores a click away.
 
     Parameters:
-        graphs: Graphs, one mapping of name to graph, a Comparison, a Study, a GroupTest or the
-            path of a saved panel; or none, since files can be added in the panel.
+        graphs: Graphs, one mapping of name to graph, a Comparison, a Study, a GroupTest, a
+            DataCheck or the path of a saved panel; or none, since files can be added later.
         reference: The name of the graph on the left. By default, the first.
         estimate: The name of the graph on the right. By default, the next.
         nodes: As in `compare`.
@@ -85,6 +85,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         names: What to call two graphs that are given without a mapping.
         truth: As in `compare`. By default True, or what was saved.
         positions: Where nodes go, by name, as `layout` or another panel's `positions` gives them.
+        data: A table to check every graph against, as in `check`. It is never saved.
 
     The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold`, `truth` and
     `lang` can be set and observed. `comparison` is what is on screen, or None, and can be observed.
@@ -118,12 +119,14 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         names: Sequence[Any] | None = None,
         truth: bool | None = None,
         positions: Mapping[Any, Sequence[float]] | None = None,
+        data: Any = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         self._files = PanelFiles(autosave)
         opened = startup.saved_panel_among(graphs, self._files)
         result = startup.result_among(graphs)
         given, brought = startup.opening([] if opened else graphs, result)
+        brought |= {} if data is None or opened else {"truth": False}
         level, truth = (
             level or brought.get("level"),
             brought.get("truth") if truth is None else truth,
@@ -143,6 +146,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
         state = inheritance.checked(result.opened_in(state) if result else state)
+        state = state if data is None else startup.with_data(state, data, options, entries)
         state = startup.with_positions(state, positions)
         state = startup.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = Context(options)

@@ -1,4 +1,4 @@
-"""What the panel asks of a result that it shows, such as a study or a test of groups."""
+"""What the panel asks of a result that it shows, such as a study or a check of data."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from .._graph.model import MarkedGraph
 from .._scores.findings import Findings
+from .._scores.fits import Fit
 
 if TYPE_CHECKING:
     from .cache import Cache
@@ -56,6 +57,19 @@ class Result(ABC):
         """
         return None
 
+    @property
+    def holds_data(self) -> bool:
+        """Whether it has rows, which a saved result of its kind would lack."""
+        return False
+
+    def applied_to(self, state: State) -> State:
+        """After every change."""
+        return state
+
+    def fit(self, state: State, name: str, threshold: float) -> Fit | None:
+        """What it says about one graph, which goes wherever that graph is drawn or saved."""
+        return None
+
     def notices(self, state: State) -> list[Notice]:
         return []
 
@@ -63,7 +77,7 @@ class Result(ABC):
         return None
 
     @abstractmethod
-    def record(self) -> bytes:
+    def record(self, state: State) -> bytes:
         """Its part of a saved panel, as JSON. It must hold no rows of data."""
 
     @classmethod

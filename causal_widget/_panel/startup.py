@@ -6,22 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from .._api.comparison import Comparison, two_names
-from .._base.errors import graph_error
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing
 from .._base.notes import graph_called
 from .._base.types import inner
 from .._drawing.page_fit import checked_positions
 from .._graph.hidden_nodes import check_hidden
-from .._graph.model import MarkedGraph, graph_in
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name
-from .._inputs.files import is_content
 from .._inputs.libraries import is_result
-from .._inputs.sources import ReadingOptions, graphs_in, stem
+from .._inputs.sources import ReadingOptions, graphs_in, is_whole_graph, stem
 from .._layout.layout import Layout
 from .._scores.pair import AlignedPair
+from .._stats.data_table import DataTable
 from .entries import Entry, Given, Settings, digest_of, from_code, unused_name
 from .result import Result
 from .results import KINDS
+from .results.check import ShownCheck
 from .saved import decoder
 from .saved.files import PanelFiles
 from .saved.merger import Inheritance, opened_over, under_code
@@ -54,7 +55,7 @@ def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, An
             if twice := [name for name in names if names.count(name) > 1]:
                 raise graph_error("error.graph_name", name=repr(twice[0]))
             return dict(zip(names, only.values(), strict=True))
-        if isinstance(only, list | tuple) and only and all(map(_is_whole_graph, only)):
+        if isinstance(only, list | tuple) and only and all(map(is_whole_graph, only)):
             graphs = only
     named: dict[str, Any] = {}
     for source in graphs:
@@ -62,12 +63,6 @@ def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, An
         for part, graph in graphs_in(source, graph_called(own)).items():
             named[unused_name(part or own, named)] = graph
     return named
-
-
-def _is_whole_graph(item: Any) -> bool:
-    """Whether a list's item is a graph, and so no edge or matrix row."""
-    is_matrix = len(getattr(item, "shape", ())) == 2
-    return graph_in(item) is not None or is_content(item) or is_result(item) or is_matrix
 
 
 def saved_panel_among(graphs: Sequence[Any], files: PanelFiles) -> State | None:
@@ -126,6 +121,14 @@ def ignored_options(state: State, options: ReadingOptions, given: Container[str]
 
 def _comparable(setting: object) -> object:
     return setting.names if isinstance(setting, Nodes) else setting
+
+
+def with_data(state: State, data: Any, options: ReadingOptions, given: Container[str]) -> State:
+    """The table has to serve the graphs that the code gives. Others only lose their findings."""
+    table = DataTable.of(data, options.nodes, state.graphs.values())
+    warn(table.notes)
+    own = {name: graph for name, graph in state.graphs.items() if name in given}
+    return ShownCheck.of_table(table, own).opened_in(state)
 
 
 def with_positions(state: State, positions: object) -> State:

@@ -13,13 +13,14 @@ from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.confusion import By, Of
 from .._scores.findings import Findings
+from .._scores.fits import Fit
 from .entries import Entry, Given
 from .memo import Identity
 from .result import Result
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
-Section = Literal["runs", "files", "leaderboard", "distances", "stability"]
-Listing = Literal["edges", "confusion", "breakdown", "effect"]
+Section = Literal["runs", "fit", "files", "leaderboard", "distances", "stability"]
+Listing = Literal["claims", "edges", "confusion", "breakdown", "effect"]
 Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
@@ -255,6 +256,19 @@ class State:
         """Those of the first result that applies to the pair on screen."""
         shown = () if self.is_concealed else self.results.values()
         return next(filter(None, (result.findings(self) for result in shown)), None)
+
+    @property
+    def sides(self) -> list[tuple[str, float]]:
+        """The graphs on screen, each with its threshold."""
+        own = self.compared
+        both = (own.reference, own.reference_threshold), (own.estimate, own.threshold)
+        return [(name, threshold) for name, threshold in both if name is not None]
+
+    def fits_against_reference(self, estimate: str) -> list[Fit]:
+        """What data say of the two, if there are any."""
+        sides = self.sides[0], (estimate, self.compared.threshold)
+        shown = () if self.is_concealed else self.results.values()
+        return [fit for result in shown for side in sides if (fit := result.fit(self, *side))]
 
     def is_weighted(self, name: str | None) -> bool:
         return name in self.graphs and self.graphs[name].edges.weights is not None

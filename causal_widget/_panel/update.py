@@ -18,6 +18,8 @@ from .tools.order import orders_for
 
 def normalize_state(state: State, cache: Cache, before: Scorecard | None = None) -> State:
     """The state as it can be shown. `before` is the comparison that was on screen, if any."""
+    for result in state.results.values():
+        state = result.applied_to(state)
     try:
         card = cache.card(state)
     except GraphError:  # the screen says why
@@ -37,6 +39,8 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
         tool: Tool | None = "quiz" if state.tools.tool else None
         state = state.changed(only=None, effect=None, selection=(), wants_whole=True, tool=tool)
         state = state.changed(cell=None, tracing=False)
+    if state.tools.listing == "claims" and not card.pair.fits:
+        state = state.changed(listing="edges")
     if state.chosen.cell and not len(rows_in_cell(state, cache, card)):
         state = state.changed(cell=None)
     if state.tools.breakdown_by != "node" and state.tools.breakdown_by not in breakdowns_of(card):
@@ -66,6 +70,8 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     if len(state.chosen.selection) == 1:
         return state.is_editing and state.tools.edit_mode == "add"
     row = pair.row_of(*state.chosen.selection)
+    if pair.fits and state.tools.listing == "claims":  # every pair has a claim
+        return True
     if state.chosen.cell and not is_new:
         return row is not None
     if state.chosen.only:

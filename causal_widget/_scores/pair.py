@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
@@ -22,6 +23,7 @@ from .._graph.shares import rare_edges
 from .._graph.unnamed_nodes import align
 from .diff import STATUSES, Diff, as_written
 from .findings import Findings, PairTest
+from .fits import Fit
 
 T = TypeVar("T")
 
@@ -70,6 +72,8 @@ class AlignedPair:
     truth: bool = True
     # Of a test of the groups from which the two graphs were learned.
     findings: Findings | None = None
+    # What a table of data says about each of the two.
+    fits: Sides[Fit] | None = None
 
     @classmethod
     def of(
@@ -111,7 +115,10 @@ class AlignedPair:
         if level is self.level:
             return self
         graphs = level.reconciled(self.given, list(map(level.on_edges, self.given)))
-        return replace(self, level=level, graphs=Sides(*graphs), findings=None)
+        return replace(self, level=level, graphs=Sides(*graphs), findings=None, fits=None)
+
+    def with_fits(self, fits: Iterable[Fit]) -> AlignedPair:
+        return replace(self, fits=Sides(*(fit.spelled_as(self.reference.nodes) for fit in fits)))
 
     def as_pags(self) -> AlignedPair:
         """The pair at level pag, which leaves out its hidden nodes."""

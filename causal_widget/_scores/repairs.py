@@ -71,7 +71,7 @@ def repaired(pair: AlignedPair, row: int) -> AlignedPair:
     level, both = pair.level, Sides(pair.given.reference, estimate)
     reference = level.on_edges(both.reference) if any(pair.failures) else pair.reference
     graphs = level.reconciled(both, (reference, level.on_edges(estimate)))
-    return replace(pair, given=both, graphs=Sides(*graphs), findings=None)
+    return replace(pair, given=both, graphs=Sides(*graphs), findings=None, fits=None)
 
 
 def _only_counts(name: str) -> bool:

@@ -28,9 +28,9 @@ export interface SceneEdge {
   source: string;
   target: string;
   mark: string;
-  status: "same" | "added" | "removed" | "reversed" | "changed";
+  status: "same" | "added" | "removed" | "reversed" | "changed" | "contradicted";
   side: "reference" | "estimate" | "both";
-  count: "tp" | "fp" | "fn";
+  count: "tp" | "fp" | "fn" | "none";
   plain: string;
   label: string;
   width: number;
@@ -128,6 +128,18 @@ export interface ScoreGroup {
   names: string[];
 }
 
+export interface FitRow {
+  name: string;
+  cells: string[];
+  strongest: string;
+  remarks: string[];
+}
+
+export interface FitTable {
+  rows: FitRow[];
+  caveats: string[];
+}
+
 export interface ScoreDialog {
   heading: string;
   basis: string;
@@ -140,6 +152,7 @@ export interface ScoreDialog {
   scores: Record<string, ScoreEntry>;
   groups: ScoreGroup[];
   quick: boolean;
+  fit?: FitTable;
 }
 
 export interface Heading {
@@ -189,6 +202,14 @@ export interface Report {
   focus: string | null;
 }
 
+export interface PairPlot {
+  x: string;
+  y: string;
+  points: [number, number][];
+  curve: [number, number][];
+  bars: [string, number, number][];
+}
+
 export interface Owner {
   panel: string;
   cells: string[];
@@ -200,6 +221,14 @@ export interface Aside {
   parts: Record<string, string>;
   backup: number[] | null;
   fresh: number[];
+}
+
+export interface FitSection {
+  section: "fit";
+  source: string;
+  noData: string;
+  table: FitTable;
+  graphs: string[];
 }
 
 export interface Strip {
@@ -274,6 +303,35 @@ export interface AdjustTool {
   headline: string[];
 }
 
+export interface ClaimCell {
+  verdict: "contradicted" | "unsupported" | "supported" | "consistent" | "untested";
+  label: string;
+  detail: string;
+}
+
+export interface ClaimRow {
+  ends: [string, string];
+  sides: (ClaimCell | null)[];
+}
+
+export interface ShownClaim {
+  graph: string;
+  claim: string;
+  verdict: "contradicted" | "unsupported" | "supported" | "consistent" | "untested" | null;
+  result: string;
+}
+
+export interface ClaimListing {
+  listing: "claims";
+  caption: string;
+  rows: ClaimRow[];
+  pager: Pager;
+  chosen: ShownClaim[];
+  plots: string;
+  noData: string;
+  barsLabel: string;
+}
+
 export interface EdgeListing {
   listing: "edges";
   query: string;
@@ -325,8 +383,8 @@ export interface BreakdownTable {
 
 export interface DifferencesTool {
   tool: "differences";
-  listings: ("edges" | "confusion" | "breakdown" | "effect")[];
-  content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
+  listings: ("claims" | "edges" | "confusion" | "breakdown" | "effect")[];
+  content: ClaimListing | EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
 }
 
 export interface EditTool {
@@ -350,6 +408,12 @@ export interface AdjustmentSet {
   shown: boolean;
 }
 
+export interface EstimateRow {
+  graph: string;
+  figure: string;
+  basis: string;
+}
+
 export interface EffectQuestion {
   listing: "effect";
   nodes: string[];
@@ -360,6 +424,7 @@ export interface EffectQuestion {
   isSound: boolean;
   sets: AdjustmentSet[];
   remarks: string[];
+  estimates: EstimateRow[];
 }
 
 export interface FileRow {
@@ -376,8 +441,8 @@ export interface Files {
 
 export interface GraphsTool {
   tool: "graphs";
-  sections: ("runs" | "files" | "leaderboard" | "distances" | "stability")[];
-  content: RunsPlot | Files | Leaderboard | Distances | EdgesByGraph;
+  sections: ("runs" | "fit" | "files" | "leaderboard" | "distances" | "stability")[];
+  content: RunsPlot | FitSection | Files | Leaderboard | Distances | EdgesByGraph;
 }
 
 export interface QuizPair {
@@ -549,9 +614,11 @@ export type Action =
   | { action: "move"; name: string; x: number; y: number }
   | { action: "name_nodes"; name: string; text: string }
   | { action: "note_answers"; typed: [string, string, string] }
-  | { action: "open_listing"; listing: "edges" | "confusion" | "breakdown" | "effect" }
-  | { action: "open_section"; section: "runs" | "files" | "leaderboard" | "distances" | "stability" }
+  | { action: "open_edit"; name: string }
+  | { action: "open_listing"; listing: "claims" | "edges" | "confusion" | "breakdown" | "effect" }
+  | { action: "open_section"; section: "runs" | "fit" | "files" | "leaderboard" | "distances" | "stability" }
   | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
+  | { action: "pair_plots"; ends: [string, string] }
   | { action: "pick"; side: "reference" | "estimate"; name: string }
   | { action: "ping" }
   | { action: "plot_runs"; score: string; groups: string[] }
@@ -559,6 +626,7 @@ export type Action =
   | { action: "redo" }
   | { action: "relayout"; width: number; height: number }
   | { action: "remove"; name: string }
+  | { action: "remove_data" }
   | { action: "rename"; name: string; to: string }
   | { action: "resend" }
   | { action: "reset" }
@@ -597,4 +665,5 @@ export type Action =
   | { action: "trace"; exposure: string | null; outcome: string | null; chosen_set?: number | null }
   | { action: "turn_page"; page: number }
   | { action: "undo" }
-  | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null };
+  | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null }
+  | { action: "use_as_data"; name: string };

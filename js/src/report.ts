@@ -4,9 +4,9 @@ import { applyPalette, type Filter } from "./common/legend";
 import { update } from "./common/page";
 import { Tooltip } from "./common/tooltip";
 import type { Report } from "./common/types";
+import { unpacked } from "./report/archive";
 import { Figures } from "./report/figures";
 import { layout, type State, shown } from "./report/layout";
-import { unpacked } from "./report/archive";
 
 async function mount(root: HTMLElement, report: Report): Promise<void> {
   const { start, whole, highlight, focus, pages: opening } = report;

@@ -9,6 +9,8 @@ import re
 import warnings
 from itertools import combinations
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import causal_widget as cw
@@ -115,6 +117,8 @@ OTHERS = {"take_over", "restore", "set_shape", "forget_error", "greet", "resend"
 OTHERS |= {"compute_harm", "show_run", "plot_runs", "show_test"}
 # And tests/graph/test_spellings.py this.
 OTHERS |= {"keep_shared"}
+# And test_data.py these.
+OTHERS |= {"use_as_data", "remove_data", "pair_plots", "open_edit"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 
@@ -260,3 +264,43 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
         reopened.close()
         assert after == expected
     assert len(seen) >= 7
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_with_data_the_findings_are_always_those_of_the_graphs_on_screen(make, tmp_path, seed):
+    warnings.simplefilter("ignore", cw.GraphWarning)
+    rng, checked = random.Random(seed), 0
+    data = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(200, 5)).cumsum(1), columns=[*"abcde"]
+    )
+    graphs = {
+        "truth": FILES["arrows.txt"],
+        "weighted": FILES["weights.csv"],
+        "pag": FILES["pag.txt"],
+    }
+    panel = make(graphs, data=data)
+    for _ in range(STEPS):
+        choices = moves(panel, rng) | {
+            "open_listing": {"listing": rng.choice(["claims", "effect"])}
+        }
+        name = rng.choice([*choices, *["open_listing", "edit", "select", "trace"] * 3])
+        action = {"action": name, **choices[name]}
+        if (offered := list(buttons(sent(panel, "status")))) and rng.random() < 0.15:
+            action = dict(rng.choice(offered))
+        panel._act(action.pop("action"), **action)
+        if panel.comparison and len(ends := sent(panel, "status")["selection"]) == 2:
+            panel._act("pair_plots", ends=ends)
+        assert not [text for text in errors(panel) if "Error" in text], (name, action)
+        for side, (graph, threshold) in enumerate(panel._state.sides if panel.comparison else ()):
+            own, cells = (
+                as_stated(panel, graph, threshold),
+                sent(panel, "sheet")["fit"]["rows"][side]["cells"],
+            )
+            if cells[0] != "–" and set(own.nodes) == set(data):
+                row = cw.check(own, data, level=panel.level).table.iloc[0]
+                assert cells[0] == f"{row.contradicted} / {row.independences}"
+                checked += 1
+    assert checked > 20
+    panel.save(tmp_path / "walk.cwpanel")
+    fits = (sent(each, "sheet") for each in (panel, make(tmp_path / "walk.cwpanel")))
+    assert len({str(sheet and sheet["fit"]) for sheet in fits}) == 1

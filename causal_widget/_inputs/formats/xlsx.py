@@ -36,8 +36,7 @@ _BLOCK = 200
 def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
     with _guarded():
         sheets = _wanted(_sheets_in(data), options.sheet)
-        heads = {name: Grid.of_rows(islice(_rows(sheets[name]), _HEAD)) for name in sheets}
-    heads = {name: head for name, head in heads.items() if len(head)}
+    heads = _heads(sheets)
     clear = [
         name for name, head in heads.items() if is_clearly_a_graph(head) or _is_cut_matrix(head)
     ]
@@ -60,6 +59,23 @@ def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
         note = Message(key, name=quote(name), others=listing(others))
         return with_notes(raw, [note] if others else [])
     raise errors[0] if errors else graph_error("error.empty")
+
+
+def visible_heads(data: bytes) -> dict[str, Grid]:
+    with _guarded():
+        return _heads(_wanted(_sheets_in(data), None))
+
+
+def sheet_grid(data: bytes, name: str) -> Grid:
+    with _guarded():
+        return _grid(data, _sheets_in(data)[name])
+
+
+def _heads(sheets: dict[str, Any]) -> dict[str, Grid]:
+    """The first rows of each sheet that has any."""
+    with _guarded():
+        heads = {name: Grid.of_rows(islice(_rows(sheets[name]), _HEAD)) for name in sheets}
+    return {name: head for name, head in heads.items() if len(head)}
 
 
 @contextmanager

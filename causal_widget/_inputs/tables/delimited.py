@@ -38,6 +38,12 @@ def opens_with_header(start: str) -> bool:
 
 
 def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
+    grid, separator = grid_of(text)
+    return read_table(grid, shape, options.weight, spaced=separator == " ")
+
+
+def grid_of(text: str) -> tuple[Grid, str]:
+    """The cells, and what separated them."""
     check_limit("edges", count_lines(text) - OTHER_LINES)
     stated = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
     if stated:
@@ -52,8 +58,7 @@ def read(text: str, options: ParseOptions, shape: str | None = None) -> Raw:
     if separator == "|":  # the rule under a Markdown table's header
         text = re.sub(r"(?m)^[|: ]*+-{3}[-|: ]*+(?=\r?$)", "", text)
     missing = tuple(word for word in MISSING if '"' not in text or f'"{word}"' not in text)
-    grid = replace(_grid(text, separator), missing=missing)
-    return read_table(grid, shape, options.weight, spaced=separator == " ")
+    return replace(_grid(text, separator), missing=missing), separator
 
 
 def _grid(text: str, separator: str) -> Grid:

@@ -82,7 +82,7 @@ class ShownGroupTest(Result):
             return [{"text": text, "severity": "info", "fixes": [back]}]
         return []
 
-    def record(self) -> bytes:
+    def record(self, state: State) -> bytes:
         graphs = graph_record(self.graphs[0]), graph_record(self.graphs[1])
         notes = note_record(self.found.verdict), note_record(self.found.assumptions)
         pairs: Any = [(*ends, *p, p.beyond_noise) for ends, p in self.found.pairs.items()]

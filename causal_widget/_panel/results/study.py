@@ -126,7 +126,7 @@ class ShownStudy(Result):
     def content(self, state: State, cache: Cache) -> RunsPlot:
         return runs_plot(self, state, cache)
 
-    def record(self) -> bytes:
+    def record(self, state: State) -> bytes:
         return self._record
 
     @cached_property

@@ -61,7 +61,7 @@ def pieces(state: State, writer: str = "") -> list[bytes]:
         cache = [
             piece
             for key, result in state.results.items()
-            for piece in (b',"%b":' % key.encode(), result.record())
+            for piece in (b',"%b":' % key.encode(), result.record(state))
         ]
         return [as_json(head)[:-1], b',"graphs":[', *graphs, b"]", *cache]
     except UnicodeEncodeError as error:

@@ -201,7 +201,7 @@ class Choices(Record):
     wants_whole: bool
     window: Annotated[tuple[str, ...], Meta(max_length=300)] | None
     tool: Literal["differences", "adjust", "edit", "graphs", "save", "quiz"] | None
-    section: Literal["runs", "files", "leaderboard", "distances", "stability"]
+    section: Literal["runs", "fit", "files", "leaderboard", "distances", "stability"]
     inspected: str | None
     page: Count
     sort_by: str
@@ -212,7 +212,7 @@ class Choices(Record):
     effect: tuple[str, str] | None = None
     truth: bool = True
     cell: tuple[Literal["edges", "marks", "node", "link", "lag"], str, str] | None = None
-    listing: Literal["edges", "confusion", "breakdown", "effect"] = "edges"
+    listing: Literal["claims", "edges", "confusion", "breakdown", "effect"] = "edges"
     confusion_of: Literal["edges", "marks"] = "edges"
     breakdown_by: Literal["node", "link", "lag"] = "node"
     order: Literal["status", "harm", "weight"] = "status"

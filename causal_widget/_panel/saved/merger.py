@@ -19,8 +19,9 @@ def opened_over(saved: State, current: State) -> State:
         browser_lang=current.session.browser_lang,
         recovered=current.session.recovered,
     )
-    for key in current.results.keys() - saved.results.keys():
-        state = current.results[key].carried_over(current, state)
+    for key, result in current.results.items():
+        if key not in saved.results or result.holds_data:
+            state = result.carried_over(current, state)
     known = givens_in(saved)
     others = {
         name: entry

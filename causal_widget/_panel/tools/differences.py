@@ -19,6 +19,7 @@ from ..cache import Cache
 from ..stage import focus, show_all, timeout
 from ..state import Listing, Order, State
 from ..types import ROWS_PER_PAGE, Option, Pager, page_of
+from .claims import ClaimListing, claim_listing
 from .effect import EffectQuestion, effect_question, trace
 from .order import Harm, curing, harm, listed_rows, matching_nodes, orders_for
 
@@ -77,10 +78,13 @@ class BreakdownTable(TypedDict):
     pager: Pager
 
 
+Content = ClaimListing | EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
+
+
 class DifferencesTool(TypedDict):
     tool: Literal["differences"]
     listings: list[Listing]
-    content: EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion
+    content: Content
 
 
 @quiet_action
@@ -128,6 +132,8 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
     if ends is None or not all(name in pair.index for name in ends):
         return state.changed(selection=())
     state = state.changed(selection=ends, effect=None)
+    if pair.fits and state.tools.tool is None:
+        return state.changed(tool="differences", listing="claims")
     if state.tools.tool != "differences" or state.tools.listing != "edges":
         return state
     found = np.flatnonzero(listed_rows(state, context.cache) == pair.row_of(*ends))
@@ -145,7 +151,8 @@ def find(state: State, context: Context, query: str, choose: bool = False) -> St
 
 def differences_tool(state: State, cache: Cache, view: View) -> DifferencesTool:
     content = _LISTINGS[state.tools.listing](state, cache, view)
-    return {"tool": "differences", "listings": list(get_args(Listing)), "content": content}
+    listings = [name for name in get_args(Listing) if name != "claims" or view.pair.fits]
+    return {"tool": "differences", "listings": listings, "content": content}
 
 
 def _edges(state: State, cache: Cache, view: View) -> EdgeListing:
@@ -291,7 +298,10 @@ def _breakdown(state: State, cache: Cache, view: View) -> BreakdownTable:
     }
 
 
-_LISTINGS: dict[
-    Listing,
-    Callable[[State, Cache, View], EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion],
-] = {"edges": _edges, "confusion": _confusion, "breakdown": _breakdown, "effect": effect_question}
+_LISTINGS: dict[Listing, Callable[[State, Cache, View], Content]] = {
+    "claims": claim_listing,
+    "edges": _edges,
+    "confusion": _confusion,
+    "breakdown": _breakdown,
+    "effect": effect_question,
+}

@@ -1,8 +1,11 @@
 """The Effect part of Differences: what the two graphs would adjust for."""
 
+from contextlib import suppress
 from typing import Literal, TypedDict
 
+from ..._base.errors import GraphError
 from ..._base.messages import say, translate
+from ..._drawing.fit_summary import estimate_in_words
 from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
 from .. import spotlight
@@ -10,6 +13,7 @@ from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of
 from ..notices import call, fix, to_exact, worded
+from ..results.check import ShownCheck
 from ..stage import show_all
 from ..state import State
 from ..types import Notice
@@ -21,6 +25,12 @@ class AdjustmentSet(TypedDict):
     valid: bool
     reason: str
     shown: bool
+
+
+class EstimateRow(TypedDict):
+    graph: str
+    figure: str
+    basis: str
 
 
 class EffectQuestion(TypedDict):
@@ -35,6 +45,8 @@ class EffectQuestion(TypedDict):
     isSound: bool
     sets: list[AdjustmentSet]
     remarks: list[str]
+    # From the data, if there are any.
+    estimates: list[EstimateRow]
 
 
 @action
@@ -88,6 +100,7 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
         "isSound": False,
         "sets": [],
         "remarks": [],
+        "estimates": _estimates(state, view),
     }
     if isinstance(found, str):
         fixes = {
@@ -111,4 +124,18 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
             }
             for i, nodes in enumerate(found.sets.estimate)
         ]
+    check, ends = ShownCheck.held_by(state), (state.chosen.exposure, state.chosen.outcome)
+    if check and check.checker and question["estimates"]:
+        with suppress(GraphError):  # the estimates say why
+            units = check.checker.units(check.scope(state), ends)
+            question["remarks"][:0] = [worded(unit, lang) for unit in units]
     return question
+
+
+def _estimates(state: State, view: View) -> list[EstimateRow]:
+    check, lang, rows = ShownCheck.held_by(state), state.language, list[EstimateRow]()
+    for title, side in zip(view.pair.titles, state.sides, strict=True):
+        for found in check.estimates(state, *side) if check else ():
+            figure, basis = estimate_in_words(found, lang)
+            rows.append({"graph": translate(title, lang), "figure": figure, "basis": basis})
+    return rows

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, Literal, TypedDict
 
-from ..._base.errors import check_option, errors_at
+from ..._base.errors import GraphError, check_option, errors_at
 from ..._base.messages import Message, say
 from ..._base.notes import graph_called
 from ..._drawing import summary
@@ -17,11 +17,13 @@ from ..action import Context, action, quiet_action
 from ..cache import Cache
 from ..entries import Entry, Settings, check_name, unused_name
 from ..notices import needs_a_setting
+from ..results.check import FitSection
 from ..results.study import RunsPlot
 from ..saved import decoder
 from ..saved.merger import opened_over
 from ..state import Alert, Discarded, Section, State
 from ..types import ROWS_PER_PAGE, Pager, page_of
+from .data import is_data, with_data
 from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
 from .tables import (
     Distances,
@@ -52,7 +54,7 @@ class Files(TypedDict):
 class GraphsTool(TypedDict):
     tool: Literal["graphs"]
     sections: list[Section]
-    content: RunsPlot | Files | Leaderboard | Distances | EdgesByGraph
+    content: RunsPlot | FitSection | Files | Leaderboard | Distances | EdgesByGraph
 
 
 def without(state: State, name: str) -> State:
@@ -94,7 +96,10 @@ def upload(
     try:
         entry = entries.from_upload(file, content, settings)
     except SeveralGraphs as several:
-        return _with_several(state, several, file, settings)
+        if not is_data(entry := Entry("upload", content=content), state):
+            return _with_several(state, several, file, settings)
+    if replaces is None and is_data(entry, state):
+        return with_data(state, file, content)
     if replaces is not None and replaces in state.entries:
         entry = _read_like(state.entries[replaces], entry, replaces)
     if replaces in state.graphs:
@@ -112,6 +117,17 @@ def upload(
     if free != name and name in state.graphs and entry.reading:
         text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
         state = state.with_alert(Alert(text, graph=free, duplicates=name))
+    return _with_earlier_data(state) if entry.reading else state
+
+
+def _with_earlier_data(state: State) -> State:
+    """A table that came before the graphs could not yet be told from a graph's file."""
+    for name, entry in state.entries.items():
+        if entry.content and not entry.adjusted and is_data(entry, state):
+            try:
+                return with_data(without(state, name), name, entry.content)
+            except GraphError as error:
+                return without(state, name).with_alert(Alert(error.args[0], is_error=True))
     return state
 
 

@@ -1,10 +1,11 @@
 // The modal dialog of scores.
 import { button, checkbox, hint, plainButton } from "./controls";
+import { fitTable } from "./fit";
 import type { Filter } from "./legend";
 import { notice } from "./notices";
 import { type Child, h, type View } from "./page";
 import { curvePlot } from "./plot";
-import type { CountEntry, EffectEntry, Say, ScoreEntry, ScoreGroup, ScoreDialog } from "./types";
+import type { CountEntry, EffectEntry, Say, ScoreDialog, ScoreEntry, ScoreGroup } from "./types";
 
 export interface DialogOptions {
   say: Say;
@@ -185,6 +186,9 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
       plainButton(options.close, close, "×"),
     ),
     h("div", {}, ...sheet.caveats.map(caveat)),
+    sheet.fit && h("h3", {}, say("fit_heading")),
+    sheet.fit && fitTable(sheet.fit, say),
+    sheet.fit && h("h3", {}, say("fit_comparison")),
     h("div", { class: "cw-cards" }, ...sheet.headline.map(card)),
     h("div", { class: "cw-parts" }, ...parts.map(part)),
     sheet.asClasses && h("p", { class: "cw-classes" }, sheet.asClasses),

@@ -1,6 +1,6 @@
 import { plainButton } from "./controls";
 import { type Child, h, type View } from "./page";
-import type { Drawing, Say, Status, LineStyle, Styles } from "./types";
+import type { Drawing, LineStyle, Say, Status, Styles } from "./types";
 
 export type Filter = NonNullable<Status["only"]>;
 export type Isolate = (only: Filter | null) => void;

@@ -1,6 +1,6 @@
 // What every part of the panel is a function of.
 import type { Stage } from "../canvas/stage";
-import type { Action, Say, Screen } from "../common/types";
+import type { Action, PairPlot, Say, Screen } from "../common/types";
 import type { Kernel } from "./kernel";
 import type { Recovery } from "./recovery";
 
@@ -13,6 +13,8 @@ export interface Local {
   notesOpen: boolean;
   /** The point of the threshold plot under the pointer. */
   hovered: number | null;
+  /** The plots of the chosen pair. They hold rows of data, so they are no part of the screen. */
+  plots: { key: string; found: (PairPlot | null)[] } | null;
   uploading: string | null;
   uploadErrors: string[];
   /** How long the kernel has been keeping us waiting. */
@@ -26,6 +28,7 @@ export const INITIAL: Local = {
   attempts: 0,
   notesOpen: false,
   hovered: null,
+  plots: null,
   uploading: null,
   uploadErrors: [],
   waited: "no",

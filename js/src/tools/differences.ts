@@ -2,6 +2,7 @@ import { button, checkbox, choiceBar, hint, line, menu } from "../common/control
 import { type Child, h } from "../common/page";
 import type { DifferencesTool, Drawing, EdgeListing } from "../common/types";
 import type { Context } from "../panel/context";
+import { claims } from "./claims";
 import { effect } from "./effect";
 import { pager, pairs } from "./parts";
 import { breakdown, confusion } from "./tallies";
@@ -25,6 +26,8 @@ export function differencesTool(
 
 function listing(context: Context, content: DifferencesTool["content"], drawing: Drawing): Child[] {
   switch (content.listing) {
+    case "claims":
+      return claims(context, content, drawing);
     case "edges":
       return edges(context, content, drawing);
     case "confusion":

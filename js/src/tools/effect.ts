@@ -2,9 +2,13 @@
 import { field, hint, menu, plainButton } from "../common/controls";
 import { notice } from "../common/notices";
 import { type Child, h } from "../common/page";
-import type { AdjustmentSet, EffectQuestion } from "../common/types";
+import type { AdjustmentSet, EffectQuestion, EstimateRow } from "../common/types";
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
+
+function estimate({ graph, figure, basis }: EstimateRow): Child {
+  return h("p", {}, `${graph}: `, h("b", {}, figure), " ", h("span", { class: "cw-hint" }, basis));
+}
 
 export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
   const { exposure, outcome, nodes } = data;
@@ -34,6 +38,13 @@ export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
     scrolling(
       end("exposure"),
       end("outcome"),
+      data.estimates.length > 0 &&
+        h(
+          "div",
+          { class: "cw-estimates" },
+          hint(say("estimates")),
+          ...data.estimates.map(estimate),
+        ),
       data.refusal && notice(data.refusal, send),
       !data.refusal && !data.verdict && hint(say("effect_intro")),
       data.verdict && h("div", verdict, h("span", {}, data.verdict)),

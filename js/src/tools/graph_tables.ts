@@ -3,7 +3,7 @@ import { choiceRow, heading, hint, plainButton, table } from "../common/controls
 import { pairKey } from "../common/differences";
 import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
-import type { Distances, GraphLabel, Leaderboard, EdgesByGraph } from "../common/types";
+import type { Distances, EdgesByGraph, GraphLabel, Leaderboard } from "../common/types";
 import type { Context } from "../panel/context";
 import { fixer } from "../panel/fixes";
 import { pager } from "./parts";

@@ -3,6 +3,7 @@ import { choiceBar } from "../common/controls";
 import { type Child, h } from "../common/page";
 import type { GraphsTool } from "../common/types";
 import type { Context } from "../panel/context";
+import { fitSection } from "./claims";
 import { graphList } from "./graph_list";
 import { distances, leaderboard, stability } from "./graph_tables";
 import { runsPlot } from "./runs";
@@ -21,6 +22,8 @@ export function graphsTool(context: Context, { sections, content }: GraphsTool):
 
 function section(context: Context, content: GraphsTool["content"]): Child[] {
   switch (content.section) {
+    case "fit":
+      return fitSection(context, content);
     case "runs":
       return runsPlot(context, content);
     case "files":

@@ -1,0 +1,41 @@
+"""Graphs against data: beside pgmpy, and on a large table."""
+
+import warnings
+from collections.abc import Iterator
+
+import causal_widget as cw
+from tests.causal_data import random_model
+
+from .measuring import medians, peak_memory
+from .rows import Row, at_most, faster
+
+_LARGE = """
+import causal_widget as cw
+from tests.causal_data import random_model
+data = random_model("normal", {rows}, 0, 100, 200).data
+graphs = [random_model("normal", 20, seed, 100, 200).graph for seed in range(4)]
+"""
+
+
+def rows() -> Iterator[Row]:
+    with warnings.catch_warnings(action="ignore"):
+        from pgmpy.base import DAG
+        from pgmpy.metrics import ImpliedCIs
+
+        data, graph, _ = random_model("normal", 5000, 0, 25, 40)
+        dag = DAG(graph.edges[["source", "target"]].to_numpy().tolist())
+        dag.add_nodes_from(graph.nodes)
+        ours, theirs = medians(
+            lambda: cw.check(graph, data),
+            lambda: ImpliedCIs(ci_test="pearsonr", show_progress=False)(data, dag),
+            runs=5,
+        )
+    yield faster("check, 25 nodes, 5,000 rows", ours, "pgmpy's ImpliedCIs", theirs, 5)
+    times = []
+    for count in (10_000, 100_000):
+        exec(_LARGE.format(rows=count), made := {})
+        times += medians(lambda made=made: cw.check(made["graphs"], made["data"]), runs=1)
+    yield at_most("four graphs of 100 nodes, 100,000 rows", times[1], "10,000 rows", times[0], 12)
+    _, peak = peak_memory(_LARGE.format(rows=100_000), "cw.check(graphs, data)")
+    size = f"{peak:.0f} MB"
+    yield Row("the same: peak memory of the process", size, "", "", "", "2 GB", peak < 2000)

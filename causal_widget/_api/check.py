@@ -1,0 +1,209 @@
+"""check, and the public DataCheck that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from .._base.errors import graph_error, warn
+from .._base.messages import at, quote
+from .._base.notes import graph_called
+from .._base.types import Array, Wrapper
+from .._drawing.displays import check_html
+from .._drawing.pair_figure import pair_figure
+from .._graph.levels import level_named
+from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, read_graphs
+from .._scores.fits import FIT_COLUMNS, Claim, Estimate
+from .._stats.check import CheckResult
+from .._stats.data_table import DataTable
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MOST_POINTS = 5000
+
+
+def check(
+    graphs: Any,
+    data: Any,
+    *,
+    nodes: Iterable[Any] | None = None,
+    convention: PerGraph = None,
+    mutual: PerGraph = None,
+    level: str = "exact",
+    latent: Latent = None,
+) -> DataCheck:
+    """Test what each graph claims about every pair of nodes against a table of data.
+
+    Parameters:
+        graphs: One graph, a sequence, or a mapping by name, of anything that `as_graph` takes.
+        data: A DataFrame, an array, or a CSV or Excel file, with a column for each node.
+        nodes: Names for an array's columns, and for graphs that have none.
+        convention, mutual, level, latent: As in `compare`; a mapping is by the graphs' names.
+
+    Returns:
+        A DataCheck.
+
+    >>> import numpy as np
+    >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+    >>> found = check({"chain": "a -> b -> c", "collider": "a -> b <- c"}, data, nodes=list("abc"))
+    >>> found.table["contradicted"].to_dict()
+    {'chain': 0, 'collider': 1}
+    """
+    at_level, given = level_named(level), given_nodes(nodes)
+    listed = given.names if given else None
+    read = read_graphs(one_or_several(graphs), listed, convention, mutual, latent)
+    table = DataTable.of(data, given, read.values())
+    found = DataCheck(CheckResult.unfitted(read, table, at_level).fitted())
+    warn(found._notes)
+    return found
+
+
+class DataCheck(Wrapper[CheckResult]):
+    """What a table of data says about each of several graphs. Make one with `check`.
+
+    >>> import numpy as np
+    >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+    >>> check("a -> b -> c", data, nodes=list("abc"))
+    <DataCheck: 1 graph, 500 rows>
+    """
+
+    @property
+    def claims(self) -> pd.DataFrame:
+        """A row per graph and pair, with each graph's strongest contradictions first.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+        >>> claims = check("a -> b -> c", data, nodes=list("abc")).claims
+        >>> claims.iloc[-1][["source", "target", "given", "verdict"]].tolist()
+        ['a', 'c', ('b',), 'consistent']
+        """
+        import pandas as pd
+
+        rows = [(name, *claim) for name, fit in self._inner.fits.items() for claim in fit.claims]
+        return pd.DataFrame(rows, columns=["graph", *Claim._fields])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row per graph. A lower `bic` is better, and `error` says why a graph has no figures.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+        >>> check("a -> b -> c", data, nodes=list("abc")).table.iloc[0, :4].tolist()
+        [2, 0, 1, 0]
+        """
+        import pandas as pd
+
+        fits = self._inner.fits
+        table = pd.DataFrame([fit.figures for fit in fits.values()], self._index, list(FIT_COLUMNS))
+        errors = [fit.error and str(fit.error) for fit in fits.values()]
+        table["error"] = pd.Series(errors, table.index, object)
+        table.attrs["notes"] = tuple(map(str, self._notes))
+        return table
+
+    def chance_p(
+        self, *, permutations: int = 99, seed: int = 0, n_jobs: int | None = None
+    ) -> pd.Series[float]:
+        """Whether each graph has fewer contradictions than with its nodes' names shuffled.
+
+        Parameters:
+            permutations: How many shufflings it is held against.
+            seed: Decides the shufflings, whatever `n_jobs` is.
+            n_jobs: As in joblib.
+
+        Returns:
+            By graph, the share of the shufflings, itself included, with no more contradictions.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 6)).cumsum(axis=1)
+        >>> found = check("a -> b -> c -> d -> e -> f", data, nodes=list("abcdef"))
+        >>> bool(found.chance_p().iloc[0] < 0.05)
+        True
+        """
+        import pandas as pd
+
+        for name, value, least in (("permutations", permutations, 1), ("seed", seed, 0)):
+            if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
+                raise graph_error("check.count", name=name, least=least, value=repr(value))
+        if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+            raise graph_error("check.count", name="n_jobs", least=1, value=repr(n_jobs))
+        found = [self._inner.chance_p(name, permutations, seed, n_jobs) for name in self._index]
+        return pd.Series(found, self._index, float, "chance_p")
+
+    def effect(self, exposure: object, outcome: object) -> pd.DataFrame:
+        """The total effect of one unit of the exposure, as each graph would estimate it.
+
+        Parameters:
+            exposure, outcome: Nodes that are numbers, or have two values.
+
+        Returns:
+            A row per graph and possible adjustment, with a 95% interval from `low` to `high`.
+            `.attrs["notes"]` says why a row is NaN.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+        >>> found = check(["a -> b -> c", "a <- b <- c"], data, nodes=list("abc"))
+        >>> found.effect("b", "c")["estimate"].round(1).tolist()
+        [1.0, 0.0]
+        """
+        import pandas as pd
+
+        result, ends = self._inner, (exposure, outcome)
+        found = [
+            (name, each)
+            for name, graph in result.located.items()
+            for each in result.checker.effect(graph, result.scope, ends)
+        ]
+        rows = [(name, *each[:-1]) for name, each in found]
+        table = pd.DataFrame(rows, columns=["graph", *Estimate._fields[:-1]])
+        notes = [at(graph_called(name), each.reason) for name, each in found if each.reason]
+        table.attrs["notes"] = tuple(map(str, [*notes, *result.checker.units(result.scope, ends)]))
+        return table
+
+    def plot(
+        self, source: object, target: object, *, ax: Axes | Sequence[Axes] | Array | None = None
+    ) -> Figure:
+        """For each graph, the two against each other with its `given` taken out.
+
+        Parameters:
+            source, target: The nodes on the x and the y axis. A category always goes on x.
+            ax: An Axes for each graph. By default it makes a figure of its own.
+
+        Returns:
+            The matplotlib Figure.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
+        >>> check("a -> b -> c", data, nodes=list("abc")).plot("a", "c").axes[0].get_ylabel()
+        'c'
+        """
+        result = self._inner
+        found = {
+            name: result.checker.plot(fit, result.scope, (source, target), _MOST_POINTS)
+            for name, fit in result.fits.items()
+        }
+        if not any(found.values()):
+            raise graph_error("check.no_claims", a=quote(source), b=quote(target))
+        return pair_figure(found, ax)
+
+    @property
+    def _index(self) -> pd.Index[Any]:
+        import pandas as pd
+
+        return pd.Index(list(self._inner.fits), name="graph", tupleize_cols=False)
+
+    @property
+    def _notes(self) -> list[str]:
+        fits = self._inner.fits
+        notes = [at(graph_called(name), note) for name in fits for note in fits[name].notes]
+        return [*self._inner.checker.table.notes, *notes]
+
+    def _repr_html_(self) -> str:
+        return check_html(self._inner.fits, self._inner.checker.table.rows, self._notes)
+
+    def __repr__(self) -> str:
+        count, rows = len(self._inner.fits), self._inner.checker.table.rows
+        return f"<DataCheck: {count:,} graph{'s' * (count != 1)}, {rows:,} rows>"

@@ -1,0 +1,310 @@
+"""A table of data in the panel. Every graph is checked against it, after every change.
+
+A saved panel has the findings and not the table, so it knows only the graphs as they were.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal, TypedDict
+
+import msgspec
+
+from ..._api.check import DataCheck
+from ..._base.errors import GraphError, errors_at
+from ..._base.messages import Message, at, say, shareable
+from ..._base.notes import graph_called
+from ..._base.types import inner
+from ..._drawing import summary
+from ..._drawing.fit_summary import fit_table
+from ..._drawing.types import FitTable
+from ..._graph.levels import EXACT, LEVELS
+from ..._graph.model import MarkedGraph
+from ..._graph.shares import with_threshold
+from ..._graph.structure import LocatedGraph
+from ..._scores.fits import Claim, Estimate, Fit
+from ..._stats.check import Checker, Scope
+from ..._stats.data_table import DataTable
+from ..action import Context, action
+from ..cache import Cache
+from ..entries import cause_of, reread
+from ..memo import Identity, Memo
+from ..notices import call, fix, to_exact, worded
+from ..result import Result
+from ..saved.encoder import as_json, graph_record, note_record
+from ..saved.format import Count, Graph, Note, Record
+from ..saved.records import Reader, parsed, read_note
+from ..stage import pick
+from ..state import State
+from ..types import Notice
+
+_Number = float | None
+_Verdict = Literal["contradicted", "unsupported", "supported", "consistent", "untested"]
+_Claim = tuple[str, str, str | None, tuple[str, ...], Count, _Number, _Number, _Number, _Verdict]
+_NEEDS_DATA = Fit(error=Message("check.needs_data"))
+
+
+class FitSection(TypedDict):
+    section: Literal["fit"]
+    source: str
+    # That it was saved without its data, or nothing.
+    noData: str
+    table: FitTable
+    # The name of the graph in each row.
+    graphs: list[str]
+
+
+class FitRecord(Record):
+    """`graph` has had its threshold. NaN is null."""
+
+    graph: Graph
+    claims: list[_Claim]
+    bic: _Number
+    error: Note | None
+    notes: list[Note]
+    estimates: list[tuple[tuple[str, ...], _Number, _Number, _Number, Note | None]]
+
+
+class CheckRecord(Record):
+    """The estimates are of the effect of `exposure` on `outcome`."""
+
+    rows: Count
+    level: str
+    exposure: str | None
+    outcome: str | None
+    fits: list[FitRecord]
+
+
+@dataclass(frozen=True, eq=False)
+class _Saved:
+    graph: MarkedGraph
+    level: str
+    fit: Fit
+    effect: tuple[str | None, str | None]
+    estimates: list[Estimate]
+
+
+@dataclass(frozen=True, eq=False)
+class ShownCheck(Result):
+    key = "check"
+    section = "fit"
+
+    rows: int
+    # None in a panel that was saved.
+    checker: Checker | None = None
+    saved: Sequence[_Saved] = ()
+    level: str | None = None
+    _memo: Memo = field(default_factory=Memo)
+
+    @classmethod
+    def of(cls, argument: object) -> ShownCheck | None:
+        if not isinstance(argument, DataCheck):
+            return None
+        result = inner(argument)
+        return cls(result.checker.table.rows, result.checker, level=result.level.name)
+
+    @classmethod
+    def of_table(cls, table: DataTable, graphs: Mapping[str, MarkedGraph]) -> ShownCheck:
+        """Refuses a table that does not serve these graphs."""
+        checker = Checker(table)
+        for name, graph in graphs.items():
+            with errors_at(graph_called(name)):
+                checker.located(graph, EXACT)
+        return cls(table.rows, checker)
+
+    @property
+    def holds_data(self) -> bool:
+        return self.checker is not None
+
+    def opening_graphs(self, argument: Any) -> Mapping[str, MarkedGraph]:
+        return {str(name): graph for name, graph in inner(argument).graphs.items()}
+
+    def opening_choices(self) -> dict[str, Any]:
+        return {"level": self.level, "truth": False}
+
+    def opened_in(self, state: State) -> State:
+        is_new = self.key not in state.results
+        state = self.applied_to(state.with_result(self))
+        return state.changed(listing="claims") if is_new else state
+
+    def applied_to(self, state: State) -> State:
+        """The columns name the nodes of any graph that has only numbers."""
+        for name, graph in state.graphs.items() if self.checker else ():
+            assert self.checker is not None
+            table, entry = self.checker.table, state.entries[name]
+            try:
+                is_unnamed = not entry.settings.names and table.named(graph) is not graph
+            except GraphError:  # its fit says why
+                continue
+            if is_unnamed:
+                named = reread(entry, name, replace(entry.settings, nodes=table.nodes))
+                state = state.with_entries({name: replace(named, adjusted=entry.adjusted)})
+        return state
+
+    def fit(self, state: State, name: str, threshold: float) -> Fit:
+        def compute() -> Fit:
+            if self.checker is None:
+                return found.fit if (found := self._saved(state, name, threshold)) else _NEEDS_DATA
+            try:
+                return self.checker.fit(self._located(state, name, threshold), self.scope(state))
+            except GraphError as error:
+                return Fit(error=shareable(error.args[0]))
+
+        key = self._key(state, name, threshold)
+        return self._memo.remembered(f"fit {name}", key, compute)
+
+    def estimates(self, state: State, name: str, threshold: float) -> list[Estimate]:
+        """Of the chosen effect."""
+        ends = state.chosen.exposure, state.chosen.outcome
+
+        def compute() -> list[Estimate]:
+            reason: str = Message("check.needs_data")
+            if self.checker:
+                try:
+                    graph = self._located(state, name, threshold)
+                    return self.checker.effect(graph, self.scope(state), ends)
+                except GraphError as error:
+                    reason = shareable(error.args[0])
+            elif (found := self._saved(state, name, threshold)) and found.effect == ends:
+                return found.estimates
+            return [Estimate((), math.nan, math.nan, math.nan, reason)]
+
+        if None in ends or ends[0] == ends[1]:
+            return []
+        key = self._key(state, name, threshold), ends
+        return self._memo.remembered(f"effect {name}", key, compute)
+
+    def scope(self, state: State) -> Scope:
+        """Of all the graphs that the table serves, so that their BICs compare."""
+
+        def compute() -> Scope:
+            located = []
+            for name in state.graphs if self.checker else ():
+                try:
+                    located.append(self._located(state, name, 0))
+                except GraphError:
+                    continue
+            return Scope.of(located)
+
+        key = tuple(map(Identity, state.graphs.values())), state.compared.level
+        return self._memo.remembered("scope", key, compute)
+
+    def _key(self, state: State, name: str, threshold: float) -> Any:
+        threshold *= state.is_weighted(name)
+        return Identity(state.graphs[name]), threshold, state.compared.level, self.scope(state)
+
+    def _located(self, state: State, name: str, threshold: float) -> LocatedGraph:
+        assert self.checker is not None
+        graph = with_threshold(state.graphs[name], threshold)
+        return self.checker.located(graph, LEVELS[state.compared.level])
+
+    def _saved(self, state: State, name: str, threshold: float) -> _Saved | None:
+        graph = with_threshold(state.graphs[name], threshold)
+        wanted = graph, set(graph.latent), state.compared.level
+        return next(
+            (s for s in self.saved if (s.graph, set(s.graph.latent), s.level) == wanted), None
+        )
+
+    def notices(self, state: State) -> list[Notice]:
+        """Why a graph on screen has no findings, and what was assumed of one that has."""
+        notices: list[Notice] = []
+        for name, threshold in state.sides:
+            found, called = self.fit(state, name, threshold), graph_called(name)
+            for note in found.notes:
+                text = worded(at(called, note), state.language)
+                notices.append({"text": text, "severity": "note", "fixes": []})
+            if not found.error:
+                continue
+            cause = cause_of(found.error)
+            error: str = at(called, found.error)
+            way = fix(state, "ui.settings", call("inspect", name=name), name=name)
+            if cause in ("check.level", "error.level_ruled_out"):
+                way, error = to_exact(state), found.error
+            elif cause == "check.needs_data":
+                way = fix(state, "ui.add_data", call("open_section", section="fit"))
+            elif cause in ("check.cycle", "check.into_the_past"):
+                way = fix(state, "ui.tool_edit", call("open_edit", name=name))
+            text = worded(error, state.language)
+            notices.append({"text": text, "severity": "warning", "fixes": [way]})
+        return list({notice["text"]: notice for notice in notices}.values())
+
+    def content(self, state: State, cache: Cache) -> FitSection:
+        lang, fits = state.language, []
+        for name in state.graphs:
+            threshold = state.threshold_of(name)
+            title = summary.with_threshold(name, threshold) if threshold else name
+            fits.append((title, self.fit(state, name, threshold)))
+        file = (self.checker and self.checker.table.file) or Message("check.data")
+        source = say("check.source", lang, name=file, rows=self.rows)
+        return {
+            "section": "fit",
+            "source": f"{source} · {summary.basis(LEVELS[state.compared.level], (), lang)}",
+            "noData": "" if self.holds_data else say("check.saved_only", lang),
+            "table": fit_table(fits, lang),
+            "graphs": list(state.graphs),
+        }
+
+    def record(self, state: State) -> bytes:
+        effect = state.chosen.exposure, state.chosen.outcome
+        keys = {name: self._key(state, name, state.threshold_of(name)) for name in state.graphs}
+
+        def of_graph(name: str) -> bytes:
+            threshold = state.threshold_of(name)
+            if (found := self.fit(state, name, threshold)) is _NEEDS_DATA:
+                return b""
+            estimates: Any = [
+                (*each[:-1], each.reason and note_record(each.reason))
+                for each in self.estimates(state, name, threshold)
+            ]
+            graph = graph_record(with_threshold(state.graphs[name], threshold))
+            error = note_record(found.error) if found.error else None
+            notes, claims = list(map(note_record, found.notes)), list[Any](map(tuple, found.claims))
+            return as_json(FitRecord(graph, claims, found.bic, error, notes, estimates))
+
+        def whole() -> bytes:
+            parts = (
+                self._memo.remembered(f"record {name}", (key, effect), partial(of_graph, name))
+                for name, key in keys.items()
+            )
+            fits: Any = [msgspec.Raw(part) for part in parts if part]
+            return as_json(CheckRecord(self.rows, state.compared.level, *effect, fits))
+
+        return self._memo.remembered("record", (tuple(keys.values()), effect), whole)
+
+    @classmethod
+    def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
+        check, saved = parsed(record, CheckRecord), []
+        for each in check.fits:
+            claims = tuple(
+                Claim(a, b, mark, given, rows, _nan(r), _nan(p), _nan(adjusted), verdict)
+                for a, b, mark, given, rows, r, p, adjusted, verdict in each.claims
+            )
+            error = read_note(each.error) if each.error else None
+            found = Fit(claims, _nan(each.bic), error, tuple(map(read_note, each.notes)))
+            estimates = [
+                Estimate(given, _nan(value), _nan(low), _nan(high), read_note(why) if why else None)
+                for given, value, low, high, why in each.estimates
+            ]
+            effect = check.exposure, check.outcome
+            saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
+        return cls(check.rows, saved=saved)
+
+
+def _nan(value: float | None) -> float:
+    return math.nan if value is None else value
+
+
+@action
+def remove_data(state: State, context: Context) -> State:
+    return replace(state, results={k: r for k, r in state.results.items() if k != ShownCheck.key})
+
+
+@action
+def open_edit(state: State, context: Context, name: str) -> State:
+    """Only the graph on the right can be edited."""
+    if name != state.compared.estimate:
+        state = pick(state, context, "estimate", name)
+    return state.changed(tool="edit")

@@ -1,0 +1,123 @@
+"""The Claims part of Differences: what the data say about each pair, for both graphs."""
+
+from typing import Literal, TypedDict
+
+from ..._base.errors import graph_error
+from ..._base.messages import say, translate
+from ..._drawing.fit_summary import claim_in_words, strength, verdict_in_words
+from ..._drawing.view import View
+from ..._scores.fits import Claim, PairPlot, Verdict
+from ..action import Context, Download, quiet_action
+from ..cache import Cache
+from ..results.check import ShownCheck
+from ..saved.encoder import as_json
+from ..state import State
+from ..types import Pager, page_of
+
+_MOST_POINTS = 600
+
+
+class ClaimCell(TypedDict):
+    verdict: Verdict
+    label: str
+    detail: str
+
+
+class ClaimRow(TypedDict):
+    ends: tuple[str, str]
+    sides: list[ClaimCell | None]
+
+
+class ShownClaim(TypedDict):
+    graph: str
+    claim: str
+    verdict: Verdict | None
+    result: str
+
+
+class ClaimListing(TypedDict):
+    """With a pair chosen it has that pair's claims, whose plots the browser then asks for."""
+
+    listing: Literal["claims"]
+    caption: str
+    rows: list[ClaimRow]
+    pager: Pager
+    chosen: list[ShownClaim]
+    # Changes whenever the plots would. It is blank without data, and `noData` then says so.
+    plots: str
+    noData: str
+    # What a plot of bars has on its y axis.
+    barsLabel: str
+
+
+def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
+    pair, lang, check = view.pair, state.language, ShownCheck.held_by(state)
+    assert pair.fits is not None
+    assert check is not None
+    ranked = sorted((claim for fit in pair.fits for claim in fit.claims), key=lambda c: c.rank)
+    if (focus := state.chosen.focus) is not None:
+        ranked = [claim for claim in ranked if focus in (claim.source, claim.target)]
+    firsts = {claim.ends: claim for claim in reversed(ranked)}
+    pairs = [claim for claim in ranked if firsts[claim.ends] is claim]
+    shown, pager = page_of(len(pairs), state.tools.page)
+    caption = [say("check.pairs", lang, count=len(pairs))]
+    caption += [] if focus is None else [say("scene.rows_at", lang, name=focus)]
+    chosen: list[ShownClaim] = []
+    if len(ends := frozenset(state.chosen.selection)) == 2:
+        for title, fit in zip(pair.titles, pair.fits, strict=True):
+            own = fit.by_pair.get(ends)
+            lacking = translate(fit.error, lang) if fit.error else say("check.no_claim", lang)
+            chosen.append(
+                {
+                    "graph": translate(title, lang),
+                    "claim": claim_in_words(own, lang) if own else lacking,
+                    "verdict": own.verdict if own else None,
+                    "result": verdict_in_words(own, lang) if own else "",
+                }
+            )
+    return {
+        "listing": "claims",
+        "caption": " · ".join(caption),
+        "rows": [
+            {
+                "ends": (claim.source, claim.target),
+                "sides": [_cell(f.by_pair.get(claim.ends), claim.source, lang) for f in pair.fits],
+            }
+            for claim in pairs[shown]
+        ],
+        "pager": pager,
+        "chosen": chosen,
+        "plots": f"{id(check)} {state.chosen.selection} {chosen}" if check.holds_data else "",
+        "noData": "" if check.holds_data else say("check.saved_only", lang),
+        "barsLabel": say("check.above_expected", lang, name="{name}"),
+    }
+
+
+def _cell(claim: Claim | None, first: str, lang: str) -> ClaimCell | None:
+    """Its mark is read from `first`, as the row's heading is."""
+    if claim is None:
+        return None
+    mark = claim.mark or say("check.no_edge", lang)
+    if claim.mark and claim.source != first:
+        mark = mark[::-1].translate(str.maketrans("<>", "><"))
+    label = say(f"check.{claim.verdict}", lang)
+    return {
+        "verdict": claim.verdict,
+        "label": label,
+        "detail": f"{mark} ({strength(claim) or '–'})",
+    }
+
+
+@quiet_action
+def pair_plots(state: State, context: Context, ends: tuple[str, str]) -> Download:
+    """A plot holds rows, so it goes as a message: the widget's state is saved with a notebook."""
+    check = ShownCheck.held_by(state)
+    if check is None or check.checker is None:
+        raise graph_error("check.needs_data")
+    plots: list[PairPlot | None] = []
+    for name, threshold in state.sides:
+        fit, scope = check.fit(state, name, threshold), check.scope(state)
+        is_known = not fit.error and all(map(scope.holds, ends))
+        found = check.checker.plot(fit, scope, ends, _MOST_POINTS) if is_known else None
+        plots.append(found[1] if found else None)
+    return Download(state, "plots.json", as_json(plots))

@@ -1,0 +1,106 @@
+"""Random causal models of several kinds, and data from them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+import causal_widget as cw
+
+NOISES = {
+    "skewed": lambda rng, rows: rng.exponential(size=rows) - 1,
+    "heavy": lambda rng, rows: rng.standard_t(3, rows) / 3**0.5,
+}
+CURVES = (lambda x: 1.5 * np.tanh(1.5 * x), lambda x: 1.3 * np.sin(1.5 * x), lambda x: 0.6 * x**2)
+KINDS = (
+    "normal", "skewed", "heavy", "uneven", "curved", "products", "categories", "rare categories",
+    "mixed", "class", "hidden", "lagged",
+)  # fmt: skip
+
+
+class Model(NamedTuple):
+    data: pd.DataFrame
+    graph: cw.Graph
+    # The same graph without one of its edges between measured nodes.
+    spoiled: cw.Graph
+
+
+def random_model(kind, rows, seed, size=10, edges=13):
+    rng = np.random.default_rng([KINDS.index(kind), rows, seed])
+    if kind == "lagged":
+        return _lagged(rng, rows, size)
+    names = [f"v{i}" for i in rng.permutation(size)]
+    pairs = [(a, b) for i, b in enumerate(names) for a in names[:i]]
+    arcs = [pairs[i] for i in rng.choice(len(pairs), edges, replace=False)]
+    hidden = ["u0", "u1"] * (kind == "hidden")
+    shared = [(u, names[i]) for u in hidden for i in rng.choice(size, 2, replace=False)]
+    columns = {}
+    for name in hidden + names:
+        parents = [columns[a] for a, b in shared + arcs if b == name]
+        columns[name] = _column(kind, rng, parents, rows)
+    graphs = [
+        cw.as_graph(shared + own, nodes=hidden + names, latent=hidden or None)
+        for own in (arcs, arcs[1:])
+    ]
+    graphs = [graph.cpdag() for graph in graphs] if kind == "class" else graphs
+    return Model(pd.DataFrame(columns)[sorted(names)], *graphs)
+
+
+def _weight(rng):
+    return rng.choice([-1, 1]) * rng.uniform(0.5, 1)
+
+
+def _column(kind, rng, parents, rows):
+    if kind.endswith("categories"):
+        cell = sum(
+            (3**i * parent.codes.astype(int) for i, parent in enumerate(parents)),
+            np.zeros(rows, int),
+        )
+        chances = rng.dirichlet([0.2 if "rare" in kind else 1] * 3, 3 ** len(parents))
+        codes = (rng.random(rows)[:, None] > (0.97 * chances + 0.01).cumsum(axis=1)[cell]).sum(1)
+        codes[:3] = codes[:3] if codes.std() else range(3)
+        return pd.Categorical.from_codes(codes, list("abc"))
+    inputs = [
+        rng.permutation([-1.2, 0, 1.2])[x.codes] if isinstance(x, pd.Categorical) else x / x.std()
+        for x in parents
+    ]
+    if kind == "curved":
+        inputs = [CURVES[rng.integers(3)](x - x.mean()) for x in inputs]
+    if kind == "products" and len(inputs) > 1:
+        inputs.append(inputs[0] * inputs[1])
+    noise = NOISES[kind](rng, rows) if kind in NOISES else rng.normal(size=rows)
+    if kind == "uneven" and inputs:
+        noise *= 0.3 + abs(inputs[0])
+    values = sum((_weight(rng) * x for x in inputs), noise)
+    if kind == "mixed" and rng.random() < 0.4:
+        return pd.qcut(values, 3, labels=list("abc"))
+    return values
+
+
+def _lagged(rng, rows, size):
+    """Each variable follows its own past, half of them another's, and two the present of one."""
+    names = [f"v{i}" for i in range(size)]
+    past, now = 0.4 * np.eye(size), np.zeros((size, size))
+    for b in rng.choice(np.arange(1, size), size // 2, replace=False):
+        past[rng.integers(b), b] = 0.5 * _weight(rng)
+    for b in rng.choice(np.arange(1, size), 2, replace=False):
+        now[rng.integers(b), b] = _weight(rng)
+    values, spread = rng.normal(size=(rows + 50, size)), np.linalg.inv(np.eye(size) - now)
+    for t in range(1, len(values)):
+        values[t] = (values[t] + values[t - 1] @ past) @ spread
+    arcs = [(f"v{a}(t-1)", f"v{b}(t)") for a, b in zip(*past.nonzero(), strict=True)]
+    arcs += [(f"v{a}(t)", f"v{b}(t)") for a, b in zip(*now.nonzero(), strict=True)]
+    arcs = [arcs[i] for i in rng.permutation(len(arcs))]
+    nodes = [f"{name}(t{lag})" for lag in ("", "-1") for name in names]
+    graphs = (cw.as_graph(own, nodes=nodes) for own in (arcs, arcs[1:]))
+    return Model(pd.DataFrame(values[50:], columns=names), *graphs)
+
+
+def confounded(kind, rows, seed):
+    """One unit of x adds 0.5 to y, and z causes both."""
+    rng = np.random.default_rng(seed)
+    z, own, noise = rng.normal(size=(3, rows))
+    cause = z**2 + np.sin(2 * z) if kind == "curved" else z
+    x = (cause + own > 0).astype(int) if kind == "two-valued" else cause + own
+    noise *= 0.3 + abs(own) if kind == "uneven" else 1
+    return pd.DataFrame({"x": x, "y": 0.5 * x + cause + noise, "z": z})
