@@ -21,7 +21,15 @@ slider.observe(lambda change: setattr(label, "value", str(change.new)), "value")
 w.VBox([slider, label.add_class("answer")])
 """
 _OURS = "import causal_widget as cw\ncw.ComparePanel(cw.examples.sachs(), estimate={!r})"
-_EDGES = "document.querySelectorAll('.custom-widget')[1]._cyreg.cy.edges().length"
+# As many rows as the Sachs measurements have, which are not shipped.
+_WITH_DATA = """
+import numpy as np, pandas as pd, causal_widget as cw
+graphs = cw.examples.sachs()
+nodes = graphs["truth"].nodes
+data = np.random.default_rng(0).normal(size=(7466, len(nodes))).cumsum(axis=1)
+cw.ComparePanel(graphs, estimate="PC", data=pd.DataFrame(data, columns=nodes))
+"""
+_EDGES = "document.querySelectorAll('.custom-widget')[1]._cyreg.cy.edges('[mark = \"-->\"]').length"
 
 
 def _timed(session: Any, act: str, answer: str) -> float:
@@ -81,12 +89,14 @@ def rows() -> Iterator[Row]:
         (bare_steps, _BARE),
         (slider_steps, _OURS.format("DirectLiNGAM")),
         (edits, _OURS.format("PC")),
+        (edits, _WITH_DATA),
     )
     times = []
     with chromium() as browser, Host("lab") as host:
         for steps, cell in cases:
             with host.open(browser, [cell], width=1366, height=768) as session:
                 times.append(statistics.median(steps(session)))
-    bare, slider, edit = times
+    bare, slider, edit, checked = times
     yield at_most("a step of the threshold on Sachs", slider, "a bare slider and a label", bare, 3)
     yield at_most("an edit on Sachs", edit, "the same", bare, 3)
+    yield at_most("the same, with data", checked, "without", edit, 2)

@@ -77,7 +77,9 @@ def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
     blocks = re.findall(
         r"```python\n(.*?)cw.ComparePanel\(([^\n]*?)\)(?:  #[^\n]*)?\n```", readme, re.S
     )
-    for name, (code, arguments) in zip(("study", "groups", "effect"), blocks[1:], strict=True):
+    for name, (code, arguments) in zip(
+        ("study", "groups", "effect", "check"), blocks[1:], strict=True
+    ):
         setup += code
         with shown(host, browser, arguments, setup) as panel:
             if name == "effect":
@@ -86,6 +88,10 @@ def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
                 for role, node in zip(("exposure", "outcome"), ends[0], strict=True):
                     tool.get_by_label(say(f"ui.{role}", lang)).select_option(label=node)
                     panel.settle()
+            if name == "check":
+                tool = panel.open_tool(say("ui.tool_differences", lang))
+                tool.locator(".cw-row").first.click()
+                tool.locator(".cw-pair-plot").last.wait_for()
             shoot(panel, folder / f"{name}{ending}.png")
 
 

@@ -20,8 +20,9 @@ def claim_in_words(claim: Claim, lang: str) -> str:
     return say("check.given", lang, claim=words, names=", ".join(claim.given))
 
 
-def strength(claim: Claim) -> str:
-    return "" if math.isnan(claim.strength) else f"{claim.strength:z.2f}".replace("-", "−")
+def strength(claim: Claim, lang: str) -> str:
+    figure = f"{claim.strength:z.2f}".replace("-", "−") if claim.is_tested else "–"
+    return say("check.curved", lang, strength=figure) if claim.is_curved else figure
 
 
 def verdict_in_words(claim: Claim, lang: str) -> str:
@@ -32,7 +33,7 @@ def verdict_in_words(claim: Claim, lang: str) -> str:
         "check.tested" if claim.mark else "check.tested_adjusted",
         lang,
         verdict=Message(f"check.{claim.verdict}"),
-        strength=strength(claim),
+        strength=strength(claim, lang),
         p="< 0.001" if p < 0.001 else f"= {p:.3f}",
         rows=claim.rows,
     )
@@ -59,7 +60,7 @@ def _row(name: str, fit: Fit, lang: str) -> FitRow:
             "–" if math.isnan(fit.bic) else _whole(fit.bic),
         ]
     strongest = ", ".join(
-        f"{claim.source} – {claim.target} ({strength(claim)})"
+        f"{claim.source} – {claim.target} ({strength(claim, lang)})"
         for claim in fit.strongest_contradictions(MOST_MARKED)
     )
     return {

@@ -36,12 +36,13 @@ def pair_figure(plots: Mapping[Hashable, tuple[Claim, PairPlot] | None], ax: Any
     for (name, found), own in zip(plots.items(), axes, strict=True):
         lines = [say("check.no_claim", "en")]
         if found:
-            lines = [claim_in_words(found[0], "en"), verdict_in_words(found[0], "en")]
+            verdict, _, rest = verdict_in_words(found[0], "en").partition(": ")
+            name, lines = f"{name}: {verdict}", [claim_in_words(found[0], "en"), rest]
             _draw(found[1], own)
         else:
             own.set_axis_off()
-        lines = [part for line in (str(name), *lines) for part in wrapped(line, 340, text_width)]
-        own.set_title("\n".join(lines), fontsize=9, **text_style(lines))
+        lines = [part for line in (str(name), *lines) for part in wrapped(line, 330, text_width)]
+        own.set_title("\n".join(lines), fontsize=8, **text_style(lines))
     return figure
 
 

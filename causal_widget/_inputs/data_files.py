@@ -26,9 +26,14 @@ if TYPE_CHECKING:
 
 _HEAD = 50
 # "None" is left out, since it is a common category.
-_BLANK = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", *DASHES}
+_BLANK = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 _TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|合計|総計|計|平均", re.I)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_THOUSANDS = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?")
+    for mark, decimal in {" ": ".,", ",": ".", ".": ","}.items()
+}
+_PLAIN = re.compile(r"[+-]?\d+(\.\d+)?")
+_NEGATIVE = re.compile(r"\((.*\d)\)|(.*\d)-|[▲△] ?(.*\d)")
 _UNIT = re.compile(r"^([+-]?)[$¥€£]\s*|\s*[%円€]$")
 
 
@@ -139,21 +144,45 @@ def read_cells(cells: Sequence[Any]) -> tuple[Floats, list[int]]:
     """The numbers in a column of text, with NaN for the rest; and where its words stand."""
     if (plain := plain_numbers(cells)) is not None:
         return plain, []
-    texts = {cell: unicodedata.normalize("NFKC", str(cell)).strip() for cell in set(cells)}
-    texts = {cell: _UNIT.sub(lambda sign: sign[1] or "", text) for cell, text in texts.items()}
-    commas = [text for text in texts.values() if "," in text]
-    # 1,234 could be either, unless another cell has a second comma, a point, or no separator.
-    is_settled = any(t.count(",") > 1 or "." in t or t.isdigit() for t in texts.values())
-    if is_settled and all(map(_THOUSANDS.fullmatch, commas)):
-        texts = {cell: text.replace(",", "") for cell, text in texts.items()}
+    texts = {cell: _bare_number(tidied(cell)) for cell in set(cells)}
+    for mark, grouped in _THOUSANDS.items():
+        own = [text for text in texts.values() if mark in text]
+        # 1,234 could be either, unless another cell has a second mark, decimals or no mark at all.
+        other = "," if mark == "." else "."
+        is_clear = any(text.count(mark) > 1 or other in text for text in own)
+        is_clear |= mark == " " or (mark == "," and any(map(_PLAIN.fullmatch, texts.values())))
+        if own and is_clear and all(map(grouped.fullmatch, own)):
+            texts = {cell: text.replace(mark, "") for cell, text in texts.items()}
     numbers = {
-        cell: np.nan if text.lower() in _BLANK else None if text.isalpha() else to_number(text)
+        cell: np.nan
+        if is_blank(text) or text in DASHES
+        else None
+        if text.isalpha()
+        else to_number(text)
         for cell, text in texts.items()
     }
     if None not in numbers.values():
         check_decimal_commas(texts.values())
     words = [i for i, cell in enumerate(cells) if numbers[cell] is None]
     return np.array([numbers[cell] for cell in cells], dtype=float), words
+
+
+def tidied(cell: str) -> str:
+    """With one kind of space and one width of letter."""
+    return " ".join(unicodedata.normalize("NFKC", cell).split())
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANK or text.endswith(": #N/A\u2063")
+
+
+def _bare_number(text: str) -> str:
+    """Without a unit, and with a minus in front for an accountant's (12), 12- or ▲12."""
+    negative = _NEGATIVE.fullmatch(text)
+    text = _UNIT.sub(
+        lambda sign: sign[1] or "", negative[negative.lastindex or 0] if negative else text
+    )
+    return f"-{text}" if negative else text
 
 
 def shown_cell(cell: object) -> str:

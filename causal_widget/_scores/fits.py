@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import NormalDist
 from typing import Literal, NamedTuple, TypedDict
 
 from .._graph.nodes import Nodes, respell
@@ -35,7 +36,27 @@ class Claim(NamedTuple):
     def rank(self) -> tuple[int, float]:
         """Contradictions first, then the edges without support, and the strongest first in each."""
         order = ("contradicted", "unsupported", "supported", "consistent", "untested")
-        return order.index(self.verdict), 0 if math.isnan(self.strength) else -abs(self.strength)
+        return order.index(self.verdict), -max(
+            abs(self.strength), self._implied
+        ) if self.is_tested else 0
+
+    @property
+    def is_tested(self) -> bool:
+        return self.rows > 0 and not math.isnan(self.strength + self.p_value)
+
+    @property
+    def is_curved(self) -> bool:
+        """Whether it is a dependence that a correlation misses, as it does a U."""
+        return self.verdict in ("contradicted", "supported") and self._implied > 1.5 * abs(
+            self.strength
+        )
+
+    @property
+    def _implied(self) -> float:
+        """The correlation that would have this p-value."""
+        if not self.is_tested:
+            return 0
+        return -NormalDist().inv_cdf(min(max(self.p_value, 1e-300), 1) / 2) / math.sqrt(self.rows)
 
 
 @dataclass(frozen=True, eq=False)

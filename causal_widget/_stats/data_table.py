@@ -17,7 +17,7 @@ from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
 from .._graph.structure import LocatedGraph, Variable
 from .._graph.unnamed_nodes import numbering
-from .._inputs.data_files import read_cells, read_data, shown_cell
+from .._inputs.data_files import is_blank, read_cells, read_data, shown_cell, tidied
 from .._inputs.files import content_of, file_name, is_content
 from .resamples import LEAST_ROWS
 
@@ -167,12 +167,17 @@ class DataTable:
             has_many = len(np.unique(found)) > _FEW_CODES
             if not words and (self.file or has_many):
                 return Column(numbers)
-            if words and len(found) > len(words) and (has_many or len(words) <= len(found) / 100):
+            if (
+                words
+                and len(found) > len(words)
+                and (has_many or len(words) <= max(len(found) / 50, 1))
+            ):
                 where = {"row": self._row(words[0]), "found": shown_cell(texts[words[0]])}
                 raise graph_error("error.stray_word", **where)
-            is_known = ~np.isnan(numbers)
-            is_known[words] = True
-            cells = pd.Series(texts).str.strip().where(is_known)
+            # In a DataFrame, what is missing is marked so, and "NA" may be North America.
+            tidy = {text: tidied(text) for text in set(texts)}
+            kept = {k: v for k, v in tidy.items() if v and not (self.file and is_blank(v))}
+            cells = pd.Series(list(map(kept.get, texts)), dtype=object)
         codes, levels = cells.factorize(sort=True)
         return Column(np.where(codes < 0, np.nan, codes), tuple(map(str, levels)))
 

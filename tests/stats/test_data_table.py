@@ -46,6 +46,21 @@ FILES = {
     "a total and a remark": f"{CSV}Total,12.5,\nSource: our survey\n".encode(),
     "padded": CSV.replace(",", " , ").encode(),
     "yen and thousands": DATA.assign(価格=DATA["価格"].map("¥{:,}".format)).to_csv().encode(),
+    "points for thousands": DATA.assign(
+        価格=[f"{v:,}".replace(",", ".") + ",0" for v in DATA["価格"]]
+    )
+    .to_csv()
+    .encode(),
+    "spaces for thousands": DATA.assign(
+        価格=[f"{v:,}".replace(",", "\u202f") for v in DATA["価格"]]
+    )
+    .to_csv()
+    .encode(),
+    "accountants' negatives": DATA.assign(sales=[f"({-v})" if v < 0 else v for v in DATA["sales"]])
+    .to_csv()
+    .encode(),
+    "Japanese negatives": CSV.replace(",-", ",▲").encode(),
+    "another width": CSV.replace("west", "ｗｅｓｔ", 1).encode(),
     "other spellings": CSV.replace("sales", "Sales ").encode(),
     "spare columns": DATA.assign(id=range(60), note="x", blank=None).to_csv().encode(),
     "a workbook": workbook({"about": pd.DataFrame(["Our survey"]), "data": DATA}),
@@ -68,6 +83,12 @@ def test_shift_jis_reads_with_the_usual_warning():
 def test_a_blank_is_missing(blank):
     text = DATA.astype(object).assign(sales=[blank, *DATA["sales"][1:]]).to_csv()
     assert cw.check("価格 -> sales", text.encode()).claims["rows"].item() == 59
+
+
+def test_a_dash_in_a_file_and_na_in_a_frame_are_categories():
+    for level, as_data in (("-", lambda table: table.to_csv().encode()), ("NA", pd.DataFrame)):
+        data = as_data(DATA.replace("west", level))
+        assert cw.check("region -> sales", data).claims["rows"].item() == 60
 
 
 def test_columns_name_a_graph_that_has_no_names_and_nodes_name_an_array():

@@ -104,7 +104,7 @@ def _cell(claim: Claim | None, first: str, lang: str) -> ClaimCell | None:
     return {
         "verdict": claim.verdict,
         "label": label,
-        "detail": f"{mark} ({strength(claim) or '–'})",
+        "detail": f"{mark} ({strength(claim, lang)})",
     }
 
 

@@ -2,7 +2,7 @@
 import { h, type View } from "../common/page";
 import type { PairPlot } from "../common/types";
 
-const [LEFT, TOP, WIDTH, HEIGHT] = [44, 4, 216, 112];
+const [LEFT, TOP, WIDTH, HEIGHT] = [44, 4, 216, 84];
 const BOTTOM = TOP + HEIGHT;
 
 function scale(values: number[], from: number, to: number) {
