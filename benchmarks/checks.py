@@ -1,7 +1,9 @@
 """Graphs against data: beside pgmpy, and on a large table."""
 
+import tempfile
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 import causal_widget as cw
 from tests.causal_data import random_model
@@ -14,6 +16,12 @@ import causal_widget as cw
 from tests.causal_data import random_model
 data = random_model("normal", {rows}, 0, 100, 200).data
 graphs = [random_model("normal", 20, seed, 100, 200).graph for seed in range(4)]
+"""
+_TIMED = """
+import pathlib, time
+start = time.perf_counter()
+cw.check(graphs, data)
+pathlib.Path({path!r}).write_text(str(time.perf_counter() - start))
 """
 
 
@@ -32,10 +40,11 @@ def rows() -> Iterator[Row]:
         )
     yield faster("check, 25 nodes, 5,000 rows", ours, "pgmpy's ImpliedCIs", theirs, 5)
     times = []
-    for count in (10_000, 100_000):
-        exec(_LARGE.format(rows=count), made := {})
-        times += medians(lambda made=made: cw.check(made["graphs"], made["data"]), runs=1)
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (10_000, 100_000):
+            work = _TIMED.format(path=str(file := Path(folder, "seconds")))
+            _, peak = peak_memory(_LARGE.format(rows=count), work)
+            times.append(float(file.read_text()))
     yield at_most("four graphs of 100 nodes, 100,000 rows", times[1], "10,000 rows", times[0], 12)
-    _, peak = peak_memory(_LARGE.format(rows=100_000), "cw.check(graphs, data)")
     size = f"{peak:.0f} MB"
     yield Row("the same: peak memory of the process", size, "", "", "", "2 GB", peak < 2000)

@@ -88,14 +88,19 @@ def _has_values(rows: Grid) -> bool:
     return sum(len(own) > 1 and (len(own) < 4 or not any(map(is_text, own))) for own in columns) > 1
 
 
-@lru_cache(maxsize=8)
 def _heads(content: bytes) -> list[Grid]:
     """The first rows of each table in a file. One that is none has none."""
+    is_cut = len(content) > 2**20 and not content.startswith(xlsx.MAGIC)
+    return _heads_in(content[: 2**20].rpartition(b"\n")[0] if is_cut else content)
+
+
+@lru_cache(maxsize=4)
+def _heads_in(content: bytes) -> list[Grid]:
     try:
         if content.startswith(xlsx.MAGIC):
             return list(xlsx.visible_heads(content).values())
         foreign.check_bytes(content)
-        lines = text_of(content)[0][: 2**20].splitlines()[:_HEAD]
+        lines = text_of(content)[0].splitlines()[:_HEAD]
         return list(filter(len, [delimited.grid_of("\n".join(lines))[0]]))
     except GraphError:
         return []

@@ -68,7 +68,8 @@ class DataTable:
         elif isinstance(data, np.ndarray):
             if any(numbering(g.nodes) is None and g.nodes.naming != "lagged" for g in graphs):
                 raise graph_error("check.needs_nodes")
-            frame.columns = pd.Index(Nodes(width).names)
+            if not graphs or not all(name.isdigit() for g in graphs for name in g.names):
+                frame.columns = pd.Index(Nodes(width).names)
         return cls(frame)._with_enough_rows()
 
     @classmethod

@@ -17,7 +17,7 @@ from .design import TINY, Design, Terms, orthonormal
 LEAST_SPARE = 10
 # A parent may act only through its product with another, so a few products are tested too.
 _MOST_PRODUCTS = 3
-_NUMBERS_AT_A_TIME = 2**17
+_NUMBERS_AT_A_TIME = 2**21
 
 Given = tuple[Variable, ...]
 

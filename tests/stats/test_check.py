@@ -110,7 +110,7 @@ def test_an_edge_that_the_data_lack_is_unsupported_and_a_pure_product_is_not():
 
 def test_a_strong_u_comes_before_a_weak_line_and_is_called_curved():
     data = noise("abcd", 2000).assign(b=lambda t: t.b + t.a**2, d=lambda t: t.d + 0.15 * t.c)
-    found = cw.check("a; b; c; d", data)
+    found = cw.check(np.zeros((4, 4)), data)
     assert found.claims[["source", "target"]][:2].values.tolist() == [["a", "b"], ["c", "d"]]
     assert found._repr_html_().count("curved") == 1
 

@@ -97,6 +97,12 @@ def test_columns_name_a_graph_that_has_no_names_and_nodes_name_an_array():
     assert_same([("価格", "sales"), ("region", "sales")], DATA.convert_dtypes())
 
 
+@pytest.mark.parametrize("graph", [[(0, 1)], np.eye(2, k=1)])
+def test_an_array_needs_no_names_beside_a_graph_without_any(graph):
+    data = DATA.iloc[:, :2]
+    assert cw.check(graph, data.to_numpy()).table.equals(cw.check("価格 -> sales", data).table)
+
+
 def test_the_data_are_not_changed_and_later_changes_do_not_count():
     data = DATA.copy()
     found = cw.check(GRAPH, data)
