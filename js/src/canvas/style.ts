@@ -92,7 +92,11 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
       "text-background-padding": 1,
     },
     'edge[label = "!"], edge[label = "?"]': { "font-size": 20, "font-weight": "bold" },
-    'edge[status = "contradicted"]': { "z-index-compare": "manual", "z-index": -1, "text-background-opacity": 0 },
+    'edge[status = "contradicted"]': {
+      "z-index-compare": "manual",
+      "z-index": -1,
+      "text-background-opacity": 0,
+    },
     "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
     "edge[?dim]": { opacity: 0.16 },
     ":active": { "overlay-opacity": 0.08 },
