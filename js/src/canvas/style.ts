@@ -93,8 +93,6 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
     },
     'edge[label = "!"], edge[label = "?"]': { "font-size": 20, "font-weight": "bold" },
     'edge[status = "contradicted"]': {
-      "z-index-compare": "manual",
-      "z-index": -1,
       "text-background-opacity": 0,
     },
     "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
