@@ -178,3 +178,21 @@ def test_the_command_checks_one_graph_or_several(tmp_path, capsys):
     assert "contradict 1 of 1" in (tmp_path / "f.svg").read_text("utf-8")
     assert main([*GRAPHS.values(), *data, "--out", data[1]]) == 2
     assert main(["a -> z", *data]) == 2
+
+
+@pytest.mark.parametrize(("name", "other"), [("level", "cpdag"), ("threshold", 0.6)])
+def test_saved_findings_outlast_a_save_at_other_settings_but_not_their_graph(
+    make, tmp_path, name, other
+):
+    file, weighted = tmp_path / "saved.cwpanel", [("a", "b", 0.9), ("c", "b", 0.5)]
+    make({"chain": GRAPHS["chain"], "weighted": weighted}, data=DATA).save(file)
+    panel = make(file)
+    first = getattr(panel, name)
+    setattr(panel, name, other)
+    panel.save(file)
+    panel = make(file)
+    setattr(panel, name, first)
+    assert contradicted(panel) == ["0 / 1", "1 / 1"]
+    panel.remove("weighted")
+    panel.save(file)
+    assert len(json.loads(file.read_bytes())["check"]["fits"]) == 1

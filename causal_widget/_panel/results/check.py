@@ -248,31 +248,34 @@ class ShownCheck(Result):
         }
 
     def record(self, state: State) -> bytes:
+        if self.checker is None:
+            present = tuple(map(Identity, state.graphs.values()))
+            return self._memo.remembered("record", present, partial(self._kept_record, state))
         effect = state.chosen.exposure, state.chosen.outcome
         keys = {name: self._key(state, name, state.threshold_of(name)) for name in state.graphs}
 
         def of_graph(name: str) -> bytes:
             threshold = state.threshold_of(name)
-            if (found := self.fit(state, name, threshold)) is _NEEDS_DATA:
-                return b""
-            estimates: Any = [
-                (*each[:-1], each.reason and note_record(each.reason))
-                for each in self.estimates(state, name, threshold)
-            ]
-            graph = graph_record(with_threshold(state.graphs[name], threshold))
-            error = note_record(found.error) if found.error else None
-            notes, claims = list(map(note_record, found.notes)), list[Any](map(tuple, found.claims))
-            return as_json(FitRecord(graph, claims, found.bic, error, notes, estimates))
+            graph = with_threshold(state.graphs[name], threshold)
+            found = self.fit(state, name, threshold), self.estimates(state, name, threshold)
+            return as_json(_fit_record(graph, *found))
 
         def whole() -> bytes:
             parts = (
                 self._memo.remembered(f"record {name}", (key, effect), partial(of_graph, name))
                 for name, key in keys.items()
             )
-            fits: Any = [msgspec.Raw(part) for part in parts if part]
+            fits: Any = [msgspec.Raw(part) for part in parts]
             return as_json(CheckRecord(self.rows, state.compared.level, *effect, fits))
 
         return self._memo.remembered("record", (tuple(keys.values()), effect), whole)
+
+    def _kept_record(self, state: State) -> bytes:
+        """Without data no finding can be made again, so each stays while its graph does."""
+        kept = [s for s in self.saved if any(_is_part(s.graph, g) for g in state.graphs.values())]
+        level, effect = (kept[0].level, kept[0].effect) if kept else (EXACT.name, (None, None))
+        fits = [_fit_record(each.graph, each.fit, each.estimates) for each in kept]
+        return as_json(CheckRecord(self.rows, level, *effect, fits))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
@@ -291,6 +294,18 @@ class ShownCheck(Result):
             effect = check.exposure, check.outcome
             saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
         return cls(check.rows, saved=saved)
+
+
+def _fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> FitRecord:
+    effects: Any = [(*each[:-1], each.reason and note_record(each.reason)) for each in estimates]
+    error = note_record(fit.error) if fit.error else None
+    notes, claims = list(map(note_record, fit.notes)), list[Any](map(tuple, fit.claims))
+    return FitRecord(graph_record(graph), claims, fit.bic, error, notes, effects)
+
+
+def _is_part(part: MarkedGraph, whole: MarkedGraph) -> bool:
+    """Whether it could be the whole at some threshold."""
+    return part == whole or (part.names == whole.names and not len(part.edges.without(whole.edges)))
 
 
 def _nan(value: float | None) -> float:
