@@ -50,7 +50,7 @@ def line(number: int) -> Message:
 
 @contextmanager
 def errors_at(location: str | None) -> Iterator[None]:
-    """Name `place` in any GraphError raised inside."""
+    """Name `location` in any GraphError raised inside."""
     try:
         yield
     except GraphError as error:

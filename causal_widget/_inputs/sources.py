@@ -147,7 +147,7 @@ class ReadingOptions:
         return one(self.convention), one(self.mutual)
 
     def read(self, source: Any, name: Hashable, location: str, *, is_reference: bool) -> ReadSource:
-        """Read one graph, naming `place` (or its file) in errors."""
+        """Read one graph, naming `location` (or its file) in errors."""
         parsed = Parsed.of(source, location, None, DEFAULTS)
         raw, source, file = parsed.raw, parsed.source, file_name(parsed.source)
         with errors_at(file or location):

@@ -47,8 +47,8 @@ class LeaderboardScores:
 
 
 def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
-    is_thinned = threshold and state.is_weighted(name)
-    title = summary.with_threshold(name, threshold) if is_thinned else name
+    has_threshold = threshold and state.is_weighted(name)
+    title = summary.with_threshold(name, threshold) if has_threshold else name
     graph = with_threshold(state.graphs[name], threshold)
     return NamedGraph.of(
         graph, LEVELS[state.compared.level], title, graph_called(name), reused=reused

@@ -247,10 +247,10 @@ def on_screen(
     for failure in failures:
         notice = _about(state, failure, chosen or [""], is_error=True)
         cause = cause_of(failure)
-        is_mendable = chosen and (
+        has_fix = chosen and (
             f"in_panel.{cause}" in catalogue() or cause == "error.level_ruled_out"
         )
-        notices.append(notice if is_mendable else notice | {"fixes": []})
+        notices.append(notice if has_fix else notice | {"fixes": []})
     notices += [_entry_error(state, name) for name, entry in state.entries.items() if entry.error]
     if saving_problem:
         text = worded(saving_problem, state.language)

@@ -19,7 +19,7 @@ from .._graph.lags import lagged_name
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
-from .._graph.structure import LocatedGraph, Statement, Structure, Variable
+from .._graph.structure import MOST_NODES, LocatedGraph, Statement, Structure, Variable
 from .._scores.findings import SIGNIFICANCE
 from .._scores.fits import Claim, Estimate, Fit, PairPlot, Verdict
 from .bic import family_bic
@@ -50,7 +50,7 @@ class Scope:
                 if variable.column in graph.columns:
                     labels.setdefault(variable, name)
         if is_lagged:
-            lags = range(min(max((v.lag for v in labels), default=0), 500) + 1)
+            lags = range(min(max((v.lag for v in labels), default=0), MOST_NODES) + 1)
             for variable in [Variable(v.column, lag) for v in labels if not v.lag for lag in lags]:
                 labels.setdefault(variable, lagged_name(*variable))
         return cls(tuple(labels.items()))

@@ -143,7 +143,7 @@ class Design:
             kind = terms.plain
         parts = [kind(variable) for variable in rest]
         parts += [(a[:, None] * b).reshape(-1, terms.rows) for a, b in pairs if extra]
-        return cls(rows, cell, design.sizes, orthonormal(design.residuals(np.vstack(parts))))
+        return cls(rows, cell, design.sizes, orthonormal(design.residuals(*parts)))
 
     @property
     def spare(self) -> int:
@@ -162,10 +162,11 @@ class Design:
         sums = np.array([np.bincount(self.cell, term) for term in terms])
         return np.asarray((sums.reshape(-1, len(self.sizes)) / self.sizes)[:, self.cell])
 
-    def residuals(self, terms: Floats) -> Floats:
-        """What the regression leaves of terms on all the table's rows."""
-        terms = terms if len(self.cell) == terms.shape[1] else terms[:, self.rows]
-        left = terms - self.cell_means(terms)
+    def residuals(self, *terms: Floats) -> Floats:
+        """What the regression leaves of terms on all the table's rows, one below the other."""
+        left = np.concatenate(terms)
+        left = left if len(self.cell) == left.shape[1] else left[:, self.rows]
+        left -= self.cell_means(left)
         if len(self.basis):
             left -= (left @ self.basis.T) @ self.basis
         return left

@@ -17,7 +17,8 @@ from .design import TINY, Design, Terms, orthonormal
 LEAST_SPARE = 10
 # A parent may act only through its product with another, so a few products are tested too.
 _MOST_PRODUCTS = 3
-_NUMBERS_AT_A_TIME = 2**21
+# A batch stays in the processor's cache, unless it would be too thin to repay a pass of the design.
+_NUMBERS_AT_A_TIME, _LEAST_TERMS = 2**16, 24
 
 Given = tuple[Variable, ...]
 
@@ -57,7 +58,7 @@ class _Regression:
         self._errors = orthonormal(design.residuals(terms.plain(target))) * math.sqrt(self._count)
         # Each row's weight in the variance of the scores, for each two responses.
         own = (self._errors[:, None] * self._errors).reshape(-1, self._count) / design.freedom()
-        self._weights = own, (own + design.cell_means(own)) / 2
+        self._weights = own, design.cell_means(own)
 
     def tests(self, sources: Sequence[Variable]) -> dict[Variable, Dependence]:
         by_width: dict[int, list[Variable]] = defaultdict(list)
@@ -70,7 +71,8 @@ class _Regression:
             elif not width or not len(self._errors):  # the given ones leave nothing to explain
                 found |= dict.fromkeys(alike, Dependence(self._count, 0.0, 1.0))
             else:
-                step = max(_NUMBERS_AT_A_TIME // (self._count * (width + len(self._partners))), 1)
+                room = max(_NUMBERS_AT_A_TIME // self._count, _LEAST_TERMS)
+                step = max(room // (width + len(self._partners)), 1)
                 for i in range(0, len(alike), step):
                     batch = alike[i : i + step]
                     found |= dict(zip(batch, self._batch(batch), strict=True))
@@ -88,17 +90,24 @@ class _Regression:
         for source in sources:
             own = self._terms.short(source)
             parts += [own, *(own[:1] * partner for partner in self._partners)]
-        added = self._design.residuals(np.vstack(parts)).reshape(len(sources), -1, self._count)
-        scores, (_, width, _), responses = added @ self._errors.T, added.shape, len(self._errors)
-        p_values = np.zeros(len(sources))
-        for weights in self._weights:
-            blocks = np.array([(added * each) @ added.mT for each in weights])
-            blocks = blocks.reshape(responses, responses, -1, width, width).transpose(2, 3, 0, 4, 1)
-            variance = blocks.reshape(len(sources), width * responses, -1)
-            statistic, rank = self._quadratic(scores.reshape(len(sources), -1, 1), variance)
-            p_values = np.maximum(p_values, np.where(rank, chdtrc(rank, statistic), 1))
+        added = self._design.residuals(*parts).reshape(len(sources), -1, self._count)
+        scores = added @ self._errors.T
+        own, pooled = (self._variance(added, weights) for weights in self._weights)
+        variances = np.array([own, (own + pooled) / 2])
+        statistic, rank = self._quadratic(scores.reshape(len(sources), -1, 1), variances)
+        p_values = np.where(rank, chdtrc(rank, statistic), 1).max(axis=0)
         strengths = map(self._strength, sources, added, scores)
         return list(map(Dependence, [self._count] * len(sources), strengths, p_values.tolist()))
+
+    def _variance(self, added: Floats, weights: Floats) -> Floats:
+        """For each source, that of its scores: one for each of its terms and each response."""
+        (sources, width, _), responses = added.shape, len(self._errors)
+        if weights.shape[1] == 1:
+            blocks = weights[:, :, None, None] * np.vecdot(added[:, None], added[:, :, None])
+        else:
+            blocks = np.array([np.vecdot((added * w)[:, None], added[:, :, None]) for w in weights])
+        parts: Floats = blocks.reshape(responses, responses, sources, width, width)
+        return parts.transpose(2, 3, 0, 4, 1).reshape(sources, width * responses, -1)
 
     def _strength(self, source: Variable, added: Floats, scores: Floats) -> float:
         """The partial correlation of two numbers, or else the root of the share explained."""

@@ -75,7 +75,7 @@ def plain_numbers(cells: Sequence[Any]) -> Floats | None:
 def to_numbers(
     cells: Sequence[object], location: Callable[[int], str], diagonal: int | None = None
 ) -> Floats:
-    """The numbers in a row or column. `place` names a cell by its position, for the error."""
+    """The numbers in a row or column. `location` names a cell by its position, for the error."""
     if (plain := plain_numbers(cells)) is not None:
         return plain
     values = np.empty(len(cells))

@@ -47,7 +47,7 @@ def read_columns(
     weight: Weight = None,
     missing: Sequence[str] = (),
 ) -> RawEdges:
-    """`place` names a row by its position. The words in `missing` may stand for a blank."""
+    """`location` names a row by its position. The words in `missing` may stand for a blank."""
     layout, labels = find_layout(header, columns, weight), labels_of(header, columns)
     runs = _runs(layout, labels, columns)
     is_edge, notes = _edge_rows(layout, columns, missing, location)

@@ -96,17 +96,17 @@ def graph_labels(state: State, cache: Cache, names: Sequence[str]) -> list[Graph
 
 def _caption(state: State, key: str, names: Sequence[str]) -> str:
     """What the table holds, and at which level and thresholds."""
-    lang, thinned_at = state.language, {name: state.threshold_of(name) for name in names}
+    lang, thresholds = state.language, {name: state.threshold_of(name) for name in names}
     basis = summary.basis(LEVELS[state.compared.level], [], lang)
     parts = [
         say(key, lang, reference=state.compared.reference),
         f"{say('ui.level', lang)}: {basis}",
     ]
-    if own := thinned_at.pop(str(state.compared.reference), 0):
+    if own := thresholds.pop(str(state.compared.reference), 0):
         parts.append(
             say("scene.threshold", lang, name=state.compared.reference, threshold=f"{own:g}")
         )
-    if any(thinned_at.values()):
+    if any(thresholds.values()):
         parts.append(say("scene.weighted_above", lang, threshold=f"{state.compared.threshold:g}"))
     return " · ".join(parts)
 
