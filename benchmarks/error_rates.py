@@ -17,8 +17,9 @@ from . import models
 from .linear import NAMES, regress, sample
 
 SAME, SMALLER, LARGER = (400, 400), (400, 80), (80, 400)
-# The groups' sizes, and how the second one's model differs. Each node is the noisy one in turn.
-CASES: dict[str, tuple[tuple[int, int], dict[str, float]]] = {
+FOUR = (300,) * 4
+# The groups' sizes, and how the last one's model differs. Each node is the noisy one in turn.
+CASES: dict[str, tuple[tuple[int, ...], dict[str, float]]] = {
     "nothing": (SAME, {}),
     "every mean, by 2": (SAME, {"shift": 2}),
     "the sizes: 400 and 80 rows": (SMALLER, {}),
@@ -27,8 +28,13 @@ CASES: dict[str, tuple[tuple[int, int], dict[str, float]]] = {
     "a noise term is tripled in the larger group": (LARGER, {"noise": 3}),
     "an edge of weight 0.6 is missing": (SAME, {"bd": 0}),
     "a weight is 0.5 in place of 0.8": (SAME, {"ab": 0.5}),
+    "nothing, in four groups": (FOUR, {}),
+    "a noise term is tripled in one of four": (FOUR, {"noise": 3}),
+    "every mean, by 2, in one of four": (FOUR, {"shift": 2}),
+    "a weight is 0.15 in place of 0.6 in one of four": (FOUR, {"bd": 0.15}),
 }
-NOTHING, *_, NOISIER, _, MISSING, WEAKER = CASES
+NOTHING, *_, NOISIER, _, MISSING, WEAKER = list(CASES)[:8]
+IN_FOUR = tuple(CASES)[8:]
 
 
 def unweighted(data: np.ndarray) -> np.ndarray:
@@ -58,7 +64,8 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    "regression": Setting(sample, regress, tuple(CASES)),
+    "regression": Setting(sample, regress, tuple(CASES)[:8]),
+    "four-groups": Setting(sample, regress, IN_FOUR, repeats=200),
     "30-variables": Setting(models.wide, unweighted, (MISSING,)),
     "30-alike": Setting(models.wide, unweighted, (NOTHING, NOISIER), repeats=100),
     "curved": Setting(models.curved, models.with_squares, repeats=100, in_turn=False),
@@ -76,10 +83,11 @@ def p_values(name: str, case: str, seed: int) -> tuple[float, float]:
     setting, (sizes, changed) = SETTINGS[name], CASES[case]
     rng = np.random.default_rng([list(CASES).index(case), seed])
     noisy = {"noisy": NAMES[seed % len(NAMES)]} if setting.in_turn else {}
-    first, second = setting.model(rng, sizes[0]), setting.model(rng, sizes[1], **changed, **noisy)
+    tables = [setting.model(rng, size) for size in sizes[:-1]]
+    tables.append(setting.model(rng, sizes[-1], **changed, **noisy))
     with warnings.catch_warnings(action="ignore"), redirect_stderr(io.StringIO()):  # no bars
         test = cw.compare_groups(
-            {"A": first, "B": second}, setting.learn, permutations=setting.permutations, seed=seed
+            dict(enumerate(tables)), setting.learn, permutations=setting.permutations, seed=seed
         )
     return test.p_value, test.weight_p_value
 

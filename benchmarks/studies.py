@@ -1,4 +1,4 @@
-"""study() from raw matrices, and what compare_groups() adds to the time of its learner."""
+"""study() from raw matrices, and what compare_groups() and bootstrap() add to their learner."""
 
 import time
 from collections.abc import Iterator
@@ -89,3 +89,7 @@ def _groups() -> Iterator[Row]:
     work = "compare_groups, PC on 10 variables, 199 permutations"
     yield at_most(work, one, "its calls of learn", sum(learning), 1.1)
     yield faster("the same, with n_jobs=2", two, "one core", one, 1.6)
+    learning.clear()
+    (whole,) = medians(lambda: cw.bootstrap(data[0], timed).edges, runs=1)
+    work = "bootstrap, PC on 10 variables, 200 resamples"
+    yield at_most(work, whole, "its calls of learn", sum(learning), 1.05)

@@ -14,6 +14,8 @@ from ._api.comparison import Comparison, compare
 from ._api.effect import Effect
 from ._api.graph import Graph, as_graph
 from ._api.groups import GroupTest, compare_groups
+from ._api.knowledge import Knowledge
+from ._api.stability import Stability, bootstrap
 from ._api.study import Study, study
 from ._api.tables import consensus, distances, edge_table, layout, leaderboard, threshold_curve
 from ._base.errors import GraphError, GraphWarning
@@ -31,8 +33,11 @@ __all__ = [
     "GraphError",
     "GraphWarning",
     "GroupTest",
+    "Knowledge",
+    "Stability",
     "Study",
     "as_graph",
+    "bootstrap",
     "check",
     "compare",
     "compare_groups",

@@ -22,14 +22,18 @@ from ._api.comparison import Comparison
 from ._api.effect import Effect
 from ._api.graph import Graph
 from ._api.groups import GroupTest
+from ._api.knowledge import Knowledge, wrapped
+from ._api.stability import Stability
 from ._api.study import Study
 from ._base.messages import Message, Severity, quote, shareable, worded_as
 from ._base.types import inner
 from ._graph.edges import Edges
+from ._graph.knowledge import Rules
 from ._graph.levels import EXACT, LEVELS
 from ._graph.model import MarkedGraph
 from ._graph.nodes import Nodes
 from ._graph.roles import NO_ROLES, Roles
+from ._graph.stability import Resampled
 from ._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ._scores.fits import Claim, Fit
 from ._scores.pair import AlignedPair, Sides
@@ -107,11 +111,14 @@ def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
 
 
 def _findings(found: Findings) -> tuple[Any, ...]:
-    return found.verdict, found.assumptions, {ends: tuple(p) for ends, p in found.pairs.items()}
+    pairs = {ends: tuple(p) for ends, p in found.pairs.items()}
+    return found.verdict, found.assumptions, pairs, found.among
 
 
-def _load_findings(verdict: str, assumptions: str, pairs: dict[Any, Any]) -> Findings:
-    return Findings(verdict, assumptions, {ends: PairTest(*p) for ends, p in pairs.items()})
+def _load_findings(
+    verdict: str, assumptions: str, pairs: dict[Any, Any], among: tuple[str, ...] = ()
+) -> Findings:
+    return Findings(verdict, assumptions, {ends: PairTest(*p) for ends, p in pairs.items()}, among)
 
 
 def _comparison(comparison: Comparison) -> _Reduced:
@@ -198,15 +205,25 @@ def _group_test(public: GroupTest) -> _Reduced:
     test = inner(public)
     graphs = {name: Graph(graph) for name, graph in test.graphs.items()}
     notes = tuple(map(shareable, test.notes))
-    return load_group_test, (graphs, test.level, _findings(test.findings), notes)
+    return load_group_test, (
+        graphs,
+        test.level,
+        _findings(test.findings),
+        notes,
+        dict(test.spreads),
+    )
 
 
 def load_group_test(
-    graphs: dict[str, Graph], level: str, findings: tuple[Any, ...], notes: tuple[str, ...]
+    graphs: dict[Any, Graph],
+    level: str,
+    findings: tuple[Any, ...],
+    notes: tuple[str, ...],
+    spreads: dict[str, float] | None = None,
 ) -> GroupTest:
     own = {name: inner(graph) for name, graph in graphs.items()}
     level = LEVELS[level].or_exact(own.values()).name
-    return GroupTest(GroupTestResult(own, level, _load_findings(*findings), notes))
+    return GroupTest(GroupTestResult(own, level, _load_findings(*findings), notes, spreads or {}))
 
 
 def _load_group_test_v1(
@@ -261,6 +278,24 @@ def load_check(
     return DataCheck(replace(result, fits=dict(zip(graphs, found, strict=True))))
 
 
+def _stability(public: Stability) -> _Reduced:
+    found = inner(public)
+    return load_stability, (public.graphs, tuple(map(shareable, found.notes)))
+
+
+def load_stability(graphs: tuple[Graph, ...], notes: tuple[str, ...]) -> Stability:
+    return Stability(Resampled(tuple(map(inner, graphs)), notes))
+
+
+def _knowledge(public: Knowledge) -> _Reduced:
+    rules = inner(public)
+    return load_knowledge, (rules.required, rules.forbidden, rules.tiers, rules.pathless)
+
+
+def load_knowledge(*rules: tuple[Any, ...]) -> Knowledge:
+    return wrapped(Rules(*rules))
+
+
 # The names by which earlier pickles ask for the loaders.
 _EARLIER_NAMES: dict[str, dict[str, Any]] = {
     "_base.messages": {"_restore": load_message},
@@ -279,6 +314,8 @@ def register() -> None:
     copyreg.pickle(Comparison, _comparison)
     copyreg.pickle(DataCheck, _check)
     copyreg.pickle(Effect, _effect)
+    copyreg.pickle(Knowledge, _knowledge)
+    copyreg.pickle(Stability, _stability)
     copyreg.pickle(Study, _study)
     copyreg.pickle(GroupTest, _group_test)
     for module, loaders in _EARLIER_NAMES.items():

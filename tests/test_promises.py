@@ -29,7 +29,17 @@ SIGNATURES = {
     "truth=True)",
     "leaderboard": f"(reference, estimates, *, scores=None, {SHARED}, level='exact', latent=None)",
     "distances": f"(graphs, *, score='shd', {SHARED}, level='exact', latent=None)",
-    "edge_table": f"(graphs, *, {SHARED}, level='exact', latent=None)",
+    "edge_table": f"(graphs, *, {SHARED}, level='exact', latent=None, values='mark')",
+    "bootstrap": f"(data, learn, *, resamples=200, seed=0, n_jobs=None, {SHARED}, level='exact', "
+    "latent=None)",
+    "Stability.graph": "(self, threshold=0.5)",
+    "Knowledge.__init__": "(self, *, required=(), forbidden=(), tiers=())",
+    "Knowledge.read": "(path)",
+    "Knowledge.violations": f"(self, graph, *, {SHARED})",
+    "Knowledge.to_causal_learn": "(self, nodes)",
+    "Knowledge.to_lingam": "(self, nodes)",
+    "Knowledge.to_pgmpy": "(self, nodes)",
+    "Knowledge.save": "(self, path)",
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0, latent=None, by='edge')",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact', latent=None)",
     "study": f"(runs, *, scores=None, {SHARED}, level='exact', latent=None)",
@@ -45,7 +55,7 @@ SIGNATURES = {
     f"{SHARED}, level='exact', latent=None)",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
     "level=None, view=None, autosave=None, quiz=False, latent=None, names=None, truth=None, "
-    "positions=None, data=None)",
+    "positions=None, data=None, knowledge=None)",
     "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
     "ComparePanel.save": "(self, path)",
@@ -82,9 +92,10 @@ def public(names):
 
 def test_the_public_names_are_these():
     assert public(dir(cw)) == (
-        "ComparePanel Comparison DataCheck Effect Graph GraphError GraphWarning GroupTest Study "
-        "as_graph check compare compare_groups consensus distances edge_table examples layout "
-        "leaderboard study threshold_curve"
+        "ComparePanel Comparison DataCheck Effect Graph GraphError GraphWarning GroupTest "
+        "Knowledge Stability Study "
+        "as_graph bootstrap check compare compare_groups consensus distances edge_table examples "
+        "layout leaderboard study threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
         "cpdag edges latent mag nodes notes pag plot rename save subgraph to_matrix to_networkx"
@@ -96,10 +107,14 @@ def test_the_public_names_are_these():
     assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
     assert public(dir(cw.DataCheck)) == "chance_p claims effect plot table"
     assert public(dir(cw.Study)) == "comparison paired plot summary table"
-    assert public(dir(cw.GroupTest)) == "comparison edges p_value weight_p_value"
+    assert public(dir(cw.GroupTest)) == "comparison edges graphs p_value weight_p_value"
+    assert public(dir(cw.Stability)) == "edges graph graphs"
+    assert public(dir(cw.Knowledge)) == (
+        "forbidden read required save tiers to_causal_learn to_lingam to_pgmpy violations"
+    )
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
-        "add comparison estimate graphs highlight lang level positions reference remove save "
-        "threshold truth view"
+        "add comparison estimate graphs highlight knowledge lang level positions reference remove "
+        "save threshold truth view"
     )
     assert public(SCORES) == (
         "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "
@@ -153,7 +168,7 @@ def test_the_version_is_the_same_everywhere():
 
 def test_every_public_name_has_an_example():
     owners = [cw, cw.examples, cw.Graph, cw.Comparison, cw.Study, cw.GroupTest, cw.Effect]
-    owners += [cw.ComparePanel, cw.DataCheck]
+    owners += [cw.ComparePanel, cw.DataCheck, cw.Stability, cw.Knowledge]
     members = [
         (name, getattr(owner, name))
         for owner in owners

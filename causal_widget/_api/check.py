@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from .._base.errors import graph_error, warn
@@ -17,6 +16,7 @@ from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, rea
 from .._scores.fits import FIT_COLUMNS, Claim, Estimate
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
+from .._stats.resamples import check_counts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -125,11 +125,7 @@ class DataCheck(Wrapper[CheckResult]):
         """
         import pandas as pd
 
-        for name, value, least in (("permutations", permutations, 1), ("seed", seed, 0)):
-            if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
-                raise graph_error("check.count", name=name, least=least, value=repr(value))
-        if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
-            raise graph_error("check.count", name="n_jobs", least=1, value=repr(n_jobs))
+        check_counts(seed, n_jobs, permutations=permutations)
         found = [self._inner.chance_p(name, permutations, seed, n_jobs) for name in self._index]
         return pd.Series(found, self._index, float, "chance_p")
 

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.errors import graph_error
 from .._base.messages import Message
+from .._base.numerals import readable
 from .._base.types import Wrapper
 from .._drawing.displays import group_test_html
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
 from .._drawing.view import View
-from .._graph.levels import level_named
+from .._graph.levels import LEVELS, level_named
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
 from .._scores.findings import PairTest
 from .._scores.results import show
-from .._stats.group_test import GroupTestResult, check_settings, run_group_test
-from .._stats.resamples import pooled
+from .._scores.scorecard import Scorecard
+from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
+from .._stats.group_test import GroupTestResult, run_group_test
+from .._stats.pool import pooled
+from .._stats.resamples import Learner, check_counts
 from .comparison import Comparison
+from .graph import Graph
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,15 +46,16 @@ def compare_groups(
     level: str = "exact",
     latent: Latent = None,
 ) -> GroupTest:
-    """Test whether two groups' graphs differ by more than noise, by permuting their rows.
+    """Test whether groups' graphs differ by more than noise, by permuting their rows.
 
     The rows must be independent. The null is the same edges and weights, whatever the means and
     the sizes of the noise.
 
     Parameters:
-        groups: Two names, each mapped to a DataFrame or an array, with the same columns.
+        groups: 2 to 20 names, each mapped to a DataFrame or an array with the same columns; or a
+            pandas groupby, whose key columns are dropped.
         learn: Takes such a table, and returns anything that `as_graph` takes. It is called
-            2 × (permutations + 1) times, and must fix any random seed of its own.
+            permutations + 1 times for each group, and must fix any random seed of its own.
         permutations: How many random splits the observed one is held against.
         center: Subtract each group's own mean from its floating-point columns first.
         seed: Decides the splits, whatever `n_jobs` is.
@@ -68,18 +75,19 @@ def compare_groups(
     <GroupTest: SHD 1, p 0.005>
     """
     at_level = level_named(level)
-    check_settings(learn, permutations, center, seed, n_jobs)
-    # One reading for both groups, or their graphs would differ in every split.
+    check_counts(seed, n_jobs, permutations=permutations)
+    if not isinstance(center, bool | np.bool_):
+        raise graph_error("groups.center", value=repr(center))
+    # One reading for all groups, or their graphs would differ in every split.
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     pool = pooled(groups, center=center)
-    return GroupTest(
-        run_group_test(pool, learn, options, at_level, int(permutations), int(seed), n_jobs)
-    )
+    learner = Learner.of(learn, options, pool.columns)
+    return GroupTest(run_group_test(pool, learner, at_level, int(permutations), int(seed), n_jobs))
 
 
 class GroupTest(Wrapper[GroupTestResult]):
-    """Two groups' graphs, and whether they differ by more than noise. See `compare_groups`.
+    """Groups' graphs, and whether they differ by more than noise. See `compare_groups`.
 
     >>> import numpy as np
     >>> x, y = np.random.default_rng(0).normal(size=(2, 200))
@@ -89,8 +97,19 @@ class GroupTest(Wrapper[GroupTestResult]):
     """
 
     @property
+    def graphs(self) -> dict[Hashable, Graph]:
+        """Each group's own graph, by its name.
+
+        >>> import numpy as np
+        >>> groups = dict(zip("ABC", np.random.default_rng(0).normal(size=(3, 50, 2))))
+        >>> compare_groups(groups, lambda data: "a -> b").graphs["C"]
+        <Graph: 2 nodes, 1 edges>
+        """
+        return {name: Graph(graph) for name, graph in self._inner.graphs.items()}
+
+    @property
     def comparison(self) -> Comparison:
-        """The two groups' own graphs, neither being the truth. Its files carry the findings.
+        """The first two groups' graphs, neither being the truth. Its files carry the findings.
 
         >>> import numpy as np
         >>> groups = dict(zip("AB", np.random.default_rng(0).normal(size=(2, 50, 2))))
@@ -126,6 +145,8 @@ class GroupTest(Wrapper[GroupTestResult]):
     def edges(self) -> pd.DataFrame:
         """`comparison.edges`, with each pair's two p-values, adjusted over all pairs.
 
+        With more than two groups, each has a column of marks under its name, and one of weights.
+
         >>> import numpy as np
         >>> x, y = np.random.default_rng(0).normal(size=(2, 200))
         >>> groups = {"up": np.c_[x, y + x], "down": np.c_[x, y - x]}
@@ -133,31 +154,47 @@ class GroupTest(Wrapper[GroupTestResult]):
         >>> test.edges[["source", "target", "p_value", "weight_p_value"]].values.tolist()
         [['a', 'b', 1.0, 0.005]]
         """
-        edges = self.comparison.edges
-        edges[list(PairTest._fields)] = np.array(self._inner.card.pair.tests).reshape(-1, 2)
+        edges = self._by_group() if self._inner.findings.among else self.comparison.edges
+        tests = map(self._inner.findings.on, edges["source"], edges["target"])
+        edges[list(PairTest._fields)] = np.array(list(tests)).reshape(-1, 2)
         return edges
 
+    def _by_group(self) -> pd.DataFrame:
+        import pandas as pd
+
+        graphs = CommonGraphs.of(self._inner.graphs, LEVELS[self._inner.level]).graphs
+        source, target, marks, _ = stable_pairs(graphs)
+        ends = list(zip(source, target, strict=True))
+        weights = [np.array(weights_by_pair(graph, graph.edges, ends)) for graph in graphs]
+        names = list(map(str, self._inner.graphs))
+        titles = ["source", "target", *names, *(f"{name}_weight" for name in names)]
+        if len({*titles, *PairTest._fields}) < len(titles) + 2:  # a group is called "source"
+            titles[2:] = [f"{name}_{kind}" for kind in ("mark", "edge_weight") for name in names]
+        return pd.DataFrame(dict(zip(titles, [source, target, *marks, *weights], strict=True)))
+
     def _repr_html_(self) -> str:
-        found, findings = self.edges[self._inner.card.pair.beyond_noise], self._inner.findings
-        svg = to_svg(ViewScene.laid_out(View(self._inner.card)))
-        a, b = self._inner.graphs
-        titles: dict[str, str] = {
-            "source": "source",
-            "target": "target",
-            "reference": a,
-            "estimate": b,
-        }
-        titles["p_value"] = "p_value"
-        if not math.isnan(self.weight_p_value):
-            titles["reference_weight"] = Message("groups.weight_in", name=a)
-            titles["estimate_weight"] = Message("groups.weight_in", name=b)
-            titles["weight_p_value"] = "weight_p_value"
-        shown = found[list(titles)].set_axis(list(map(str, titles.values())), axis=1)
-        return group_test_html(
-            findings.verdict, svg, shown, [findings.assumptions, *self._inner.notes]
-        )
+        import pandas as pd
+
+        test, table = self._inner, self._by_group()
+        pairs = list(map(test.findings.on, table["source"], table["target"]))
+        columns = [table["source"], table["target"]]
+        for i in range(2, 2 + len(test.graphs)):
+            cells = zip(table.iloc[:, i], table.iloc[:, i + len(test.graphs)], strict=True)
+            columns.append(pd.Series([m + f" {readable(w)}" * (w == w) for m, w in cells]))
+        columns += [pd.Series([pair[i] for pair in pairs], dtype=float) for i in (0, 1)]
+        shown = pd.concat(columns, axis=1, ignore_index=True)
+        shown.columns = pd.Index(["source", "target", *map(str, test.graphs), *PairTest._fields])
+        shown = shown.iloc[
+            [i for i, pair in enumerate(pairs) if pair.beyond_noise],
+            : -1 if math.isnan(self.weight_p_value) else None,
+        ]
+        svg = to_svg(ViewScene.laid_out(View(Scorecard(test.pair(*test.most_different)))))
+        remarks: list[str] = [Message("groups.most_different")] if test.findings.among else []
+        remarks += [test.findings.assumptions, *test.notes]
+        return group_test_html(test.findings.verdict, svg, shown, remarks)
 
     def __repr__(self) -> str:
-        weights = self.weight_p_value
+        weights, count = self.weight_p_value, len(self._inner.graphs)
         more = "" if math.isnan(weights) else f", p for weights {show(weights)}"
-        return f"<GroupTest: SHD {self.comparison.shd}, p {show(self.p_value)}{more}>"
+        about = f"{count} groups" if count > 2 else f"SHD {self.comparison.shd}"
+        return f"<GroupTest: {about}, p {show(self.p_value)}{more}>"

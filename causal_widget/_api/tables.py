@@ -40,6 +40,7 @@ from .._scores.tables import (
     named_graphs,
     score_against,
     stable_masks,
+    weights_by_edge,
 )
 from .._scores.thresholds import curve
 from .comparison import read_pair
@@ -165,6 +166,7 @@ def edge_table(
     mutual: PerGraph = None,
     level: str = "exact",
     latent: Latent = None,
+    values: str = "mark",
 ) -> pd.DataFrame:
     """Each graph's marks on each node pair that any of them joins, the most stable pairs first.
 
@@ -172,6 +174,8 @@ def edge_table(
         graphs: A mapping by name or a sequence, of anything that `as_graph` takes.
         nodes, convention, mutual, level, latent: As in `compare`; a mapping is by the graphs'
             names.
+        values: With "weight", a cell has the weight of the edge from source to target, or 0
+            where the graph lacks it. A pair that is joined in both directions has two rows.
 
     Returns:
         A DataFrame with a row for each pair and a column for each graph.
@@ -182,10 +186,16 @@ def edge_table(
     import pandas as pd
 
     at_level = level_named(level)
+    check_option("values", values, ("mark", "weight"))
     read = read_graphs(graphs, nodes, convention, mutual, latent)
     common = CommonGraphs.of(read, at_level)
     warn(merged([*common.matching_notes, *common.level_notes]))
     notes = [*common.own_notes, *common.matching_notes]
+    titles = pd.Index(list(read), tupleize_cols=False)
+    if values == "weight":
+        *ends, weights = weights_by_edge(common.graphs)
+        index = pd.MultiIndex.from_arrays(ends, names=["source", "target"])
+        return _with_notes(pd.DataFrame(weights, index, titles), notes)
     source, target, masks, _ = stable_masks(common.graphs)
     index = pd.MultiIndex.from_arrays([source, target], names=["source", "target"])
     # pandas chooses its type for text from these few, instead of looking at every cell.
@@ -193,7 +203,7 @@ def edge_table(
     columns = {i: texts.take(own) for i, own in enumerate(masks)}
     # Copying joins plain object columns into one block, without which pandas warns of fragments.
     frame = pd.DataFrame(columns, index, copy=isinstance(texts, np.ndarray))
-    frame.columns = pd.Index(list(read), tupleize_cols=False)
+    frame.columns = titles
     return _with_notes(frame, notes)
 
 

@@ -172,7 +172,7 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
     fits = view.pair.fits or (None, None)
     for title, graph, fit in zip(view.pair.titles, view.pair.graphs, fits, strict=True):
         name, threshold = summary.threshold_in(title)
-        details = [say("scene.above", lang, threshold=threshold)] if threshold else []
+        details = [translate(threshold, lang)] if threshold else []
         if fit and not fit.error:
             details.append(say("check.count_contradicted", lang, count=fit.figures["contradicted"]))
         detail = " · ".join(

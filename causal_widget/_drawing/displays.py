@@ -1,12 +1,15 @@
-"""How a study, a group test and a check show themselves in a notebook."""
+"""How results show themselves in a notebook."""
 
 from __future__ import annotations
 
 from base64 import b64encode
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._base.messages import Message, say, translate
+from .._base.numerals import percent, readable
+from .._graph.knowledge import Rules, written
+from .._graph.stability import STABLE
 from .._scores.fits import Fit
 from .._scores.results import show
 from .fit_summary import fit_table
@@ -32,21 +35,57 @@ def study_html(
 def group_test_html(
     verdict: str, svg: str, beyond_noise: pd.DataFrame, remarks: Sequence[str]
 ) -> str:
-    # An image, since the sanitisers of Jupyter and GitHub remove SVG from HTML.
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    figure = tag("img", src=source, alt=Message("groups.figure"), style="max-width:100%")
+    figure = _image(svg, Message("groups.figure"))
     found, rows = Message("groups.none_beyond_noise"), ""
     if len(beyond_noise):
         found = Message("groups.beyond_noise", count=len(beyond_noise))
         rows = beyond_noise.to_html(
             max_rows=_MOST_EDGES, index=False, float_format=show, na_rep="", border=0
         )
-    # Static output cannot ask the browser for its language, so it holds both.
-    words = (translate(text, "ja") for text in (verdict, found, *remarks))
-    japanese = tag("summary", escaped(translate(Message("groups.language"), "ja")))
-    japanese += "".join(tag("p", escaped(text)) for text in words)
     parts = _bold(verdict), figure, tag("p", escaped(found)), rows, _small(remarks)
-    return _literal(*parts, tag("details", japanese, lang="ja"))
+    return _literal(*parts, _in_japanese([verdict, found, *remarks]))
+
+
+def stability_html(edges: pd.DataFrame, count: int, svg: str | None, notes: Sequence[str]) -> str:
+    pairs, directions = (int((edges[share] >= STABLE).sum()) for share in ("adjacency", "share"))
+    figures = {"count": count, "least": percent(STABLE), "pairs": pairs, "edges": directions}
+    words = [Message("stability.heading", **figures), Message("stability.columns"), *notes]
+    formats: Any = dict.fromkeys(("adjacency", "share"), percent)
+    rows = edges.dropna(axis=1, how="all").to_html(
+        max_rows=_MOST_EDGES,
+        index=False,
+        formatters=formats,
+        float_format=readable,
+        border=0,
+    )
+    figure = _image(svg, Message("stability.figure")) if svg else ""
+    return _literal(_bold(words[0]), figure, rows, _small(words[1:]), _in_japanese(words))
+
+
+def knowledge_html(rules: Rules) -> str:
+    def cut(texts: Sequence[str]) -> str:
+        return ", ".join([*texts[:_MOST_EDGES], *["…"] * (len(texts) > _MOST_EDGES)])
+
+    listed = {
+        "required": cut(list(map(written, rules.required))),
+        "forbidden": cut(list(map(written, rules.forbidden))),
+        "tiers": " < ".join(map(cut, rules.tiers)),
+    }
+    words = [Message(f"knowledge.{kind}", listed=text) for kind, text in listed.items() if text]
+    words = words or [Message("knowledge.none")]
+    return _literal(*(tag("p", escaped(text)) for text in words), _in_japanese(words))
+
+
+def _image(svg: str, description: str) -> str:
+    """The sanitisers of Jupyter and GitHub remove SVG from HTML."""
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return tag("img", src=source, alt=description, style="max-width:100%")
+
+
+def _in_japanese(texts: Iterable[str]) -> str:
+    """Static output cannot ask the browser for its language, so it holds both."""
+    body = "".join(tag("p", escaped(translate(text, "ja"))) for text in texts)
+    return tag("details", tag("summary", escaped(say("groups.language", "ja"))) + body, lang="ja")
 
 
 def check_html(fits: Mapping[Hashable, Fit], rows: int, notes: Sequence[str]) -> str:

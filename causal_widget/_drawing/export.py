@@ -97,7 +97,9 @@ def _table(pair: AlignedPair) -> dict[str, list[Any]]:
     if pair.findings:
         table |= {name: [getattr(test, name) for test in pair.tests] for name in PairTest._fields}
         table["status"] = [
-            "weight differs" if status == "same" and test.beyond_noise else status
+            "weight differs"
+            if status == "same" and test.beyond_noise and not pair.findings.among
+            else status
             for status, test in zip(table["status"], pair.tests, strict=True)
         ]
     return table
@@ -147,7 +149,11 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
     }
     if findings := pair.findings:
         about = {"verdict": findings.verdict, "assumptions": findings.assumptions}
-        document["test"] = {"groups": pair.titles, **strict(findings.whole._asdict()), **about}
+        document["test"] = {
+            "groups": findings.among or pair.titles,
+            **strict(findings.whole._asdict()),
+            **about,
+        }
     if pair.fits:
         document["check"] = {
             side: strict(fit.figures)

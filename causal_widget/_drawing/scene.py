@@ -1,7 +1,6 @@
 """The plain-data scene that the canvas, the SVG and the HTML report are all drawn from."""
 
 import math
-from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple, TypeGuard
 
@@ -13,10 +12,10 @@ from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
-from .._scores.fits import Fit
 from . import arrangement, summary
 from .arrangement import lay_out
-from .fit_marks import with_marks
+from .edge_labels import SIGN_FLIP, with_tags
+from .edge_marks import marked_fits, with_marks
 from .fit_summary import MOST_MARKED, fit_in_words
 from .types import Scene, SceneEdge, SceneNode
 from .view import DrawnEdge, View
@@ -42,8 +41,9 @@ def scene_of(view: View, layout: Layout) -> Scene:
     rows = [] if options.concealed else summary.pair_rows(view.pair, view.drawn_rows, options.lang)
     nodes, timing = _nodes(view, layout), view.pair.timing
     canvases = [[_edge(edge, view, layout) for edge in canvas] for canvas in view.canvases]
-    if fits := _marked_fits(view):
-        canvases = [with_marks(*side, view, layout) for side in zip(canvases, fits, strict=True)]
+    canvases = [with_marks(edges, i, view, layout) for i, edges in enumerate(canvases)]
+    if options.view != "matrix":
+        canvases = [with_tags(edges, nodes) for edges in canvases]
     lags = timing.lag[sorted(view.shown_nodes)].tolist() if timing else []
     has_axis = lags and options.view != "matrix"
     return {
@@ -57,11 +57,6 @@ def scene_of(view: View, layout: Layout) -> Scene:
         "key": _key(view, "key"),
         "plainKey": _key(view, "plain_key"),
     }
-
-
-def _marked_fits(view: View) -> Sequence[Fit]:
-    """Each side has marks of its own, so they need a view with two sides."""
-    return view.pair.fits or () if view.options.view == "side_by_side" else ()
 
 
 def _nodes(view: View, layout: Layout) -> list[SceneNode]:
@@ -110,7 +105,6 @@ def _nodes(view: View, layout: Layout) -> list[SceneNode]:
 def _edge(edge: DrawnEdge, view: View, layout: Layout) -> SceneEdge:
     options, status = view.options, STATUSES[view.pair.diff.status[edge.row]]
     together, is_reference = options.view != "side_by_side", edge.side == "reference"
-    label = _weights(edge, view) if options.weights else ""
     widest = getattr(view.widest, edge.side)
     share = min(abs(edge.weight) / widest, 1) if widest else math.nan
     controls = [] if options.view == "matrix" else layout.controls(edge.lane)
@@ -132,7 +126,7 @@ def _edge(edge: DrawnEdge, view: View, layout: Layout) -> SceneEdge:
         "count": "tp" if edge.shared else "fn" if is_reference else "fp",
         "plain": f"plain_{edge.side}" if together and not edge.shared else "plain",
         "faint": together and is_reference and status in ("reversed", "changed"),
-        "label": f"± {label}".strip() if edge.clash else label,
+        "label": _label(edge, view),
         "width": round(_THINNEST + (_WIDEST - _THINNEST) * share, 1) if share == share else 0,
         "marked": edge.row in view.haloed,
         "dim": dim,
@@ -140,16 +134,19 @@ def _edge(edge: DrawnEdge, view: View, layout: Layout) -> SceneEdge:
     }
 
 
-def _weights(edge: DrawnEdge, view: View) -> str:
+def _label(edge: DrawnEdge, view: View) -> str:
     """In the overlay one line stands for both graphs' edges, so it has both weights."""
-    weights = [edge.weight]
+    graphs = view.pair.graphs
+    weights = [(edge.weight, getattr(graphs, edge.side))]
     if view.options.view == "overlay" and edge.shared:
-        weights.insert(0, edge.twin_weight)
-    if all(map(math.isnan, weights)):
+        weights.insert(0, (edge.twin_weight, graphs.reference))
+    weights = [(weight, graph) for weight, graph in weights if graph.edges.weights is not None]
+    if edge.clash and not view.options.weights:
+        return f"{SIGN_FLIP} {' / '.join('−' if weight < 0 else '+' for weight, _ in weights)}"
+    if not view.options.weights or all(math.isnan(weight) for weight, _ in weights):
         return ""
-    if not all(graph.edges.weights is not None for graph in view.pair.graphs):
-        weights = [weight for weight in weights if weight == weight]
-    return " / ".join(_short(weight) if weight == weight else "–" for weight in weights)
+    texts = ("+" * (edge.clash and w > 0) + summary.weight_in(graph, w) for w, graph in weights)
+    return f"{SIGN_FLIP} " * edge.clash + " / ".join(texts)
 
 
 def _titles(view: View) -> list[str]:
@@ -171,10 +168,15 @@ def _key(view: View, kind: str) -> str:
         has_both = options.weights and all(g.edges.weights is not None for g in pair.graphs)
         keys += ["scene.both_weights_key"] * (has_both and options.view == "overlay")
         keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(view.shown_nodes))
-    keys += ["scene.halo_key"] * bool(pair.beyond_noise.any())
-    words = [say(key, options.lang, **pair.titles._asdict()) for key in keys]
+    if pair.spreads and options.weights:
+        has_threshold = any(summary.threshold_in(title)[1] for title in pair.titles)
+        keys += ["scene.spread_key", *["scene.raw_threshold_key"] * has_threshold]
+    groups = len(pair.findings.among) if pair.findings else 0
+    keys += ["scene.halo_among_key" if groups else "scene.halo_key"] * bool(pair.beyond_noise.any())
+    words = [say(key, options.lang, **pair.titles._asdict(), count=groups) for key in keys]
+    words += [translate(each.key, options.lang) for each in pair.annotations if each.key]
     if any(
-        fit.figures["contradicted"] + fit.figures["unsupported"] > 0 for fit in _marked_fits(view)
+        fit.figures["contradicted"] + fit.figures["unsupported"] > 0 for fit in marked_fits(view)
     ):
         words.append(say("check.key", options.lang, most=MOST_MARKED))
     left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
@@ -209,7 +211,3 @@ def _captions(view: View) -> list[str]:
 
 def _is_left_out(note: str) -> TypeGuard[Message]:
     return isinstance(note, Message) and note.key == "note.left_out"
-
-
-def _short(weight: float) -> str:
-    return f"{weight:.2f}" if 0.01 <= abs(weight) < 100 else f"{weight:.2g}"

@@ -1,5 +1,6 @@
 """A scene as shapes: the nodes and curves that cytoscape draws, or a matrix coloured by status."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,18 +10,15 @@ import numpy as np
 from .._base.types import Array
 from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
+from .edge_labels import LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, size_of
 from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
 from .style import STYLES, Style
 from .types import Scene, SceneEdge, SceneNode
 
 PADDING = 12 + 12j
 _ARROW, _CIRCLE = 10.0, 4.0
-_LABEL_SIZE, _AXIS_SIZE = 12, FONT_SIZE
+_AXIS_SIZE = FONT_SIZE
 _HALO, _HALO_WIDTH = "#f0e442", 12
-# Where along its edge a weight may stand, best first.
-_LABEL_SPOTS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82])
-
-
 HEADING_SIZE = 13
 _GRID = Pen("#888888", opacity=0.3)
 
@@ -41,7 +39,7 @@ def draw_graphs(scene: Scene, style: Style, *, highlight: bool) -> list[ShapeGro
     drawings: list[list[Shape]] = []
     for edges in scene["canvases"]:
         strokes = [_edge(edge, nodes, style, highlight) for edge in edges]
-        labels, corners = _labels(strokes, scene["nodes"], style)
+        labels, corners = _labels(edges)
         covered += [*corners, *(point for stroke in strokes for point in stroke.points)]
         halos = [_halo(each) for each in strokes if each.edge["marked"] and not each.edge["dim"]]
         drawings.append([*halos, *(each.shape for each in strokes), *boxes, *labels, *headings])
@@ -51,19 +49,7 @@ def draw_graphs(scene: Scene, style: Style, *, highlight: bool) -> list[ShapeGro
 
 def covered_by_nodes(scene: Scene) -> tuple[complex, complex]:
     """The top left and bottom right of the boxes."""
-    return frames.corners(*_boxes(scene["nodes"])) if scene["nodes"] else (0j, 0j)
-
-
-def _boxes(nodes: Sequence[SceneNode]) -> tuple[Array, Array]:
-    return np.array(list(map(_centre, nodes))), np.array(list(map(_size, nodes)))
-
-
-def _centre(node: SceneNode) -> complex:
-    return complex(node["x"], node["y"])
-
-
-def _size(node: SceneNode) -> complex:
-    return complex(node["w"], node["h"])
+    return frames.corners(*boxes_of(scene["nodes"])) if scene["nodes"] else (0j, 0j)
 
 
 def _axis(scene: Scene, style: Style) -> tuple[list[Shape], list[complex]]:
@@ -83,8 +69,8 @@ def _node(node: SceneNode, style: Style) -> Group:
     fill, ink = style.node(node["name"], hidden=node["hidden"])
     dash = (1.5, 2.5) if node["hidden"] else (4, 3) if node["oneSided"] else ()
     pen = Pen(style.outline, 2.5 if node["more"] else 1.4 if node["hidden"] else 1, dash)
-    box = Rectangle(_centre(node) - _size(node) / 2, _size(node), fill, pen, radius=7)
-    first = _centre(node) + 1j * (0.35 * FONT_SIZE - LINE_HEIGHT * (len(node["lines"]) - 1) / 2)
+    box = Rectangle(centre_of(node) - size_of(node) / 2, size_of(node), fill, pen, radius=7)
+    first = centre_of(node) + 1j * (0.35 * FONT_SIZE - LINE_HEIGHT * (len(node["lines"]) - 1) / 2)
     lines = [
         Text(line, first + 1j * LINE_HEIGHT * i, FONT_SIZE, "middle", ink, italic=node["hidden"])
         for i, line in enumerate(node["lines"])
@@ -98,9 +84,10 @@ def _edge(edge: SceneEdge, nodes: dict[str, SceneNode], style: Style, highlight:
     pen = pen._replace(width=edge["width"] or pen.width)
     a, b = nodes[edge["source"]], nodes[edge["target"]]
     controls = [complex(x, y) for x, y in edge["controls"]]
-    start, end = curves.ends((_centre(a), _centre(b)), (_size(a), _size(b)), controls)
-    head, start = _end(edge["mark"][0], start, (controls or [end])[0], pen, style)
-    tail, end = _end(edge["mark"][2], end, (controls or [start])[-1], pen, style)
+    start, end = curves.ends((centre_of(a), centre_of(b)), (size_of(a), size_of(b)), controls)
+    mark = re.sub("[<>]", "^", edge["mark"]) if edge.get("open") else edge["mark"]
+    head, start = _end(mark[0], start, (controls or [end])[0], pen, style)
+    tail, end = _end(mark[2], end, (controls or [start])[-1], pen, style)
     steps = [piece[1:] for piece in curves.pieces(start, controls, end)] if controls else [(end,)]
     opacity = 0.1 if edge["dim"] else 0.4 if edge["faint"] and highlight else 1
     line = Line(start, steps, pen)
@@ -120,7 +107,7 @@ def _data(edge: SceneEdge) -> dict[str, object]:
 def _end(
     mark: str, tip: complex, towards: complex, pen: Pen, style: Style
 ) -> tuple[list[Shape], complex]:
-    """The arrowhead or circle at one end, and where the line stops for it."""
+    """The arrowhead, open ("^") or not, or the circle at one end, and where the line stops."""
     if mark == "-" or tip == towards:
         return [], tip
     way = (towards - tip) / abs(towards - tip)
@@ -131,40 +118,24 @@ def _end(
     # A head has to stand out from however thick a line.
     length = max(_ARROW, 2.8 * pen.width)
     corners = [tip, tip + way * length * (1 + 0.42j), tip + way * length * (1 - 0.42j)]
+    if mark == "^":
+        outline = Line(tip, [(corner,) for corner in (*corners[1:], tip)], Pen(pen.color, 1.3))
+        return [outline], tip + way * length
     return [Polygon(corners, pen.color)], tip + way * (length - 1)
 
 
-def _labels(
-    strokes: Sequence[_Stroke], nodes: Sequence[SceneNode], style: Style
-) -> tuple[list[Shape], list[complex]]:
-    """Each weight where it hides the least, and the corners of them all."""
-    labelled = [stroke for stroke in strokes if stroke.edge["label"] and not stroke.edge["dim"]]
-    if not labelled:
-        return [], []
-    centres, sizes = _boxes(nodes)
-    lines = np.concatenate([stroke.points for stroke in strokes])
+def _labels(edges: Sequence[SceneEdge]) -> tuple[list[Shape], list[complex]]:
+    """The edges' labels, and the corners of them all."""
     labels: list[Shape] = []
     corners: list[complex] = []
-    # Short edges have the least choice, so they go first.
-    for edge, _, _, points in sorted(labelled, key=lambda stroke: len(stroke.points)):
-        size = complex(style.width(edge["label"], _LABEL_SIZE) + 4, _LABEL_SIZE + 1)
-        along = np.append(0, np.cumsum(abs(np.diff(points))))
-        spots = np.interp(_LABEL_SPOTS * along[-1], along, points)
-        near = lines[abs(lines - spots[0]) < along[-1] / 2 + abs(size)]
-        crossed = _overlaps(spots, size, near, 0) - _overlaps(spots, size, points, 0)
-        spot = complex(spots[(20 * _overlaps(spots, size, centres, sizes) + crossed).argmin()])
-        centres, sizes = np.append(centres, spot), np.append(sizes, size)
-        corners += [spot - size / 2, spot + size / 2]
-        back = Rectangle(spot - size / 2, size, style.background)
-        words = Text(edge["label"], spot + 0.35j * _LABEL_SIZE, _LABEL_SIZE, "middle")
-        labels.append(Group([back, words], role="weight", data=_data(edge)))
+    for edge in edges:
+        if "tag" in edge and not edge["dim"]:
+            spot = complex(edge["tag"]["x"], edge["tag"]["y"])
+            half = complex(edge["tag"]["w"], LABEL_SIZE + 1) / 2
+            corners += [spot - half, spot + half]
+            words = Text(edge["label"], spot + 0.35j * LABEL_SIZE, LABEL_SIZE, "middle")
+            labels.append(Group([words], role="weight", data=_data(edge)))
     return labels, corners
-
-
-def _overlaps(spots: Array, size: complex, centres: Array, sizes: Array | int) -> Array:
-    """How many of the boxes a box at each spot would meet."""
-    way, reach = spots[:, None] - centres, (size + sizes) / 2
-    return np.asarray(((abs(way.real) < reach.real) & (abs(way.imag) < reach.imag)).sum(axis=1))
 
 
 def draw_matrix(scene: Scene, style: Style, *, highlight: bool) -> ShapeGroup:
@@ -204,9 +175,10 @@ def _cell(edge: SceneEdge, corner: complex, size: int, look: Style, highlight: b
     box = Rectangle(corner + 2 + 2j, (size - 4) * (1 + 1j), color, Pen(color, 1.5), 2, opacity)
     middle, ink = corner + size * (0.5 + 0.5j), look.background if filled else color
     if edge["label"] and size > 30:
-        words = Text(edge["label"].replace(" ", ""), middle + 3.5j, 10, "middle", ink)
+        text = edge["label"].replace(" ", "")
+        words = Text(text, middle + 3.5j, min(10, 52 / len(text)), "middle", ink)
     else:
-        glyph = "±" if edge["label"].startswith("±") else STYLES[style]["glyph"]
+        glyph = SIGN_FLIP if SIGN_FLIP in edge["label"] else STYLES[style]["glyph"]
         words = Text(glyph, middle + 4.5j, HEADING_SIZE, "middle", ink, bold=True)
     data = {"row": edge["row"], "status": edge["status"]}
     return Group([box, words], opacity=0.15 if edge["dim"] else 1, role="cell", data=data)

@@ -7,9 +7,13 @@ import numpy as np
 
 from .._base.abbreviation import shortened
 from .._base.messages import Message, is_warning, say, shareable, translate
+from .._base.numerals import percent, readable
 from .._base.types import Flags, Ints
+from .._graph import marks
+from .._graph.edges import Edges
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph
+from .._graph.shares import holds_shares
 from .._scores.diff import STATUSES
 from .._scores.pair import AlignedPair, phrase
 from .._scores.registry import SCORES
@@ -42,8 +46,15 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     labels = {status: filter_label(status, lang, pair) for status in STATUSES}
     flags = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
 
-    def text(a: str, mark: str, b: str, weight: float) -> str:
-        return f"{a} {mark} {b}" + f" ({weight:.3g})" * (weight == weight) if mark else none
+    sides = zip(pair.graphs, pair.shown_edges, strict=True)
+    weights = [_weights_on(pair.diff.pairs[rows], *side) for side in sides]
+
+    def text(a: str, mask: str, b: str, known: dict[tuple[str, str, str], str]) -> str:
+        """Where a pair has several edges, each has its own weight."""
+        own = [known.get((a, mark, b), "") for mark in mask.split()]
+        if not any(own):
+            return f"{a} {mask} {b}" if mask else none
+        return ", ".join(f"{a} {m} {b}{w}" for m, w in zip(mask.split(), own, strict=True))
 
     under = zip(*(wanted_pairs(pair, only, rows).tolist() for only in FILTERS), strict=True)
     filters = [list(compress(FILTERS, each)) for each in under]
@@ -52,13 +63,13 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
         {
             "row": row,
             "ends": (a, b),
-            "sides": (text(a, left, b, left_weight), text(a, right, b, right_weight)),
+            "sides": (text(a, left, b, weights[0]), text(a, right, b, weights[1])),
             "status": status,
             "label": labels[status] + (f" · {say('scene.opposite_signs', lang)}" if flag else ""),
             "remarks": [say("scene.opposite_signs", lang)] * flag,
             "filters": kept,
         }
-        for row, kept, flag, a, b, left, right, status, left_weight, right_weight in columns
+        for row, kept, flag, a, b, left, right, status, _, _ in columns
     ]
     for row in listed if pair.fits else ():
         assert pair.fits is not None
@@ -66,15 +77,32 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
             claim = fit.by_pair.get(frozenset(row["ends"]))
             if claim and claim.verdict in ("contradicted", "unsupported"):
                 row["remarks"].append(f"{name}: {say(f'check.{claim.verdict}', lang)}")
+    for row in listed if pair.annotations else ():
+        row["remarks"] += [translate(a.remark, lang) for a in pair.annotations_on(*row["ends"])]
     if pair.findings is None:
         return listed
     for row in listed:
         differs = row["status"] != "same"
         row["remarks"] += pair.findings.remarks(row["ends"], lang, differs=differs)
-        if pair.beyond_noise[row["row"]] and not differs:
+        if pair.beyond_noise[row["row"]] and not differs and not pair.findings.among:
             weight_differs = say("groups.weight_differs", lang)
             row["label"] = row["label"].replace(labels["same"], weight_differs, 1)
     return listed
+
+
+def _weights_on(pairs: Ints, graph: MarkedGraph, edges: Edges) -> dict[tuple[str, str, str], str]:
+    """Each edge's weight in brackets, by its ends and its mark as read from either end."""
+    own, names, found = edges.on_pairs(np.unique(pairs))[0], graph.names, {}
+    columns = (column.tolist() for column in (*own.written(), own.weight))
+    for a, b, kind, weight in zip(*columns, strict=True) if own.weights is not None else ():
+        text = f" ({weight_in(graph, weight)})" * (weight == weight)
+        found[names[b], marks.TEXT[marks.MIRROR[kind]], names[a]] = text
+        found[names[a], marks.TEXT[kind], names[b]] = text
+    return found
+
+
+def weight_in(graph: MarkedGraph, weight: float) -> str:
+    return percent(weight) if holds_shares(graph) and weight == weight else readable(weight)
 
 
 def size(graph: MarkedGraph, lang: str) -> str:
@@ -86,22 +114,24 @@ def title(name: str, graph: MarkedGraph, lang: str) -> str:
     return f"{translate(name, lang)} · {size(graph, lang)}"
 
 
-def with_threshold(name: str, threshold: float) -> str:
-    """The title of a graph that has a threshold."""
-    return Message("scene.threshold", name=name, threshold=f"{threshold:g}")
+def with_threshold(name: str, graph: MarkedGraph, threshold: float) -> str:
+    """A graph's title."""
+    key = "scene.share_threshold" if holds_shares(graph) else "scene.threshold"
+    return Message(key, name=name, threshold=f"{threshold:g}") if threshold else name
 
 
 def threshold_in(title: str) -> tuple[str, str]:
-    """The name in a title, and its threshold if it has one."""
+    """The name in a title, and the words on its threshold if it has one."""
     if isinstance(title, Message) and "threshold" in title.values:
-        return title.values["name"], title.values["threshold"]
+        key = title.key.replace("threshold", "above")
+        return title.values["name"], Message(key, threshold=title.values["threshold"])
     return title, ""
 
 
 def basis(level: Level, thresholds: Iterable[str], lang: str) -> str:
     """What numbers hold for: their level, and the thresholds that are not blank."""
-    above = [say("scene.above", lang, threshold=t) for t in dict.fromkeys(thresholds) if t]
-    return " · ".join([say(f"level.{level.name}", lang), *above])
+    kept = [translate(words, lang) for words in dict.fromkeys(thresholds) if words]
+    return " · ".join([say(f"level.{level.name}", lang), *kept])
 
 
 def filter_label(only: str, lang: str, pair: AlignedPair | None = None) -> str:

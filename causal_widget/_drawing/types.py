@@ -52,6 +52,16 @@ class SceneNode(TypedDict):
     dim: bool
 
 
+class Tag(TypedDict):
+    """A label's centre and width, and how far it stands from the middle of its edge."""
+
+    x: int
+    y: int
+    w: int
+    dx: int
+    dy: int
+
+
 class SceneEdge(TypedDict):
     row: int
     source: str
@@ -72,6 +82,9 @@ class SceneEdge(TypedDict):
     marked: bool
     dim: bool
     controls: list[tuple[int, int]]
+    tag: NotRequired[Tag]
+    # Whether its arrowheads are left open, since its direction is in doubt.
+    open: NotRequired[bool]
 
 
 class PairRow(TypedDict):

@@ -183,7 +183,8 @@ class View:
         Shares have a scale of their own. Other weights have one, so that the sides compare.
         """
         graphs = self.pair.graphs
-        weights = [np.abs(graph.edges.weight) for graph in graphs if not holds_shares(graph)]
+        sides = zip(graphs, self.pair.shown_edges, strict=True)
+        weights = [np.abs(edges.weight) for graph, edges in sides if not holds_shares(graph)]
         most = max((float(np.nanmax(each, initial=0)) for each in weights), default=0)
         return Sides(
             *(1 if holds_shares(graph) else most * self.options.weights for graph in graphs)
@@ -223,8 +224,8 @@ class View:
 
     def _edges_of(self, side: str) -> list[DrawnEdge]:
         pair, diff, rows = self.pair, self.pair.diff, self.drawn_rows
-        graph, other = pair.graphs if side == "reference" else pair.graphs[::-1]
-        own, row = graph.edges.on_pairs(diff.pairs[rows])
+        every, other = pair.shown_edges if side == "reference" else pair.shown_edges[::-1]
+        own, row = every.on_pairs(diff.pairs[rows])
         row = rows[row]
         shared = marks.holds(diff.reference[row], own.kind) & marks.holds(
             diff.estimate[row], own.kind
@@ -235,8 +236,8 @@ class View:
             "fn": ~shared & (side == "reference"),
         }.get(self.options.only or "", np.ones(len(row), dtype=bool))
         twins = np.full(len(row), np.nan)
-        twins[shared] = other.edges.weight[np.searchsorted(other.edges.keys, own.keys[shared])]
-        clashes = own.opposite_signs(other.edges)
+        twins[shared] = other.weight[np.searchsorted(other.keys, own.keys[shared])]
+        clashes = own.opposite_signs(other)
         columns = (row, *own.written(), own.weight, twins, shared, clashes)
         names, edges = pair.nodes, []
         for i, a, b, *rest in zip(*(column[keep].tolist() for column in columns), strict=True):

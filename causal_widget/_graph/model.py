@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -150,7 +151,16 @@ class MarkedGraph:
         return hash((frozenset(self.names), len(self.edges)))
 
 
+class GraphLike(ABC):
+    """A result that can stand wherever a graph can."""
+
+    @property
+    @abstractmethod
+    def graph(self) -> MarkedGraph: ...
+
+
 def graph_in(source: object) -> MarkedGraph | None:
-    """The graph, if this is one or the public form of one."""
+    """The graph, if this is one or stands for one, or is the public form of either."""
     found = inner(source) if isinstance(source, Wrapper) else source
+    found = found.graph if isinstance(found, GraphLike) else found
     return found if isinstance(found, MarkedGraph) else None

@@ -7,8 +7,8 @@ import numpy as np
 from .._base.messages import Message
 from .model import MarkedGraph
 
-# The second is for a source that does not say how many samples there were.
-SHARE_NOTES = ("note.bootstrap", "note.shares")
+# The last is for a source that does not say how many samples there were.
+SHARE_NOTES = ("note.bootstrap", "note.stability", "note.shares")
 
 
 def _note(graph: MarkedGraph, *keys: str) -> Message | None:

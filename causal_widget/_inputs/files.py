@@ -29,7 +29,8 @@ _OWN_HEADER = "source,mark,target,weight\r\n"
 
 
 def is_content(source: object) -> bool:
-    is_open = hasattr(source, "read") and not hasattr(source, "edges")  # pygraphviz's has both
+    # pygraphviz's graphs and our Knowledge have a `read` too.
+    is_open = hasattr(source, "read") and not (hasattr(source, "edges") or hasattr(source, "tiers"))
     return is_open or isinstance(source, str | bytes | bytearray | memoryview | os.PathLike)
 
 

@@ -19,6 +19,7 @@ from .._scores.tables import class_scores, score_against
 from .answers import rows_of
 from .memo import Identity, Memo
 from .spotlight import spotlight
+from .stability import stability_of
 from .state import State
 
 _PARTS = ("added", "removed", "reversed", "changed")
@@ -47,8 +48,7 @@ class LeaderboardScores:
 
 
 def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
-    has_threshold = threshold and state.is_weighted(name)
-    title = summary.with_threshold(name, threshold) if has_threshold else name
+    title = summary.with_threshold(name, state.graphs[name], threshold)
     graph = with_threshold(state.graphs[name], threshold)
     return NamedGraph.of(
         graph, LEVELS[state.compared.level], title, graph_called(name), reused=reused
@@ -58,15 +58,18 @@ def named(state: State, name: str, threshold: float, *, reused: bool = False) ->
 def card_against_reference(state: State, estimate: str) -> Scorecard:
     """Raises a GraphError if the two cannot be compared."""
     assert state.compared.reference is not None
-    reference = named(state, state.compared.reference, state.compared.reference_threshold)
-    other = named(state, estimate, state.compared.threshold)
+    reference = named(state, *state.sides[0])
+    other = named(state, estimate, state.as_estimate(estimate))
     pair = AlignedPair.of(
         reference, other, LEVELS[state.compared.level], truth=state.compared.truth
     )
     if fits := state.fits_against_reference(estimate):
         pair = pair.with_fits(fits)
+    said = [*filter(None, (result.annotations(state, pair) for result in state.shown_results))]
+    said += [] if state.is_concealed else stability_of(state, pair, estimate)
+    findings = state.findings_on([state.compared.reference, estimate])
     return Scorecard(
-        replace(pair, findings=state.findings if estimate == state.compared.estimate else None)
+        replace(pair, findings=findings, annotations=tuple(said), spreads=state.shown_spreads)
     )
 
 
@@ -92,10 +95,12 @@ class Cache(Memo):
             return None
         graphs = (
             self.key(state, state.compared.reference),
-            _key(state, estimate, state.compared.threshold),
+            _key(state, estimate, state.as_estimate(estimate)),
         )
         found = state.findings, *state.fits_against_reference(estimate)
-        key = graphs, state.compared.truth, *map(Identity, found)
+        bootstraps = [(n, Identity(g)) for n, g in state.graphs.items() if state.is_stability(n)]
+        said = () if state.is_concealed else (*map(Identity, state.shown_results), *bootstraps)
+        key = graphs, state.compared.truth, bool(state.shown_spreads), said, *map(Identity, found)
         return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
 
     def view(self, state: State) -> View | None:
@@ -140,10 +145,8 @@ class Cache(Memo):
         }
         kept = {n: known for n, known in self._leaderboard.items() if known[0] == keys.get(n)}
         if stale := [name for name in keys if name not in kept]:
-            reference = named(
-                state, state.compared.reference, state.compared.reference_threshold, reused=True
-            )
-            others = [named(state, name, state.compared.threshold) for name in stale]
+            reference = named(state, *state.sides[0], reused=True)
+            others = [named(state, name, state.as_estimate(name)) for name in stale]
             scores = [SCORES[name] for name in names]
             rows = score_against(reference, others, scores, LEVELS[state.compared.level])
             for name, row in zip(stale, rows, strict=True):
@@ -161,9 +164,4 @@ class Cache(Memo):
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:
-    return (
-        name,
-        Identity(state.graphs[name]),
-        state.compared.level,
-        threshold * state.is_weighted(name),
-    )
+    return name, Identity(state.graphs[name]), state.compared.level, threshold

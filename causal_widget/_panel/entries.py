@@ -10,9 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from .._api.stability import Stability
 from .._base.errors import GraphError, errors_at, graph_error, warn
 from .._base.messages import Message
 from .._base.notes import graph_called
+from .._base.types import Floats, inner
 from .._graph.hidden_nodes import found_in, hiding
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
@@ -100,6 +102,8 @@ class Entry:
     # Those of its settings that were changed in the panel.
     adjusted: frozenset[str] = frozenset()
     given: Given | None = None
+    # Of a bootstrap: for each edge of `raw`, a row with the fields of a Support.
+    support: Floats | None = None
 
     def is_work(self, name: str) -> bool:
         """Whether running the cell again would not bring it back as it is, under this name."""
@@ -116,7 +120,9 @@ def from_code(
     check_name(name)
     entries = {}
     for each, graph in named_sources({name: source}).items():
-        found = options.read(graph, each, graph_called(each), is_reference=is_reference)
+        resampled = inner(graph) if isinstance(graph, Stability) else None
+        own = resampled.pairs if resampled else graph
+        found = options.read(own, each, graph_called(each), is_reference=is_reference)
         warn(found.warnings)
         settings = Settings.of(options, each, is_reference=is_reference)
         entry = Entry(
@@ -125,6 +131,7 @@ def from_code(
             settings,
             found.reading,
             content=_kept(graph.source if isinstance(graph, Parsed) else graph),
+            support=resampled.support if resampled else None,
         )
         entries[str(each)] = replace(entry, given=Given(str(each), digest_of(found.raw)))
     return entries

@@ -135,7 +135,7 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         yield fix(state, "fix.shared", call("keep_shared", reference=reference, estimate=estimate))
         return
     if cause == "warning.rare_edges":
-        if not state.compared.threshold and state.is_weighted(graphs[-1]):
+        if not state.trait("threshold") and state.is_weighted(graphs[-1]):
             yield fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.

@@ -15,6 +15,7 @@ import traitlets
 
 from .._api.comparison import Comparison
 from .._api.graph import Graph
+from .._api.knowledge import Knowledge, wrapped
 from .._base.errors import warn
 from .._base.file_output import extension, write_whole
 from .._base.types import Json, inner
@@ -26,6 +27,7 @@ from .action import Context, Download, carry_out
 from .controls import Controls, models_in
 from .entries import from_code
 from .notices import describe
+from .results.knowledge import ShownKnowledge, knowledge_of
 from .saved.files import PanelFiles
 from .saved.format import EXTENSION
 from .saved.merger import Inheritance
@@ -69,7 +71,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
     Parameters:
         graphs: Graphs, one mapping of name to graph, a Comparison, a Study, a GroupTest, a
-            DataCheck or the path of a saved panel; or none, since files can be added later.
+            DataCheck, a Stability or the path of a saved panel; or none, to add files later.
         reference: The name of the graph on the left. By default, the first.
         estimate: The name of the graph on the right. By default, the next.
         nodes: As in `compare`.
@@ -82,10 +84,11 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             cell runs again. The graphs and options that are given here win over saved ones.
         quiz: Hide the colours, counts and scores, and ask a student to work them out.
         latent: As in `compare`. Nodes can be hidden in the panel too.
-        names: What to call two graphs that are given without a mapping.
+        names: What to call the graphs, in order, such as those of a multi-group model.
         truth: As in `compare`. By default True, or what was saved.
         positions: Where nodes go, by name, as `layout` or another panel's `positions` gives them.
         data: A table to check every graph against, as in `check`. It is never saved.
+        knowledge: A Knowledge, or Tetrad's file of one. Where a graph breaks it is marked.
 
     The traits `reference`, `estimate`, `highlight`, `view`, `level`, `threshold`, `truth` and
     `lang` can be set and observed. `comparison` is what is on screen, or None, and can be observed.
@@ -120,6 +123,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         truth: bool | None = None,
         positions: Mapping[Any, Sequence[float]] | None = None,
         data: Any = None,
+        knowledge: Knowledge | str | os.PathLike[str] | None = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
         self._files = PanelFiles(autosave)
@@ -136,6 +140,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = startup.read_arguments(sources, options, reference, estimate)
         autosaved = self._files.restore()
+        if not (reference or estimate or autosaved or names):
+            reference, estimate = brought.get("pair", (None, None))
         chosen = {
             "level": level,
             "view": view,
@@ -147,6 +153,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         )
         state = inheritance.checked(result.opened_in(state) if result else state)
         state = state if data is None else startup.with_data(state, data, options, entries)
+        state = state if knowledge is None else ShownKnowledge.of_option(knowledge).opened_in(state)
         state = startup.with_positions(state, positions)
         state = startup.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = Context(options)
@@ -176,7 +183,21 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         <Graph: 3 nodes, 2 edges>
         >>> panel.close()
         """
-        return MappingProxyType({name: Graph(g) for name, g in self._state.graphs.items()})
+        state = self._state
+        return MappingProxyType({name: Graph(state.as_given_out(name)) for name in state.graphs})
+
+    @property
+    def knowledge(self) -> Knowledge:
+        """The edits of the graph on screen as rules, together with any knowledge that was given.
+
+        An arc that was added or reversed is required, and a deleted edge is forbidden both ways.
+
+        >>> panel = ComparePanel("a -> b", "b -> a")
+        >>> panel.knowledge
+        <Knowledge: 0 required, 0 forbidden, 0 tiers>
+        >>> panel.close()
+        """
+        return wrapped(knowledge_of(self._state))
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
@@ -287,9 +308,11 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         """The state, with any trait that has been set and not yet been heard."""
         state = self._state
         chosen = {name: getattr(self, name) for name in MIRRORED}
-        if all(value == state.choice(name) for name, value in chosen.items()):
+        if all(value == state.trait(name) for name, value in chosen.items()):
             return state
+        threshold, old = chosen.pop("threshold"), state.trait("threshold")
         state = state.with_pair(chosen.pop("reference"), chosen.pop("estimate"))
+        state = state if threshold == old else state.with_threshold(threshold)
         only_colours = chosen["highlight"] != state.display.highlight
         return state.changed(**chosen, alerts=state.session.alerts if only_colours else ())
 
@@ -344,8 +367,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         card = cache.card(state) if screen["drawing"] else None
         with self.hold_trait_notifications():
             for name in MIRRORED:
-                if getattr(self, name) != state.choice(name):
-                    setattr(self, name, state.choice(name))
+                if getattr(self, name) != state.trait(name):
+                    setattr(self, name, state.trait(name))
             if card is not before:
                 self.set_trait("comparison", card and Comparison(card))
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from .._graph.model import MarkedGraph
+from .._scores.annotations import Annotations
 from .._scores.findings import Findings
 from .._scores.fits import Fit
+from .._scores.pair import AlignedPair
 
 if TYPE_CHECKING:
     from .cache import Cache
@@ -39,8 +41,8 @@ class Result(ABC):
         """The graphs that a panel of that argument starts with."""
         return {}
 
-    def opening_choices(self) -> dict[str, Any]:
-        """The level, and any other choice, unless the code gives its own."""
+    def opening_choices(self, argument: object) -> dict[str, Any]:
+        """The `level`, the `truth` and the `pair` of names, unless the code gives its own."""
         return {}
 
     def opened_in(self, state: State) -> State:
@@ -50,8 +52,8 @@ class Result(ABC):
         """Into a saved panel that is opened in the place of `old`, and has no such result."""
         return new.with_result(self)
 
-    def findings(self, state: State) -> Findings | None:
-        """If it applies to the pair on screen: the pairs that it marks, and its remarks on rows.
+    def findings(self, state: State, names: Sequence[str]) -> Findings | None:
+        """If it applies to these graphs: the pairs that it marks, and its remarks on rows.
 
         Figures, reports and tables that are saved carry them too.
         """
@@ -62,6 +64,19 @@ class Result(ABC):
         """Whether it has rows, which a saved result of its kind would lack."""
         return False
 
+    @property
+    def is_work(self) -> bool:
+        """Whether running the cell again would not bring it back."""
+        return False
+
+    def annotations(self, state: State, pair: AlignedPair) -> Annotations | None:
+        """What it says about single pairs of nodes, in pictures and lists."""
+        return None
+
+    def spreads(self, state: State) -> Mapping[str, float]:
+        """The standard deviations of the nodes, if it knows them."""
+        return {}
+
     def applied_to(self, state: State) -> State:
         """After every change."""
         return state
@@ -70,7 +85,7 @@ class Result(ABC):
         """What it says about one graph, which goes wherever that graph is drawn or saved."""
         return None
 
-    def notices(self, state: State) -> list[Notice]:
+    def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         return []
 
     def content(self, state: State, cache: Cache) -> Any:

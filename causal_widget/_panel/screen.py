@@ -75,8 +75,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
             drawing = _drawing(state, cache, view)
             sheet = None if state.is_concealed else _sheet(cache, view)
             answers = effect.in_sight(state, cache, view)
-            shown = () if state.is_concealed else state.results.values()
-            answers += [notice for result in shown for notice in result.notices(state)]
+            answers += [n for each in state.shown_results for n in each.notices(state, view.pair)]
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
         view = drawing = sheet = None

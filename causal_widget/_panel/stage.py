@@ -58,7 +58,7 @@ def pick(
 def swap(state: State, context: Context) -> State:
     if state.compared.reference is None or state.compared.estimate is None:
         return state
-    kept = state.compared.threshold if state.is_weighted(state.compared.estimate) else 0.0
+    kept = state.as_estimate(state.compared.estimate)
     swapped = show_pair(state, context, state.compared.estimate, state.compared.reference)
     return swapped.changed(reference_threshold=kept)
 
@@ -71,7 +71,7 @@ def show_pair(state: State, context: Context, reference: str, estimate: str) -> 
     return state.with_pair(reference, estimate).changed(
         reference_threshold=state.threshold_of(reference),
         threshold=state.threshold_of(estimate)
-        if state.is_weighted(estimate)
+        if state.is_weighted(estimate) and not state.is_stability(estimate)
         else state.compared.threshold,
     )
 

@@ -5,15 +5,17 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._api.comparison import Comparison, two_names
+from .._api.comparison import Comparison
+from .._api.stability import Stability
 from .._base.errors import graph_error, warn
-from .._base.messages import Message, listing
+from .._base.messages import Message, listing, quote
 from .._base.notes import graph_called
 from .._base.types import inner
 from .._drawing.page_fit import checked_positions
 from .._graph.hidden_nodes import check_hidden
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name
+from .._inputs.knowledge import names_in
 from .._inputs.libraries import is_result
 from .._inputs.sources import ReadingOptions, graphs_in, is_whole_graph, stem
 from .._layout.layout import Layout
@@ -35,9 +37,9 @@ def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[st
     named = _by_own_names(graphs, ("reference", "estimate") if truth else ("first", "second"))
     if names is None:
         return named
-    titles = two_names(names)
-    if len(named) != len(titles):
-        raise graph_error("error.names_for_two", count=len(named))
+    titles = names_in(names) or []
+    if len(named) != len(titles) or len(set(titles)) < len(titles) or isinstance(names, set):
+        raise graph_error("error.names_for_each", count=len(named), value=quote(names))
     return dict(zip(titles, named.values(), strict=True))
 
 
@@ -93,10 +95,12 @@ def opening(
 ) -> tuple[Sequence[Any], dict[str, Any]]:
     """The graphs to read, and the choices that a result or a Comparison brings along."""
     if result:
-        return [result.opening_graphs(arguments[0])], result.opening_choices()
+        return [result.opening_graphs(arguments[0])], result.opening_choices(arguments[0])
     if len(arguments) == 1 and isinstance(arguments[0], Comparison):
         pair = inner(arguments[0]).pair
         return [by_titles(pair)], {"level": pair.level.name, "truth": pair.truth}
+    if len(arguments) == 1 and isinstance(stable := arguments[0], Stability):
+        return [{"resample 1": stable.graphs[0], "stability": stable}], {"truth": False}
     return arguments, {}
 
 

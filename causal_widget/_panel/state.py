@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -10,6 +10,8 @@ from typing import Any, Literal
 from .._drawing.arrangement import PART_FRAME
 from .._drawing.types import Filter
 from .._graph.model import MarkedGraph
+from .._graph.shares import with_threshold
+from .._graph.stability import MAJORITY
 from .._layout.layout import Layout
 from .._scores.confusion import By, Of
 from .._scores.findings import Findings
@@ -26,7 +28,7 @@ EditMode = Literal["add", "reverse", "delete"]
 Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
 
 # The choices that change scores.
-SCORING = ("level", "threshold", "reference_threshold", "truth")
+SCORING = ("level", "threshold", "reference_threshold", "share_threshold", "truth")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,8 @@ class Compared:
     # `threshold` applies to every graph but the reference, which has one only if a swap brought it.
     threshold: float = 0.0
     reference_threshold: float = 0.0
+    # A bootstrap's graph has this one instead, on either side.
+    share_threshold: float = MAJORITY
     truth: bool = True
 
 
@@ -88,6 +92,7 @@ class Display:
     view: str = "side_by_side"
     highlight: bool = True
     weights: bool = False
+    standardised: bool = False
     lang: str | None = None
 
 
@@ -191,6 +196,9 @@ class State:
     def with_result(self, result: Result) -> State:
         return replace(self, results={**self.results, result.key: result})
 
+    def without_result(self, key: str) -> State:
+        return replace(self, results={k: r for k, r in self.results.items() if k != key})
+
     @cached_property
     def graphs(self) -> dict[str, MarkedGraph]:
         return {name: e.reading.graph for name, e in self.entries.items() if e.reading}
@@ -242,45 +250,85 @@ class State:
             ),
             tuple(self.choice(name) for name in SCORING),
             self.quiz,
+            tuple(Identity(result) for result in self.results.values() if result.is_work),
         )
 
     @cached_property
     def has_unsaved_work(self) -> bool:
         """A panel that has no file can be looked at in any way, and still have nothing to lose."""
         if self.session.saved_work is None:
-            return any(entry.is_work(name) for name, entry in self.entries.items())
+            return any(result.is_work for result in self.results.values()) or any(
+                entry.is_work(name) for name, entry in self.entries.items()
+            )
         return self.work != self.session.saved_work
 
     @cached_property
     def findings(self) -> Findings | None:
-        """Those of the first result that applies to the pair on screen."""
-        shown = () if self.is_concealed else self.results.values()
-        return next(filter(None, (result.findings(self) for result in shown)), None)
+        """Those that apply to the pair on screen."""
+        return self.findings_on([name for name, _ in self.sides])
+
+    def findings_on(self, names: Sequence[str]) -> Findings | None:
+        return next(filter(None, (each.findings(self, names) for each in self.shown_results)), None)
+
+    @property
+    def shown_results(self) -> Iterable[Result]:
+        return () if self.is_concealed else self.results.values()
+
+    @property
+    def known_spreads(self) -> Mapping[str, float]:
+        """The nodes' standard deviations, if a result knows the data."""
+        return next(filter(None, (result.spreads(self) for result in self.shown_results)), {})
+
+    @property
+    def shown_spreads(self) -> Mapping[str, float]:
+        return self.known_spreads if self.display.standardised and self.display.weights else {}
 
     @property
     def sides(self) -> list[tuple[str, float]]:
         """The graphs on screen, each with its threshold."""
-        own = self.compared
-        both = (own.reference, own.reference_threshold), (own.estimate, own.threshold)
+        reference, estimate = self.compared.reference, self.compared.estimate
+        both = (reference, self.threshold_of(reference)), (estimate, self.as_estimate(estimate))
         return [(name, threshold) for name, threshold in both if name is not None]
 
     def fits_against_reference(self, estimate: str) -> list[Fit]:
         """What data say of the two, if there are any."""
-        sides = self.sides[0], (estimate, self.compared.threshold)
-        shown = () if self.is_concealed else self.results.values()
-        return [fit for result in shown for side in sides if (fit := result.fit(self, *side))]
+        sides = self.sides[0], (estimate, self.as_estimate(estimate))
+        return [fit for r in self.shown_results for side in sides if (fit := r.fit(self, *side))]
 
     def is_weighted(self, name: str | None) -> bool:
         return name in self.graphs and self.graphs[name].edges.weights is not None
 
+    def is_stability(self, name: str | None) -> bool:
+        return self.entries.get(name or "", _NONE).support is not None
+
     def threshold_of(self, name: str | None) -> float:
         """The threshold that a graph has in the tables: 0 if it has no weights."""
-        threshold = (
-            self.compared.reference_threshold
-            if name == self.compared.reference
-            else self.compared.threshold
-        )
-        return threshold if self.is_weighted(name) else 0.0
+        if name == self.compared.reference and not self.is_stability(name):
+            return self.compared.reference_threshold * self.is_weighted(name)
+        return self.as_estimate(name)
+
+    def as_estimate(self, name: str | None) -> float:
+        """The threshold that it has on the right."""
+        if self.is_stability(name):
+            return self.compared.share_threshold
+        return self.compared.threshold * self.is_weighted(name)
+
+    @property
+    def slider(self) -> str:
+        """The field that the slider and the trait `threshold` stand for."""
+        reference, estimate = self.compared.reference, self.compared.estimate
+        moved = estimate if self.is_weighted(estimate) else reference
+        return "share_threshold" if self.is_stability(moved) else "threshold"
+
+    def trait(self, name: str) -> Any:
+        return self.choice(self.slider if name == "threshold" else name)
+
+    def with_threshold(self, threshold: float) -> State:
+        return self.changed(**{self.slider: threshold})
+
+    def as_given_out(self, name: str) -> MarkedGraph:
+        """A bootstrap's graph is nothing without its threshold. Others are as they were read."""
+        return with_threshold(self.graphs[name], self.as_estimate(name) * self.is_stability(name))
 
     def with_shown_layout(self, layout: Layout) -> State:
         if layout is self.shown_layout:

@@ -32,6 +32,8 @@ class Findings:
     assumptions: str
     # By the names of the two nodes, in sorted order.
     pairs: Mapping[tuple[str, str], PairTest]
+    # The names of all the groups, where the p-values are about more than two.
+    among: tuple[str, ...] = ()
 
     @cached_property
     def whole(self) -> PairTest:
@@ -45,8 +47,9 @@ class Findings:
         """On one pair, whose edges differ or not."""
         found, remarks = self.on(*ends), []
         if found.beyond_noise:
-            remarks.append(say("runs.beyond_noise", lang))
-        if differs:
+            key = "groups.beyond_noise_among" if self.among else "runs.beyond_noise"
+            remarks.append(say(key, lang, count=len(self.among)))
+        if differs or found.p_value <= SIGNIFICANCE:
             remarks.append(f"p = {show(found.p_value)}")
         if not math.isnan(found.weight_p_value):
             remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ from .._base.messages import Message, at, catalogue
 from .._base.types import Array, Flags, Ints
 from .._graph import marks
 from .._graph.alignment import moved
-from .._graph.edges import pair_key
+from .._graph.edges import Edges, pair_key
 from .._graph.hidden_nodes import sharing_hidden, with_advice_on_hiding
 from .._graph.lags import Timing, timing_of
 from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
@@ -21,6 +21,8 @@ from .._graph.mismatches import Reversals, partial_cover
 from .._graph.model import MarkedGraph
 from .._graph.shares import rare_edges
 from .._graph.unnamed_nodes import align
+from .._graph.weights import standardised
+from .annotations import Annotation, Annotations
 from .diff import STATUSES, Diff, as_written
 from .findings import Findings, PairTest
 from .fits import Fit
@@ -74,6 +76,9 @@ class AlignedPair:
     findings: Findings | None = None
     # What a table of data says about each of the two.
     fits: Sides[Fit] | None = None
+    annotations: tuple[Annotations, ...] = ()
+    # The nodes' standard deviations, if weights are shown in those. No score depends on it.
+    spreads: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -163,6 +168,21 @@ class AlignedPair:
     def weights(self) -> Sides[Array]:
         """Each side's weight on each pair of the diff."""
         return Sides(*(self.diff.weights(graph.edges) for graph in self.graphs))
+
+    @cached_property
+    def shown_edges(self) -> Sides[Edges]:
+        """Each side's edges, with their weights as they are shown."""
+        return Sides(*(standardised(graph, self.spreads) for graph in self.graphs))
+
+    @cached_property
+    def weight_gaps(self) -> Array:
+        """Between the shown weights on each pair of the diff, with an absent edge weighing 0."""
+        reference, estimate = (np.nan_to_num(self.diff.weights(own)) for own in self.shown_edges)
+        is_turned = np.isin(self.diff.status, [STATUSES.index(s) for s in ("reversed", "changed")])
+        return np.where(is_turned, abs(reference) + abs(estimate), abs(reference - estimate))
+
+    def annotations_on(self, a: str, b: str) -> list[Annotation]:
+        return [each for own in self.annotations for each in own.pairs.get(frozenset((a, b)), ())]
 
     @cached_property
     def sign_clashes(self) -> Ints:

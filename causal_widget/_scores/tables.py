@@ -13,7 +13,7 @@ from .._base.notes import graph_called
 from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
-from .._graph.edges import Edges
+from .._graph.edges import Edges, pair_nodes
 from .._graph.hidden_nodes import sharing_hidden
 from .._graph.levels import EXACT, Level, class_level, failure
 from .._graph.model import MarkedGraph
@@ -169,7 +169,7 @@ class CommonGraphs:
 
 
 def stable_pairs(
-    graphs: Sequence[MarkedGraph], rows: slice = slice(None)
+    graphs: Sequence[MarkedGraph], rows: slice | Ints = slice(None)
 ) -> tuple[Array, Array, list[Array], Array]:
     """Source, target and marks of the chosen rows, and how many graphs join each of all pairs."""
     source, target, masks, joined = stable_masks(graphs, rows)
@@ -177,7 +177,7 @@ def stable_pairs(
 
 
 def stable_masks(
-    graphs: Sequence[MarkedGraph], rows: slice = slice(None)
+    graphs: Sequence[MarkedGraph], rows: slice | Ints = slice(None)
 ) -> tuple[Array, Array, Iterator[Ints], Array]:
     """The same, with each graph's masks in turn. Only filling those costs more than the edges.
 
@@ -204,3 +204,42 @@ def stable_masks(
 
     names = np.array(graphs[0].names, dtype=object)
     return names[source[shown]], names[target[shown]], columns(), joined[order]
+
+
+def weights_by_edge(graphs: Sequence[MarkedGraph]) -> tuple[Array, Array, Array]:
+    """Source, target, and each graph's weight in a row: 0 where it lacks that edge.
+
+    The pairs are in the order of `stable_masks`. One that graphs join in opposite directions has
+    a row for each.
+    """
+    index = graphs[0].nodes.index
+    source, target, _, _ = stable_masks(graphs)
+    ends = [(index[a], index[b]) for a, b in zip(source, target, strict=True)]
+    written, found = set(ends), list[dict[tuple[int, int], float]]()
+    for graph in graphs:
+        found.append(own := {})
+        order = np.argsort(np.nan_to_num(np.abs(graph.edges.weight)))  # the largest of several
+        columns = (
+            column[order].tolist() for column in (*graph.edges.written(), graph.edges.weight)
+        )
+        for a, b, kind, weight in zip(*columns, strict=True):
+            is_turned = marks.MIRROR[kind] == kind and (a, b) not in written
+            own[(b, a) if is_turned else (a, b)] = weight
+    used = set().union(*found)
+    listed = dict.fromkeys(edge for a, b in ends for edge in ((a, b), (b, a)) if edge in used)
+    rows = {edge: i for i, edge in enumerate(listed)}
+    weights = np.zeros((len(rows), len(graphs)))
+    for i, own in enumerate(found):
+        weights[[rows[edge] for edge in own], i] = list(own.values())
+    names = np.array(graphs[0].names, dtype=object)[np.array(list(rows), dtype=int).reshape(-1, 2)]
+    return names[:, 0], names[:, 1], weights
+
+
+def weights_by_pair(
+    graph: MarkedGraph, edges: Edges, ends: Iterable[tuple[str, str]]
+) -> list[float]:
+    """On each of these pairs, the weight of largest size among `edges`, or NaN."""
+    merged, index = edges.skeleton(), graph.nodes.index
+    pairs = zip(*(end.tolist() for end in pair_nodes(merged.pair)), strict=True)
+    known = dict(zip(map(frozenset, pairs), merged.weight.tolist(), strict=True))
+    return [known.get(frozenset((index[a], index[b])), math.nan) for a, b in ends]

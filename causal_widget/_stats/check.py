@@ -29,6 +29,7 @@ from .estimates import estimate
 from .independence import Dependence, Given, dependences
 from .pair_plot import pair_plot
 from .paired import holm
+from .resamples import in_batches, in_parallel
 
 # The other levels drop directions or lags, without which a graph claims nothing.
 CHECKED_LEVELS = ("exact", "cpdag", "pag")
@@ -251,8 +252,6 @@ class CheckResult:
 
     def chance_p(self, name: Hashable, permutations: int, seed: int, n_jobs: int | None) -> float:
         """The share of the graph's shufflings, itself included, that fare no worse."""
-        from joblib import Parallel, delayed
-
         if self.fits[name].error:
             return math.nan
         graph, rng = self.located[name], np.random.default_rng(seed)
@@ -264,9 +263,8 @@ class CheckResult:
             for _ in range(permutations)
         ]
         table = self.checker.table
-        batches = [shuffles[i : i + 10] for i in range(0, permutations, 10)]
-        calls = (delayed(_shuffled)(table.columns, table.rows, statements, b) for b in batches)
-        counts = progress(Parallel(n_jobs, return_as="generator")(calls), "shuffles", len(batches))
+        tasks = [(table.columns, table.rows, statements, own) for own in in_batches(shuffles, 10)]
+        counts = in_parallel(_shuffled, tasks, n_jobs, "shuffles")
         own = self.fits[name].figures["contradicted"]
         return (1 + sum(n <= own for batch in counts for n in batch)) / (1 + permutations)
 

@@ -19,11 +19,11 @@ from .._graph.structure import LocatedGraph, Variable
 from .._graph.unnamed_nodes import numbering
 from .._inputs.data_files import is_blank, read_cells, read_data, shown_cell, tidied
 from .._inputs.files import content_of, file_name, is_content
-from .resamples import LEAST_ROWS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+LEAST_ROWS = 10
 _NEARLY_ALL = 0.8
 # Numbers with no more values than this may be codes, beside which a word is one more category.
 _FEW_CODES = 10
@@ -123,10 +123,20 @@ class DataTable:
         hidden, selected = (frozenset(bases[i] for i in r) for r in (roles.latent, roles.selected))
         variables = list(map(Variable, bases, lags))
         found = LocatedGraph(graph.names, variables, graph.edges, hidden, selected, bool(timing))
-        with errors_at(self.file):
-            for name in sorted(found.columns - self.columns.keys(), key=self._labels.index):
-                self.columns[name] = self._checked(name)
+        self.check(found.columns)
         return found
+
+    def check(self, names: Iterable[str]) -> None:
+        """Read these columns, and refuse one that no test could use."""
+        with errors_at(self.file):
+            for name in sorted(set(names) - self.columns.keys(), key=self._labels.index):
+                self.columns[name] = self._checked(name)
+
+    @property
+    def spreads(self) -> dict[str, float]:
+        """The standard deviation of each column of numbers that has been read."""
+        numbers = {name: c.values for name, c in self.columns.items() if c.levels is None}
+        return {name: float(np.nanstd(values, ddof=1)) for name, values in numbers.items()}
 
     def _lacking(self, names: Sequence[str], unmeasured: Collection[int]) -> list[str]:
         spared = {names[i] for i in unmeasured}

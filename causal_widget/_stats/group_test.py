@@ -1,88 +1,143 @@
-"""The test of whether two groups' graphs differ by more than noise."""
+"""The test of whether groups' graphs differ by more than noise."""
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from .._base.errors import graph_error, warn
-from .._base.messages import Message, is_warning, quote
-from .._base.notes import Tally, graph_called, merged
-from .._base.progress import progress
+from .._base.errors import warn
+from .._base.messages import Message, listing, quote
+from .._base.notes import graph_called, merged
+from .._base.types import Ints
 from .._graph.edges import Edges, pair_nodes
 from .._graph.lags import timing_of
 from .._graph.levels import LEVELS, Level
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, respell
-from .._graph.unnamed_nodes import is_unnamed, on_common_nodes
-from .._inputs.sources import ReadingOptions
+from .._graph.unnamed_nodes import is_unnamed
 from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
-from .._scores.tables import hiding_alike
 from .dataset import Dataset
 from .permutation import Splits
-from .resamples import Learned, Pool, groups_in, learn_splits
+from .pool import Pool, group_called
+from .resamples import (
+    Learned,
+    Learner,
+    at_level,
+    counted_warnings,
+    in_batches,
+    on_same_nodes,
+    stream,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class GroupTestResult:
-    graphs: dict[str, MarkedGraph]
+    graphs: Mapping[Hashable, MarkedGraph]
     level: str
     findings: Findings
     notes: tuple[str, ...]
+    # Each node's standard deviation within the groups. All share it, so equal weights stay equal.
+    spreads: Mapping[str, float] = field(default_factory=dict)
 
     @cached_property
     def card(self) -> Scorecard:
-        return Scorecard(replace(_paired(self.graphs, LEVELS[self.level]), findings=self.findings))
+        """Of the first two groups."""
+        return Scorecard(self.pair(*list(self.graphs)[:2]))
+
+    def pair(self, *names: Hashable) -> AlignedPair:
+        level = LEVELS[self.level]
+        a, b = (NamedGraph.of(self.graphs[n], level, str(n), graph_called(n)) for n in names)
+        return replace(AlignedPair.of(a, b, level, truth=False), findings=self.findings)
+
+    @cached_property
+    def most_different(self) -> tuple[Hashable, Hashable]:
+        """The two groups that lie farthest apart on the pairs beyond noise, and then on all."""
+
+        def distance(names: tuple[Hashable, Hashable]) -> tuple[float, float]:
+            pair = replace(self.pair(*names), spreads=self.spreads)
+            gaps = np.where(pair.weight_gaps > 0, pair.weight_gaps, pair.diff.status != 0)
+            return gaps[pair.beyond_noise].sum(), gaps.sum()
+
+        return max(combinations(self.graphs, 2), key=distance)
+
+
+@dataclass(frozen=True)
+class _Splitter:
+    """All that a worker needs besides the rows. Split 0 is the observed one."""
+
+    learner: Learner
+    names: tuple[Hashable, ...]
+    sizes: tuple[int, ...]
+    seed: int
+
+    def __call__(self, rows: Any, split: int) -> list[Learned]:
+        failure = "groups.split_failed" if split else "groups.learn_failed"
+        parts = np.split(self._order(split), np.cumsum(self.sizes)[:-1])
+        found = []
+        for name, part in zip(self.names, parts, strict=True):
+            location = Message("groups.split", number=split) if split else group_called(name)
+            found.append(self.learner.graph(rows, part, name, location, failure))
+        return found
+
+    def groups(self, split: int) -> Ints:
+        """The group of each of the pooled rows."""
+        groups = np.zeros(sum(self.sizes), dtype=np.int8)
+        groups[self._order(split)] = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return groups
+
+    def _order(self, split: int) -> Ints:
+        count = sum(self.sizes)
+        return stream(self.seed, split).permutation(count) if split else np.arange(count)
 
 
 def run_group_test(
-    pool: Pool,
-    learn: Callable[[Any], Any],
-    options: ReadingOptions,
-    level: Level,
-    permutations: int,
-    seed: int,
-    n_jobs: int | None,
+    pool: Pool, learner: Learner, level: Level, permutations: int, seed: int, n_jobs: int | None
 ) -> GroupTestResult:
-    options = replace(options, nodes=_node_names(options.nodes, pool))
     warn(pool.warnings)
     if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
         warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
-    splits = learn_splits(pool, learn, options, permutations, seed, n_jobs)
+    splitter = _Splitter(learner, pool.names, pool.sizes, seed)
+    splits = learner.samples(splitter, pool.rows, permutations + 1, n_jobs, "splits")
 
-    graphs = _on_same_nodes(splits, pool)
-    levelled = _at_level(graphs, level)
-    notes = _counted_warnings(splits, graphs, levelled)
+    learned = [each for split in splits for each in split]
+    titles = (f"{name} ({i})" for i in range(len(splits)) for name in pool.names)
+    graphs = on_same_nodes([each.graph for each in learned], titles)
+    levelled = at_level(graphs, level, len(pool.names))
+    notes = counted_warnings(learned, graphs, levelled)
     warn(notes)
 
-    traced = _traced(pool, options.nodes, levelled if level.hides else graphs, levelled, seed)
+    behind = levelled if level.hides else graphs
+    column = _columns_of(behind[0].nodes, learner.options.nodes, pool)
+    traced = _traced(pool, splitter, column, behind, levelled)
     names, pairs = levelled[0].names, {}
     for key, found in traced.p_values().items():
         a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
         pairs[min(a, b), max(a, b)] = PairTest(*found)
-    observed = dict(zip(map(str, pool.names), graphs, strict=False))
+    observed = dict(zip(pool.names, graphs, strict=False))
     assumptions = Message("groups.method", count=permutations)
     if not traced.is_traced:
         assumptions = Message("groups.untraced", text=assumptions)
-    findings = Findings(verdict_on(observed, least(pairs)), assumptions, pairs)
-    result = GroupTestResult(observed, level.name, findings, (*pool.warnings, *notes))
+    among = tuple(map(str, pool.names)) if len(pool.names) > 2 else ()
+    findings = Findings(verdict_on(observed, least(pairs)), assumptions, pairs, among)
+    spreads = _spreads(pool, dict(zip(behind[0].names, column.tolist(), strict=True)))
+    result = GroupTestResult(observed, level.name, findings, (*pool.warnings, *notes), spreads)
     warn(merged(result.card.pair.share_notes))
     return result
 
 
-def verdict_on(names: Iterable[str], whole: PairTest) -> Message:
-    a, b = map(quote, names)
-    values = {"a": a, "b": b, "p": show(whole.p_value)}
+def verdict_on(groups: Iterable[Hashable], whole: PairTest) -> Message:
+    *others, last = groups
+    values = {"a": listing(others, 4), "b": quote(last), "p": show(whole.p_value)}
     in_structure = whole.p_value <= SIGNIFICANCE
     if math.isnan(whole.weight_p_value):
         return Message("groups.differ" if in_structure else "groups.no_evidence", **values)
@@ -95,58 +150,37 @@ def verdict_on(names: Iterable[str], whole: PairTest) -> Message:
     return Message(key, weight_p=show(whole.weight_p_value), **values)
 
 
-def check_settings(
-    learn: object, permutations: object, center: object, seed: object, n_jobs: object
-) -> None:
-    def is_whole(value: object, low: float) -> bool:
-        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= low
-
-    if not callable(learn):
-        raise graph_error("groups.learn_type", kind=type(learn).__name__)
-    for name, value, low in (("permutations", permutations, 1), ("seed", seed, 0)):
-        if not is_whole(value, low):
-            raise graph_error("groups.whole_number", name=name, least=low, value=repr(value))
-    if not isinstance(center, bool | np.bool_):
-        raise graph_error("groups.center", value=repr(center))
-    if n_jobs is not None and (not is_whole(n_jobs, -math.inf) or n_jobs == 0):
-        raise graph_error("groups.n_jobs", value=repr(n_jobs))
+def _columns_of(own: Nodes, given: Nodes | None, pool: Pool) -> Ints:
+    """Each node's column, or -1. An edge list's own order is no clue."""
+    headings = (given, pool.columns, own if is_unnamed(own) else None)
+    known = next((n for n in headings if n and n.count == pool.rows.shape[1]), Nodes(0))
+    respelled = respell(own.names, known)
+    return np.array([known.index.get(respelled.get(name, name), -1) for name in own.names], int)
 
 
-def _node_names(given: Nodes | None, pool: Pool) -> Nodes | None:
-    columns = pool.columns
-    # A bare matrix would be named in one order, and have been learned in the other.
-    is_same_set = given and columns and given.index.keys() == columns.index.keys()
-    if given and columns and is_same_set and not given.same_names(columns):
-        raise graph_error("groups.nodes_order")
-    return given or columns
+def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:
+    import pandas as pd
 
-
-def _at_level(graphs: Sequence[MarkedGraph], level: Level) -> list[MarkedGraph]:
-    """Each split's two graphs are reconciled with each other alone."""
-    level.check(graphs[0])
-    alike, _ = hiding_alike(dict(enumerate(graphs)), level)
-    given = list(map(level.on_nodes, alike.values()))
-    if not all(graph.nodes.same_names(given[0].nodes) for graph in given):
-        given, _ = on_common_nodes(dict(enumerate(given)))
-    pairs = progress(zip(given[::2], given[1::2], strict=True), "graphs", len(given) // 2)
-    return [g for pair in pairs for g in level.reconciled(pair, list(map(level.on_edges, pair)))]
+    table, groups = pd.DataFrame(pool.rows), np.repeat(np.arange(len(pool.sizes)), pool.sizes)
+    spreads = {}
+    for name, i in columns.items():
+        if i >= 0 and table.dtypes.iloc[i].kind in "biuf":
+            values = pd.Series(table.iloc[:, i].to_numpy(dtype=float, na_value=np.nan))
+            spreads[name] = float((values - values.groupby(groups).transform("mean")).std())
+    return {name: spread for name, spread in spreads.items() if spread > 0}
 
 
 def _traced(
     pool: Pool,
-    given: Nodes | None,
+    splitter: _Splitter,
+    column: Ints,
     learned: Sequence[MarkedGraph],
     levelled: Sequence[MarkedGraph],
-    seed: int,
 ) -> Splits:
-    """The splits, with their nodes traced to columns. An edge list's own order is no clue."""
+    """The splits, with their nodes traced to columns."""
     import pandas as pd
 
-    own, table = learned[0].nodes, pd.DataFrame(pool.rows)
-    headings = (given, pool.columns, own if is_unnamed(own) else None)
-    known = next((n for n in headings if n and n.count == table.shape[1]), Nodes(0))
-    respelled = respell(own.names, known)
-    column = np.array([known.index.get(respelled.get(name, name), -1) for name in own.names], int)
+    own, count = learned[0].nodes, len(pool.names)
     timing = None if own.same_names(levelled[0].nodes) else timing_of(own)
     columns = defaultdict(list)
     for node in np.flatnonzero(column >= 0).tolist():
@@ -156,43 +190,10 @@ def _traced(
         is_traced = (column[np.array(pair_nodes(edges.pair))] >= 0).all(axis=0)
         return edges.select(is_traced).renumber(column)
 
-    def by_split(edges: Sequence[Edges]) -> list[tuple[Edges, Edges]]:
-        return list(zip(edges[::2], edges[1::2], strict=True))
-
     return Splits(
-        Dataset(table, min(pool.first_size, len(table) - pool.first_size)),
-        np.array([groups_in(pool, seed, split) for split in range(len(learned) // 2)]),
-        by_split([graph.edges for graph in levelled]),
-        by_split([between_columns(graph.edges) for graph in learned]),
+        Dataset(pd.DataFrame(pool.rows), min(pool.sizes)),
+        np.array([splitter.groups(split) for split in range(len(learned) // count)]),
+        list(in_batches([graph.edges for graph in levelled], count)),
+        list(in_batches([between_columns(graph.edges) for graph in learned], count)),
         dict(columns),
     )
-
-
-def _on_same_nodes(splits: Sequence[Sequence[Learned]], pool: Pool) -> list[MarkedGraph]:
-    """Each split's two graphs in turn. An edge list without `nodes=` has only some of the nodes."""
-    graphs = [learned.graph for split in splits for learned in split]
-    if all(graph.nodes.same_names(graphs[0].nodes) for graph in graphs):
-        return graphs
-    titles = (f"{name} ({i})" for i in range(len(splits)) for name in pool.names)
-    common, notes = on_common_nodes(dict(zip(titles, graphs, strict=True)))
-    warn(merged(notes)[:3])
-    return common
-
-
-def _counted_warnings(
-    splits: Sequence[Sequence[Learned]],
-    graphs: Sequence[MarkedGraph],
-    levelled: Sequence[MarkedGraph],
-) -> list[str]:
-    """What reading and the level warned of, once each, however many graphs it concerns."""
-    tally = Tally()
-    each = (learned for split in splits for learned in split)
-    for learned, graph, at_level in zip(each, graphs, levelled, strict=True):
-        read = [note.values["what"] for note in learned.warnings if isinstance(note, Message)]
-        tally.add([*read, *filter(is_warning, at_level.notes[len(graph.notes) :])], "")
-    return tally.counted("groups.counted", len(graphs))
-
-
-def _paired(graphs: dict[str, MarkedGraph], level: Level) -> AlignedPair:
-    a, b = (NamedGraph.of(g, level, name, graph_called(name)) for name, g in graphs.items())
-    return AlignedPair.of(a, b, level, truth=False)

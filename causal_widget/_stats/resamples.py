@@ -1,221 +1,190 @@
-"""The groups' pooled rows, and the graphs that are learned from each split of them."""
+"""The graphs that a learner gives on many samples of a table's rows, in parallel."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .._base.errors import errors_at, graph_error
-from .._base.messages import Message, listing, quote
+from .._base.errors import GraphError, graph_error, warn
+from .._base.messages import Message, is_warning, quote
+from .._base.notes import Tally, merged
 from .._base.progress import progress
-from .._base.types import Floats, Ints
+from .._base.types import Ints
 from .._graph.hidden_nodes import check_hidden
-from .._graph.levels import is_lagged
+from .._graph.levels import Level, is_lagged
 from .._graph.model import MarkedGraph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Nodes, respell
+from .._graph.unnamed_nodes import is_unnamed, on_common_nodes
+from .._inputs.raw import RawStack
 from .._inputs.sources import ReadingOptions
+from .._scores.tables import hiding_alike
+from .data_table import DataTable
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-LEAST_ROWS = 10
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Pool:
-    """`rows` holds the first group's, then the second's, as the kind of table that they came in."""
+def check_counts(seed: object, n_jobs: object, **counts: object) -> None:
+    def is_whole(value: object, low: float) -> bool:
+        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= low
 
-    names: tuple[Hashable, ...]
-    rows: Any
-    first_size: int
-    # The columns' names, where they have any.
-    columns: Nodes | None
-    warnings: tuple[str, ...]
-
-
-def pooled(groups: Any, *, center: bool) -> Pool:
-    import pandas as pd
-
-    if not isinstance(groups, Mapping):
-        raise graph_error("groups.type", kind=type(groups).__name__)
-    if len(groups) != 2:
-        raise graph_error("groups.count", count=len(groups))
-    if len({str(name) for name in groups}) < 2:
-        raise graph_error("groups.same_names", names=listing(list(groups)))
-    a, b = (_as_frame(name, table) for name, table in groups.items())
-    sides = dict(zip("ab", map(quote, groups), strict=True))
-    is_frame, other_is_frame = (isinstance(table, pd.DataFrame) for table in groups.values())
-    if is_frame != other_is_frame:
-        raise graph_error("groups.mixed", **sides)
-    if not is_frame and a.shape[1] != b.shape[1]:
-        raise graph_error("groups.widths", a_count=a.shape[1], b_count=b.shape[1], **sides)
-    for name, own, other in zip(groups, (a, b), (b, a), strict=True):
-        if lacking := [column for column in other.columns if column not in own.columns]:
-            raise graph_error("groups.columns", group_called(name), names=listing(lacking))
-
-    columns, labelling = [], []
-    for name in a.columns:
-        column = _joined(a[name], b[name], name, sides)
-        first, second = column.iloc[: len(a)], column.iloc[len(a) :]
-        if first.nunique() == second.nunique() == 1 < column.nunique():
-            labelling.append(name)
-        if column.dtype.kind not in "biuf":
-            columns.append(column)
-            continue
-        values = column.to_numpy(dtype=float, na_value=np.nan)
-        for group, part in zip(groups, np.split(values, [len(a)]), strict=True):
-            if np.isinf(part).any() or np.isnan(part).all():
-                raise graph_error("groups.not_finite", group_called(group), name=quote(name))
-        centred = np.concatenate([part - np.nanmean(part) for part in np.split(values, [len(a)])])
-        if center and column.dtype.kind == "f" and not _looks_discrete(values):
-            column = pd.Series(centred).astype(column.dtype)
-        columns.append(column)
-
-    rows = pd.concat(columns, axis=1, ignore_index=True).set_axis(a.columns, axis=1)
-    return Pool(
-        names=tuple(groups),
-        rows=rows.copy() if is_frame else np.ascontiguousarray(rows.to_numpy()),
-        first_size=len(a),
-        columns=Nodes.of(a.columns, "given") if is_frame else None,
-        warnings=(Message("groups.labelling", names=listing(labelling)),) if labelling else (),
-    )
+    for name, value, low in (*((n, v, 1) for n, v in counts.items()), ("seed", seed, 0)):
+        if not is_whole(value, low):
+            raise graph_error("groups.whole_number", name=name, least=low, value=repr(value))
+    if n_jobs is not None and (not is_whole(n_jobs, -math.inf) or n_jobs == 0):
+        raise graph_error("groups.n_jobs", value=repr(n_jobs))
 
 
-def group_called(name: object) -> Message:
-    return Message("groups.group", name=quote(name))
+def stream(seed: int, number: int) -> np.random.Generator:
+    """Each sample has its own, so that it does not matter who draws which, or when."""
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(number,)))
 
 
-def _as_frame(name: Hashable, table: Any) -> pd.DataFrame:
-    import pandas as pd
+def in_parallel(
+    work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], n_jobs: int | None, label: str
+) -> list[T]:
+    """The results in order. An error or an interrupt cancels the rest."""
+    from joblib import Parallel, delayed
 
-    location = group_called(name)
-    if isinstance(table, np.ma.MaskedArray) or not isinstance(table, pd.DataFrame | np.ndarray):
-        raise graph_error("groups.table_type", location, kind=type(table).__name__)
-    if table.ndim != 2 or table.shape[1] < 2:
-        raise graph_error("groups.shape", location, shape=table.shape)
-    if len(table) < LEAST_ROWS:
-        raise graph_error("groups.few_rows", location, count=len(table), least=LEAST_ROWS)
-    frame = pd.DataFrame(table)
-    with errors_at(location):
-        Nodes.of(frame.columns)
-    return frame
+    def results() -> Any:
+        try:
+            parallel = Parallel(n_jobs=n_jobs, return_as="generator")
+        except ValueError:  # a backend that gives its results only all together
+            parallel = Parallel(n_jobs=n_jobs)
+        yield from parallel(delayed(work)(*task) for task in tasks)
 
-
-def _joined(
-    a: pd.Series[Any], b: pd.Series[Any], name: Hashable, sides: dict[str, str]
-) -> pd.Series[Any]:
-    """One column of one type, which must not tell a learner where a row came from."""
-    import pandas as pd
-
-    if (a.dtype.kind in "biuf") != (b.dtype.kind in "biuf"):
-        types = {"a_type": str(a.dtype), "b_type": str(b.dtype)}
-        raise graph_error("groups.column_types", name=quote(name), **types, **sides)
-    if a.dtype != b.dtype and "b" in (a.dtype.kind, b.dtype.kind):
-        a, b = (part.astype("int8") if part.dtype == bool else part for part in (a, b))
-    column = pd.concat([a, b], ignore_index=True)
-    if all(isinstance(part.dtype, pd.CategoricalDtype) for part in (a, b)):
-        return column.astype("category")
-    return column
-
-
-def _looks_discrete(values: Floats) -> bool:
-    """Whether these are a few codes, which centring would turn into other codes in each group."""
-    distinct = np.unique(values[~np.isnan(values)])
-    return 1 < len(distinct) <= min(10, len(values) // 4) and bool((distinct % 1 == 0).all())
+    with closing(results()) as found:
+        return list(progress(found, label, len(tasks)))
 
 
 class Learned(NamedTuple):
     graph: MarkedGraph
     warnings: list[str]
+    # The nodes as the learner gave them, or None if it had no names for them.
+    named: Nodes | None
 
 
 @dataclass(frozen=True)
-class _Task:
-    """All that a worker needs besides the rows. Split 0 is the observed one."""
-
+class Learner:
     learn: Callable[[Any], Any]
     options: ReadingOptions
-    names: tuple[Hashable, ...]
-    first_size: int
-    seed: int
 
-    def both(self, rows: Any, split: int) -> list[Learned]:
-        order = _order(len(rows), self.seed, split)
-        parts = zip(self.names, np.split(order, [self.first_size]), strict=True)
-        return [self._one(_taken(rows, part), name, split) for name, part in parts]
+    @classmethod
+    def of(cls, learn: Any, options: ReadingOptions, columns: Nodes | None) -> Learner:
+        """The columns name the nodes, unless `nodes=` does."""
+        if not callable(learn):
+            raise graph_error("groups.learn_type", kind=type(learn).__name__)
+        given = options.nodes
+        # A bare matrix would be named in one order, and have been learned in the other.
+        is_same_set = given and columns and given.index.keys() == columns.index.keys()
+        if given and columns and is_same_set and not given.same_names(columns):
+            raise graph_error("groups.nodes_order")
+        return cls(learn, replace(options, nodes=given or columns))
 
-    def _one(self, rows: Any, name: Hashable, split: int) -> Learned:
-        location = Message("groups.split", number=split) if split else group_called(name)
+    def graph(
+        self, rows: Any, positions: Ints, name: Hashable, location: str, failure: str
+    ) -> Learned:
+        """Of a copy of these rows, whose index tells nothing. `failure` is a catalogue entry."""
+        if isinstance(rows, np.ndarray):
+            sample = np.asarray(rows[positions])
+        else:
+            sample = rows.take(positions).reset_index(drop=True)
         try:
-            result = self.learn(rows)
+            result = self.learn(sample)
         except Exception as error:
-            key = "groups.split_failed" if split else "groups.learn_failed"
             reason = f"{type(error).__name__}: {error}"
-            raise graph_error(key, location, count=len(rows), reason=reason) from error
+            raise graph_error(failure, location, count=len(positions), reason=reason) from error
         if result is None:
             raise graph_error("groups.no_result", location)
         location = Message("groups.result", where=location)
-        _, reading, warnings = self.options.read(result, name, location, is_reference=False)
-        return Learned(reading.graph, warnings)
+        raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
+        named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
+        return Learned(reading.graph, warnings, named)
+
+    def samples(
+        self,
+        draw: Callable[[Any, int], list[Learned]],
+        rows: Any,
+        count: int,
+        n_jobs: int | None,
+        label: str,
+    ) -> list[list[Learned]]:
+        """What `draw` learns from each of so many samples of the rows.
+
+        The first is learned here, so that a learner that cannot work fails with its own traceback.
+        """
+        try:
+            first = draw(rows, 0)
+        except GraphError as error:
+            try:
+                self._check_columns(rows, None)
+            except GraphError as cause:
+                error.args = (Message("groups.with_cause", what=cause.args[0], text=error.args[0]),)
+            raise
+        self._check_columns(rows, first[0].named)
+        given = self.options.nodes.index if self.options.nodes else {}
+        # A learner that makes lags out of the order of the rows would find none after a shuffle.
+        if is_lagged(graph := first[0].graph) and graph.names[0] not in given:
+            raise graph_error("groups.time_series", name=quote(graph.names[0]))
+        check_hidden(self.options.latent, [each.graph for each in first])
+        return [first, *in_parallel(draw, [(rows, i) for i in range(1, count)], n_jobs, label)]
+
+    def _check_columns(self, rows: Any, used: Nodes | None) -> None:
+        """As `check` does. Columns that the learner's own names leave out are spare."""
+        table = DataTable(as_named_frame(rows, self.options.nodes))
+        names = table.nodes.names
+        if used is not None:
+            known = {*used.names, *respell(used.names, table.nodes).values()}
+            names = tuple(name for name in names if name in known)
+        table.check(names)
 
 
-def _order(count: int, seed: int, split: int) -> Ints:
-    # A stream for each split, so that it does not matter who runs which, or when.
-    rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(split,)))
-    return rng.permutation(count) if split else np.arange(count)
+def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:
+    import pandas as pd
+
+    if not isinstance(rows, np.ndarray):
+        return rows
+    width = rows.shape[1]
+    return pd.DataFrame(
+        rows, columns=(nodes if nodes and nodes.count == width else Nodes(width)).names
+    )
 
 
-def groups_in(pool: Pool, seed: int, split: int) -> Ints:
-    """The group of each of the pooled rows, in one split."""
-    groups = np.zeros(len(pool.rows), dtype=np.int8)
-    groups[_order(len(groups), seed, split)[pool.first_size :]] = 1
-    return groups
+def on_same_nodes(graphs: Sequence[MarkedGraph], titles: Iterable[str]) -> Sequence[MarkedGraph]:
+    """An edge list without `nodes=` has only some of the nodes."""
+    if all(graph.nodes.same_names(graphs[0].nodes) for graph in graphs):
+        return graphs
+    common, notes = on_common_nodes(dict(zip(titles, graphs, strict=True)))
+    warn(merged(notes)[:3])
+    return common
 
 
-def learn_splits(
-    pool: Pool,
-    learn: Callable[[Any], Any],
-    options: ReadingOptions,
-    permutations: int,
-    seed: int,
-    n_jobs: int | None,
-) -> list[list[Learned]]:
-    """The observed split's two graphs, then each random split's."""
-    task = _Task(learn, options, pool.names, pool.first_size, seed)
-    # In this process, so that a learner that cannot work fails at once, with its own traceback.
-    observed = task.both(pool.rows, 0)
-    _refuse_time_series(observed[0].graph, options)
-    check_hidden(options.latent, [each.graph for each in observed])
-    with closing(_in_parallel(task, pool.rows, permutations, n_jobs)) as results:
-        return [observed, *progress(results, "splits", permutations)]
+def at_level(graphs: Sequence[MarkedGraph], level: Level, together: int) -> list[MarkedGraph]:
+    """So many graphs at a time are reconciled with each other alone."""
+    level.check(graphs[0])
+    alike, _ = hiding_alike(dict(enumerate(graphs)), level)
+    given = list(map(level.on_nodes, alike.values()))
+    if not all(graph.nodes.same_names(given[0].nodes) for graph in given):
+        given, _ = on_common_nodes(dict(enumerate(given)))
+    samples = progress(in_batches(given, together), "graphs", len(given) // together)
+    return [g for own in samples for g in level.reconciled(own, list(map(level.on_edges, own)))]
 
 
-def _in_parallel(task: _Task, rows: Any, count: int, n_jobs: int | None) -> Any:
-    """A generator of the results in order. Closing it cancels the rest."""
-    from joblib import Parallel, delayed
-
-    calls: Iterator[Any] = (delayed(task.both)(rows, split) for split in range(1, count + 1))
-    try:
-        parallel = Parallel(n_jobs=n_jobs, return_as="generator")
-    except ValueError:  # a backend that gives its results only all together
-        parallel = Parallel(n_jobs=n_jobs)
-    yield from parallel(calls)
+def in_batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[i : i + size] for i in range(0, len(items), size))
 
 
-def _taken(rows: Any, positions: Any) -> Any:
-    """A copy, which the learner may change, and whose index does not tell the groups apart."""
-    if isinstance(rows, np.ndarray):
-        return np.asarray(rows[positions])
-    return rows.take(positions).reset_index(drop=True)
-
-
-def _refuse_time_series(graph: MarkedGraph, options: ReadingOptions) -> None:
-    """A learner that makes lags out of the order of the rows would find none after a shuffle."""
-    given = options.nodes.index if options.nodes else {}
-    if is_lagged(graph) and graph.names[0] not in given:
-        raise graph_error("groups.time_series", name=quote(graph.names[0]))
+def counted_warnings(
+    learned: Sequence[Learned], graphs: Sequence[MarkedGraph], levelled: Sequence[MarkedGraph]
+) -> list[str]:
+    """What reading and the level warned of, once each, however many graphs it concerns."""
+    tally = Tally()
+    for each, graph, own in zip(learned, graphs, levelled, strict=True):
+        read = [note.values["what"] for note in each.warnings if isinstance(note, Message)]
+        tally.add([*read, *filter(is_warning, own.notes[len(graph.notes) :])], "")
+    return tally.counted("groups.counted", len(graphs))

@@ -23,6 +23,14 @@ export interface SceneNode {
   dim: boolean;
 }
 
+export interface Tag {
+  x: number;
+  y: number;
+  w: number;
+  dx: number;
+  dy: number;
+}
+
 export interface SceneEdge {
   row: number;
   source: string;
@@ -38,6 +46,8 @@ export interface SceneEdge {
   marked: boolean;
   dim: boolean;
   controls: [number, number][];
+  tag?: Tag;
+  open?: boolean;
 }
 
 export interface PairRow {
@@ -289,6 +299,12 @@ export interface Hiding {
   hint: string;
 }
 
+export interface WeightChoice {
+  shown: boolean;
+  standardised: boolean;
+  hasSpreads: boolean;
+}
+
 export interface AdjustTool {
   tool: "adjust";
   views: Option[];
@@ -297,7 +313,7 @@ export interface AdjustTool {
   level: string;
   truth: boolean;
   hiding: Hiding | null;
-  weights: boolean | null;
+  weights: WeightChoice | null;
   thresholds: Thresholds | null;
   notices: Notice[];
   headline: string[];
@@ -387,6 +403,26 @@ export interface DifferencesTool {
   content: ClaimListing | EdgeListing | ConfusionTable | BreakdownTable | EffectQuestion;
 }
 
+export interface EdgesByGraphRow {
+  ends: [string, string];
+  marks: string[];
+  weights: [string, number][];
+  count: number;
+  stable: boolean;
+  beyondNoise: boolean;
+}
+
+export interface EdgesByGraph {
+  section: "stability";
+  caption: string;
+  key: string;
+  weights: WeightChoice | null;
+  graphs: GraphLabel[];
+  leftOut: GraphLabel[];
+  rows: EdgesByGraphRow[];
+  pager: Pager;
+}
+
 export interface EditTool {
   tool: "edit";
   editing: boolean;
@@ -398,6 +434,7 @@ export interface EditTool {
   canRedo: boolean;
   canReset: boolean;
   cycle: string;
+  knowledge: string;
   headline: string[];
 }
 
@@ -474,6 +511,7 @@ export interface SaveTool {
   fullReport: string;
   graphs: Option[];
   formats: string[];
+  knowledge: string;
 }
 
 export interface Setting {
@@ -532,22 +570,6 @@ export interface Distances {
   rows: ((number | null)[])[];
 }
 
-export interface EdgesByGraphRow {
-  ends: [string, string];
-  marks: string[];
-  count: number;
-  stable: boolean;
-}
-
-export interface EdgesByGraph {
-  section: "stability";
-  caption: string;
-  graphs: GraphLabel[];
-  leftOut: GraphLabel[];
-  rows: EdgesByGraphRow[];
-  pager: Pager;
-}
-
 export interface CurvePoint {
   threshold: number;
   edges: number;
@@ -558,6 +580,7 @@ export interface CurvePoint {
 }
 
 export interface Thresholds {
+  label: string;
   value: number;
   step: number;
   end: number;
@@ -601,6 +624,7 @@ export type Action =
   | { action: "dismiss" }
   | { action: "download"; suffix: string; every?: boolean }
   | { action: "download_graph"; name: string; suffix: string }
+  | { action: "download_knowledge" }
   | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "find"; query: string; choose?: boolean }
   | { action: "focus"; name: string | null }
@@ -627,11 +651,13 @@ export type Action =
   | { action: "relayout"; width: number; height: number }
   | { action: "remove"; name: string }
   | { action: "remove_data" }
+  | { action: "remove_knowledge" }
   | { action: "rename"; name: string; to: string }
   | { action: "resend" }
   | { action: "reset" }
   | { action: "restart_quiz" }
   | { action: "restore"; name: string }
+  | { action: "restore_estimates" }
   | { action: "restore_reference" }
   | { action: "select"; ends: [string, string] | null }
   | { action: "set_convention"; name: string; convention: string | null }
@@ -653,7 +679,7 @@ export type Action =
   | { action: "show_pair"; reference: string; estimate: string }
   | { action: "show_run"; run: number }
   | { action: "show_test" }
-  | { action: "show_weights"; shown: boolean }
+  | { action: "show_weights"; shown: boolean; standardised?: boolean }
   | { action: "show_whole"; whole: boolean }
   | { action: "sort"; column: string; descending: boolean }
   | { action: "start_editing" }

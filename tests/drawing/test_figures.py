@@ -281,7 +281,7 @@ def test_weights_are_written_on_request_and_set_the_width_of_lines():
     graph = cw.as_graph([("a", "b", 0.25), ("b", "c", -2)])
     assert "0.25" not in texts_on(graph.plot().axes[0])
     ax = graph.plot(weights=True).axes[0]
-    assert {"0.25", "-2.00"} <= texts_on(ax).keys()
+    assert {"0.25", "−2.00"} <= texts_on(ax).keys()
     thin, thick = (line.get_linewidth() for line in ax.artists[0].findobj(PathPatch))
     assert thick > 3 * thin
     svg = cw.compare(graph, [("a", "b", 0.5), ("b", "c", -1)]).to_svg(view="overlay", weights=True)

@@ -29,6 +29,7 @@ FILES = {
     "bare.csv": "0,1,0,0,0\n0,0,1,0,0\n0,0,0,0,0\n0,0,1,0,0\n0,0,0,1,0\n",
     "codes.csv": "a,b,c\n0,2,0\n2,0,2\n0,2,0\n",
     "tiny.csv": "0,1\n1,2\n",
+    "prior.txt": "/knowledge\naddtemporal\n1 b\n2 a c\nrequiredirect\na d\n",
     "elsewhere.txt": "p -> q",
     "broken.csv": ",a,b\na,0,oops\nb,0,0\n",
     "hidden.txt": "dag { u [latent] a [exposure] d [outcome] u -> b u -> d a -> b -> c -> d }",
@@ -65,7 +66,7 @@ def moves(panel, rng):
         "set_order": {"order": pick(["status", "weight"])},
         "set_language": {"lang": pick(["en", "ja"])},
         "set_threshold": {"threshold": pick([0, 0.25, 0.3, 0.6, 0.6, 5])},
-        "show_weights": {"shown": yes},
+        "show_weights": {"shown": yes, "standardised": rng.random() < 0.5},
         "isolate": {"only": pick(FILTERS)},
         "focus": {"name": pick([a, None])},
         "select": {"ends": pick([[a, b], None])},
@@ -102,6 +103,9 @@ def moves(panel, rng):
 PLAIN = [
     "swap",
     "restore_reference",
+    "restore_estimates",
+    "remove_knowledge",
+    "download_knowledge",
     "show_all",
     "compute_costly",
     "start_editing",
@@ -246,6 +250,8 @@ def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
                 *["open_section"] * 4,
             ]
         )
+        if panel.comparison is None and len(panel.graphs) > 1 and rng.random() < 0.5:
+            name = rng.choice(["show_pair", "set_level"])  # or it may see little but one error
         action = {"action": name, **choices[name]}
         if offered and rng.random() < 0.15:
             action = dict(rng.choice(offered))
@@ -302,5 +308,5 @@ def test_with_data_the_findings_are_always_those_of_the_graphs_on_screen(make, t
                 checked += 1
     assert checked > 20
     panel.save(tmp_path / "walk.cwpanel")
-    fits = (sent(each, "sheet") for each in (panel, make(tmp_path / "walk.cwpanel")))
-    assert len({str(sheet and sheet["fit"]) for sheet in fits}) == 1
+    live, saved = (sent(each, "sheet") for each in (panel, make(tmp_path / "walk.cwpanel")))
+    assert (saved and saved["fit"]) == (live and live["fit"])

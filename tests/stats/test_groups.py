@@ -299,8 +299,8 @@ A, B = frames().values()
 @pytest.mark.parametrize(
     ("changed", "message"),
     [
-        ({"groups": [A, B]}, "must map two names"),
-        ({"groups": {"A": A, "B": B, "C": B}}, "groups has 3"),
+        ({"groups": [A, B]}, "must map names"),
+        ({"groups": {"A": A}}, "groups has 1"),
         ({"groups": {"A": A, "B": B[:4]}}, r'group "B": too few rows \(4\)'),
         ({"groups": {"A": A, "B": B.drop(columns="c")}}, 'group "B": it lacks .* "c"'),
         ({"groups": {"A": A, "B": B.to_numpy()}}, "two of a kind"),

@@ -18,6 +18,7 @@ _MAGIC = {
     rb"(?s:.{257})ustar[\0 ]": "foreign.archive",
     rb"%PDF-\d|\x89PNG|\xff\xd8\xff|GIF8[79]a(?s:.{0,8})\0": "foreign.picture",
 }
+KNOWLEDGE = r"\A(?://.*\n|\s)*+(?i:/knowledge|addtemporal|forbiddirect|requiredirect)[\s,]*$"
 _TEXT = {
     r"\A\s*\{\\rtf": "foreign.rtf",
     r"^ *@startuml": "foreign.plantuml",
@@ -27,7 +28,7 @@ _TEXT = {
     r"\A(?://.*\n|\s)*+bnet\s+\w+\s*\{": "foreign.netica",
     r"\A(?:#.*\n|\s)*+(?:[\w.]++ *+~ *+[\w.+* ]++(?:\n\s*+|\Z))++\Z": "foreign.formulas",
     r"^ *\\(begin\{tikzpicture|documentclass)": "foreign.latex",
-    r"\A\s*(/knowledge|addtemporal|forbiddirect|requiredirect)\s*$": "foreign.knowledge",
+    KNOWLEDGE: "foreign.knowledge",
     r"\A(?:\s*<\?xml.*?>)?\s*<(bayesNet|semIm|graph>\s*<variables)": "foreign.tetrad_xml",
     r"\A(?:#.*\n|\s)*+[^\n<>,;]++<= *+[^\W\d][^\n<>]*+$": "foreign.parents",
     r"\Aversion https://git-lfs": "foreign.lfs",

@@ -26,6 +26,7 @@ from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
 from ..._graph.structure import LocatedGraph
 from ..._scores.fits import Claim, Estimate, Fit
+from ..._scores.pair import AlignedPair
 from ..._stats.check import Checker, Scope
 from ..._stats.data_table import DataTable
 from ..action import Context, action
@@ -35,7 +36,7 @@ from ..memo import Identity, Memo
 from ..notices import call, fix, to_exact, worded
 from ..result import Result
 from ..saved.encoder import as_json, graph_record, note_record
-from ..saved.format import Count, Graph, Note, Record
+from ..saved.format import Count, Graph, Note, Record, Spread
 from ..saved.records import Reader, parsed, read_note
 from ..stage import pick
 from ..state import State
@@ -76,6 +77,7 @@ class CheckRecord(Record):
     exposure: str | None
     outcome: str | None
     fits: list[FitRecord]
+    spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +99,7 @@ class ShownCheck(Result):
     checker: Checker | None = None
     saved: Sequence[_Saved] = ()
     level: str | None = None
+    saved_spreads: Mapping[str, float] = field(default_factory=dict)
     _memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -122,7 +125,7 @@ class ShownCheck(Result):
     def opening_graphs(self, argument: Any) -> Mapping[str, MarkedGraph]:
         return {str(name): graph for name, graph in inner(argument).graphs.items()}
 
-    def opening_choices(self) -> dict[str, Any]:
+    def opening_choices(self, argument: object) -> dict[str, Any]:
         return {"level": self.level, "truth": False}
 
     def opened_in(self, state: State) -> State:
@@ -192,8 +195,17 @@ class ShownCheck(Result):
         key = tuple(map(Identity, state.graphs.values())), state.compared.level
         return self._memo.remembered("scope", key, compute)
 
+    def spreads(self, state: State) -> Mapping[str, float]:
+        if self.checker is None:
+            return self.saved_spreads
+        table, scope = self.checker.table, self.scope(state)
+
+        def compute() -> dict[str, float]:
+            return {name: own for name, own in table.spreads.items() if name in scope.columns}
+
+        return self._memo.remembered("spreads", scope, compute)
+
     def _key(self, state: State, name: str, threshold: float) -> Any:
-        threshold *= state.is_weighted(name)
         return Identity(state.graphs[name]), threshold, state.compared.level, self.scope(state)
 
     def _located(self, state: State, name: str, threshold: float) -> LocatedGraph:
@@ -208,7 +220,7 @@ class ShownCheck(Result):
             (s for s in self.saved if (s.graph, set(s.graph.latent), s.level) == wanted), None
         )
 
-    def notices(self, state: State) -> list[Notice]:
+    def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         """Why a graph on screen has no findings, and what was assumed of one that has."""
         notices: list[Notice] = []
         for name, threshold in state.sides:
@@ -235,7 +247,7 @@ class ShownCheck(Result):
         lang, fits = state.language, []
         for name in state.graphs:
             threshold = state.threshold_of(name)
-            title = summary.with_threshold(name, threshold) if threshold else name
+            title = summary.with_threshold(name, state.graphs[name], threshold)
             fits.append((title, self.fit(state, name, threshold)))
         file = (self.checker and self.checker.table.file) or Message("check.data")
         source = say("check.source", lang, name=file, rows=self.rows)
@@ -252,21 +264,23 @@ class ShownCheck(Result):
             present = tuple(map(Identity, state.graphs.values()))
             return self._memo.remembered("record", present, partial(self._kept_record, state))
         effect = state.chosen.exposure, state.chosen.outcome
-        keys = {name: self._key(state, name, state.threshold_of(name)) for name in state.graphs}
+        # One graph may be on both sides, at two thresholds.
+        every = [*((name, state.threshold_of(name)) for name in state.graphs), *state.sides]
+        keys = {each: self._key(state, *each) for each in every}
 
-        def of_graph(name: str) -> bytes:
-            threshold = state.threshold_of(name)
+        def of_graph(name: str, threshold: float) -> bytes:
             graph = with_threshold(state.graphs[name], threshold)
             found = self.fit(state, name, threshold), self.estimates(state, name, threshold)
             return as_json(_fit_record(graph, *found))
 
         def whole() -> bytes:
             parts = (
-                self._memo.remembered(f"record {name}", (key, effect), partial(of_graph, name))
-                for name, key in keys.items()
+                self._memo.remembered(f"record {each[0]}", (key, effect), partial(of_graph, *each))
+                for each, key in keys.items()
             )
             fits: Any = [msgspec.Raw(part) for part in parts]
-            return as_json(CheckRecord(self.rows, state.compared.level, *effect, fits))
+            level, spreads = state.compared.level, dict(self.spreads(state))
+            return as_json(CheckRecord(self.rows, level, *effect, fits, spreads))
 
         return self._memo.remembered("record", (tuple(keys.values()), effect), whole)
 
@@ -275,7 +289,7 @@ class ShownCheck(Result):
         kept = [s for s in self.saved if any(_is_part(s.graph, g) for g in state.graphs.values())]
         level, effect = (kept[0].level, kept[0].effect) if kept else (EXACT.name, (None, None))
         fits = [_fit_record(each.graph, each.fit, each.estimates) for each in kept]
-        return as_json(CheckRecord(self.rows, level, *effect, fits))
+        return as_json(CheckRecord(self.rows, level, *effect, fits, dict(self.saved_spreads)))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
@@ -293,7 +307,7 @@ class ShownCheck(Result):
             ]
             effect = check.exposure, check.outcome
             saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
-        return cls(check.rows, saved=saved)
+        return cls(check.rows, saved=saved, saved_spreads=check.spreads)
 
 
 def _fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> FitRecord:
@@ -314,7 +328,7 @@ def _nan(value: float | None) -> float:
 
 @action
 def remove_data(state: State, context: Context) -> State:
-    return replace(state, results={k: r for k, r in state.results.items() if k != ShownCheck.key})
+    return state.without_result(ShownCheck.key)
 
 
 @action

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from ..._api.groups import GroupTest
 from ..._base.errors import check_option
-from ..._base.messages import Message, say, translate
+from ..._base.messages import Message, listing, say, translate
 from ..._base.types import inner
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
-from ..._scores.findings import Findings, PairTest
+from ..._scores.findings import SIGNIFICANCE, Findings, PairTest
+from ..._scores.pair import AlignedPair
+from ..._stats.pool import MOST_GROUPS
 from ..action import Context, action
 from ..entries import is_same
 from ..notices import call, fix, worded
 from ..result import Result
 from ..saved.encoder import as_json, graph_record, note_record
-from ..saved.format import Graph, Note, Record
+from ..saved.format import Graph, Note, Record, Spread
 from ..saved.records import Reader, parsed, read_note
 from ..state import State
 from ..tools.adjust import with_hidden
@@ -29,100 +33,119 @@ from ..types import Notice
 class GroupTestRecord(Record):
     """Each of `pairs` is two nodes, their two p-values, and whether they differ beyond noise."""
 
-    graphs: tuple[Graph, Graph]
+    graphs: Annotated[list[Graph], msgspec.Meta(min_length=2, max_length=MOST_GROUPS)]
     level: str
     verdict: Note
     assumptions: Note
     pairs: list[tuple[str, str, float | None, float | None, bool]]
+    among: tuple[str, ...] = ()
+    spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class ShownGroupTest(Result):
     key = "test"
 
-    graphs: tuple[MarkedGraph, MarkedGraph]
+    graphs: tuple[MarkedGraph, ...]
     level: str
     found: Findings
+    within_groups: Mapping[str, float]
 
     @classmethod
     def of(cls, argument: object) -> ShownGroupTest | None:
         if not isinstance(argument, GroupTest):
             return None
-        first, second = (test := inner(argument)).graphs.values()
-        return cls((first, second), test.level, test.findings)
+        test = inner(argument)
+        return cls(tuple(test.graphs.values()), test.level, test.findings, test.spreads)
 
     def opening_graphs(self, argument: Any) -> Mapping[str, MarkedGraph]:
-        return dict(inner(argument).graphs)
+        return {str(name): graph for name, graph in inner(argument).graphs.items()}
 
-    def opening_choices(self) -> dict[str, Any]:
-        return {"level": self.level, "truth": False}
+    def opening_choices(self, argument: Any) -> dict[str, Any]:
+        pair = tuple(map(str, inner(argument).most_different))
+        return {"level": self.level, "truth": False, "pair": pair}
 
-    def findings(self, state: State) -> Findings | None:
-        sides = [
-            name
-            for name in (state.compared.reference, state.compared.estimate)
-            if name in state.graphs and name
-        ]
-        is_tested = self.holds_for(
-            {name: state.graphs[name] for name in sides}, state.compared.level
-        )
-        return self.found if is_tested and not any(map(state.threshold_of, sides)) else None
+    def opened_in(self, state: State) -> State:
+        """Groups whose weights differ would otherwise look the same."""
+        is_new = self.key not in state.results
+        if is_new and self.found.whole.weight_p_value <= SIGNIFICANCE:
+            state = state.changed(weights=True)
+        return state.with_result(self)
 
-    def notices(self, state: State) -> list[Notice]:
-        lang = state.language
-        if self.findings(state):
+    def findings(self, state: State, names: Sequence[str]) -> Findings | None:
+        """If at least two of these are as they were tested. Hidden nodes count where left out."""
+        if state.compared.level != self.level:
+            return None
+        graphs = {name: state.graphs[name] for name in names if not state.threshold_of(name)}
+        tested = self.names_in(graphs)
+        if LEVELS[self.level].hides:
+            tested = {
+                name: own for name, own in tested.items() if graphs[name].latent == own.latent
+            }
+        return self.found if len(tested) > 1 else None
+
+    def spreads(self, state: State) -> Mapping[str, float]:
+        return self.within_groups
+
+    def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
+        lang, names = state.language, list(self.names_in(state.graphs))
+        if pair.findings:
             text, detail = translate(self.found.verdict, lang), worded(self.found.assumptions, lang)
-            return [{"text": text, "detail": detail, "severity": "info", "fixes": []}]
-        if names := self.names_in(state.graphs):
-            level, back = (
-                Message(f"level.{self.level}"),
-                fix(state, "fix.tested", call("show_test")),
-            )
-            text = say("runs.not_tested", lang, a=names[0], b=names[1], level=level)
-            return [{"text": text, "severity": "info", "fixes": [back]}]
-        return []
+            is_open = (state.tools.tool, state.tools.section) == ("graphs", "stability")
+            table = fix(state, "fix.all_groups", call("open_section", section="stability"))
+            fixes = [table] * (len(names) > 2 and not is_open)
+            return [{"text": text, "detail": detail, "severity": "info", "fixes": fixes}]
+        if len(names) < 2:
+            return []
+        level = Message(f"level.{self.level}")
+        text = say("runs.not_tested", lang, names=listing(names, 4), level=level)
+        return [
+            {
+                "text": text,
+                "severity": "info",
+                "fixes": [fix(state, "fix.tested", call("show_test"))],
+            }
+        ]
 
     def record(self, state: State) -> bytes:
-        graphs = graph_record(self.graphs[0]), graph_record(self.graphs[1])
-        notes = note_record(self.found.verdict), note_record(self.found.assumptions)
-        pairs: Any = [(*ends, *p, p.beyond_noise) for ends, p in self.found.pairs.items()]
-        return as_json(GroupTestRecord(graphs, self.level, *notes, pairs))
+        found, graphs = self.found, list(map(graph_record, self.graphs))
+        notes = note_record(found.verdict), note_record(found.assumptions)
+        pairs: Any = [(*ends, *p, p.beyond_noise) for ends, p in found.pairs.items()]
+        spreads = dict(self.within_groups)
+        return as_json(GroupTestRecord(graphs, self.level, *notes, pairs, found.among, spreads))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownGroupTest:
         test = parsed(record, GroupTestRecord)
         check_option("level", test.level, LEVELS)
-        first, second = map(reader.graph, test.graphs)
+        graphs = tuple(map(reader.graph, test.graphs))
         pairs = {
             (a, b): PairTest(math.nan if p is None else p, math.nan if w is None else w)
             for a, b, p, w, _ in test.pairs
         }
-        found = Findings(read_note(test.verdict), read_note(test.assumptions), pairs)
-        return cls((first, second), LEVELS[test.level].or_exact((first, second)).name, found)
+        found = Findings(read_note(test.verdict), read_note(test.assumptions), pairs, test.among)
+        return cls(graphs, LEVELS[test.level].or_exact(graphs).name, found, test.spreads)
 
-    def names_in(self, graphs: Mapping[str, MarkedGraph]) -> tuple[str, str] | None:
-        """What the two tested graphs are called among these, if both are there as they were."""
-        names: list[str] = []
+    def names_in(self, graphs: Mapping[str, MarkedGraph]) -> dict[str, MarkedGraph]:
+        """The tested graphs that are among these as they were, by what they are called there."""
+        found: dict[str, MarkedGraph] = {}
         for tested in self.graphs:
-            names += [n for n, g in graphs.items() if n not in names and is_same(g, tested)][:1]
-        return (names[0], names[1]) if len(names) == 2 else None
-
-    def holds_for(self, graphs: Mapping[str, MarkedGraph], level: str) -> bool:
-        """Whether these two are what was tested. Hidden nodes count where they are left out."""
-        names = self.names_in(graphs)
-        if names is None or level != self.level:
-            return False
-        pairs = zip(names, self.graphs, strict=True)
-        return not LEVELS[level].hides or all(graphs[n].latent == g.latent for n, g in pairs)
+            for name in [n for n, g in graphs.items() if n not in found and is_same(g, tested)][:1]:
+                found[name] = tested
+        return found
 
 
 @action
 def show_test(state: State, context: Context) -> State:
     test = ShownGroupTest.held_by(state)
-    names = test.names_in(state.graphs) if test else None
-    if test is None or names is None:
+    tested = test.names_in(state.graphs) if test else {}
+    if test is None or len(tested) < 2:
         return state
-    for name, tested in zip(names, test.graphs, strict=True):
-        for node in set(state.graphs[name].latent) ^ set(tested.latent):
-            state = with_hidden(state, node, hidden=node in tested.latent)
-    return state.with_pair(*names).changed(level=test.level, threshold=0.0, reference_threshold=0.0)
+    for name, graph in tested.items():
+        for node in set(state.graphs[name].latent) ^ set(graph.latent):
+            state = with_hidden(state, node, hidden=node in graph.latent)
+    shown = {name for name, _ in state.sides}
+    if len(shown & tested.keys()) < 2:
+        chosen = sorted(tested, key=lambda name: name not in shown)[:2]
+        state = state.with_pair(*(name for name in tested if name in chosen))
+    return state.changed(level=test.level, threshold=0.0, reference_threshold=0.0)

@@ -105,7 +105,7 @@ class ShownStudy(Result):
         labels = list(map(str, table.index))
         return cls(labels, keys, measures, study.level, study.runs)
 
-    def opening_choices(self) -> dict[str, Any]:
+    def opening_choices(self, argument: object) -> dict[str, Any]:
         return {"level": self.level}
 
     def opened_in(self, state: State) -> State:
@@ -377,7 +377,7 @@ def _notices(state: State, runs: ShownStudy) -> list[Notice]:
         text = say("runs.other_level", lang, level=level)
         notices.append({"text": text, "severity": "info", "fixes": [to_level(state, runs.level)]})
     if state.threshold_of(state.compared.estimate):
-        back = fix(state, "fix.no_threshold", call("set_threshold", threshold=0))
+        back = fix(state, "fix.no_threshold", call("restore_estimates"))
         notices.append({"text": say("runs.threshold", lang), "severity": "info", "fixes": [back]})
     if failed := sum(isinstance(run, str) for run in runs.graphs):
         text = say("runs.failed", lang, count=failed)

@@ -98,6 +98,7 @@ def _entry(name: str, entry: Entry) -> saved.Entry:
         sheet=settings.sheet,
         latent=settings.latent,
         hides_by_number=settings.hides_by_number,
+        support=None if entry.support is None else entry.support.tolist(),
     )
 
 

@@ -18,6 +18,8 @@ Count = Annotated[int, Meta(ge=0, le=2**31)]
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
 Point = tuple[Coordinate, Coordinate]
 Threshold = Annotated[float, Meta(ge=0)]
+Spread = Annotated[float, Meta(gt=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 # The name under which the code gave a graph, and the digest of its source.
 Given = tuple[str, str]
 Extent = Annotated[float, Meta(ge=100, le=10_000)]
@@ -166,6 +168,8 @@ class Entry(Record):
     sheet: str | None = None
     latent: tuple[str, ...] | None = None
     hides_by_number: bool = True
+    # Of a bootstrap, for each edge of its source: its share, and its median, low and high weight.
+    support: list[tuple[Share, float | None, float | None, float | None]] | None = None
 
 
 class Route(Record):
@@ -224,6 +228,8 @@ class Choices(Record):
     run_groups: Annotated[tuple[str, ...], Meta(max_length=2)] = ()
     run: Count | None = None
     run_names: tuple[str, ...] = ()
+    share_threshold: Threshold = 0.5
+    standardised: bool = False
 
 
 class Quiz(Record):

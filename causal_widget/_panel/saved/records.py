@@ -70,9 +70,18 @@ class Reader:
             hides_by_number=entry.hides_by_number,
         )
         adjusted = vars(settings) if entry.adjusted is True else entry.adjusted or ()
+        raw, support = self._source(entry.source) if entry.source else graph, None
+        if entry.support is not None:
+            edges = raw.edges if isinstance(raw, MarkedGraph) else None
+            require(edges is not None and len(edges) == len(entry.support), "support")
+            require(
+                edges is not None and ((edges.weight >= 0) & (edges.weight <= 1)).all(), "support"
+            )
+            support = np.array(entry.support, dtype=float).reshape(-1, 4)
         return Entry(
             origin=entry.origin,
-            raw=self._source(entry.source) if entry.source else graph,
+            raw=raw,
+            support=support,
             settings=settings,
             reading=Reading(graph, entry.used_convention, entry.used_mutual) if graph else None,
             error=read_note(entry.error) if entry.error else None,

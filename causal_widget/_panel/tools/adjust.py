@@ -1,5 +1,6 @@
 """The Adjust tool: the view, the level, hidden nodes and the threshold."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Literal, TypedDict
 
@@ -12,6 +13,7 @@ from ..._graph import marks
 from ..._graph.hidden_nodes import found_in, hiding
 from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
 from ..._graph.model import MarkedGraph
+from ..._graph.shares import holds_shares
 from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.sources import check_threshold
 from ..._scores.scorecard import Scorecard
@@ -36,6 +38,12 @@ class Hiding(TypedDict):
     hint: str
 
 
+class WeightChoice(TypedDict):
+    shown: bool
+    standardised: bool
+    hasSpreads: bool
+
+
 class AdjustTool(TypedDict):
     tool: Literal["adjust"]
     views: list[Option]
@@ -45,8 +53,7 @@ class AdjustTool(TypedDict):
     truth: bool
     # None where no node can be hidden.
     hiding: Hiding | None
-    # None where neither graph has weights.
-    weights: bool | None
+    weights: WeightChoice | None
     thresholds: Thresholds | None
     # Thresholds that the slider does not show, each with a way to undo it.
     notices: list[Notice]
@@ -73,7 +80,12 @@ def set_truth(state: State, context: Context, truth: bool) -> State:
 @action
 def set_threshold(state: State, context: Context, threshold: float) -> State:
     check_threshold(threshold)
-    return state.changed(threshold=threshold)
+    return state.with_threshold(threshold)
+
+
+@action
+def restore_estimates(state: State, context: Context) -> State:
+    return state.changed(threshold=0.0)
 
 
 @action
@@ -82,8 +94,8 @@ def restore_reference(state: State, context: Context) -> State:
 
 
 @action
-def show_weights(state: State, context: Context, shown: bool) -> State:
-    return state.changed(weights=shown)
+def show_weights(state: State, context: Context, shown: bool, standardised: bool = False) -> State:
+    return state.changed(weights=shown, standardised=standardised)
 
 
 @action
@@ -138,19 +150,18 @@ def nodes_to_choose_from(view: View) -> list[str]:
 
 def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
     lang = state.language
-    has_weights = state.is_weighted(state.compared.reference) or state.is_weighted(
-        state.compared.estimate
-    )
-    has_slider = view is not None and state.is_weighted(state.compared.estimate)
+    slides_shares = state.slider == "share_threshold"
+    has_slider = view is not None and (slides_shares or state.is_weighted(state.compared.estimate))
     notices = []
-    if threshold := state.threshold_of(state.compared.reference):
+    threshold = state.threshold_of(state.compared.reference)
+    if threshold and not state.is_stability(state.compared.reference):
         text = Message(
             "scene.thinned", name=graph_called(state.compared.reference), threshold=f"{threshold:g}"
         )
         notices.append(_undoable(text, lang, "restore_reference"))
-    if state.compared.threshold and not has_slider:
+    if state.compared.threshold and (slides_shares or not has_slider):
         text = Message("scene.threshold_elsewhere", threshold=f"{state.compared.threshold:g}")
-        notices.append(_undoable(text, lang, "set_threshold", threshold=0))
+        notices.append(_undoable(text, lang, "restore_estimates"))
     return {
         "tool": "adjust",
         "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in VIEWS],
@@ -159,11 +170,20 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
         "level": state.compared.level,
         "truth": state.compared.truth,
         "hiding": _hiding(state, view) if view and not state.quiz else None,
-        "weights": state.display.weights if has_weights else None,
+        "weights": weight_choice(state, _chosen(state)),
         "thresholds": thresholds(state, cache) if has_slider else None,
         "notices": notices,
         "headline": summary.headline(view.card, lang) if view else [],
     }
+
+
+def weight_choice(state: State, names: Iterable[str]) -> WeightChoice | None:
+    """None where none of these graphs has weights."""
+    weighted = [state.graphs[name] for name in names if state.is_weighted(name)]
+    has_spreads = bool(state.known_spreads) and not all(map(holds_shares, weighted))
+    shown, standardised = state.display.weights, state.display.standardised
+    choice: WeightChoice = {"shown": shown, "standardised": standardised, "hasSpreads": has_spreads}
+    return choice if weighted else None
 
 
 def _hiding(state: State, view: View) -> Hiding | None:
@@ -181,11 +201,11 @@ def _hiding(state: State, view: View) -> Hiding | None:
     }
 
 
-def _undoable(text: Message, lang: str, action: str, **arguments: float) -> Notice:
+def _undoable(text: Message, lang: str, action: str) -> Notice:
     return {
         "text": say(text.key, lang, **text.values),
         "severity": "info",
-        "fixes": [{"label": say("fix.no_threshold", lang), "action": call(action, **arguments)}],
+        "fixes": [{"label": say("fix.no_threshold", lang), "action": call(action)}],
     }
 
 

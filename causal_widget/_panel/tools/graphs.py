@@ -11,6 +11,7 @@ from ..._base.notes import graph_called
 from ..._drawing import summary
 from ..._graph.alignment import moved
 from ..._graph.unnamed_nodes import align
+from ..._inputs.knowledge import is_tetrad_knowledge, read_tetrad
 from ..._inputs.raw import SeveralGraphs
 from .. import entries
 from ..action import Context, action, quiet_action
@@ -18,20 +19,20 @@ from ..cache import Cache
 from ..entries import Entry, Settings, check_name, unused_name
 from ..notices import needs_a_setting
 from ..results.check import FitSection
+from ..results.knowledge import ShownKnowledge
 from ..results.study import RunsPlot
 from ..saved import decoder
 from ..saved.merger import opened_over
 from ..state import Alert, Discarded, Section, State
 from ..types import ROWS_PER_PAGE, Pager, page_of
 from .data import is_data, with_data
+from .edge_table import EdgesByGraph, edges_by_graph
 from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
 from .tables import (
     Distances,
-    EdgesByGraph,
     GraphLabel,
     Leaderboard,
     distances,
-    edges_by_graph,
     graph_labels,
     leaderboard,
 )
@@ -90,6 +91,10 @@ def upload(
         if decoder.is_saved_panel(file, content):
             opened = opened_over(decoder.decoded(content), state)
             return opened if state.has_unsaved_work else opened.as_saved()
+        if is_tetrad_knowledge(content):
+            rules, notes = read_tetrad(content)
+            state = ShownKnowledge(rules, is_upload=True).opened_in(state)
+            return state.changed(alerts=(*state.session.alerts, *map(Alert, notes)))
     name = replaces or PurePath(file).stem.strip() or file
     is_reference = state.compared.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)

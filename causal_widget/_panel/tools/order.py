@@ -10,7 +10,6 @@ from ..._drawing import summary
 from ..._drawing.view import wanted_pairs
 from ..._graph.nodes import fold
 from ..._scores.adjustment import Adjustment, adjustment
-from ..._scores.diff import STATUSES
 from ..._scores.registry import SCORES
 from ..._scores.repairs import repaired, repairs
 from ..._scores.scorecard import Scorecard
@@ -86,18 +85,10 @@ def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
     )
 
 
-def weight_gaps(card: Scorecard) -> Array:
-    """For each row of the diff, with an absent edge weighing 0."""
-    reference, estimate = map(np.nan_to_num, card.pair.weights)
-    is_turned = np.isin(card.pair.diff.status, [STATUSES.index(s) for s in ("reversed", "changed")])
-    gaps: Array = np.where(is_turned, abs(reference) + abs(estimate), abs(reference - estimate))
-    return gaps
-
-
 def in_order(rows: Ints, state: State, memo: Memo, card: Scorecard) -> Ints:
     """Undefined values go last, and ties keep their order."""
     if state.tools.order == "weight":
-        return rows[np.argsort(-weight_gaps(card)[rows], kind="stable")]
+        return rows[np.argsort(-card.pair.weight_gaps[rows], kind="stable")]
     if state.tools.order == "harm" and (known := harm(memo, card)):
         is_cure = np.isin(rows, list(curing(state, memo, card)))
         return rows[np.lexsort((known.repaired[rows], ~is_cure))]

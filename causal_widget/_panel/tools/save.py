@@ -7,13 +7,15 @@ from typing import Literal, TypedDict
 
 from ..._base.abbreviation import shortened
 from ..._base.errors import GraphError, GraphWarning, check_option, graph_error
-from ..._base.messages import Message, at, listing, quote, say
+from ..._base.messages import Message, at, listing, quote, say, translate
 from ..._base.notes import graph_called
 from ..._drawing import export
 from ..._drawing.view import View
 from ..._graph.writers import WRITERS, losses
+from ..._inputs.knowledge import tetrad_text
 from ..action import Context, Download, quiet_action
 from ..cache import card_against_reference
+from ..results.knowledge import knowledge_of
 from ..saved import encoder
 from ..saved.files import PanelFiles
 from ..saved.format import EXTENSION
@@ -36,6 +38,7 @@ class SaveTool(TypedDict):
     fullReport: str
     graphs: list[Option]
     formats: list[str]
+    knowledge: str
 
 
 def view_on_screen(state: State, context: Context) -> View:
@@ -106,10 +109,25 @@ def download(state: State, context: Context, suffix: str, every: bool = False) -
 def download_graph(state: State, context: Context, name: str, suffix: str) -> Download:
     check_option("format", suffix, WRITERS)
     check_option("graph", name, state.graphs)
-    graph = state.graphs[name]
+    graph = state.as_given_out(name)
     text = WRITERS[suffix](graph.names, graph.edges, graph.roles)
     state = _telling(state, losses(suffix, graph.edges, graph.roles))
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))
+
+
+@quiet_action
+def download_knowledge(state: State, context: Context) -> Download:
+    return Download(state, "prior_knowledge.txt", _as_bytes(tetrad_text(knowledge_of(state))))
+
+
+def about_knowledge(state: State) -> str:
+    """What its file would hold, or why there can be none. Nothing if there are no rules."""
+    try:
+        rules = knowledge_of(state)
+    except GraphError as error:
+        return translate(error.args[0], state.language)
+    counts = {"required": len(rules.required), "forbidden": len(rules.forbidden)}
+    return say("knowledge.from_edits", state.language, **counts) if rules else ""
 
 
 def save_tool(state: State, files: PanelFiles) -> SaveTool:
@@ -128,4 +146,5 @@ def save_tool(state: State, files: PanelFiles) -> SaveTool:
         "fullReport": say("scene.holds_all", lang, names=every) if len(state.graphs) > 2 else "",
         "graphs": [{"value": name, "label": name} for name in names],
         "formats": GRAPH_FORMATS,
+        "knowledge": about_knowledge(state),
     }

@@ -1,17 +1,15 @@
-"""The tables of all the graphs: their leaderboard, their distances and their edges."""
+"""The tables of all the graphs: their leaderboard and their distances."""
 
 import math
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from ..._base.errors import check_option
-from ..._base.messages import say
+from ..._base.messages import say, translate
 from ..._drawing import dialog, summary
 from ..._graph.levels import LEVELS
-from ..._graph.model import MarkedGraph
-from ..._graph.shares import with_threshold
 from ..._scores.registry import SCORES
-from ..._scores.tables import CommonGraphs, score_all, stable_pairs
+from ..._scores.tables import score_all
 from .. import notices
 from ..action import Context, action
 from ..cache import LEADERBOARD_COLUMNS, Cache, leaderboard_columns, named
@@ -57,22 +55,6 @@ class Distances(TypedDict):
     rows: list[list[int | None]]
 
 
-class EdgesByGraphRow(TypedDict):
-    ends: tuple[str, str]
-    marks: list[str]
-    count: int
-    stable: bool
-
-
-class EdgesByGraph(TypedDict):
-    section: Literal["stability"]
-    caption: str
-    graphs: list[GraphLabel]
-    leftOut: list[GraphLabel]
-    rows: list[EdgesByGraphRow]
-    pager: Pager
-
-
 @action
 def sort(state: State, context: Context, column: str, descending: bool) -> State:
     check_option("column", column, ("name", *SCORES))
@@ -102,10 +84,9 @@ def _caption(state: State, key: str, names: Sequence[str]) -> str:
         say(key, lang, reference=state.compared.reference),
         f"{say('ui.level', lang)}: {basis}",
     ]
-    if own := thresholds.pop(str(state.compared.reference), 0):
-        parts.append(
-            say("scene.threshold", lang, name=state.compared.reference, threshold=f"{own:g}")
-        )
+    for name in [n for n in names if n == state.compared.reference or state.is_stability(n)]:
+        if own := thresholds.pop(name):
+            parts.append(translate(summary.with_threshold(name, state.graphs[name], own), lang))
     if any(thresholds.values()):
         parts.append(say("scene.weighted_above", lang, threshold=f"{state.compared.threshold:g}"))
     return " · ".join(parts)
@@ -122,8 +103,7 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
             values, key=lambda n: math.inf if math.isnan(values[n]) else sign * values[n]
         )
     shown, pager = page_of(len(names), state.tools.page)
-    level, reference = LEVELS[state.compared.level], str(state.compared.reference)
-    truth = level.on_edges(named(state, reference, state.compared.reference_threshold).graph)
+    truth = LEVELS[state.compared.level].on_edges(named(state, *state.sides[0]).graph)
     baseline = f"{say('label.shd_empty', lang)}: {len(truth.edges.by_pair[0]):,}"
     return {
         "section": "leaderboard",
@@ -153,7 +133,7 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
     }
 
 
-def _across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
+def across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
     """The graphs that fit across a table, around the estimate, and its caption."""
     if len(names) <= _MOST_GRAPHS_ACROSS:
         return names, _caption(state, key, names)
@@ -170,7 +150,7 @@ def _across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
 
 
 def distances(state: State, cache: Cache) -> Distances:
-    names, caption = _across(state, list(state.graphs), "scene.distances")
+    names, caption = across(state, list(state.graphs), "scene.distances")
 
     def compute() -> list[list[int | None]]:
         graphs = [named(state, name, state.threshold_of(name), reused=True) for name in names]
@@ -186,38 +166,4 @@ def distances(state: State, cache: Cache) -> Distances:
         "caption": caption,
         "graphs": graph_labels(state, cache, names),
         "rows": cache.remembered("distances", key, compute),
-    }
-
-
-def edges_by_graph(state: State, cache: Cache) -> EdgesByGraph:
-    left_out = [name for name, scores in cache.leaderboard(state).items() if scores.error]
-    names, caption = _across(
-        state, [n for n in state.graphs if n not in left_out], "scene.stability"
-    )
-
-    def compute() -> list[MarkedGraph]:
-        # The reference leads, since each of the others is known to fit it.
-        every = dict.fromkeys([str(state.compared.reference), *names])
-        graphs = [with_threshold(state.graphs[name], state.threshold_of(name)) for name in every]
-        common = CommonGraphs.of(
-            dict(zip(every, graphs, strict=True)), LEVELS[state.compared.level]
-        )
-        by_name = dict(zip(every, common.graphs, strict=True))
-        return [by_name[name] for name in names]
-
-    key = tuple(cache.key(state, name) for name in (str(state.compared.reference), *names))
-    graphs = cache.remembered("stability", key, compute)
-    shown, pager = page_of(len(stable_pairs(graphs, slice(0))[3]), state.tools.page)
-    source, target, texts, joined = stable_pairs(graphs, shown)
-    rows: list[EdgesByGraphRow] = [
-        {"ends": (a, b), "marks": marks, "count": count, "stable": len(set(marks)) == 1}
-        for a, b, count, *marks in zip(source, target, joined[shown].tolist(), *texts, strict=True)
-    ]
-    return {
-        "section": "stability",
-        "caption": caption,
-        "graphs": graph_labels(state, cache, names),
-        "leftOut": graph_labels(state, cache, left_out),
-        "rows": rows,
-        "pager": pager,
     }

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._base.messages import say
 from ..._scores.pair import AlignedPair
+from ..._scores.scorecard import Scorecard
 from ..._scores.thresholds import curve, spread
 from ..cache import Cache
 from ..memo import Identity
@@ -29,6 +30,7 @@ class CurvePoint(TypedDict):
 class Thresholds(TypedDict):
     """`bestShd` and `bestF1` are positions among the points."""
 
+    label: str
     value: float
     step: float
     end: float
@@ -40,22 +42,51 @@ class Thresholds(TypedDict):
 
 
 def thresholds(state: State, cache: Cache) -> Thresholds:
-    card, lang = cache.card(state.changed(threshold=0.0), "whole card"), state.language
-    assert card is not None
-    points, is_complete = cache.remembered("curve", Identity(card), lambda: _points(card.pair))
-    end = points[-1]["threshold"] or 1.0
+    """A bootstrap on the left has a slider and no points, since a curve varies the estimate."""
+    lang, value = state.language, state.trait("threshold")
+    points: list[CurvePoint] = []
+    is_complete = True
+    if state.is_weighted(state.compared.estimate):
+        card = cache.card(state.with_threshold(0.0), "whole card")
+        assert card is not None
+        points, is_complete = cache.remembered("curve", Identity(card), lambda: _points(card.pair))
+    if not is_complete:  # what is on screen may be better than all that were tried
+        own = _on_screen(cache.shown(state).card, value)
+        points = sorted([*(p for p in points if p["threshold"] != value), own], key=_threshold)
+    of_shares = state.slider == "share_threshold"
+    end = 1.0 if of_shares else points[-1]["threshold"] or 1.0
     digits = math.floor(math.log10(end / 50))
     f1 = [point["f1"] or 0.0 for point in points]
     rates = ("precision", "recall", "f1") if state.compared.truth else ()
     return {
-        "value": state.compared.threshold,
+        "label": say("ui.share_threshold" if of_shares else "ui.threshold", lang),
+        "value": value,
         "step": float(f"1e{digits}"),
         "end": round(math.ceil(end / 10**digits) * 10**digits, -digits),
         "points": points,
-        "bestShd": int(np.argmin([point["shd"] for point in points])),
+        "bestShd": int(np.argmin([point["shd"] for point in points] or [0])),
         "bestF1": int(np.argmax(f1)) if any(f1) else None,
         "labels": {n: say(f"label.{n}", lang) for n in ("shd", *rates)},
         "caption": "" if is_complete else say("scene.sampled", lang, count=len(points)),
+    }
+
+
+def _threshold(point: CurvePoint) -> float:
+    return point["threshold"]
+
+
+def _on_screen(card: Scorecard, threshold: float) -> CurvePoint:
+    def rate(name: str) -> float | None:
+        value = card.value(name)
+        return value if value == value and card.pair.truth else None
+
+    return {
+        "threshold": threshold,
+        "edges": len(card.pair.estimate.edges),
+        "shd": int(card.value("shd")),
+        "precision": rate("precision"),
+        "recall": rate("recall"),
+        "f1": rate("f1"),
     }
 
 

@@ -90,6 +90,8 @@ export class Elements {
         marked,
         dim,
         ...(edge.width ? { width: edge.width } : {}),
+        ...(edge.open ? { open: true } : {}),
+        ...(edge.tag ? { dx: edge.tag.dx, dy: edge.tag.dy } : {}),
         ...ends,
         ...curve(edge, a, b),
       };

@@ -87,14 +87,16 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
     "edge[label]": {
       ...lettering,
       "font-size": 12,
-      "text-background-color": page,
-      "text-background-opacity": 0.9,
-      "text-background-padding": 1,
+      "text-margin-x": "data(dx)",
+      "text-margin-y": "data(dy)",
+      "text-outline-color": page,
+      "text-outline-width": 1.5,
     },
-    'edge[label = "!"], edge[label = "?"]': { "font-size": 20, "font-weight": "bold" },
-    'edge[status = "contradicted"]': {
-      "text-background-opacity": 0,
+    'edge[label = "!"], edge[label = "?"], edge[label = "✗"]': {
+      "font-size": 18,
+      "font-weight": "bold",
     },
+    "edge[?open]": { "source-arrow-fill": "hollow", "target-arrow-fill": "hollow" },
     "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
     "edge[?dim]": { opacity: 0.16 },
     ":active": { "overlay-opacity": 0.08 },

@@ -36,6 +36,7 @@ export function boundsOf(
   const centres = new Map(scene.nodes.map(({ name, x, y }) => [name, [x, y] as const]));
   const isInside = ([x, y]: [number, number]) =>
     x >= box.x1 && x <= box.x2 && y >= box.y1 && y <= box.y2;
+  for (const { tag } of scene.canvases.flat()) if (tag) cover(tag.x, tag.y, tag.w / 2, 7);
   for (const { source, target, controls } of scene.canvases.flat()) {
     // A curve stays between its control points, and most of those lie between the nodes.
     if (controls.every(isInside)) continue;

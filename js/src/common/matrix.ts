@@ -34,12 +34,12 @@ export function matrix(scene: Scene, options: MatrixOptions): View {
     const isChosen = edge.marked || pairKey([source, target]) === chosen;
     const classes = ["cw-cell", dim && "dim", isChosen && "chosen"];
     const data = { "data-status": status, "data-count": count, "data-row": row };
-    const glyph = label.startsWith("±") ? "±" : styles[status]?.glyph;
-    const number = nodes.length <= 14 && label.replace(/^± ?/, "");
+    const glyph = label.includes("⇅") ? "⇅" : styles[status]?.glyph;
+    const number = nodes.length <= 14 && label.replaceAll(" ", "");
     return h(
       "div",
       { key: place, class: classes.filter(Boolean).join(" "), style: place, ...data },
-      number ? h("small", {}, number) : h("i", {}, glyph),
+      number ? h("small", { style: `--length:${number.length}` }, number) : h("i", {}, glyph),
     );
   };
   const names = (side: string) =>

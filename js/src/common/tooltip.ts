@@ -32,7 +32,10 @@ export class Tooltip {
 
   showPair(at: MouseEvent, pair: PairRow | undefined, names: string[]): void {
     const lines = pair?.sides.map((side, i) => `${names[i]}: ${side}`);
-    if (pair && lines) this.show(at, pair.label, lines);
+    if (pair && lines) {
+      const remarks = pair.remarks.filter((remark) => !pair.label.includes(remark));
+      this.show(at, pair.label, [...lines, ...remarks]);
+    }
   }
 
   hide(): void {

@@ -3,7 +3,7 @@ import { notice } from "../common/notices";
 import { type Child, h } from "../common/page";
 import type { AdjustTool, Hiding } from "../common/types";
 import type { Context } from "../panel/context";
-import { scrolling } from "./parts";
+import { scrolling, weightChoice } from "./parts";
 import { threshold } from "./threshold";
 
 const LANGUAGES = [
@@ -24,7 +24,6 @@ export function adjustTool(context: Context, data: AdjustTool): Child[] {
     stage.viewport.fit();
   };
   const hasLayout = screen.drawing !== null && data.view !== "matrix";
-  const showWeights = (shown: boolean) => send({ action: "show_weights", shown });
   return [
     scrolling(
       bar("view", data.views, data.view, (view) => send({ action: "set_view", view })),
@@ -36,7 +35,7 @@ export function adjustTool(context: Context, data: AdjustTool): Child[] {
         say("layout"),
         line(
           button(say("relayout"), hasLayout ? relayout : null),
-          data.weights !== null && checkbox(say("weights"), data.weights, showWeights),
+          ...weightChoice(context, data.weights),
         ),
       ),
       field(

@@ -1,12 +1,12 @@
 // The three tables over all the panel's graphs. A graph's warnings go wherever its name does.
-import { choiceRow, heading, hint, plainButton, table } from "../common/controls";
+import { choiceRow, heading, hint, line, plainButton, table } from "../common/controls";
 import { pairKey } from "../common/differences";
 import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { Distances, EdgesByGraph, GraphLabel, Leaderboard } from "../common/types";
 import type { Context } from "../panel/context";
 import { fixer } from "../panel/fixes";
-import { pager } from "./parts";
+import { pager, weightChoice } from "./parts";
 
 // With more graphs than this, a cell of the distances has no room for its number.
 const MOST_NUMBERED = 8;
@@ -120,25 +120,36 @@ function moveInTable(event: KeyboardEvent): void {
 
 export function stability(context: Context, data: EdgesByGraph): Child[] {
   const { screen, say, send } = context;
-  const rows = data.rows.map(({ ends, marks, count, stable }) => {
+  const cell = (mark: string, [weight, shade]: [string, number] = ["", 0]) => {
+    const arrow = ARROWS[mark] ?? mark;
+    const style = `--shade:${Math.abs(shade)}`;
+    const attributes = { title: `${mark} ${weight}`, style, "data-sign": Math.sign(shade) };
+    // In a table of weights, an arrow is written only where it is not that of the row's heading.
+    return h("td", attributes, weight && mark === "-->" ? weight : `${arrow} ${weight}`.trim());
+  };
+  const hasWeights = data.weights?.shown ?? false;
+  const rows = data.rows.map(({ ends, marks, weights, count, stable, beyondNoise }) => {
     const chosen = pairKey(ends) === pairKey(screen.status.selection);
     const cells = [
-      h("td", {}, `${count}/${data.graphs.length}`),
-      ...marks.map((mark) => h("td", { title: mark }, ARROWS[mark] ?? mark)),
+      ...(hasWeights ? [] : [h("td", {}, `${count}/${data.graphs.length}`)]),
+      ...marks.map((mark, i) => cell(mark, weights[i])),
     ];
     const choose = () => send({ action: "select", ends: chosen ? null : ends });
-    const row = choiceRow(pairKey(ends), chosen, choose, [ends.join(" · ")], cells);
-    return { ...row, attributes: { ...row.attributes, "data-stable": stable } };
+    const label = ends.join(hasWeights && marks.includes("-->") ? " → " : " · ");
+    const row = choiceRow(pairKey(ends), chosen, choose, [label], cells);
+    const flags = { "data-stable": stable, "data-beyond-noise": beyondNoise };
+    return { ...row, attributes: { ...row.attributes, ...flags } };
   });
   const head = [
     heading({}, say("node_pair")),
-    heading({}, h("span", {}, say("found_in"))),
+    ...(hasWeights ? [] : [heading({}, h("span", {}, say("found_in")))]),
     ...data.graphs.map((graph) => heading({}, name(graph))),
   ];
   return [
-    hint(`${data.caption} · ${say("stability_hint")}`),
+    data.weights && h("header", {}, line(...weightChoice(context, data.weights))),
     table(say("section_stability"), { key: data.pager.page, class: "cw-marks" }, head, rows),
     pager(context, data.pager),
+    hint(`${data.caption} · ${data.key}`),
     warnings(context, [...data.leftOut, ...data.graphs]),
   ];
 }

@@ -1,8 +1,8 @@
 // What several tools show.
-import { button } from "../common/controls";
+import { button, checkbox } from "../common/controls";
 import { differencesTable } from "../common/differences";
 import { type Child, h, type View } from "../common/page";
-import type { Drawing, Pager, PairRow } from "../common/types";
+import type { Drawing, Pager, PairRow, WeightChoice } from "../common/types";
 import type { Context } from "../panel/context";
 
 export function pager({ say, send }: Context, { page, pages, label }: Pager): Child {
@@ -31,6 +31,17 @@ export function headline(scores: string[]): View {
     return h("span", {}, `${label} `, h("b", {}, `${value.join(" ")} `));
   });
   return h("div", { class: "cw-headline", "aria-live": "polite" }, ...cards);
+}
+
+export function weightChoice({ say, send }: Context, choice: WeightChoice | null): Child[] {
+  if (!choice) return [];
+  const { shown, standardised, hasSpreads } = choice;
+  const choose = (shown: boolean, standardised: boolean) =>
+    send({ action: "show_weights", shown, standardised });
+  return [
+    checkbox(say("weights"), shown, (on) => choose(on, standardised)),
+    shown && hasSpreads && checkbox(say("standardised"), standardised, (on) => choose(true, on)),
+  ];
 }
 
 export function scrolling(...children: Child[]): View {

@@ -13,6 +13,7 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
     return button(say(kind), screen.drawing ? save : null);
   };
   const saveAll = () => void download(kernel, { action: "download", suffix: ".html", every: true });
+  const saveKnowledge = () => void download(kernel, { action: "download_knowledge" });
   const choice = (name: string, label: string, options: SaveTool["graphs"]) =>
     h(
       "select",
@@ -26,6 +27,9 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
       hint(say("save_work_hint")),
       line(button(say("cwpanel"), panelSaver(context), { class: "cw-button cw-primary" })),
       data.autosave && hint(data.autosave),
+      data.knowledge && h("h3", {}, say("save_knowledge")),
+      data.knowledge && hint(data.knowledge),
+      data.knowledge && line(button(say("knowledge_file"), saveKnowledge)),
       h("h3", {}, say("save_screen")),
       data.pairReport && hint(data.pairReport),
       h(

@@ -24,7 +24,7 @@ export function threshold(context: Context, data: Thresholds, scores: string[]):
     if (input.valueAsNumber >= 0) choose(input.valueAsNumber);
     else input.valueAsNumber = value;
   };
-  const range = { min: 0, step, value, "aria-label": say("threshold") };
+  const range = { min: 0, step, value, "aria-label": data.label };
   const best = (name: "shd" | "f1", at: number | null) => {
     const point = at === null ? undefined : points[at];
     if (!point) return null;
@@ -43,12 +43,18 @@ export function threshold(context: Context, data: Thresholds, scores: string[]):
     h(
       "div",
       { class: "cw-slider" },
-      h("span", {}, say("threshold")),
+      h("span", {}, data.label),
       h("input", { type: "range", max: end, ...range, oninput: read }),
       h("input", { type: "number", ...range, onchange: read }),
     ),
     headline(scores),
-    h("div", { class: "cw-plot" }, plot(context, data, choose), hovered && readOut(data, hovered)),
+    points.length > 0 &&
+      h(
+        "div",
+        { class: "cw-plot" },
+        plot(context, data, choose),
+        hovered && readOut(data, hovered),
+      ),
     line(best("shd", data.bestShd), best("f1", data.bestF1)),
     data.caption && hint(data.caption),
   );

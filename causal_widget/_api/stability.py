@@ -1,0 +1,130 @@
+"""bootstrap, and the public Stability that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._base.types import Wrapper
+from .._drawing.displays import stability_html
+from .._graph.levels import level_named
+from .._graph.nodes import Nodes
+from .._graph.shares import with_threshold
+from .._graph.stability import MAJORITY, Resampled, Support
+from .._inputs.sources import Latent, ReadingOptions, check_reading_options, check_threshold
+from .._stats.bootstrap import run_bootstrap
+from .._stats.pool import as_frame
+from .._stats.resamples import Learner, check_counts
+from .graph import Graph
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def bootstrap(
+    data: Any,
+    learn: Callable[[Any], Any],
+    *,
+    resamples: int = 200,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    nodes: Iterable[Any] | None = None,
+    convention: str | None = None,
+    mutual: str | None = None,
+    level: str = "exact",
+    latent: Latent = None,
+) -> Stability:
+    """Learn a graph from each of many resamples of the rows, to see which edges survive.
+
+    Parameters:
+        data: A DataFrame or an array, with independent rows.
+        learn: Takes such a table, and returns anything that `as_graph` takes. It must fix any
+            random seed of its own.
+        resamples: How many times the rows are drawn, with replacement.
+        seed: Decides the resamples, whatever `n_jobs` is.
+        n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
+        nodes: Names for an array's columns.
+        convention, mutual, level, latent: As in `compare`. Each graph is brought to the level.
+
+    Returns:
+        A Stability.
+
+    >>> import numpy as np
+    >>> data = np.random.default_rng(0).normal(size=(200, 2)).cumsum(axis=1)
+    >>> bootstrap(data, lambda rows: [("a", "b", np.polyfit(*rows.T, 1)[0])], nodes=["a", "b"])
+    <Stability: 200 resamples, 1 of 1 pairs in most>
+    """
+    at_level = level_named(level)
+    check_counts(seed, n_jobs, resamples=resamples)
+    check_reading_options(convention, mutual)
+    options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
+    frame = as_frame(data)
+    columns = None if isinstance(data, np.ndarray) else Nodes.of(frame.columns, "given")
+    learner = Learner.of(learn, options, columns)
+    return Stability(run_bootstrap(data, learner, at_level, int(resamples), int(seed), n_jobs))
+
+
+class Stability(Wrapper[Resampled]):
+    """The graphs of many resamples. It can stand wherever a graph can. See `bootstrap`.
+
+    >>> import numpy as np, causal_widget as cw
+    >>> stable = bootstrap(np.random.default_rng(0).normal(size=(50, 2)), lambda rows: "a -> b")
+    >>> cw.compare("a -> b", stable).shd
+    0
+    """
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        """A row per pair that any resample joins, with its most frequent edge; the surest first.
+
+        `adjacency` is the share of the resamples that join the pair, and `share` of those that
+        have this edge. `weight`, `low` and `high` are its median and its central 95% in those.
+
+        >>> import numpy as np
+        >>> stable = bootstrap(np.random.default_rng(0).normal(size=(50, 2)), lambda rows: "a -> b")
+        >>> stable.edges.iloc[0, :5].tolist() == ["a", "-->", "b", 1, 1]
+        True
+        """
+        table = Graph(self._inner.pairs).edges.rename(columns={"weight": "adjacency"})
+        table[list(Support._fields)] = self._inner.support
+        order = np.lexsort((-table["share"].to_numpy(), -table["adjacency"].to_numpy()))
+        return table.iloc[order].reset_index(drop=True)
+
+    def graph(self, threshold: float = MAJORITY) -> Graph:
+        """The pairs whose `adjacency` is above the threshold, weighted by that.
+
+        Parameters:
+            threshold: A share of the resamples.
+
+        Returns:
+            A Graph in which each pair has its most frequent edge.
+
+        >>> import numpy as np
+        >>> stable = bootstrap(np.random.default_rng(0).normal(size=(50, 2)), lambda rows: "a -> b")
+        >>> stable.graph(0.9).edges.values.tolist()
+        [['a', '-->', 'b', 1.0]]
+        """
+        check_threshold(threshold)
+        return Graph(with_threshold(self._inner.pairs, threshold))
+
+    @property
+    def graphs(self) -> tuple[Graph, ...]:
+        """The graph of each resample.
+
+        >>> import numpy as np
+        >>> stable = bootstrap(np.random.default_rng(0).normal(size=(50, 2)), lambda rows: "a -> b")
+        >>> len(stable.graphs)
+        200
+        """
+        return tuple(map(Graph, self._inner.samples))
+
+    def _repr_html_(self) -> str:
+        svg = self.graph()._repr_svg_()
+        return stability_html(self.edges, len(self._inner.samples), svg, self._inner.notes)
+
+    def __repr__(self) -> str:
+        found = self._inner
+        pairs = f"{len(found.graph.edges):,} of {len(found.pairs.edges):,} pairs in most"
+        return f"<Stability: {len(found.samples):,} resamples, {pairs}>"

@@ -1,0 +1,173 @@
+"""What is known about direct arcs before any graph is learned, and where a graph breaks it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import chain, combinations, product
+from typing import Any, Literal, NamedTuple
+
+from .._base.errors import graph_error
+from .._base.messages import Message, listing, quote
+from . import marks
+from .alignment import suggestions
+from .cpdag import find_cycle
+from .edges import Edges
+from .model import MarkedGraph
+from .nodes import Nodes, respell
+from .separation import reached
+
+Arc = tuple[str, str]
+
+
+class Violation(NamedTuple):
+    source: str
+    target: str
+    rule: Literal["required", "forbidden", "tier"]
+
+    @property
+    def in_words(self) -> Message:
+        return Message(f"knowledge.breaks_{self.rule}", arc=written((self.source, self.target)))
+
+
+def written(arc: Arc) -> str:
+    return " → ".join(arc)
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    required: tuple[Arc, ...] = ()
+    forbidden: tuple[Arc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    # Forbidden arcs between nodes that an edited graph joins by no directed path either.
+    pathless: tuple[Arc, ...] = ()
+
+    @classmethod
+    def checked(
+        cls, required: Iterable[Arc], forbidden: Iterable[Arc], tiers: Iterable[Iterable[str]]
+    ) -> Rules:
+        """Without repeats. Rules that no acyclic graph could obey are refused."""
+        rows = tuple(filter(None, (tuple(dict.fromkeys(tier)) for tier in tiers)))
+        rules = cls(tuple(dict.fromkeys(required)), tuple(dict.fromkeys(forbidden)), rows)
+        if twice := [name for name, count in Counter(chain(*rows)).items() if count > 1]:
+            raise graph_error("knowledge.two_tiers", names=listing(twice))
+        for arc in rules.required:
+            for violation in rules.broken_by(arc):
+                raise graph_error(f"knowledge.required_{violation.rule}", arc=quote(written(arc)))
+        index = {name: i for i, name in enumerate(rules.names)}
+        ends = ([index[arc[end]] for arc in rules.required] for end in (0, 1))
+        if cycle := find_cycle(Edges.build(next(ends), next(ends)), rules.names):
+            raise graph_error("knowledge.cycle", cycle=cycle)
+        return rules
+
+    @classmethod
+    def of_edits(cls, before: MarkedGraph, after: MarkedGraph) -> Rules:
+        """A new arc is required, and a pair that lost its edges is forbidden both ways."""
+        # Nodes that have been renamed since are where they were.
+        is_renamed = not after.nodes.index.keys() >= set(before.names)
+        old = _kinds(before.edges, after.names if is_renamed else before.names)
+        new = _kinds(after.edges, after.names)
+        required = [arc for arc, own in new.items() if marks.FORWARD in own - old.get(arc, set())]
+        deleted = [arc for arc in old if arc not in new]
+        # One half of a two-cycle may be deleted too.
+        halves = [
+            arc
+            for arc, own in old.items()
+            if own >= {marks.FORWARD, marks.BACKWARD} and new.get(arc) == {marks.BACKWARD}
+        ]
+        leads = path_finder(after.names, (arc for arc, own in new.items() if own & _MAY_BE_ARC))
+        pathless = [(a, b) for a, b in deleted if not (leads(a, b) or leads(b, a))]
+        return replace(cls.checked(required, deleted + halves, ()), pathless=tuple(pathless))
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(chain(*self.tiers, *self.required, *self.forbidden)))
+
+    @cached_property
+    def _tier_of(self) -> dict[str, int]:
+        return {name: i for i, tier in enumerate(self.tiers) for name in tier}
+
+    @cached_property
+    def _forbidden(self) -> frozenset[Arc]:
+        return frozenset(self.forbidden)
+
+    @property
+    def backward_arcs(self) -> Iterator[Arc]:
+        """Those that the tiers rule out."""
+        for earlier, later in combinations(self.tiers, 2):
+            yield from product(later, earlier)
+
+    def broken_by(self, arc: Arc) -> list[Violation]:
+        source, target = map(self._tier_of.get, arc)
+        found = [Violation(*arc, "forbidden")] * (arc in self._forbidden)
+        is_backward = source is not None and target is not None and source > target
+        return found + [Violation(*arc, "tier")] * is_backward
+
+    def violations(self, graph: MarkedGraph) -> list[Violation]:
+        """An edge that leaves something open breaks a rule only if every reading of it would."""
+        kinds = _kinds(graph.edges, graph.names)
+        lacking = (arc for arc in self.required if not kinds.get(arc, set()) & _MAY_BE_ARC)
+        found = [Violation(*arc, "required") for arc in lacking]
+        for (a, b), own in kinds.items():
+            if marks.FORWARD in own or (marks.UNDIRECTED in own and self.broken_by((b, a))):
+                found += self.broken_by((a, b))
+        return found
+
+    def spelled_as(self, nodes: Nodes) -> Rules:
+        spelling = respell(self.names, nodes)
+
+        def spelled(rows: Iterable[Sequence[str]]) -> tuple[Any, ...]:
+            return tuple(tuple(spelling.get(name, name) for name in row) for row in rows)
+
+        return Rules(*map(spelled, (self.required, self.forbidden, self.tiers, self.pathless)))
+
+    def on(self, nodes: Nodes) -> Rules:
+        """Spelled as these nodes are, and refused if it names others.
+
+        An edge list hides its isolated nodes, so there a name counts as one of those, unless it
+        looks like a typo or no name is known.
+        """
+        rules = self.spelled_as(nodes)
+        unknown = [name for name in rules.names if name not in nodes.index]
+        near = suggestions(unknown, [name for name in nodes.names if name not in rules.names])
+        if unknown and (nodes.complete or near or len(unknown) == len(rules.names)):
+            names = {"names": listing(unknown), "nodes": listing(nodes.names)}
+            raise graph_error("knowledge.unknown", **names, near=near)
+        return rules
+
+    def under(self, newer: Rules) -> Rules:
+        """Both together. Where they disagree, the newer hold."""
+        dropped = {*newer.forbidden, *((b, a) for a, b in newer.required)}
+        required = [*(arc for arc in self.required if arc not in dropped), *newer.required]
+        forbidden, tiers = [*self.forbidden, *newer.forbidden], self.tiers
+        if any(own.rule == "tier" for arc in newer.required for own in self.broken_by(arc)):
+            forbidden, tiers = [*forbidden, *self.backward_arcs], ()
+        kept = (arc for arc in forbidden if arc not in newer.required)
+        pathless = newer.pathless if newer else self.pathless
+        return replace(Rules.checked(required, kept, tiers), pathless=pathless)
+
+
+_MAY_BE_ARC = frozenset(marks.KIND[mark] for mark in ("-->", "---", "o->", "--o", "o-o"))
+
+
+def _kinds(edges: Edges, names: Sequence[str]) -> dict[Arc, set[int]]:
+    """The edges on each pair, as read from either end."""
+    found: dict[Arc, set[int]] = {}
+    for a, b, kind in zip(*(column.tolist() for column in edges.written()), strict=True):
+        found.setdefault((names[a], names[b]), set()).add(kind)
+        found.setdefault((names[b], names[a]), set()).add(int(marks.MIRROR[kind]))
+    return found
+
+
+def path_finder(names: Sequence[str], arcs: Iterable[Arc]) -> Callable[[str, str], bool]:
+    """Tells whether these arcs lead from one node to another."""
+    index, children = {name: i for i, name in enumerate(names)}, [list[int]() for _ in names]
+    for a, b in arcs:
+        children[index[a]].append(index[b])
+    below = cache(lambda name: reached(children, [index[name]]))
+    return lambda a, b: index[b] in below(a)

@@ -1,0 +1,152 @@
+"""Prior knowledge as users give it: pairs, typed arrows, and Tetrad's knowledge file."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, product
+from typing import Any
+
+from .._base.errors import errors_at, graph_error, line
+from .._base.messages import quote
+from .._graph import marks
+from .._graph.knowledge import Arc, Rules
+from .._graph.nodes import node_name
+from .files import read_content, text_of
+from .formats import foreign, typed
+from .limits import check_limit
+from .raw import RawEdges
+
+_ARCS = {"forbiddirect": "forbidden", "requiredirect": "required"}
+_GROUPS = {"forbiddengroup": "forbidden", "requiredgroup": "required"}
+_TIERS = ("addtemporal", "tierstructure")
+_SECTIONS = ("/knowledge", *_TIERS, *_ARCS, *_GROUPS)
+_WORD = re.compile(r'"([^"]*)"|(//.*)|([^\s,"]+)|(")')
+
+
+def arcs_in(given: Any, *, both_ways: bool) -> list[Arc]:
+    """Of pairs or typed arrows. With `both_ways`, an undirected edge stands for two arcs."""
+    is_listed = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
+    items = list(given) if is_listed else [] if given is None else [given]
+    if len(items) == 2 and isinstance(given, tuple | list) and all(map(_is_name, items)):
+        items = [items]
+    arcs: list[Arc] = []
+    for item in items:
+        if isinstance(item, str) and not _is_name(item):
+            arcs += _typed_arcs(item, both_ways=both_ways)
+        elif len(ends := names_in(item) or []) == 2 and not isinstance(item, set | frozenset):
+            arcs.append((ends[0], ends[1]))
+        elif not (isinstance(item, str) and not item.strip()):
+            raise graph_error("knowledge.not_an_arc", found=quote(item))
+    return arcs
+
+
+def names_in(given: Any) -> list[str] | None:
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping):
+        return None
+    listed = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+    is_flat = all(isinstance(name, str) or not isinstance(name, Iterable) for name in listed)
+    return names if is_flat and all(names := list(map(node_name, listed))) else None
+
+
+def tiers_in(given: Any) -> list[list[str]]:
+    is_ordered = isinstance(given, Iterable) and not isinstance(given, str | set | Mapping)
+    tiers = list(map(names_in, given)) if is_ordered else [] if given is None else [None]
+    if None in tiers:
+        raise graph_error("figures.tiers", found=quote(given))
+    return list(filter(None, tiers))
+
+
+def _is_name(item: object) -> bool:
+    if isinstance(item, str):
+        return not re.search(typed.ARROW, unicodedata.normalize("NFKC", item))
+    return not isinstance(item, Iterable)
+
+
+def _typed_arcs(text: str, *, both_ways: bool) -> Iterator[Arc]:
+    raw = read_content(text + "\n")
+    if not isinstance(raw, RawEdges):
+        raise graph_error("knowledge.not_an_arc", found=quote(text))
+    names = raw.nodes.names
+    for i, j, kind in zip(raw.source, raw.target, raw.kinds, strict=True):
+        a, b = names[i], names[j]
+        if kind == marks.UNDIRECTED and both_ways:
+            yield from ((a, b), (b, a))
+        elif kind in (marks.FORWARD, marks.BACKWARD):
+            yield (a, b) if kind == marks.FORWARD else (b, a)
+        else:
+            raise graph_error("knowledge.not_an_arc", found=quote(f"{a} {marks.TEXT[kind]} {b}"))
+
+
+def is_tetrad_knowledge(content: bytes) -> bool:
+    """Its headings are ASCII, so they can be told in any encoding."""
+    start = content[:65536].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
+    return re.match(foreign.KNOWLEDGE, start, re.M) is not None
+
+
+def read_tetrad(content: str | bytes) -> tuple[Rules, list[str]]:
+    """The rules, and a warning if the file's encoding was guessed."""
+    check_limit("bytes", len(content))
+    text, notes = text_of(content)
+    arcs: dict[str, list[Arc]] = {"required": [], "forbidden": []}
+    tiers: dict[int, list[str]] = {}
+    flags: dict[int, str] = {}
+    section, causes = "", None
+    for number, row in enumerate(re.split(r"\r\n?|\n", text), 1):
+        with errors_at(line(number)):
+            words = _words(row)
+            if len(words) == 1 and words[0].lower() in _SECTIONS:
+                if causes:
+                    raise graph_error("knowledge.half_a_group")
+                section = words[0].lower()
+            elif not words:
+                continue
+            elif section in _TIERS:
+                head = re.fullmatch(r"(\d{1,6})([*-]*)", words[0])
+                if not head:
+                    raise graph_error("error.tier_line", found=quote(words[0]))
+                tiers.setdefault(int(head[1]), []).extend(words[1:])
+                flags[int(head[1])] = flags.get(int(head[1]), "") + head[2]
+            elif section in _ARCS and len(words) == 2:
+                arcs[_ARCS[section]].append((words[0], words[1]))
+            elif section in _GROUPS:
+                if causes:
+                    _extend(arcs[_GROUPS[section]], causes, words)
+                causes = None if causes else words
+            else:
+                key = "error.pair_line" if section in _ARCS else "error.no_section"
+                raise graph_error(key, found=quote(row.strip()))
+    if causes:
+        raise graph_error("knowledge.half_a_group")
+    for number, tier in tiers.items():
+        if "*" in flags[number]:  # no arcs within the tier
+            _extend(arcs["forbidden"], tier, tier)
+        if "-" in flags[number]:  # arcs only into the next tier
+            _extend(arcs["forbidden"], tier, [*chain(*(tiers[n] for n in tiers if n > number + 1))])
+    in_order = [tiers[number] for number in sorted(tiers)]
+    return Rules.checked(arcs["required"], arcs["forbidden"], in_order), notes
+
+
+def _words(row: str) -> list[str]:
+    found = _WORD.findall(row)
+    if any(stray for *_, stray in found):
+        raise graph_error("knowledge.open_quote")
+    return [quoted or bare for quoted, _, bare, _ in found if quoted or bare]
+
+
+def _extend(arcs: list[Arc], causes: list[str], effects: list[str]) -> None:
+    check_limit("edges", len(arcs) + len(causes) * len(effects))
+    arcs += ((a, b) for a, b in product(causes, effects) if a != b)
+
+
+def tetrad_text(rules: Rules) -> str:
+    def word(name: str) -> str:
+        if re.search(r'["\r\n\0]', name):
+            raise graph_error("knowledge.unwritable", name=quote(name))
+        return f'"{name}"' if re.search(r"[\s,]|^//", name) else name
+
+    def rows(listed: Iterable[Iterable[str]]) -> list[str]:
+        return [" ".join(map(word, row)) for row in listed]
+
+    tiers = [f"{number} {row}" for number, row in enumerate(rows(rules.tiers), 1)]
+    lines = ["/knowledge", "addtemporal", *tiers, "", "forbiddirect", *rows(rules.forbidden)]
+    return "\n".join([*lines, "", "requiredirect", *rows(rules.required), ""])

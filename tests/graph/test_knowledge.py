@@ -1,0 +1,193 @@
+"""Prior knowledge: its rules, its file, and the libraries that it is really passed to."""
+
+import pickle
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import causal_widget as cw
+
+from ..support import ROOT, triples
+
+
+@pytest.fixture(scope="module")
+def data():
+    """a -> b -> c and a -> d, with noise that LiNGAM can use."""
+    a, b, c, d = np.random.default_rng(0).uniform(-1, 1, (4, 1500))
+    b += a
+    return pd.DataFrame({"a": a, "b": b, "c": c + b, "d": d + a})
+
+
+def broken(knowledge, graph, **options):
+    return set(map(tuple, knowledge.violations(graph, **options).values))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        [("a", "b"), ("b", "c")],
+        "a -> b -> c",
+        "a → b; c <- b",
+        ["a -> b", ("b", "c")],
+        np.array([["a", "b"], ["b", "c"]]),
+        {("a", "b"), ("b", "c")},
+        zip("ab", "bc", strict=True),
+    ],
+)
+def test_arcs_are_pairs_or_typed_arrows(given):
+    assert set(cw.Knowledge(required=given).required) == {("a", "b"), ("b", "c")}
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"required": "a -> b", "forbidden": "a -- b"}, "a → b.* both required and forbidden"),
+        ({"required": "a -> b -> c -> a"}, "cycle: a → b → c → a"),
+        ({"required": [("a", "a")]}, "cycle"),
+        ({"required": "b -> a", "tiers": [["a"], ["b"]]}, "b → a.* earlier tier"),
+        ({"tiers": [["a"], ["b", "a"]]}, '"a" is in more than one tier'),
+        ({"required": "a -- b"}, "required=.*a --- b"),
+        ({"forbidden": "a <-> b"}, "forbidden=.*a <-> b"),
+        ({"required": [("a", "b", "c")]}, "expected a pair"),
+        ({"required": ["ab", "bc", "cd"]}, "expected a pair"),
+        ({"tiers": ["ab", "cd"]}, "tiers"),
+    ],
+)
+def test_knowledge_that_is_contradictory_or_malformed_is_refused(options, named):
+    with pytest.raises(cw.GraphError, match=named):
+        cw.Knowledge(**options)
+
+
+@pytest.mark.parametrize(
+    ("edge", "required", "forbidden", "both_forbidden"),
+    [
+        ("a --> b", False, True, 1),
+        ("a <-- b", True, False, 1),
+        ("a --- b", False, False, 2),
+        ("a <-> b", True, False, 0),
+        ("a o-> b", False, False, 0),
+        ("a <-o b", True, False, 0),
+        ("a; b; c -> d", True, False, 0),
+    ],
+)
+def test_an_edge_breaks_only_what_all_its_readings_would(edge, required, forbidden, both_forbidden):
+    assert broken(cw.Knowledge(required=("a", "b")), edge) == {*[("a", "b", "required")] * required}
+    assert len(broken(cw.Knowledge(forbidden="a -> b"), edge)) == forbidden
+    assert broken(cw.Knowledge(tiers=[["b"], ["a"]]), edge) == {*[("a", "b", "tier")] * forbidden}
+    assert len(broken(cw.Knowledge(forbidden="a -- b"), edge)) == both_forbidden
+
+
+def test_unknown_names_are_refused_and_other_spellings_are_not():
+    knowledge = cw.Knowledge(forbidden=[("Price", "salez")])
+    for use in (knowledge.to_lingam, knowledge.to_pgmpy, knowledge.to_causal_learn):
+        with pytest.raises(cw.GraphError, match='names "salez"'):
+            use(["price", "sales"])
+    with pytest.raises(cw.GraphError, match='names "salez"'):
+        knowledge.violations("price -> sales")
+    with pytest.raises(cw.GraphError, match="nodes="):
+        knowledge.violations(np.eye(2, k=1))
+    assert broken(knowledge, "price -> salez") == {("price", "salez", "forbidden")}
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_causal_learn_obeys_with_or_without_node_names(data, named):
+    from causallearn.search.ConstraintBased.PC import pc
+
+    knowledge = cw.Knowledge(required="c -> b", forbidden="a -- d", tiers=[["b"], ["a"]])
+    options = {"show_progress": False, "node_names": list(data) if named else None}
+    assert broken(knowledge, pc(data.values, **options), nodes=data.columns)
+    prior = knowledge.to_causal_learn(data.columns)
+    found = cw.as_graph(pc(data.values, background_knowledge=prior, **options), nodes=data.columns)
+    assert not broken(knowledge, found)
+    assert {("c", "-->", "b"), ("b", "-->", "a")} <= triples(found)
+
+
+def test_lingam_obeys_what_it_can_say(data):
+    import lingam
+
+    knowledge = cw.Knowledge(required="c -> b", tiers=[["d"], ["a"]])
+    assert len(broken(knowledge, lingam.DirectLiNGAM().fit(data), nodes=data.columns)) == 2
+    model = lingam.DirectLiNGAM(prior_knowledge=knowledge.to_lingam(data.columns)).fit(data)
+    assert not broken(knowledge, model, nodes=data.columns)
+
+
+def test_lingam_is_not_told_to_cut_a_path_through_other_nodes(data):
+    import lingam
+
+    with pytest.warns(cw.GraphWarning, match="a → c"):
+        prior = cw.Knowledge(forbidden="a -> c").to_lingam(data.columns)
+    found = cw.as_graph(lingam.DirectLiNGAM(prior_knowledge=prior).fit(data), nodes=data.columns)
+    assert {("a", "-->", "b"), ("b", "-->", "c")} <= triples(found)
+
+
+def test_an_edge_deleted_in_the_panel_does_not_come_back_reversed_from_lingam(data, make):
+    import lingam
+
+    panel = make({"a": "a -> b -> c -> d", "b": "a -> b -> c; a -> d"})
+    panel._act("start_editing")
+    panel._act("edit", change="delete", source="a", target="d")
+    prior = pickle.loads(pickle.dumps(panel.knowledge)).to_lingam(data.columns)
+    model = lingam.DirectLiNGAM(prior_knowledge=prior).fit(data)
+    assert model.adjacency_matrix_[3, 0] == model.adjacency_matrix_[0, 3] == 0
+
+
+@pytest.mark.parametrize("tiers", [[["d"], ["a"]], [["d", "c"], ["a", "b"]]])
+def test_pgmpy_obeys(data, tiers):
+    warnings.simplefilter("ignore")
+    from pgmpy.causal_discovery import HillClimbSearch
+
+    knowledge = cw.Knowledge(required="c -> b", forbidden="a -- b", tiers=tiers)
+    options = {"scoring_method": "bic-g", "return_type": "dag", "show_progress": False}
+    assert broken(knowledge, HillClimbSearch(**options).fit(data).causal_graph_)
+    search = HillClimbSearch(expert_knowledge=knowledge.to_pgmpy(data.columns), **options)
+    assert not broken(knowledge, search.fit(data).causal_graph_)
+
+
+def test_the_file_is_tetrads_and_keeps_any_name(tmp_path):
+    knowledge = cw.Knowledge(
+        required=[("広告費", "売上, 円")], forbidden=[("//x", "a b")], tiers=[["1"], ["a b", "z"]]
+    )
+    knowledge.save(tmp_path / "k.txt")
+    assert (tmp_path / "k.txt").read_text("utf-8").splitlines() == [
+        *("/knowledge", "addtemporal", "1 1", '2 "a b" z', ""),
+        *("forbiddirect", '"//x" "a b"', "", "requiredirect", '広告費 "売上, 円"'),
+    ]
+    assert cw.Knowledge.read(tmp_path / "k.txt") == knowledge
+    assert cw.Knowledge.read(ROOT / "tests/saved/v2/knowledge.txt") == knowledge
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_tetrads_stars_dashes_groups_and_comments_are_read(encoding):
+    text = (
+        "// mine\r\n/knowledge\r\naddtemporal\r\n\r\n1*  a b \r\n2- c\r\n3\td\r\n4 e\r\n"
+        "forbiddengroup\r\na b\r\nd\r\nrequiredirect\r\nc,d // known\r\n"
+    )
+    assert cw.Knowledge.read(text.encode(encoding)) == cw.Knowledge(
+        required="c -> d",
+        forbidden="a -- b; a -> d; b -> d; c -> e",
+        tiers=[["a", "b"], ["c"], ["d"], ["e"]],
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("/knowledge\nforbiddirect\na b c", "line 3.*a cause and an effect"),
+        ("/knowledge\naddtemporal\nage sex", "line 3.*number of a tier"),
+        ("a -> b\nb -> c", "line 1.*addtemporal"),
+        ('/knowledge\nforbiddirect\n"a b', "line 3.*not closed"),
+        ("/knowledge\nrequiredgroup\na b", "second line"),
+    ],
+)
+def test_a_bad_file_is_refused_at_its_line(text, named):
+    with pytest.raises(cw.GraphError, match=named):
+        cw.Knowledge.read(text)
+
+
+def test_knowledge_is_no_graph_and_its_names_stay_text():
+    knowledge = cw.Knowledge(required=[("<b>", "y")])
+    assert "&lt;b&gt; → y" in knowledge._repr_html_()
+    with pytest.raises(cw.GraphError, match="Knowledge"):
+        cw.as_graph(knowledge)
