@@ -64,7 +64,8 @@ $(VENV)-lint/stamp: pyproject.toml
 	$(LINT)/pip install -q -e ".[lint]"
 	touch $@
 
-$(VENV)/%.stamp: pyproject.toml
+# Most of the notebooks run a learner, so the demo needs those too.
+$(VENV)/%.stamp: pyproject.toml Makefile
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e ".[$*]"
+	$(BIN)/pip install -q -e ".[$*,discovery]"
 	touch $@

@@ -15,6 +15,7 @@ from ._api.effect import Effect
 from ._api.graph import Graph, as_graph
 from ._api.groups import GroupTest, compare_groups
 from ._api.knowledge import Knowledge
+from ._api.simulation import simulate
 from ._api.stability import Stability, bootstrap
 from ._api.study import Study, study
 from ._api.tables import consensus, distances, edge_table, layout, leaderboard, threshold_curve
@@ -47,6 +48,7 @@ __all__ = [
     "examples",
     "layout",
     "leaderboard",
+    "simulate",
     "study",
     "threshold_curve",
 ]

@@ -33,11 +33,13 @@ def refreshed(path: Path) -> nbformat.NotebookNode:
     for cell in notebook.cells:
         if "outputs" in cell:
             cell.outputs = [output for output in cell.outputs if not _is_progress(output)]
-        for output in cell.get("outputs", []):
+        for output in list(cell.get("outputs", [])):
             if view := output.get("data", {}).pop(VIEW, None):
                 model = models[view["model_id"]]
                 if model["model_name"] == "HTMLModel":
                     output["data"] = nbformat.from_dict({"text/html": model["state"]["value"]})
+                elif list(output["data"]) == ["text/plain"]:  # controls, which have no picture
+                    cell.outputs.remove(output)
     return notebook
 
 

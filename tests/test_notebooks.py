@@ -34,8 +34,8 @@ def test_the_notebook_runs_and_is_stored_with_figures_and_no_widget_state(path):
     imported = set(
         re.findall(r"(?m)^(?:import|from) (\w+)", "\n".join(c.source for c in stored.cells))
     )
-    needs_more = bool(imported - {"causal_widget", "ipywidgets", "numpy", "pandas"})
-    assert ("Needs the `discovery` extra" in stored.cells[0].source) == needs_more
+    needs_more = bool(imported - {"causal_widget", "IPython", "ipywidgets", "numpy", "pandas"})
+    assert ("`discovery`" in stored.cells[0].source) == needs_more
 
 
 def with_results_checked(code):

@@ -49,7 +49,11 @@ SIGNATURES = {
     "DataCheck.plot": "(self, source, target, *, ax=None)",
     "Study.summary": "(self, by, *, scores=None)",
     "Study.paired": "(self, score, *, by, pair)",
-    "Study.plot": "(self, score, *, by, hue=None, ax=None)",
+    "Study.plot": "(self, score, *, by, hue=None, col=None, kind='box', ax=None)",
+    "Study.ranks": "(self, score, *, by, pair)",
+    "Study.to_latex": "(self, by, *, scores=None)",
+    "simulate": f"(graph, rows, *, noise='normal', seed=None, {SHARED}, latent=None)",
+    "examples.random_dag": "(*, nodes=10, edges=None, seed=None)",
     "Study.comparison": "(self, index)",
     "compare_groups": "(groups, learn, *, permutations=199, center=True, seed=0, n_jobs=None, "
     f"{SHARED}, level='exact', latent=None)",
@@ -95,7 +99,7 @@ def test_the_public_names_are_these():
         "ComparePanel Comparison DataCheck Effect Graph GraphError GraphWarning GroupTest "
         "Knowledge Stability Study "
         "as_graph bootstrap check compare compare_groups consensus distances edge_table examples "
-        "layout leaderboard study threshold_curve"
+        "layout leaderboard simulate study threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
         "cpdag edges latent mag nodes notes pag plot rename save subgraph to_matrix to_networkx"
@@ -106,7 +110,7 @@ def test_the_public_names_are_these():
     )
     assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
     assert public(dir(cw.DataCheck)) == "chance_p claims effect plot table"
-    assert public(dir(cw.Study)) == "comparison paired plot summary table"
+    assert public(dir(cw.Study)) == "comparison paired plot ranks summary table to_latex"
     assert public(dir(cw.GroupTest)) == "comparison edges graphs p_value weight_p_value"
     assert public(dir(cw.Stability)) == "edges graph graphs"
     assert public(dir(cw.Knowledge)) == (

@@ -115,7 +115,7 @@ class Knowledge(Wrapper[Rules]):
         import pandas as pd
 
         options = ReadingOptions.checked(nodes, convention, mutual, None)
-        own = options.graph(graph, "graph", Message("place.estimate"), is_reference=False)
+        own = options.graph(graph, "graph", Message("place.model"), is_reference=False)
         known = own.nodes.index.keys() >= set(self._inner.spelled_as(own.nodes).names)
         if own.nodes.count and is_unnamed(own.nodes) and not known:
             raise graph_error("knowledge.needs_nodes")

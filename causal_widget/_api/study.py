@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import graph_error, warn
+from .._base.errors import check_option, graph_error, warn
 from .._base.messages import Message, quote
-from .._base.types import Wrapper
-from .._drawing.box_plot import Categories, box_plot
+from .._base.types import Array, Wrapper
 from .._drawing.displays import study_html
+from .._drawing.latex import Cell, Column, booktabs
+from .._drawing.study_plot import Categories, Line, study_plot
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from .._scores.pair import Sides
-from .._scores.registry import chosen_scores
+from .._scores.registry import SCORES, chosen_scores
 from .._scores.scorecard import Scorecard
-from .._stats.paired import PairedDifference, holm, paired_difference
+from .._stats.paired import PairedDifference, holm, mean_and_margin, paired_difference, ranks_and_p
 from .._stats.study import (
     ERROR,
     StudyResult,
@@ -164,15 +167,92 @@ class Study(Wrapper[StudyResult]):
         result["p_adjusted"] = holm(result["p_value"].to_numpy())
         return result
 
-    def plot(self, score: str, *, by: Any, hue: Any = None, ax: Axes | None = None) -> Figure:
-        """A box for each value of `by`, and within it of `hue`, with a dot per run.
+    def ranks(self, score: str, *, by: Any, pair: Any) -> pd.DataFrame:
+        """Rank the values of `by` within each set of runs that match in `pair`.
 
-        It needs the `plot` extra. Runs whose score is undefined are counted above their box.
+        Only the matches in which every score is defined count. `.attrs` has their number, `n`,
+        and the `p_value` of Friedman's test. In a column of your own, lower is better.
+
+        Parameters:
+            score: The score to rank by.
+            by, pair: As in `paired`.
+
+        Returns:
+            A row for each value of `by`: its mean `rank`, with 1 the best and ties shared, and
+            `wins`, the matches in which it alone is the best.
+
+        >>> runs = [
+        ...     {"method": method, "seed": seed, "reference": "a -> b", "estimate": estimate}
+        ...     for method, estimate in {"A": "a -> b", "B": "b -> a"}.items()
+        ...     for seed in range(6)
+        ... ]
+        >>> study(runs).ranks("f1", by="method", pair="seed").values.tolist()
+        [[1.0, 6.0], [2.0, 0.0]]
+        """
+        import pandas as pd
+
+        table = self._inner.table
+        values, keys = numbers(table, "score", score), chosen_columns(table, "by", by)
+        if not (sign := self._sign(score)):
+            raise graph_error("studies.baseline", name=quote(score))
+        groups, positions = matched(table, keys, chosen_columns(table, "pair", pair))
+        values = sign * values[positions]
+        ranks, p_value = ranks_and_p(values[:, ~np.isnan(values).any(axis=0)])
+        count = ranks.shape[1]
+        index = pd.Index(groups).set_names(keys)
+        result = pd.DataFrame({"rank": ranks.sum(axis=1) / (count or np.nan)}, index)
+        result["wins"] = (ranks == 1).sum(axis=1)
+        result.attrs = {"p_value": p_value, "n": count}
+        return result
+
+    def to_latex(self, by: Any, *, scores: str | Iterable[str] | None = None) -> str:
+        """A booktabs table of each score's mean ± SD, with the best in bold.
+
+        Where a score is undefined in some runs, its cell says in how many of them it is defined.
+
+        Parameters:
+            by, scores: As in `summary`.
+
+        Returns:
+            The text of a `tabular`.
+
+        >>> runs = [{"method": "A", "reference": "a -> b", "estimate": e} for e in ("a -> b", [])]
+        >>> print(study(runs).to_latex("method", scores="shd").splitlines()[4])
+        A & \\textbf{0.50 $\\pm$ 0.71} \\\\
+        """
+        summary, table = self.summary(by, scores=scores), self._inner.table
+        keys = chosen_columns(table, "by", by)
+        groups, codes = grouping(table, keys)
+        columns = []
+        for name in summary.columns.unique(0):
+            figures = summary[name].to_numpy(float, na_value=np.nan).tolist()
+            rows = zip(figures, np.bincount(codes).tolist(), strict=True)
+            cells = [Cell(mean, spread, int(count), total) for (mean, spread, count), total in rows]
+            columns.append(Column(self._title(name), self._sign(name), cells))
+        labels = [list(map(str, group if len(keys) > 1 else [group])) for group in groups]
+        return booktabs(list(map(str, keys)), labels, columns)
+
+    def plot(
+        self,
+        score: str,
+        *,
+        by: Any,
+        hue: Any = None,
+        col: Any = None,
+        kind: str = "box",
+        ax: Axes | Sequence[Axes] | Array | None = None,
+    ) -> Figure:
+        """Draw a score for each value of `by`, and within it of `hue`.
+
+        It needs the `plot` extra. Runs whose score is undefined are counted above the plot.
 
         Parameters:
             score: The score to draw.
             by, hue: Columns to group the runs by.
-            ax: By default it makes a figure of its own.
+            col: A column with an Axes for each of its values.
+            kind: "box" has a dot for each run. "line" has the means and their 95% band, over a
+                `by` of numbers.
+            ax: An Axes for each value of `col`. By default it makes a figure of its own.
 
         Returns:
             The matplotlib Figure.
@@ -181,7 +261,8 @@ class Study(Wrapper[StudyResult]):
         >>> study(runs).plot("shd", by="method").axes[0].get_ylabel()
         'SHD'
         """
-        table = self._inner.table
+        table, line = self._inner.table, None
+        check_option("kind", kind, ("box", "line"))
 
         def categories(option: str, value: Any) -> Categories:
             names = chosen_columns(table, option, value)
@@ -190,10 +271,21 @@ class Study(Wrapper[StudyResult]):
             return Categories(", ".join(map(str, names)), labels, codes)
 
         values = numbers(table, "score", score)
-        is_score = score in self._inner.score_names
-        title = Message(f"label.{score}") if is_score else str(score)
-        hues = None if hue is None else categories("hue", hue)
-        return box_plot(values, title, categories("by", by), hues, ax)
+        if kind == "line":
+            places = grouping(table, chosen_columns(table, "by", by)).values
+            if not all(isinstance(place, Real) and math.isfinite(place) for place in places):
+                raise graph_error("studies.line_by", name=quote(by))
+            line = Line(np.array(places, dtype=float), mean_and_margin)
+        hues, cols = (v if v is None else categories(n, v) for n, v in (("hue", hue), ("col", col)))
+        return study_plot(values, self._title(score), (categories("by", by), hues, cols), line, ax)
+
+    def _title(self, score: str) -> str:
+        return Message(f"label.{score}") if score in self._inner.score_names else str(score)
+
+    def _sign(self, score: str) -> int:
+        """1 where lower is better, -1 where higher is, and 0 for a baseline."""
+        better = SCORES[score].better if score in SCORES else "lower"
+        return {"lower": 1, "higher": -1, "neither": 0}[better]
 
     def comparison(self, index: Hashable) -> Comparison:
         """The two graphs of one run.

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import graph_error
 from .._base.messages import say
 from .._layout.labels import text_width, wrapped
 from .._scores.fits import Claim, PairPlot
 from .fit_summary import claim_in_words, verdict_in_words
-from .plots import new_figure, text_style
+from .plots import axes_in_grid, text_style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,17 +21,7 @@ _ABREAST, _DOTS, _CURVE = 3, "#0072b2", "#d55e00"
 
 
 def pair_figure(plots: Mapping[Hashable, tuple[Claim, PairPlot] | None], ax: Any) -> Figure:
-    if ax is None:
-        across, down = min(len(plots), _ABREAST), -(-len(plots) // _ABREAST)
-        figure, first = new_figure(None, (3.4 * across, 3.3 * down))
-        first.remove()
-        axes = [figure.add_subplot(down, across, i + 1) for i in range(len(plots))]
-    else:
-        several = np.ravel(np.array(ax, dtype=object)).tolist()
-        if len(several) != len(plots) or None in several:
-            raise graph_error("check.axes", count=len(plots))
-        axes = [new_figure(each, (0, 0))[1] for each in several]
-        figure = axes[0].figure.figure
+    figure, axes = axes_in_grid(ax, len(plots), _ABREAST, (3.4, 3.3), "check.axes")
     for (name, found), own in zip(plots.items(), axes, strict=True):
         lines = [say("check.no_claim", "en")]
         if found:

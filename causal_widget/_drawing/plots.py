@@ -9,6 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing
 from . import figure
@@ -59,6 +61,22 @@ def new_figure(ax: Axes | None, size_inches: tuple[float, float]) -> tuple[Figur
     if not isinstance(ax, Axes):
         raise graph_error("figures.not_axes", found=type(ax).__name__)
     return ax.figure.figure, ax
+
+
+def axes_in_grid(
+    ax: Any, count: int, abreast: int, inches: tuple[float, float], error: str
+) -> tuple[Figure, list[Axes]]:
+    """So many Axes of that size in a new figure, or the user's own. `error` is for too few."""
+    if ax is None:
+        across, down = min(count, abreast), -(-count // abreast)
+        whole, first = new_figure(None, (inches[0] * across, inches[1] * down))
+        first.remove()
+        return whole, [whole.add_subplot(down, across, i + 1) for i in range(count)]
+    several = np.ravel(np.array(ax, dtype=object)).tolist()
+    if len(several) != count or None in several:
+        raise graph_error(error, count=count)
+    axes = [new_figure(each, (0, 0))[1] for each in several]
+    return axes[0].figure.figure, axes
 
 
 def _for_notebook(figure: Figure) -> tuple[bytes, dict[str, int]]:

@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -16,8 +15,13 @@ from .._scores.scorecard import Scorecard
 from .state import Question, Quiz
 
 SCORES_ASKED: tuple[Question, ...] = ("shd", "precision", "recall")
-_NUMBER = re.compile(r"(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})\s*(?:(%)|/\s*(\d{1,9}))?", re.ASCII)
-_UNDEFINED = ("0/0", "undefined", "nan", "未定義")
+_DECIMAL = r"(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})"
+_SUM = rf"{_DECIMAL}(?:\+{_DECIMAL}){{0,50}}"
+_TERM = rf"({_DECIMAL}|\({_SUM}\))"
+_ANSWER = re.compile(rf"({_SUM})|({_DECIMAL})%|{_TERM}/{_TERM}", re.ASCII)
+# What the keys for . , and / give with a Japanese input method.
+_SIGNS = str.maketrans("。、・÷⁄", ".,///")
+_UNDEFINED = ("undefined", "nan", "未定義")
 _MOST_LISTED = 12
 
 
@@ -49,17 +53,19 @@ def mistakes(quiz: Quiz, card: Scorecard) -> dict[Question, Mistake]:
 
 
 def _mistake(name: Question, typed: str, card: Scorecard) -> Mistake | None:
-    text, value = unicodedata.normalize("NFKC", typed).strip().lower(), card.value(name)
-    says_undefined = text.replace(" ", "") in _UNDEFINED
+    # Of a calculation that is written out, the result counts.
+    plain = unicodedata.normalize("NFKC", typed).lower().translate(_SIGNS).rpartition("=")[2]
+    text, value = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", plain), card.value(name)
+    answer = math.nan if text in _UNDEFINED else _number(re.sub(r"^0,(?=\d)", "0.", text))
     if math.isnan(value):
-        return None if says_undefined else Mistake([Message("quiz.undefined")])
-    match = _NUMBER.fullmatch(re.sub(r"^0,(?=\d)", "0.", text))
-    if match and int(match[3] or 1):
-        answer = float(Fraction(match[1]) / (100 if match[2] else int(match[3] or 1)))
-        # Two decimals may be rounded or cut off. A fraction or a count is exact.
-        if abs(answer - value) < (1e-9 if match[3] or name == "shd" else 0.00999):
-            return None
-    elif not says_undefined:
+        is_right = answer is not None and math.isnan(answer)
+        return None if is_right else Mistake([Message("quiz.undefined")])
+    # Two decimals may be rounded or cut off. A fraction or a count is exact.
+    if answer is not None and abs(answer - value) < (
+        1e-9 if "/" in text or name == "shd" else 0.00999
+    ):
+        return None
+    if answer is None:
         return Mistake([Message("quiz.not_a_number")])
     pair, none = card.pair, frozenset[int]()
     rows = _rows(pair, {"shd": "shd", "precision": "fp", "recall": "fn"}[name])
@@ -70,6 +76,15 @@ def _mistake(name: Question, typed: str, card: Scorecard) -> Mistake | None:
     return Mistake(
         [Message(f"quiz.{name}", pairs=_listed(pair, rows, side))], light if rows else None
     )
+
+
+def _number(text: str) -> float | None:
+    """A decimal, a percentage, a sum or a fraction such as 3/(3+2). 0/0 is NaN."""
+    if not (match := _ANSWER.fullmatch(text)):
+        return None
+    top, *rest = (sum(map(float, part.strip("()").split("+"))) for part in match.groups() if part)
+    bottom = rest[0] if rest else 100 if match[2] else 1
+    return top / bottom if bottom else None if top else math.nan
 
 
 def _rows(pair: AlignedPair, only: str) -> frozenset[int]:

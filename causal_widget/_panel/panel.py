@@ -35,6 +35,7 @@ from .screen import render
 from .startup import name_arguments
 from .state import Alert, State
 from .tools.graphs import without
+from .tools.quiz import with_quiz_following
 from .tools.save import EXTENSIONS, file_content, view_on_screen
 from .traits import MIRRORED, PanelTraits, check_choice
 from .update import normalize_state, without_traces
@@ -358,7 +359,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         """Make this the state: settle it, save it, show it, and then tell the observers."""
         cache = self._context.cache
         before = inner(self.comparison) if self.comparison else None
-        state = normalize_state(without_traces(state, self._state), cache, before)
+        state = with_quiz_following(without_traces(state, self._state), self._state)
+        state = normalize_state(state, cache, before)
         if (self._controls and self._files.keep_up(state)) or is_saved:
             state = state.as_saved()
         self._state, screen = state, render(state, cache, self._files)

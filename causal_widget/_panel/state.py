@@ -68,6 +68,8 @@ class Quiz:
     checked: tuple[tuple[str, str], ...] = ()
     shown: Question | None = None
     solved: bool = False
+    # The level and threshold at which it was solved, and to which the next quiz goes back.
+    setting: tuple[str, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +152,7 @@ class Tools:
     # names that its two graphs were given.
     run_score: str = "shd"
     run_groups: tuple[str, ...] = ()
+    run_line: bool = False
     run: int | None = None
     run_names: tuple[str, ...] = ()
 

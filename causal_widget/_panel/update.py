@@ -12,7 +12,7 @@ from .._graph.model import MarkedGraph
 from .._scores.scorecard import Scorecard
 from .cache import Cache
 from .spotlight import breakdowns_of, rows_in_cell
-from .state import Quiz, State, Tool
+from .state import State, Tool
 from .tools.order import orders_for
 
 
@@ -26,7 +26,7 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
         card = None
     is_new = before not in (None, card)
     if is_new:
-        state = state.changed(effect=None, chosen_set=None, quiz=state.quiz and Quiz())
+        state = state.changed(effect=None, chosen_set=None)
     if card is None:
         is_empty = state.compared.estimate is None or state.compared.reference is None
         return (

@@ -1,4 +1,4 @@
-"""Paired differences of a score: their interval, their test, and the allowance for many tests."""
+"""Scores of matched runs: their differences, their ranks, and the allowance for many tests."""
 
 import math
 import warnings
@@ -17,6 +17,31 @@ class PairedDifference(NamedTuple):
     p_value: float
 
 
+def mean_and_margin(values: Floats) -> tuple[float, float]:
+    """Of at least one value. The margin is that of the 95% t interval."""
+    from scipy.special import stdtrit
+
+    n = len(values)
+    margin = stdtrit(n - 1, 0.975) * values.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
+    return float(values.mean()), float(margin)
+
+
+def ranks_and_p(values: Floats) -> tuple[Floats, float]:
+    """Each row's ranks within the columns, the least first, and the p of Friedman's (1937) test."""
+    from scipy import special, stats
+
+    groups, matches = values.shape
+    if not matches:
+        return values, math.nan
+    ranks = stats.rankdata(values, axis=0)
+    # In this form it allows for ties, and for two groups, which SciPy's refuses.
+    centred = ranks - (groups + 1) / 2
+    if not centred.any():
+        return ranks, 1.0
+    statistic = (groups - 1) * (centred.sum(axis=1) ** 2).sum() / (centred**2).sum()
+    return ranks, float(special.chdtrc(groups - 1, statistic))
+
+
 def paired_difference(first: Floats, second: Floats) -> PairedDifference:
     """The mean of first − second where both are defined, its 95% t interval, and Wilcoxon's p."""
     from scipy import stats
@@ -26,9 +51,7 @@ def paired_difference(first: Floats, second: Floats) -> PairedDifference:
     n = len(differences)
     if not n:
         return PairedDifference(0, math.nan, math.nan, math.nan, math.nan)
-    mean, margin, p_value = float(differences.mean()), math.nan, 1.0
-    if n > 1:
-        margin = float(stats.t.ppf(0.975, n - 1) * differences.std(ddof=1)) / math.sqrt(n)
+    (mean, margin), p_value = mean_and_margin(differences), 1.0
     if differences.any():  # SciPy has no answer when every run is a draw
         with warnings.catch_warnings():
             # Older releases announce their choice of method, which the caller cannot change.

@@ -250,6 +250,24 @@ export interface Strip {
   undefined: number[];
 }
 
+export interface LinePoint {
+  strip: number;
+  x: number;
+  band: number[];
+}
+
+export interface Series {
+  label: string;
+  colour: string;
+  points: LinePoint[];
+}
+
+export interface Lines {
+  title: string;
+  places: [number, string][];
+  series: Series[];
+}
+
 export interface RunsPlot {
   section: "runs";
   scores: Option[];
@@ -258,10 +276,13 @@ export interface RunsPlot {
   groups: string[];
   caption: string;
   strips: Strip[];
+  canBeLine: boolean;
+  lines: Lines | null;
   ticks: number[];
   run: number | null;
   last: number | null;
   about: string;
+  failure: string;
   notices: Notice[];
 }
 
@@ -492,12 +513,14 @@ export interface QuizAnswer {
   label: string;
   typed: string;
   right: boolean | null;
+  wasRight: boolean | null;
   hint: string;
   hasEdges: boolean;
 }
 
 export interface QuizTool {
   tool: "quiz";
+  exercise: string;
   pairs: QuizPair[];
   answers: QuizAnswer[];
   shown: "pairs" | "shd" | "precision" | "recall" | null;
@@ -645,7 +668,7 @@ export type Action =
   | { action: "pair_plots"; ends: [string, string] }
   | { action: "pick"; side: "reference" | "estimate"; name: string }
   | { action: "ping" }
-  | { action: "plot_runs"; score: string; groups: string[] }
+  | { action: "plot_runs"; score: string; groups: string[]; line?: boolean }
   | { action: "recover"; key: string; last: boolean }
   | { action: "redo" }
   | { action: "relayout"; width: number; height: number }

@@ -12,7 +12,7 @@ from matplotlib import font_manager
 
 import causal_widget as cw
 
-from ..panels import content, errors, lasting_screen, lit, notices, press, sent, upload
+from ..panels import content, lasting_screen, lit, notices, press, sent, upload
 
 EXPERT = "z -> x -> m -> y; z -> y; w -> x; w -> y"
 LEARNED = "z -> x -> m -> y; z -> y; x -> w -> y"
@@ -77,7 +77,7 @@ def test_a_dot_opens_its_run_and_keeps_work_on_the_last(make):
     assert list(panel.graphs) == ["Reference #107", "<b>good</b> #107"]
     assert panel.comparison.edges.equals(study.comparison(107).edges)
     panel._act("show_run", run=2)
-    assert errors(panel) == [study.table.loc[102, "error"]]
+    assert content(panel)["failure"].endswith(study.table.loc[102, "error"])
     assert content(panel)["run"] == 7
     panel.level = "exact"
     assert "level CPDAG" in content(panel)["notices"][0]["text"]

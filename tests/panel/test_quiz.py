@@ -61,8 +61,50 @@ def test_check_says_which_are_right_and_shows_the_edges_behind_each_mistake(quiz
     assert answers(quiz)["pairs"]["right"] is None
     quiz._act("check", **RIGHT)
     assert (sent(quiz, "tool")["solved"], sent(quiz, "drawing")["legend"]["shd"]) == (True, "6")
-    quiz._act("swap")  # another question
-    assert (sent(quiz, "tool")["solved"], sent(quiz, "sheet")) == (False, None)
+
+
+def test_a_swap_keeps_the_answers_and_a_correction_keeps_the_hints_in_place(quiz):
+    mark(quiz, DIFFERING)
+    quiz._act("check", shd="6", precision="1/2", recall="1/2")
+    hints = [answer["hint"] for answer in answers(quiz).values()]
+    quiz._act("note_answers", typed=["6", "1/3", "1/2"])
+    assert [answer["hint"] for answer in answers(quiz).values()] == hints
+    quiz._act("swap")
+    assert [answer["typed"] for answer in answers(quiz).values()] == ["", "6", "1/3", "1/2"]
+    assert sum(pair["marked"] for pair in sent(quiz, "tool")["pairs"]) == 6
+    assert {answer["right"] for answer in answers(quiz).values()} == {None}
+
+
+def test_a_solved_quiz_stays_solved_at_another_level_and_starts_again_at_its_own(quiz):
+    mark(quiz, DIFFERING)
+    quiz._act("check", **RIGHT)
+    quiz._act("set_level", level="skeleton")
+    assert sent(quiz, "drawing")["legend"]["shd"] == "4"
+    assert "adjust" in sent(quiz, "status")["tools"]
+    assert answers(quiz)["shd"]["right"] is None
+    quiz._act("restart_quiz")
+    assert (quiz.level, sent(quiz, "status")["concealed"]) == ("exact", True)
+
+
+def test_quiz_pairs_tell_precision_from_recall_and_do_not_give_their_shd_away():
+    found = [
+        cw.compare(*cw.examples.random_pair(errors=None, seed=f"A{i}").values()) for i in range(200)
+    ]
+    assert min(abs(c.precision - c.recall) for c in found) > 0.02
+    assert {c.shd for c in found} == {2, 3, 4, 5}
+    same = [cw.examples.random_pair(seed=seed) for seed in ("a123", " Ａ１２３", "７", 7)]
+    assert same[0] == same[1] != same[2] == same[3]
+
+
+@pytest.mark.parametrize(
+    "typed", ["3/(3+2)", "０。６", "３・５", "３／（３＋２）", "3 ÷ 5", "3/5 = 0.6"]
+)
+def test_a_calculation_and_the_keys_of_a_japanese_keyboard_are_read(make, typed):
+    panel = make(
+        "a -> b -> c -> d; e; f", "a -> b -> c -> d -> e -> f", quiz=True, nodes=[*"abcdef"]
+    )
+    panel._act("check", shd="1+1", precision=typed, recall=typed)
+    assert [answer["right"] for answer in answers(panel).values()] == [False, True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, Literal, TypedDict
+from typing import Any
 
 import numpy as np
 
 from ..._api.study import Study
-from ..._base.errors import GraphError, check_option, graph_error
-from ..._base.messages import Message, say
+from ..._base.errors import check_option, graph_error
+from ..._base.messages import say
 from ..._base.types import Floats, Ints, inner
-from ..._drawing import summary
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
@@ -24,46 +22,15 @@ from ..._stats.study import Run
 from ..action import Context, action
 from ..cache import Cache
 from ..entries import Entry, is_same, unused_name
-from ..memo import Identity
-from ..notices import call, fix, to_level
 from ..result import Result
 from ..saved.encoder import as_json, graph_record, note_record, number_records
 from ..saved.format import Count, Graph, Note, Record
 from ..saved.records import Reader, parsed, read_note, read_numbers, require
 from ..state import State
-from ..types import Notice, Option
+from .runs_plot import RunsPlot, runs_plot
 
 # A column with more values than this is no way to group the runs.
 _MOST_GROUPS = 40
-
-
-class Strip(TypedDict):
-    """One group's runs, in the order of their values. `box` is the whiskers and the quartiles."""
-
-    label: str
-    summary: str
-    runs: list[int]
-    values: list[float]
-    box: list[float]
-    undefined: list[int]
-
-
-class RunsPlot(TypedDict):
-    section: Literal["runs"]
-    scores: list[Option]
-    score: str
-    columns: list[str]
-    groups: list[str]
-    caption: str
-    strips: list[Strip]
-    # Along the axis, from one end of it to the other.
-    ticks: list[float]
-    # The run whose graphs are on screen, and its keys.
-    run: int | None
-    # The run that was last opened, from which Previous and Next go on.
-    last: int | None
-    about: str
-    notices: list[Notice]
 
 
 class StudyRecord(Record):
@@ -114,7 +81,9 @@ class ShownStudy(Result):
         if old and self.holds_the_same(old) and (run is None or self.has_same_graphs(old, run)):
             return state
         groups = () if self.method_column is None else (self.method_column,)
-        state = state.changed(run=None, run_score=next(iter(self.measures), ""), run_groups=groups)
+        state = state.changed(
+            run=None, run_score=next(iter(self.measures), ""), run_groups=groups, run_line=False
+        )
         state = state.changed(tool="graphs", section="runs")
         first = next((i for i, run in enumerate(self.graphs) if not isinstance(run, str)), None)
         return state if first is None else with_run(state, first)
@@ -181,6 +150,13 @@ class ShownStudy(Result):
         return found
 
     @cached_property
+    def numeric_columns(self) -> list[str]:
+        """Those that a line can run along: the likeliest first."""
+        own = {n: np.array(v, float) for n, (v, _) in self.groupings.items() if _are_numbers(v)}
+        # A seed counts up in ones, and is the least likely to be wanted.
+        return sorted(own, key=lambda name: ((np.diff(own[name]) == 1).all(), -len(own[name])))
+
+    @cached_property
     def method_column(self) -> str | None:
         """The column that most likely says what was run: words first, then the fewest values."""
         groupings = self.groupings
@@ -210,7 +186,7 @@ def _as_text(value: Any) -> str:
 
 def _are_numbers(values: Sequence[str]) -> bool:
     try:
-        return not np.isnan(np.array(values, dtype=float)).any()
+        return bool(np.isfinite(np.array(values, dtype=float)).all())
     except ValueError:
         return False
 
@@ -244,8 +220,8 @@ def with_run(state: State, run: int) -> State:
     if not 0 <= run < len(runs.labels):
         raise graph_error("error.no_study")
     graphs, label, lang = runs.graphs[run], runs.labels[run], state.language
-    if isinstance(graphs, str):
-        raise GraphError(graphs)
+    if isinstance(graphs, str):  # the plot says why, and Next goes on from it
+        return state.changed(run=run)
     is_same_truth = state.graphs.get(state.compared.reference or "") == graphs[0]
     entries = _without_last_run(state)
     column = runs.method_column
@@ -274,112 +250,17 @@ def show_run(state: State, context: Context, run: int) -> State:
 
 
 @action
-def plot_runs(state: State, context: Context, score: str, groups: list[str]) -> State:
+def plot_runs(
+    state: State, context: Context, score: str, groups: list[str], line: bool = False
+) -> State:
     runs = _runs(state)
     check_option("score", score, runs.measures)
     for column in groups:
         check_option("column", column, runs.groupings)
-    return state.changed(run_score=score, run_groups=tuple(dict.fromkeys(groups))[:2])
-
-
-def runs_plot(runs: ShownStudy, state: State, cache: Cache) -> RunsPlot:
-    lang = state.language
-    values = runs.measures.get(state.tools.run_score, np.full(len(runs.labels), np.nan))
-    key = Identity(runs), state.tools.run_score, state.tools.run_groups, lang
-    run = (
-        state.tools.run
-        if (state.compared.reference, state.compared.estimate) == state.tools.run_names
-        else None
+    numeric = runs.numeric_columns
+    if line and numeric and not state.tools.run_line:  # a line needs numbers to run along
+        groups = [next((name for name in groups if name in numeric), numeric[0]), *groups]
+    line = line and bool(groups) and groups[0] in numeric
+    return state.changed(
+        run_score=score, run_groups=tuple(dict.fromkeys(groups))[:2], run_line=line
     )
-    basis = summary.basis(LEVELS[runs.level], [], lang)
-    return {
-        "section": "runs",
-        "scores": [
-            {"value": name, "label": name if name in runs.keys else say(f"label.{name}", lang)}
-            for name in runs.measures
-        ],
-        "score": state.tools.run_score,
-        "columns": list(runs.groupings),
-        "groups": list(state.tools.run_groups),
-        "caption": say("runs.caption", lang, count=len(runs.labels), level=basis),
-        "strips": cache.remembered("strips", key, lambda: _strips(runs, values, state)),
-        "ticks": _ticks(values[np.isfinite(values)]),
-        "run": run,
-        "last": state.tools.run,
-        "about": "" if run is None else _about(runs, run),
-        "notices": _notices(state, runs),
-    }
-
-
-def _strips(runs: ShownStudy, values: Floats, state: State) -> list[Strip]:
-    groupings = [(name, *runs.groupings[name]) for name in state.tools.run_groups]
-    codes = np.zeros(len(values), dtype=np.int64)
-    for _, own, code in groupings:
-        codes = codes * len(own) + code
-    strips = []
-    for group in np.unique(codes).tolist():
-        members = np.flatnonzero(codes == group)
-        parts = [_part(name, own[code[members[0]]]) for name, own, code in groupings]
-        label = " · ".join(parts) or say("runs.all", state.language)
-        strips.append(_strip(label, members, values, state.language))
-    return strips
-
-
-def _part(column: str, value: str) -> str:
-    """A number says nothing without the name of its column."""
-    return value if value[:1].isalpha() and value not in ("True", "False") else f"{column} {value}"
-
-
-def _strip(label: str, members: Ints, values: Floats, lang: str) -> Strip:
-    is_defined = np.isfinite(values[members])
-    defined = members[is_defined][np.argsort(values[members[is_defined]], kind="stable")]
-    own, box, words = values[defined], [], []
-    if len(own):
-        low, middle, high = np.percentile(own, [25, 50, 75]).tolist()
-        near = own[(own >= low - 1.5 * (high - low)) & (own <= high + 1.5 * (high - low))]
-        box = [float(near[0]), low, middle, high, float(near[-1])]
-        mean = f"{own.mean():.3g}" if abs(own.mean()) < 100 else f"{own.mean():,.0f}"
-        words.append(say("runs.mean", lang, mean=mean, count=len(own)))
-    if not is_defined.all():
-        words.append(say("runs.undefined", lang, count=len(members) - len(own)))
-    return {
-        "label": label,
-        "summary": " · ".join(words),
-        "runs": defined.tolist(),
-        "values": [float(f"{value:.5g}") for value in own.tolist()],
-        "box": box,
-        "undefined": members[~is_defined].tolist(),
-    }
-
-
-def _ticks(values: Floats) -> list[float]:
-    """Round numbers that span the values, and zero."""
-    low, high = float(values.min(initial=0)), float(values.max(initial=0))
-    rough = (high - low) / 5 or 0.2
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = power * next(each for each in (1, 2, 5, 10) if each * power >= rough)
-    if (values == values.round()).all():
-        step = max(step, 1)
-    first, last = math.floor(low / step), math.ceil(high / step)
-    return [float(f"{i * step:.6g}") for i in range(first, max(last, first + 1) + 1)]
-
-
-def _about(runs: ShownStudy, run: int) -> str:
-    keys = [_part(name, column[run][:40]) for name, column in runs.keys.items()]
-    return " · ".join([f"#{runs.labels[run]}", *keys])
-
-
-def _notices(state: State, runs: ShownStudy) -> list[Notice]:
-    """That the picture is not scored as the dots were, and that some runs have no graphs."""
-    lang, notices = state.language, list[Notice]()
-    if state.compared.level != runs.level:
-        level = Message(f"level.{runs.level}")
-        text = say("runs.other_level", lang, level=level)
-        notices.append({"text": text, "severity": "info", "fixes": [to_level(state, runs.level)]})
-    if state.threshold_of(state.compared.estimate):
-        back = fix(state, "fix.no_threshold", call("restore_estimates"))
-        notices.append({"text": say("runs.threshold", lang), "severity": "info", "fixes": [back]})
-    if failed := sum(isinstance(run, str) for run in runs.graphs):
-        text = say("runs.failed", lang, count=failed)
-        notices.append({"text": text, "severity": "warning", "fixes": []})
-    return notices

@@ -230,6 +230,7 @@ class Choices(Record):
     run_names: tuple[str, ...] = ()
     share_threshold: Threshold = 0.5
     standardised: bool = False
+    run_line: bool = False
 
 
 class Quiz(Record):
@@ -239,6 +240,7 @@ class Quiz(Record):
     checked: tuple[tuple[str, str], ...]
     shown: Literal["pairs", "shd", "precision", "recall"] | None
     solved: bool
+    setting: tuple[str, Threshold] | None = None
 
 
 class Unheard(Record):

@@ -20,7 +20,7 @@ from ..entries import Entry, Settings, check_name, unused_name
 from ..notices import needs_a_setting
 from ..results.check import FitSection
 from ..results.knowledge import ShownKnowledge
-from ..results.study import RunsPlot
+from ..results.runs_plot import RunsPlot
 from ..saved import decoder
 from ..saved.merger import opened_over
 from ..state import Alert, Discarded, Section, State

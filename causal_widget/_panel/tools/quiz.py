@@ -1,11 +1,13 @@
 """The quiz: its questions, and what Check has said of the answers."""
 
+import zlib
 from dataclasses import replace
 from typing import Literal, TypedDict
 
 from ..._base.errors import graph_error
 from ..._base.messages import say, translate
 from ..._drawing.view import View
+from ..._graph.levels import LEVELS
 from ..action import Context, action
 from ..answers import SCORES_ASKED, mistakes, rows_of
 from ..state import Question, Quiz, State
@@ -23,12 +25,16 @@ class QuizAnswer(TypedDict):
     label: str
     typed: str
     right: bool | None
+    # What it was at the last Check. That and the hint stay, so that nothing moves.
+    wasRight: bool | None
     hint: str
     hasEdges: bool
 
 
 class QuizTool(TypedDict):
     tool: Literal["quiz"]
+    # Differs between quizzes.
+    exercise: str
     pairs: list[QuizPair]
     answers: list[QuizAnswer]
     shown: Question | None
@@ -61,7 +67,9 @@ def check(state: State, context: Context, shd: str, precision: str, recall: str)
     quiz = replace(quiz, typed=typed, answers=typed, checked=quiz.marked)
     found = mistakes(quiz, context.cache.shown(state).card)
     first = next((question for question, mistake in found.items() if mistake.spotlight), None)
-    return state.changed(quiz=replace(quiz, shown=first, solved=not found), focus=None)
+    setting = None if found else (state.compared.level, state.compared.threshold)
+    quiz = replace(quiz, shown=first, solved=not found, setting=setting)
+    return state.changed(quiz=quiz, focus=None)
 
 
 @action
@@ -71,8 +79,26 @@ def show_mistake(state: State, context: Context, question: Question | None) -> S
 
 @action
 def restart_quiz(state: State, context: Context) -> State:
-    _quiz(state)
+    return _restarted(state)
+
+
+def _restarted(state: State) -> State:
+    """A quiz has no tool for the level, so one that was chosen since it was solved is undone."""
+    if (setting := _quiz(state).setting) and setting[0] in LEVELS:
+        state = state.changed(level=setting[0], threshold=setting[1])
     return replace(state, quiz=Quiz())
+
+
+def with_quiz_following(state: State, before: State) -> State:
+    """Other graphs are another quiz. The same two keep the answers, at any side or level."""
+    if state.quiz is None or before.quiz is None or len(before.sides) < 2:
+        return state
+    now, then = ([(s.graphs[name], limit) for name, limit in s.sides] for s in (state, before))
+    if {graph for graph, _ in now} != {graph for graph, _ in then}:
+        return _restarted(state)
+    if (now, state.compared.level) == (then, before.compared.level):
+        return state
+    return replace(state, quiz=replace(state.quiz, answers=None, shown=None))
 
 
 def quiz_tool(state: State, view: View) -> QuizTool:
@@ -87,12 +113,13 @@ def quiz_tool(state: State, view: View) -> QuizTool:
             quiz.marked == quiz.checked if question == "pairs" else judged.get(question) == typed
         )
         is_judged = quiz.answers is not None and is_same
-        mistake = found.get(question) if is_judged else None
+        mistake = found.get(question)
         return {
             "question": question,
             "label": say(label, lang),
             "typed": typed,
             "right": mistake is None if is_judged else None,
+            "wasRight": None if quiz.answers is None else mistake is None,
             "hint": " ".join(translate(part, lang) for part in mistake.hint) if mistake else "",
             "hasEdges": bool(mistake and mistake.spotlight),
         }
@@ -101,6 +128,7 @@ def quiz_tool(state: State, view: View) -> QuizTool:
     typed = zip(SCORES_ASKED, quiz.typed, strict=True)
     return {
         "tool": "quiz",
+        "exercise": str(zlib.crc32(b"".join(graph.edges.keys.tobytes() for graph in pair.given))),
         "pairs": [
             {"ends": (pair.nodes[low[row]], pair.nodes[high[row]]), "marked": row in marked}
             for row in view.rows_in_window[: view.most_pairs].tolist()

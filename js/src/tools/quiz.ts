@@ -4,16 +4,17 @@ import type { QuizAnswer, QuizTool } from "../common/types";
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
 
-export function quizTool(context: Context, { pairs, answers, shown, solved }: QuizTool): Child[] {
+export function quizTool(context: Context, data: QuizTool): Child[] {
+  const { pairs, answers, shown, solved, exercise } = data;
   const { say, send } = context;
-  const verdict = ({ right }: QuizAnswer) =>
-    right !== null &&
+  const verdict = ({ right, wasRight }: QuizAnswer) =>
+    wasRight !== null &&
     h(
       "b",
-      { class: right ? "cw-right" : "cw-wrong" },
-      `${right ? "✓" : "✗"} ${say(right ? "right" : "wrong")}`,
+      { class: wasRight ? "cw-right" : "cw-wrong", style: right === null && "visibility:hidden" },
+      `${wasRight ? "✓" : "✗"} ${say(wasRight ? "right" : "wrong")}`,
     );
-  const advice = ({ question, hint, hasEdges }: QuizAnswer) => {
+  const advice = ({ question, hint, hasEdges, right }: QuizAnswer) => {
     const isShown = question === shown;
     const show = () => send({ action: "show_mistake", question: isShown ? null : question });
     const attributes = { class: "cw-link", "aria-pressed": isShown };
@@ -21,7 +22,7 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
       hint &&
       h(
         "p",
-        { class: "cw-advice" },
+        { class: right === null ? "cw-advice cw-soft" : "cw-advice" },
         `${hint} `,
         hasEdges && plainButton(show, attributes, say("show_edges")),
       )
@@ -73,7 +74,7 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
     form(
       check,
       // Other graphs are another exercise, with empty fields.
-      { key: context.screen.status.picked.join(), class: "cw-quiz", onchange: keep },
+      { key: exercise, class: "cw-quiz", onchange: keep },
       scrolling(
         h(
           "fieldset",
@@ -90,7 +91,14 @@ export function quizTool(context: Context, { pairs, answers, shown, solved }: Qu
       h(
         "div",
         { class: "cw-pager" },
-        solved && hint(h("b", { class: "cw-right", role: "status" }, say("quiz_solved"))),
+        solved &&
+          hint(
+            h(
+              "b",
+              { class: "cw-right", role: "status" },
+              say(marks.wasRight ? "quiz_solved" : "quiz_solved_before"),
+            ),
+          ),
         solved && button(say("try_again"), () => {}, { onclick: again }),
         h("button", { class: "cw-button cw-primary", disabled: solved }, say("check")),
       ),

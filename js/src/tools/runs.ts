@@ -1,19 +1,14 @@
 // A study: a box and a dot per run, for each group.
-import { button, hint, line, menu, onceFor, scrollWithin } from "../common/controls";
+import { button, checkbox, hint, line, menu, onceFor, scrollWithin } from "../common/controls";
 import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { RunsPlot, Strip } from "../common/types";
 import type { Context } from "../panel/context";
+import { COMPACT, type Dot, hollow, nearest, path, spread, WIDTH } from "./run_dots";
+import { lines } from "./run_lines";
 
 // Undefined runs have a column of their own, at the far right.
-const [WIDTH, LEFT, RIGHT, ASIDE] = [290, 10, 280, 26];
-const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-
-interface Dot {
-  run: number;
-  x: number;
-  y: number;
-}
+const [LEFT, RIGHT, ASIDE] = [10, 280, 26];
 
 export function runsPlot(context: Context, data: RunsPlot): Child[] {
   const { say, send, kernel } = context;
@@ -35,20 +30,32 @@ export function runsPlot(context: Context, data: RunsPlot): Child[] {
   };
   const step = (key: string, by: number) =>
     button(say(key), after(by) === undefined ? null : () => show(after(by)));
+  const asLine = checkbox(say("line"), data.lines !== null, (line) =>
+    send({ action: "plot_runs", score: data.score, groups: data.groups, line }),
+  );
   const plot = { class: "cw-scrolls cw-runs", tabindex: 0, role: "group", onkeydown };
   return [
-    h("header", {}, choices(context, data), hint(data.caption)),
+    h(
+      "header",
+      {},
+      choices(context, data),
+      h("div", { class: "cw-line cw-order" }, hint(data.caption), data.canBeLine && asLine),
+    ),
     h(
       "div",
       { ...plot, "aria-label": say("runs_plot") },
       h("div", {}, ...data.notices.map((each) => notice(each, send))),
-      ...strips.map((strip) => drawn(strip, data, x, height, show)),
-      h(
-        "svg",
-        { class: "cw-ticks", viewBox: `0 0 ${WIDTH} 14` },
-        ...ticks.map((tick) => h("text", { x: x(tick), y: 11 }, COMPACT.format(tick))),
-      ),
+      ...(data.lines
+        ? [lines(data, data.lines, show)]
+        : strips.map((strip) => drawn(strip, data, x, height, show))),
+      !data.lines &&
+        h(
+          "svg",
+          { class: "cw-ticks", viewBox: `0 0 ${WIDTH} 14` },
+          ...ticks.map((tick) => h("text", { x: x(tick), y: 11 }, COMPACT.format(tick))),
+        ),
     ),
+    data.failure && notice({ text: data.failure, severity: "warning", fixes: [] }, null, true),
     h(
       "div",
       { class: "cw-pager" },
@@ -59,9 +66,16 @@ export function runsPlot(context: Context, data: RunsPlot): Child[] {
   ];
 }
 
-function choices({ say, send }: Context, { scores, score, columns, groups }: RunsPlot): View {
+function choices({ say, send }: Context, data: RunsPlot): View {
+  const { scores, score, columns, groups } = data;
+  const isLine = data.lines !== null;
   const plot = (score: string, groups: (string | undefined)[]) =>
-    send({ action: "plot_runs", score, groups: groups.filter((name) => name !== undefined) });
+    send({
+      action: "plot_runs",
+      score,
+      groups: groups.filter((name) => name !== undefined),
+      line: isLine,
+    });
   const by = (place: number, label: string, none: string) => {
     const named = columns.map((name, i) => ({
       value: String(i),
@@ -81,9 +95,8 @@ function choices({ say, send }: Context, { scores, score, columns, groups }: Run
   );
 }
 
-/** Runs of one value are spread evenly across the strip, so that each can be told and clicked. */
 function dots({ runs, values, undefined: rest }: Strip, x: (v: number) => number, height: number) {
-  const y = (i: number) => 4 + (height - 8) * ((0.5 + i * 0.618034) % 1);
+  const y = (i: number) => 4 + (height - 8) * spread(i);
   const defined = runs.map((run, i): Dot => ({ run, x: x(values[i] ?? 0), y: y(i) }));
   return [defined, rest.map((run, i): Dot => ({ run, x: RIGHT, y: y(i) }))] as const;
 }
@@ -97,16 +110,7 @@ function drawn(
 ): View {
   const [defined, rest] = dots(strip, x, height);
   const every = [...defined, ...rest];
-  // One path for all the dots, since an element for each would make 10,000 of them slow.
-  const path = (some: Dot[]) =>
-    some.map(({ x, y }) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`).join("");
-  const onclick = ({ currentTarget, clientX, clientY }: MouseEvent) => {
-    const box = (currentTarget as Element).getBoundingClientRect();
-    const scale = WIDTH / box.width;
-    const far = ({ x, y }: Dot) =>
-      Math.hypot(x - (clientX - box.left) * scale, y - (clientY - box.top) * scale);
-    show(every.reduce((best, dot) => (far(dot) < far(best) ? dot : best)).run);
-  };
+  const onclick = (event: MouseEvent) => show(nearest(every, event));
   const chosen = every.find(({ run }) => run === data.run);
   const ref = (element: Element) =>
     onceFor(element, chosen?.run, () => chosen && scrollWithin(element));
@@ -128,8 +132,7 @@ function drawn(
           d: `M${least} ${centre}H${low}M${high} ${centre}H${most}M${low} ${top}H${high}V${bottom}H${low}Z`,
         }),
       least !== undefined && h("path", { class: "cw-median", d: `M${middle} ${top}V${bottom}` }),
-      h("path", { class: "cw-ring", d: path(rest) }),
-      h("path", { class: "cw-hole", d: path(rest) }),
+      ...hollow(rest),
       chosen && h("circle", { cx: chosen.x, cy: chosen.y, r: 5 }),
     ),
   );

@@ -1,0 +1,116 @@
+"""What a paper takes from a study: lines, ranks and a LaTeX table."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import causal_widget as cw
+
+from ..panels import content, errors, lasting_screen
+
+CHAIN = "a -> b -> c -> d -> e"
+ESTIMATES = [CHAIN, "a <- b -> c -> d -> e", "a <- b <- c -> d -> e", "a <- b <- c <- d <- e"]
+METHODS = ["a_b & 5%", "[x]^~\\", "#<$>{|}"]
+
+
+@pytest.fixture(scope="module")
+def study():
+    rng = np.random.default_rng(0)
+    return cw.study(
+        {"method": m, "rows": rows, "nodes": nodes, "seed": seed, "reference": CHAIN}
+        | {"estimate": ESTIMATES[rng.integers(2 + i)]}
+        for i, m in enumerate(METHODS)
+        for rows in (100, 1000, 10000)
+        for nodes in (5, 10)
+        for seed in range(4)
+    )
+
+
+@pytest.mark.parametrize(("score", "sign"), [("shd", 1), ("f1", -1)])
+def test_ranks_agree_with_scipy(study, score, sign):
+    pair = ["rows", "nodes", "seed"]
+    wide = study.table.pivot(index=pair, columns="method", values=score)
+    expected, found = (
+        stats.rankdata(sign * wide, axis=1),
+        study.ranks(score, by="method", pair=pair),
+    )
+    assert found.index.equals(wide.columns)
+    assert found["rank"].tolist() == pytest.approx(expected.mean(axis=0))
+    assert found["wins"].tolist() == (expected == 1).sum(axis=0).tolist()
+    assert found.attrs["p_value"] == pytest.approx(stats.friedmanchisquare(*wide.T.values).pvalue)
+
+
+def test_a_match_with_an_undefined_score_is_not_ranked_and_a_table_says_so():
+    runs = [
+        {"method": m, "seed": seed, "reference": "a -> b", "estimate": [] if m * seed == "B" else e}
+        for m, e in {"A": "a -> b", "B": "b -> a"}.items()
+        for seed in range(3)
+    ]
+    ranks = cw.study(runs).ranks("precision", by="method", pair="seed")
+    assert (ranks.values.tolist(), ranks.attrs["n"]) == ([[1, 2], [2, 0]], 2)
+    assert cw.study(runs).to_latex("method", scores=["precision", "shd_empty"]).splitlines()[
+        4:6
+    ] == [
+        r"A & \textbf{1.00 $\pm$ 0.00} & 1.00 $\pm$ 0.00 \\",
+        r"B & 0.00 $\pm$ 0.00 (2/3) & 1.00 $\pm$ 0.00 \\",
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
+def test_the_table_compiles_and_its_names_stay_text(study, tmp_path):
+    import pypdfium2
+
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}\tiny"
+    table = study.to_latex(["method", "rows"], scores=["shd", "f1"])
+    (tmp_path / "t.tex").write_text(f"{start}\n{table}\\end{{document}}")
+    subprocess.run(
+        ["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True, capture_output=True
+    )
+    text = pypdfium2.PdfDocument(tmp_path / "t.pdf")[0].get_textpage().get_text_range()
+    assert (text.count("b & 5%"), text.count("[x]"), text.count("#<")) == (3, 3, 3)
+
+
+def test_names_are_escaped(study):
+    assert r"a\_b \& 5\% & \textbf{" in study.to_latex("method", scores="shd")
+
+
+def test_lines_have_the_means_and_their_t_bands_in_an_axes_for_each_value(study):
+    axes = study.plot("shd", by="rows", hue="method", col="nodes", kind="line").axes
+    assert [(ax.get_title(), ax.get_xscale()) for ax in axes] == [
+        (f"nodes = {n}", "log") for n in (5, 10)
+    ]
+    part = study.table.query("nodes == 10 and method == @METHODS[2]").groupby("rows")["shd"]
+    assert axes[1].lines[0].get_xydata().tolist() == part.mean().reset_index().values.tolist()
+    highest = (part.mean() + stats.t.ppf(0.975, 3) * part.sem()).max()
+    assert axes[1].collections[0].get_paths()[0].vertices[:, 1].max() == pytest.approx(highest)
+    assert len(study.plot("shd", by="method", col="rows").axes) == 3
+    with pytest.raises(cw.GraphError, match="a number in every run"):
+        study.plot("shd", by="method", kind="line")
+    with pytest.raises(cw.GraphError, match="one Axes for each"):
+        study.plot("shd", by="rows", col="nodes", ax=axes[0])
+
+
+def test_the_panels_line_runs_over_numbers_and_is_saved(study, make, tmp_path):
+    panel = make(study)
+    panel._act("plot_runs", score="shd", groups=["method"], line=True)
+    lines = content(panel)["lines"]
+    assert lines["places"] == [[0, "100"], [0.5, "1000"], [1, "10000"]]
+    means = study.table.groupby(["method", "rows"])["shd"].mean()
+    for method, series in zip(METHODS, lines["series"], strict=True):
+        assert [point["band"][1] for point in series["points"]] == means[method].tolist()
+    panel.save(tmp_path / "line.cwpanel")
+    assert lasting_screen(make(tmp_path / "line.cwpanel")) == lasting_screen(panel)
+
+
+def test_next_goes_through_a_failed_run_and_names_it(make):
+    with pytest.warns(cw.GraphWarning):
+        study = cw.study({"reference": CHAIN, "estimate": e} for e in (CHAIN, None, ESTIMATES[1]))
+    panel = make(study)
+    panel._act("show_run", run=1)
+    assert (content(panel)["last"], errors(panel)) == (1, [])
+    assert content(panel)["failure"].startswith("Run #1 failed")
+    panel._act("show_run", run=2)
+    assert (content(panel)["failure"], panel.comparison.shd) == ("", 1)
