@@ -6,7 +6,7 @@ import platform
 from importlib import import_module
 
 # Each is a module here with a function `rows`.
-BACKEND = ("pairs", "many", "studies", "files", "pag", "checks", "simulation")
+BACKEND = ("pairs", "many", "studies", "files", "pag", "checks", "simulation", "growth")
 GROUPS = (*BACKEND, "panel", "steps")
 
 

@@ -41,6 +41,7 @@ from .._scores.tables import (
     score_against,
     stable_masks,
     weights_by_edge,
+    with_isolated_nodes,
 )
 from .._scores.thresholds import curve
 from .comparison import read_pair
@@ -146,10 +147,11 @@ def distances(
     at_level = level_named(level)
     check_option("score", score, SCORES)
     read = read_graphs(graphs, nodes, convention, mutual, latent)
-    alike, shared = hiding_alike(read, at_level)
+    whole, isolated = with_isolated_nodes(read) or (read, [])
+    alike, shared = hiding_alike(whole, at_level)
     named = named_graphs(alike.items(), at_level)
     rows, about_pairs = distance_table(named, SCORES[score], at_level)
-    notes = dict.fromkeys([*shared, *about_pairs])
+    notes = dict.fromkeys([*isolated, *shared, *about_pairs])
     warn(merged(notes))
     own = [
         at(each.location, note) for each in named for note in (each.at_level or each.graph).notes

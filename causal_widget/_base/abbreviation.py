@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-_WORDS = re.compile(r"[0-9.]+(?:e-?[0-9]+)?|[A-Za-z]+|.", re.DOTALL)
-_LEAST_START = 5
+_WORDS = re.compile(r"[0-9.]+(?:e-?[0-9]+)?|[A-Z]?[a-z]+|[A-Z]+|.", re.DOTALL)
+_LEAST_START, _SHARED_START = 2, 8
 
 
 def columns(text: str) -> int:
@@ -19,11 +19,14 @@ def shortened(names: Iterable[str], most: int) -> dict[str, str]:
     short = dict.fromkeys(names, "")
     alike = defaultdict(list)
     for name in short:
-        alike[_start(name, most - 1)].append(name)
+        alike[_start(name, min(_SHARED_START, most - 1))].append(name)
     for group in alike.values():
         parts = _differing_parts(group) if len(group) > 1 else [""]
+        shared = [len(set(own)) == 1 for own in zip(*map(_WORDS.findall, group), strict=False)]
+        start = "".join(_WORDS.findall(group[0])[: [*shared, False].index(False)])
         for name, part in zip(group, parts, strict=True):
-            short[name] = name if columns(name) <= most else _around(name, part, most)
+            own = start if part and start else name
+            short[name] = name if columns(name) <= most else _around(own, part, name, most)
     taken = {name for name, text in short.items() if name == text}
     for number, (name, text) in enumerate(short.items(), 1):
         while name != short[name] and short[name] in taken:
@@ -51,13 +54,14 @@ def _differing_parts(names: list[str]) -> list[str]:
     return parts
 
 
-def _around(name: str, part: str, most: int) -> str:
+def _around(start: str, part: str, name: str, most: int) -> str:
+    """As much of the `start` that a name shares with others as leaves room for its own part."""
     # Where nothing is known to differ, the end is the likeliest to matter.
     room = most - _LEAST_START if part else most // 2
     part = part or name
     if columns(part) > room:
         part = "…" + _start(part[::-1], room - 1)[::-1]
-    return _start(name, most - columns(part)) + part
+    return _start(start, most - columns(part)) + part
 
 
 def _start(text: str, most: int) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -13,6 +14,8 @@ from typing import Any, Literal
 LANGUAGES = ("en", "ja")
 
 
+ASKS_FOR_CODE = re.compile(r"[a-z]=|\w\(\)|Graph\.[a-z]|as_graph")
+_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.)(?= [A-Z{]|\{)")
 Severity = Literal["note", "warning"]
 
 # An error can quote any cell, so it keeps only the blanks that are known to hold other things:
@@ -130,6 +133,21 @@ def listing(values: Sequence[object], most: int = 6) -> str:
     """The first few values, quoted."""
     shown = ", ".join(quote(value) for value in values[:most])
     return shown if len(values) <= most else f"{shown}, … ({len(values):,})"
+
+
+def for_reader(text: str, lang: str) -> str:
+    """For someone who has only a saved file: without the sentences that say what to pass."""
+    if not isinstance(text := shareable(text), Message) or text.key not in catalogue():
+        return translate(text, lang)
+    whole = catalogue().get(f"for_reader.{text.key}", catalogue()[text.key])[lang]
+    kept = "".join(s for s in _SENTENCE_END.split(whole) if not ASKS_FOR_CODE.search(s))
+    values = {
+        n: for_reader(v, lang) if isinstance(v, Message) else v for n, v in text.values.items()
+    }
+    try:
+        return (kept or whole).format_map(values).strip()
+    except KeyError:  # pickled by a release that worded it otherwise
+        return str(text)
 
 
 def shareable(text: str) -> str:

@@ -15,14 +15,27 @@ from .._graph.lags import Timing, timing_of
 from .._graph.model import MarkedGraph
 from .._layout.frames import roominess, times_held
 from .._layout.given_positions import in_tiers
-from .._layout.labels import FONT_SIZE, LINE_HEIGHT
+from .._layout.labels import FONT_SIZE, LINE_HEIGHT, lagged_box
 from .._layout.layers import Link
 from .._layout.layout import Layout
 from .types import AxisLabel, SceneEdge, SceneNode
-from .view import MOST_PAIRS, View, capped, expanded, is_large, opening, pairs_among, wanted_pairs
+from .view import (
+    ALWAYS_WHOLE,
+    MOST_PAIRS,
+    View,
+    capped,
+    expanded,
+    is_large,
+    opening,
+    pairs_among,
+    wanted_pairs,
+    without_idle_past,
+)
 
 # The least and the most room between two boxes, on a screen and on a page.
 _COLUMN_GAPS, _ROW_GAPS = (40, 110), (32, 60)
+# With so many lags, a screen has each name's lag on a line of its own, and narrower gaps.
+_MANY_LAGS, _TIGHT_GAPS = 4, (20, 110)
 _COLUMN_GAPS_ON_PAGE, _ROW_GAPS_ON_PAGE = (24, 110), (24, 44)
 # What a page keeps free for the headings, and for the curves within the outer columns.
 _VERGES = 80 + 70j
@@ -31,18 +44,23 @@ _EASY_GAPS = 60 + 32j
 
 # Heights of names, in pixels. A part leaves much out, so it has to be easy to read.
 _LEAST_IN_WHOLE, _LEAST_IN_PART = 7.5, 10.5
-_ALWAYS_WHOLE, _NEVER_WHOLE = 12, 45
+_NEVER_WHOLE = 45
 _PART_SIZES = (24, 22, 20, 18, 15, 13, 9, 6)
 # With less room than this for its needs, a part seldom turns out readable, and is not tried.
 _LEAST_ROOM = 0.5
 # Narrower than a view, since a part is mostly explored with the table open beside it.
 PART_FRAME = 340 + 470j
+_BESIDE_A_TOOL, _LEAST_BESIDE_A_TOOL = 300 + 440j, 10
 
 
 def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> Layout:
     """With each of these nodes in its column and row, unless the user has put it elsewhere."""
     lags, column = np.unique(timing.lag[list(nodes)], return_inverse=True)
     variables, row = np.unique(timing.variable[list(nodes)], return_inverse=True)
+    is_tight = len(lags) >= _MANY_LAGS and not layout.on_page
+    boxes = {name: lagged_box(name) for name in names if is_tight}
+    if not layout.on_page and boxes != layout.boxes:
+        layout = replace(layout, boxes=boxes)
     sizes = layout.sizes(names)
     width, height = int(sizes.real.max()), int(sizes.imag.max())
     if layout.on_page:
@@ -50,7 +68,9 @@ def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequenc
         across = _filling_pitch(width, len(lags), room.real, _COLUMN_GAPS_ON_PAGE)
         down = _filling_pitch(height, len(variables), room.imag, _ROW_GAPS_ON_PAGE)
     else:
-        across = _pitch(width, len(lags), layout.frame.real, _COLUMN_GAPS)
+        across = _pitch(
+            width, len(lags), layout.frame.real, _TIGHT_GAPS if is_tight else _COLUMN_GAPS
+        )
         down = _pitch(height, len(variables), layout.frame.imag, _ROW_GAPS)
     points = (-across * column + 1j * down * row).tolist()
     wanted = {n: layout.dragged.get(n, point) for n, point in zip(names, points, strict=True)}
@@ -174,14 +194,30 @@ def readable_whole(view: View, layout: Layout) -> Layout | None:
         return None
     layout = lay_out(replace(view, options=replace(view.options, whole=True)), layout)
     # Someone who has been arranging the nodes has seen them all, and wants to go on.
-    if pair.size <= _ALWAYS_WHOLE or not layout.dragged.keys().isdisjoint(pair.nodes):
+    if pair.size <= ALWAYS_WHOLE or not layout.dragged.keys().isdisjoint(pair.nodes):
         return layout
+    if without_idle_past(pair):
+        return layout if _suits_a_tool(layout, pair.nodes) else None
     return layout if FONT_SIZE * layout.zoom(pair.nodes) >= _LEAST_IN_WHOLE else None
+
+
+def _suits_a_tool(layout: Layout, names: Sequence[str]) -> bool:
+    """A grid is wide, so it has to be readable in what an open tool leaves."""
+    return FONT_SIZE * replace(layout, frame=_BESIDE_A_TOOL).zoom(names) >= _LEAST_BESIDE_A_TOOL
 
 
 def readable_part(view: View, frame: complex, needed: Sequence[int] = ()) -> tuple[View, Layout]:
     """A window on the `needed` nodes, the focus, and as many of the most changed as can be read."""
     pair, options = view.pair, view.options
+    if (
+        (active := without_idle_past(pair))
+        and len(active) <= _NEVER_WHOLE
+        and {*active} >= {*needed}
+    ):
+        names = tuple(pair.nodes[i] for i in active)
+        part = replace(view, options=replace(options, window=names, whole=False))
+        if _suits_a_tool(layout := lay_out(part, Layout(frame=frame)), names):
+            return part, layout
     around = [] if view.focus is None else expanded(pair, [], view.focus)
     first = list(dict.fromkeys([*needed, *around]))
     for most in _PART_SIZES:
@@ -192,7 +228,8 @@ def readable_part(view: View, frame: complex, needed: Sequence[int] = ()) -> tup
         if not is_last and roominess(layout.sizes(names), len(links(part)), frame) < _LEAST_ROOM:
             continue
         layout = lay_out(part, layout)
-        if is_last or FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART:
+        is_readable = FONT_SIZE * layout.zoom(names) >= _LEAST_IN_PART
+        if is_last or (_suits_a_tool(layout, names) if pair.timing else is_readable):
             break
     return part, layout
 
@@ -200,6 +237,8 @@ def readable_part(view: View, frame: complex, needed: Sequence[int] = ()) -> tup
 def is_outdated(view: View) -> bool:
     """Whether a window opened now would hold more than twice the differences that this one does."""
     pair, only = view.pair, view.options.only
+    if without_idle_past(pair):  # any change may bring a node of the past into use
+        return True
     wanted, size = wanted_pairs(pair, only or "shd"), len(view.shown_nodes)
     fresh = pairs_among(pair, opening(pair, only, size)[:size])
     return bool(wanted[fresh].sum() > 2 * wanted[view.rows_in_window].sum())

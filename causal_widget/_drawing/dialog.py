@@ -14,7 +14,7 @@ from .._scores.results import Curve, show
 from .._scores.scorecard import Scorecard
 from . import summary
 from .fit_summary import fit_table
-from .scene import ViewScene, how_much_is_shown
+from .scene import ViewScene, focus_in_words, how_much_is_shown
 from .style import STYLES
 from .summary import figure, filter_label, headline_scores, legend
 from .types import Chrome, CountEntry, Drawing, Filter, Heading, Plot, ScoreDialog, ScoreEntry
@@ -170,14 +170,14 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
     view, lang = page.view, page.view.options.lang
     headings: list[Heading] = []
     fits = view.pair.fits or (None, None)
-    for title, graph, fit in zip(view.pair.titles, view.pair.graphs, fits, strict=True):
+    for title, size, fit in zip(
+        view.pair.titles, summary.sizes(view.pair, lang), fits, strict=True
+    ):
         name, threshold = summary.threshold_in(title)
         details = [translate(threshold, lang)] if threshold else []
         if fit and not fit.error:
             details.append(say("check.count_contradicted", lang, count=fit.figures["contradicted"]))
-        detail = " · ".join(
-            details if view.options.concealed else [*details, summary.size(graph, lang)]
-        )
+        detail = " · ".join(details if view.options.concealed else [*details, size])
         name = translate(name, lang)
         headings.append({"name": short.get(name, name), "detail": detail})
     if view.options.view != "side_by_side":
@@ -194,5 +194,6 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
         "scene": page.scene,
         "headings": headings,
         "legend": legend,
+        "focused": focus_in_words(view),
         "partial": how_much_is_shown(view, partial),
     }

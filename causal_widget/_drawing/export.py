@@ -3,11 +3,14 @@
 import json
 import os
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from .._base.errors import check_option, warn
 from .._base.file_output import extension, write_whole
-from .._base.messages import LANGUAGES, Message, shareable, translate
+from .._base.messages import LANGUAGES, Message, for_reader, say, translate
 from .._base.spreadsheet import protect, to_csv
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
@@ -16,11 +19,11 @@ from .._scores.fits import Claim, Fit
 from .._scores.pair import AlignedPair, Sides
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
-from . import figure, plots
+from . import figure, plots, summary
 from .page_fit import FigureOptions, Paper, printed
 from .report import to_html
 from .scene import ViewScene
-from .view import VIEWS, View, ViewOptions
+from .view import VIEWS, View, ViewOptions, wanted_pairs
 
 EXTENSIONS = (".svg", ".pdf", ".png", ".html", ".csv", ".json")
 JSON_FORMAT_VERSION = 1
@@ -77,7 +80,7 @@ def content(
         return to_html(current, layout, offered or [current], remarks)
     table = _table(current.pair)
     if suffix == ".json":
-        return _json(current.card, table)
+        return _json(current, table)
     if current.pair.hidden:
         lost = Message("lost.latent")
         warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
@@ -87,9 +90,31 @@ def content(
         table |= {column: [protect(text)] * len(table["source"]) for column, text in about.items()}
     if current.pair.fits:
         table = _with_claims(table, current.pair.fits)
+    if current.options.whole is not None:  # it is the panel's
+        table = _as_on_screen(table, current)
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))
+
+
+def _as_on_screen(table: dict[str, list[Any]], view: View) -> dict[str, list[Any]]:
+    """The rows that the filter and the focus leave, and columns that say what they are of."""
+    pair, options, lang = view.pair, view.options, view.options.lang
+    is_kept = np.full(len(table["source"]), options.only is None)
+    is_kept[: len(pair.diff.pairs)] = wanted_pairs(pair, options.only)
+    shown = [summary.filter_label(options.only, lang, pair)] if options.only else []
+    if options.focus:
+        is_kept &= [
+            options.focus in ends for ends in zip(table["source"], table["target"], strict=True)
+        ]
+        shown.append(say("scene.rows_at", lang, name=options.focus))
+    about = {
+        f"{side}_graph": translate(title, lang) for side, title in pair.titles._asdict().items()
+    }
+    about |= {"level": pair.level.name, "only": " · ".join(shown)}
+    about["warning"] = " ".join(for_reader(note, lang) for note in view.cautions)
+    kept = {name: list(compress(column, is_kept)) for name, column in table.items()}
+    return kept | {name: [protect(text)] * is_kept.sum() for name, text in about.items() if text}
 
 
 def _table(pair: AlignedPair) -> dict[str, list[Any]]:
@@ -130,7 +155,8 @@ def _roles(graph: MarkedGraph) -> dict[str, dict[str, bool | float]]:
     return {graph.names[node]: own for node, own in sorted(graph.roles.attributes().items())}
 
 
-def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
+def _json(view: View, table: dict[str, list[Any]]) -> str:
+    card = view.card
     if card.is_quick():
         card.compute_costly()
     pair, known = card.pair, filter(card.is_ready, SCORES.values())
@@ -145,7 +171,7 @@ def _json(card: Scorecard, table: dict[str, list[Any]]) -> str:
         "edges": [
             strict(dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True)
         ],
-        "notes": list(map(shareable, pair.notes)),
+        "notes": [for_reader(note, "en") for note in dict.fromkeys([*pair.notes, *view.cautions])],
     }
     if findings := pair.findings:
         about = {"verdict": findings.verdict, "assumptions": findings.assumptions}

@@ -122,7 +122,7 @@ def to_svg(page: ViewScene, style: Style | None = None) -> str:
 
 def as_svg(page: ViewScene, whole: ShapeGroup, style: Style, unit: str = "") -> str:
     view, lang = page.view, page.view.options.lang
-    title = summary.size(view.pair.reference, lang) if style.alone else headline(view)
+    title = summary.sizes(view.pair, lang)[0] if style.alone else headline(view)
     return svg.document(whole, title, lang, unit)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .._base.messages import say, translate
+from .._base.messages import Message, for_reader, say, translate
 from .._base.progress import progress
 from .._layout.layout import Layout
 from . import dialog, summary, svg
@@ -133,14 +133,17 @@ def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
         card.compute_costly()
     rows = summary.differing_rows(card.pair)
     listed = summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang)
+    cautions = [Message("warning.verbatim", text=text) for text in view.cautions]
     verdict = []
     if findings := card.pair.findings:
-        verdict = [translate(text, lang) for text in (findings.verdict, findings.assumptions)]
+        verdict = [for_reader(text, lang) for text in (findings.verdict, findings.assumptions)]
     cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
     return {
         "label": label,
         "drawings": drawings,
-        "notes": summary.notes(card.pair.notes, lang),
+        "notes": summary.notes(
+            [*cautions, *(n for n in card.pair.notes if n not in view.cautions)], lang
+        ),
         "sheet": score_dialog(card, lang),
         "verdict": verdict,
         "differences": listed,

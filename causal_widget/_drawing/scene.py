@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import Message, say, translate
+from .._base.messages import Message, for_reader, say, translate
 from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
@@ -18,7 +18,7 @@ from .edge_labels import SIGN_FLIP, with_tags
 from .edge_marks import marked_fits, with_marks
 from .fit_summary import MOST_MARKED, fit_in_words
 from .types import Scene, SceneEdge, SceneNode
-from .view import DrawnEdge, View
+from .view import DrawnEdge, View, without_idle_past
 
 _HEADING_COLUMNS = 24
 _THINNEST, _WIDEST = 0.8, 5.5
@@ -153,10 +153,9 @@ def _titles(view: View) -> list[str]:
     pair, options = view.pair, view.options
     if options.view != "side_by_side":
         return [say("scene.over", options.lang, **pair.titles._asdict())]
-    sides = zip(pair.titles, pair.graphs, strict=True)
-    if options.concealed:
-        return [translate(name, options.lang) for name in pair.titles]
-    return [summary.title(name, graph, options.lang) for name, graph in sides]
+    names = [translate(name, options.lang) for name in pair.titles]
+    sides = zip(names, summary.sizes(pair, options.lang), strict=True)
+    return names if options.concealed else [" · ".join(side) for side in sides]
 
 
 def _key(view: View, kind: str) -> str:
@@ -189,8 +188,21 @@ def how_much_is_shown(view: View, key: str) -> str:
     pair, nodes, pairs = view.pair, len(view.shown_nodes), len(view.drawn_rows)
     if pairs == len(view.wanted_rows) and nodes == pair.size:
         return ""
+    if view.shown_nodes == without_idle_past(pair) and pairs == len(view.wanted_rows):
+        key = "scene.idle_past"
     whole = {"all_nodes": pair.size, "all_pairs": len(pair.diff.pairs)}
     return say(key, view.options.lang, nodes=nodes, pairs=pairs, **whole)
+
+
+def focus_in_words(view: View) -> str:
+    """With how many of the focused node's neighbours are drawn, unless all are."""
+    if view.focus is None:
+        return ""
+    low, high = view.pair.diff.ends
+    is_at = (low == view.focus) ^ (high == view.focus)
+    shown, total = int(is_at[view.rows_in_window].sum()), int(is_at.sum())
+    key = "ui.focus" if shown == total else "scene.some_neighbours"
+    return say(key, view.options.lang, name=view.options.focus, shown=shown, total=total)
 
 
 def _captions(view: View) -> list[str]:
@@ -200,8 +212,9 @@ def _captions(view: View) -> list[str]:
         what = summary.filter_label(options.only, options.lang, view.pair)
         captions.append(say("ui.only", options.lang, what=what))
     if options.focus:
-        captions.append(say("ui.focus", options.lang, name=options.focus))
+        captions.append(focus_in_words(view))
     captions += [translate(note, options.lang) for note in view.pair.level_notes]
+    captions += [for_reader(note, options.lang) for note in view.cautions]
     if findings := view.pair.findings:
         captions.append(translate(findings.verdict, options.lang))
     for title, fit in zip(view.pair.titles, view.pair.fits or (), strict=False):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.types import Array
+from .._graph import marks
 from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
 from .edge_labels import LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, size_of
@@ -158,14 +159,36 @@ def draw_matrix(scene: Scene, style: Style, *, highlight: bool) -> ShapeGroup:
         shapes += [Line(at * 1j, [(side + at * 1j,)], _GRID), Line(at, [(at + side * 1j,)], _GRID)]
 
     index = {name: i for i, name in enumerate(names)}
-    cells: dict[complex, SceneEdge] = {}
-    for edge in scene["canvases"][0]:  # the estimate's edges come first, and so win a shared cell
+    cells: dict[complex, list[SceneEdge]] = {}
+    for edge in scene["canvases"][0]:  # the estimate's edges come first
         a, b = index[edge["source"]], index[edge["target"]]
-        for down, across in [(a, b)] if edge["mark"] in ("-->", "o->") else [(a, b), (b, a)]:
-            cells.setdefault(complex(across, down) * cell, edge)
-    shapes += [_cell(edge, corner, cell, style, highlight) for corner, edge in cells.items()]
+        cells.setdefault(complex(b, a) * cell, []).append(edge)
+        if edge["mark"] not in ("-->", "o->") and a != b:
+            turned = edge | {"mark": marks.TEXT[marks.MIRROR[marks.KIND[edge["mark"]]]]}
+            cells.setdefault(complex(a, b) * cell, []).append(turned)
+    for corner, (edge, *others) in cells.items():
+        above = [own for own in others if own["side"] == "reference" != edge["side"]]
+        if above and not highlight:
+            shapes.append(_split_cell(above[0], edge, corner, cell, style))
+        else:
+            shapes.append(_cell(edge, corner, cell, style, highlight))
     headings = complex(margin, margin if upright else 26)
     return ShapeGroup(shapes, headings + (side + 2) * (1 + 1j), -headings)
+
+
+def _split_cell(
+    above: SceneEdge, below: SceneEdge, corner: complex, size: int, look: Style
+) -> Group:
+    """The reference's mark over the estimate's."""
+    color, inner, middle = look.pen("plain").color, size - 4, corner + size * (0.5 + 0.5j)
+    shapes: list[Shape] = [
+        Rectangle(corner + 2 + size * 0.5j, complex(inner, inner / 2), color, fill_opacity=0.4),
+        Rectangle(corner + 2 + 2j, inner * (1 + 1j), None, Pen(color, 1.5), 2),
+        Text(above["mark"], middle - 0.1j * size, 0.36 * size, "middle"),
+        Text(below["mark"], middle + 0.32j * size, 0.36 * size, "middle"),
+    ]
+    data = {"row": below["row"], "status": below["status"]}
+    return Group(shapes, opacity=0.15 if below["dim"] else 1, role="cell", data=data)
 
 
 def _cell(edge: SceneEdge, corner: complex, size: int, look: Style, highlight: bool) -> Group:

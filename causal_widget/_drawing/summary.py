@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import Message, is_warning, say, shareable, translate
+from .._base.messages import Message, for_reader, is_warning, say, translate
 from .._base.numerals import percent, readable
 from .._base.types import Flags, Ints
 from .._graph import marks
@@ -105,13 +105,13 @@ def weight_in(graph: MarkedGraph, weight: float) -> str:
     return percent(weight) if holds_shares(graph) and weight == weight else readable(weight)
 
 
-def size(graph: MarkedGraph, lang: str) -> str:
+def size(nodes: int, graph: MarkedGraph, lang: str) -> str:
     key = "scene.size_one_edge" if len(graph.edges) == 1 else "scene.size"
-    return say(key, lang, nodes=graph.nodes.count, edges=len(graph.edges))
+    return say(key, lang, nodes=nodes, edges=len(graph.edges))
 
 
-def title(name: str, graph: MarkedGraph, lang: str) -> str:
-    return f"{translate(name, lang)} · {size(graph, lang)}"
+def sizes(pair: AlignedPair, lang: str) -> list[str]:
+    return [size(*side, lang) for side in zip(pair.own_sizes, pair.graphs, strict=True)]
 
 
 def with_threshold(name: str, graph: MarkedGraph, threshold: float) -> str:
@@ -176,7 +176,7 @@ def legend(card: Scorecard, lang: str) -> Legend:
 def notes(texts: Iterable[str], lang: str) -> list[Note]:
     """For a report, which is made to be shared. Warnings come first."""
     listed: list[Note] = [
-        {"text": translate(shareable(text), lang), "warning": is_warning(text)} for text in texts
+        {"text": for_reader(text, lang), "warning": is_warning(text)} for text in texts
     ]
     return sorted(listed, key=lambda note: not note["warning"])[:_MOST_NOTES]
 

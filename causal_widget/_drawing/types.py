@@ -236,6 +236,7 @@ class Drawing(TypedDict):
     headings: list[Heading]
     legend: Legend
     partial: str
+    focused: str
 
 
 class Chrome(TypedDict):

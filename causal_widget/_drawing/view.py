@@ -19,6 +19,7 @@ from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
 from .types import Filter
 
+ALWAYS_WHOLE = 12
 MOST_NODES = 300
 MOST_PAIRS = 900
 MOST_MATRIX_PAIRS = 5000
@@ -66,7 +67,8 @@ def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> 
 def expanded(pair: AlignedPair, nodes: Sequence[int], node: int) -> list[int]:
     """The window with a node and more of its neighbours. The oldest nodes make way."""
     diff, shown = pair.diff, set(nodes)
-    around = _neighbours(diff, node, wanted_pairs(pair, "shd"))
+    # The reference's edges come first, since a wrong estimate may have any number of others.
+    around = _neighbours(diff, node, 2 * (diff.reference != 0) + wanted_pairs(pair, "shd"))
     # Go on from the last one shown, so that repeated clicks reach all of a hub's neighbours.
     near = set(around)
     seen = [other for other in nodes if other in near][-1:]
@@ -76,11 +78,20 @@ def expanded(pair: AlignedPair, nodes: Sequence[int], node: int) -> list[int]:
     return [*kept, node, *more[:_NEIGHBOURS_PER_CLICK]][-MOST_NODES:]
 
 
-def _neighbours(diff: Diff, node: int, first: Flags) -> list[int]:
+def _neighbours(diff: Diff, node: int, priority: Flags | Ints) -> list[int]:
     low, high = diff.ends
     rows = np.flatnonzero((low == node) ^ (high == node))
-    rows = rows[np.argsort(~first[rows], kind="stable")]
+    rows = rows[np.argsort(-priority[rows].astype(int), kind="stable")]
     return list((low[rows] + high[rows] - node).tolist())
+
+
+def without_idle_past(pair: AlignedPair) -> list[int] | None:
+    """The nodes that are at t or have an edge, unless they are all, or all are few."""
+    if pair.timing is None or pair.size <= ALWAYS_WHOLE:
+        return None
+    is_kept = pair.timing.lag == 0
+    is_kept[np.concatenate(pair.diff.ends)] = True
+    return None if is_kept.all() else np.flatnonzero(is_kept).tolist()
 
 
 def pairs_among(pair: AlignedPair, nodes: Sequence[int]) -> Ints:
@@ -130,6 +141,8 @@ class ViewOptions:
     marked: frozenset[int] = frozenset()
     # For a quiz: whether only a spotlight may tell what differs.
     concealed: bool = False
+    # What the panel warns of, and a saved file has to tell its reader.
+    cautions: tuple[str, ...] = ()
 
 
 class DrawnEdge(NamedTuple):
@@ -172,6 +185,11 @@ class View:
     def focus(self) -> int | None:
         return self.pair.index.get(self.options.focus) if self.options.focus else None
 
+    @property
+    def cautions(self) -> list[str]:
+        own = (*self.options.cautions, *self.pair.direction_notes)
+        return [] if self.options.concealed else list(dict.fromkeys(own))
+
     @cached_property
     def haloed(self) -> frozenset[int]:
         return self.options.marked | frozenset(np.flatnonzero(self.pair.beyond_noise).tolist())
@@ -194,7 +212,8 @@ class View:
     def shown_nodes(self) -> list[int]:
         """In the order in which they came into the window."""
         if not self.is_windowed:
-            return list(range(self.pair.size))
+            is_in_panel = self.options.view == "matrix" and self.options.whole is not None
+            return (is_in_panel and without_idle_past(self.pair)) or list(range(self.pair.size))
         kept = [
             self.pair.index[name] for name in self.options.window or () if name in self.pair.index
         ]
@@ -237,7 +256,7 @@ class View:
         }.get(self.options.only or "", np.ones(len(row), dtype=bool))
         twins = np.full(len(row), np.nan)
         twins[shared] = other.weight[np.searchsorted(other.keys, own.keys[shared])]
-        clashes = own.opposite_signs(other)
+        clashes = own.opposite_signs(other) & np.isin(own.pair, pair.sign_clashes)
         columns = (row, *own.written(), own.weight, twins, shared, clashes)
         names, edges = pair.nodes, []
         for i, a, b, *rest in zip(*(column[keep].tolist() for column in columns), strict=True):

@@ -15,6 +15,8 @@ Ends = TypeVar("Ends", int, Array)
 TAIL, ARROW, CIRCLE, NO_END = 0, 1, 2, 3
 
 TEXT = ("---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o")
+# In a sentence.
+ARROWS = tuple({"-->": "→", "<--": "←", "---": "—", "<->": "↔"}.get(t, t) for t in TEXT)
 KIND = {text: kind for kind, text in enumerate(TEXT)}
 UNDIRECTED, FORWARD, BACKWARD, BIDIRECTED = KIND["---"], KIND["-->"], KIND["<--"], KIND["<->"]
 

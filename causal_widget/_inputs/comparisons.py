@@ -5,6 +5,7 @@ from typing import Any
 
 from .._base.errors import graph_error
 from .._base.messages import Message
+from .._graph.levels import EXACT, LEVELS
 from .._graph.model import MarkedGraph
 from .conventions import interpret
 from .raw import EdgeCollector, SeveralGraphs, mark_kind
@@ -14,9 +15,15 @@ _SIDES = ("reference", "estimate")
 
 
 def in_rows(rows: Sequence[Mapping[str, Any]], places: Sequence[str]) -> SeveralGraphs:
+    first = rows[0] if rows else {}
+    if first.get("only"):
+        raise graph_error("error.filtered_comparison")
+    notes: list[str] = []
+    if first.get("level") in LEVELS.keys() - {EXACT.name}:
+        notes.append(Message("warning.saved_level", level=first["level"]))
     return SeveralGraphs(
         Message("error.two_graphs"),
-        lambda: {side: _graph(side, rows, places, None, [], {}) for side in _SIDES},
+        lambda: {side: _graph(side, rows, places, None, notes, {}) for side in _SIDES},
     )
 
 

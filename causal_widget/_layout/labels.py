@@ -70,6 +70,18 @@ def box(name: str) -> Box:
     return measured_box(name, WRAP_AT, text_width)
 
 
+@lru_cache(4096)
+def lagged_box(name: str) -> Box:
+    """A narrow one, with the lag under the variable."""
+    variable, bracket, lag = name.rpartition("(")
+    if not variable.strip():
+        return box(name)
+    lines = (*box(variable).lines, bracket + lag)
+    return Box(
+        lines, max(40, round(max(map(text_width, lines))) + 10), 6 + LINE_HEIGHT * len(lines)
+    )
+
+
 def measured_box(name: str, wrap_at: float, measure: Measure) -> Box:
     """A node's box, with its name in lines of about `wrap_at` that break between words."""
     lines = [name]

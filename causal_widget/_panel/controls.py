@@ -77,17 +77,16 @@ class Controls:
         ]
         followed = self.pickers | {"switch": self.switch}
         model_ids = {name: widget.model_id for name, widget in followed.items()}
-        self.bridge = Bridge(model_ids=model_ids, owner=owner(), **shared)
+        self._model_ids, self._shared = model_ids, shared
         self.backup = Backup()
         self._sent: dict[str, object] = {}
         self.private: dict[str, str] = {}
         left, right = self.pickers.values()
         row = [left, self.swap, right, self.switch, self.score]
         sides = [w.Box([view], _dom_classes=["cw-side"], **shared) for view in views]
-        self.children = (
+        self.children: tuple[Any, ...] = (
             w.Box(row, _dom_classes=["cw-controls"], **shared),
             w.Box(sides, _dom_classes=["cw-stage"], **shared),
-            self.bridge,
         )
 
         def picked(change: Any) -> None:
@@ -124,7 +123,17 @@ class Controls:
             p: _as_json(parts[p]) for p in _WITH_PRIVATE_TEXT if parts[p] != shared[p]
         }
         backup, fresh = self.backup.update(state)
-        serial, has_aside = self.bridge.serial + 1, bool(private or backup)
+        has_aside = bool(private or backup)
+        if not self._sent:
+            # A busy browser may draw a widget before its first update, so it is made complete.
+            first = {part: _as_json(data) for part, data in shared.items()} | self._shared
+            self.bridge = Bridge(
+                model_ids=self._model_ids, owner=owner(), has_aside=has_aside, **first
+            )
+            self.children, self._sent = (*self.children, self.bridge), shared
+            self.backup.forget()
+            return
+        serial = self.bridge.serial + 1
         if has_aside:
             aside: Aside = {"serial": serial, "parts": private, "backup": backup, "fresh": [*fresh]}
             self.bridge.send(aside, list(fresh.values()))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from .._base.errors import GraphError
 from .._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
 from .._base.notes import graph_called
+from .._graph.levels import EXACT, PAG, SUMMARY, is_lagged
 from .._graph.unnamed_nodes import is_unnamed
 from .._inputs.data_files import may_be_data
 from .._inputs.text import ENCODINGS, guessed_in
@@ -125,8 +126,18 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
     if cause in ("note.transposed", "note.mostly_reversed"):
         yield from _flips(state, graphs)
         return
-    if cause in ("warning.as_given", "error.level_ruled_out"):
-        yield to_exact(state)
+    if cause == "error.level_ruled_out":
+        yield from to_exact(state)
+        return
+    if cause in ("warning.as_given", "warning.hidden_kept"):
+        # Level exact would only advise this level again. PAG has room for hidden causes.
+        shown = [state.graphs[name] for name, _ in state.sides]
+        is_possible = state.compared.level != PAG.name and not any(map(PAG.ruled_out_by, shown))
+        if is_possible and any(map(PAG.suits, shown)):
+            yield from to_level(state, PAG.name)
+        return
+    if cause == "warning.perhaps_hidden":
+        yield fix(state, "fix.hide", call("hide_unshared", estimate=graphs[-1]))
         return
     if cause in ("warning.selection", "warning.selected"):
         return
@@ -135,8 +146,7 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         yield fix(state, "fix.shared", call("keep_shared", reference=reference, estimate=estimate))
         return
     if cause == "warning.rare_edges":
-        if not state.trait("threshold") and state.is_weighted(graphs[-1]):
-            yield fix(state, "fix.frequent", call("set_threshold", threshold=0.5))
+        yield fix(state, "fix.frequent", call("keep_frequent", estimate=graphs[-1]))
         return
     # Names are given to the graph that has none, or else to the last: the estimate.
     unnamed = [n for n in graphs if n in state.graphs and is_unnamed(state.graphs[n].nodes)]
@@ -218,18 +228,31 @@ def _of_alert(state: State, alert: Alert) -> Notice:
     elif alert.graph in state.entries:
         fixes += _fixes(state, alert.text, graphs)
     elif cause_of(alert.text) == "error.edit_level":
-        fixes.append(to_exact(state))
+        fixes += to_exact(state)
     fixes.append(fix(state, "ui.dismiss", call("dismiss")))
     text = worded(alert.text, state.language)
     return {"text": text, "severity": "error" if alert.is_error else "info", "fixes": fixes}
 
 
-def to_exact(state: State) -> Fix:
-    return fix(state, "fix.exact", call("set_level", level="exact"))
+def to_exact(state: State) -> list[Fix]:
+    return to_level(state, EXACT.name)
 
 
-def to_level(state: State, level: str) -> Fix:
-    return fix(state, "fix.level", call("set_level", level=level), level=Message(f"level.{level}"))
+def to_edit(state: State, name: str) -> Fix:
+    return fix(state, "fix.edit", call("open_edit", name=name), name=graph_called(name))
+
+
+def to_level(state: State, level: str) -> list[Fix]:
+    """The button, unless that level would only send the user back."""
+    if len({is_lagged(state.graphs[name]) for name, _ in state.sides}) > 1:
+        is_usable = level == SUMMARY.name  # at no other can the two be compared
+    else:
+        is_usable = level == EXACT.name or not state.needs_exact
+    key, action = (
+        "fix.exact" if level == EXACT.name else "fix.level",
+        call("set_level", level=level),
+    )
+    return [fix(state, key, action, level=Message(f"level.{level}"))] * is_usable
 
 
 def news(state: State) -> list[Notice]:

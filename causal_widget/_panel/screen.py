@@ -141,7 +141,7 @@ def _advice(state: State, cache: Cache, view: View | None) -> Notice | None:
         if name
     )
     key = chosen, Identity(card), tuple(state.graphs), state.language, state.is_concealed
-    return cache.remembered("advice", key, lambda: advice(state, card))
+    return cache.remembered("advice", (key, state.needs_exact), lambda: advice(state, card))
 
 
 def _drawing(state: State, cache: Cache, view: View) -> Drawing:

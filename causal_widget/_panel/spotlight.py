@@ -20,7 +20,7 @@ from .._scores.confusion import (
     confusion,
 )
 from .._scores.scorecard import Scorecard
-from .._scores.sid import WrongEffect
+from .._scores.wrong_effects import WrongEffect
 from .answers import mistakes, rows_of
 from .memo import Identity, Memo
 from .state import State

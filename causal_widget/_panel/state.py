@@ -237,6 +237,12 @@ class State:
         )
 
     @property
+    def needs_exact(self) -> bool:
+        """Whether the open tool works only at that level."""
+        tools = self.tools
+        return tools.tool == "edit" or (tools.tool, tools.listing) == ("differences", "effect")
+
+    @property
     def work(self) -> Hashable:
         """What a user would miss. Which tool is open, or what is selected, is no part of it."""
         return (

@@ -19,7 +19,7 @@ from .._graph.lags import Timing, timing_of
 from .._graph.levels import EXACT, PAG, SUMMARY, Level, failure
 from .._graph.mismatches import Reversals, partial_cover
 from .._graph.model import MarkedGraph
-from .._graph.shares import rare_edges
+from .._graph.shares import holds_shares, rare_edges
 from .._graph.unnamed_nodes import align
 from .._graph.weights import standardised
 from .annotations import Annotation, Annotations
@@ -156,6 +156,11 @@ class AlignedPair:
         """The nodes that either graph hides, where the level has kept them."""
         return frozenset([*self.reference.roles.latent, *self.estimate.roles.latent])
 
+    @property
+    def own_sizes(self) -> Sides[int]:
+        """How many nodes each graph has, without those that only the other has."""
+        return Sides(*(self.size - len(lacking) for lacking in reversed(self.one_sided)))
+
     @cached_property
     def timing(self) -> Timing | None:
         return timing_of(self.reference.nodes)
@@ -188,7 +193,8 @@ class AlignedPair:
     def sign_clashes(self) -> Ints:
         """The pair of each edge that both graphs have, with weights of opposite signs."""
         reference, estimate = self.reference.edges, self.estimate.edges
-        return estimate.select(estimate.opposite_signs(reference)).pair
+        has_signs = not any(map(holds_shares, self.graphs))
+        return estimate.select(estimate.opposite_signs(reference) & has_signs).pair
 
     @cached_property
     def tests(self) -> list[PairTest]:

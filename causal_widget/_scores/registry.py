@@ -140,9 +140,7 @@ def _effects(name: str, pair: AlignedPair) -> ScoreResult:
         return undefined(
             "reason.at_level", level=Message(f"level.{pair.level.name}"), reason=outcome.detail
         )
-    right = pair.size * (pair.size - 1) - outcome.value
-    steps = Message("formula.effects"), f"{pair.size:,} × {pair.size - 1:,} − {right:,}"
-    return ScoreResult(outcome.value, Message(f"working.{name}"), steps)
+    return ScoreResult(outcome.value, Message(f"working.{name}"))
 
 
 def _sum(

@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 
 from .._base.messages import Message, catalogue, say, translate
+from .._graph import marks
 from .._graph.levels import EXACT, class_level
 from .diff import PER_PAIR
 from .pair import AlignedPair, phrase
 from .registry import SCORES, Score
 from .results import ScoreResult, show, undefined
-from .sid import WrongEffect, wrong_effects
+from .wrong_effects import WrongEffect, wrong_by_cause, wrong_effects
 
 # Up to this size the costly scores take well under a second together.
 _QUICK_NODES, _QUICK_PAIRS = 150, 1500
 _MOST_LISTED = 6
+# Up to this size, the effects that go wrong are listed in full, to be checked by hand.
+_BY_HAND_NODES = 15
 
 
 class Scorecard:
@@ -107,17 +110,38 @@ class Scorecard:
             steps = [score.formula.format_map(symbols), score.formula.format_map(numbers)]
             return " = ".join([label, *steps, show(outcome.value)])
         detail = outcome.detail or self.meaning(name)
-        if listed := self._examples(name):
+        listed = self._examples(name)
+        if by_cause := self._wrong_by_cause(name):
+            steps = [
+                say("formula.by_cause", lang),
+                " + ".join(str(len(e)) for e in by_cause.values()),
+            ]
+            listed = "; ".join(f"{cause} → {', '.join(own)}" for cause, own in by_cause.items())
+        if listed:
             detail = Message("working.listed", detail=detail, listed=listed)
         value = " = ".join([*steps, show(outcome.value)])
         words = translate(detail, lang).removesuffix(".").removesuffix("。")
         return say("working.plain", lang, label=label, value=value, detail=words)
 
+    def _wrong_by_cause(self, name: str) -> dict[str, list[str]]:
+        pair = self.pair
+        is_small = pair.size <= _BY_HAND_NODES and (name == "sid" or name.endswith("_aid"))
+        if not (is_small and marks.are_arcs(pair.diff.reference | pair.diff.estimate)):
+            return {}
+        found = zip(pair.nodes, wrong_by_cause(name, pair), strict=True)
+        return {cause: [pair.nodes[i] for i in own] for cause, own in found if own}
+
     def _examples(self, name: str) -> str:
         """The first few of the things that a count counts."""
         names, diff = self.pair.nodes, self.pair.diff
+        reference, estimate = (graph.edges for graph in self.pair.graphs)
         if name == "sid":
             listed = [f"{names[w.cause]} → {names[w.effect]}" for w in self.wrong_effects() or []]
+        elif name in ("tp", "fp", "fn"):
+            own = reference.without(estimate) if name == "fn" else estimate.without(reference)
+            columns = (estimate.without(own) if name == "tp" else own).written()
+            first = zip(*(column[: _MOST_LISTED + 1] for column in columns), strict=True)
+            listed = [f"{names[a]} {marks.ARROWS[kind]} {names[b]}" for a, b, kind in first]
         elif name in PER_PAIR:
             rows = np.flatnonzero(PER_PAIR[name](diff.reference, diff.estimate))[: _MOST_LISTED + 1]
             listed = [f"{names[diff.ends[0][i]]}–{names[diff.ends[1][i]]}" for i in rows]

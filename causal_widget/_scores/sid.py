@@ -1,12 +1,9 @@
-"""SID, its bounds over a class, the effects behind it, and the adjustment distances of gadjid.
+"""SID, its bounds over a class, and the adjustment distances of gadjid.
 
 SID is a sum over causes, and each term depends only on the cause's parents. So undirected
 components are oriented one by one: choose a root, follow what it forces, and go on in the smaller
 components that remain (He, Jia and Yu 2015, JMLR 16).
 
-An adjustment set is valid when no directed walk from the cause to the effect meets it, and every
-other walk is blocked (Henckel, Würtzen and Weichwald 2024). One search finds both faults for all of
-a cause's effects.
 """
 
 import io
@@ -16,13 +13,12 @@ import os
 import subprocess
 import sys
 import time
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from itertools import count
-from typing import Any, Literal
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,6 +33,7 @@ from .._graph.levels import CPDAG, is_lagged
 from .._graph.model import MarkedGraph
 from .pair import AlignedPair
 from .results import ScoreResult, undefined
+from .wrong_effects import count_wrong, families
 
 # Rust does not hear Ctrl-C, so work past these sizes runs in a process that can be ended.
 _MOST_NODES_IN_PROCESS = 300
@@ -61,10 +58,6 @@ BUDGET = 3_000_000
 _Nodes = frozenset[int]
 # One search finds both bounds.
 _FOUND: WeakKeyDictionary[AlignedPair, tuple[ScoreResult, ScoreResult]] = WeakKeyDictionary()
-
-Fault = Literal["denied", "on_path", "open"]
-# A node, whether the walk came into it along an arrow, and what kind of walk it is so far.
-_Step = tuple[int, bool, Literal["causal", "on_path", "open"]]
 
 
 def _after_fork() -> None:
@@ -98,8 +91,7 @@ def distance(name: str, pair: AlignedPair) -> ScoreResult:
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
             return undefined(key, side=side, reason=reason)
     wrong = by_gadjid(name, pair.size, *(graph.edges for graph in graphs))
-    effects = pair.size * (pair.size - 1)
-    return ScoreResult(wrong, Message("working.effects", wrong=wrong, effects=effects))
+    return ScoreResult(wrong)
 
 
 def _completed(graph: MarkedGraph) -> MarkedGraph:
@@ -205,12 +197,9 @@ def _bounds(pair: AlignedPair) -> tuple[ScoreResult, ScoreResult] | ScoreResult:
         return undefined("reason.over_budget", budget=BUDGET)
     arcs = np.array([(a, b) for b, own in member.items() for a in own], dtype=int).reshape(-1, 2)
     sid = by_gadjid("sid", pair.size, reference.edges, Edges.build(*arcs.T))
-    lower, upper = Message("formula.sid_lower"), Message("formula.sid_upper")
-    detail = Message("working.sid_bounds", count=search.undirected)
-    return (
-        ScoreResult(sid + least, detail, (lower, f"{sid:,} − {-least:,}")),
-        ScoreResult(sid + most, detail, (upper, f"{sid:,} + {most:,}")),
-    )
+    key = "working.sid_bounds" if search.undirected else "working.sid_bounds_of_dag"
+    detail = Message(key, count=search.undirected)
+    return ScoreResult(sid + least, detail), ScoreResult(sid + most, detail)
 
 
 class _Search:
@@ -302,110 +291,3 @@ def _components(near: dict[int, set[int]]) -> Iterator[_Nodes]:
                 found += near[node] - seen
                 seen |= near[node]
             yield frozenset(found)
-
-
-@dataclass(frozen=True)
-class WrongEffect:
-    """`walk` leads from the cause to the effect in the reference, and shows the fault."""
-
-    walk: tuple[int, ...]
-    # Whether each of the walk's edges points forward.
-    forward: tuple[bool, ...]
-    adjusted: tuple[int, ...]
-    fault: Fault
-
-    @property
-    def cause(self) -> int:
-        return self.walk[0]
-
-    @property
-    def effect(self) -> int:
-        return self.walk[-1]
-
-    def reason(self, names: tuple[str, ...]) -> Message:
-        steps = zip(self.forward, self.walk[1:], strict=True)
-        walk = names[self.cause] + "".join(f" {'←→'[ahead]} {names[node]}" for ahead, node in steps)
-        fault: str = self.fault
-        if fault == "open" and self.forward[0] and len(set(self.walk)) < len(self.walk):
-            fault = "descendant"
-        return Message(
-            f"effect.{fault}",
-            cause=names[self.cause],
-            effect=names[self.effect],
-            adjusted=", ".join(names[node] for node in self.adjusted) or Message("effect.nothing"),
-            walk=walk,
-        )
-
-
-def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
-    """For two DAGs, in the order of the nodes. There are as many as the SID."""
-    parents, children = families(pair.reference)
-    found = [
-        wrong
-        for cause, adjusted in enumerate(families(pair.estimate)[0])
-        for wrong in _of_cause(cause, tuple(adjusted), parents, children)
-    ]
-    return sorted(found, key=lambda wrong: (wrong.cause, wrong.effect))
-
-
-def families(graph: MarkedGraph) -> tuple[list[list[int]], list[list[int]]]:
-    parents: list[list[int]] = [[] for _ in graph.names]
-    children: list[list[int]] = [[] for _ in graph.names]
-    source, target, _ = graph.edges.written()
-    for a, b in zip(source.tolist(), target.tolist(), strict=True):
-        parents[b].append(a)
-        children[a].append(b)
-    return parents, children
-
-
-def _of_cause(
-    cause: int, adjusted: tuple[int, ...], parents: list[list[int]], children: list[list[int]]
-) -> Iterator[WrongEffect]:
-    came_from: dict[_Step, _Step] = {}
-    for step in _faults(cause, adjusted, parents, children, came_from):
-        steps = [step]
-        while steps[-1] != came_from[steps[-1]]:
-            steps.append(came_from[steps[-1]])
-        walk, forward, _ = zip(*reversed(steps), strict=True)
-        fault: Fault = (
-            "denied" if step[0] in adjusted else "open" if step[2] == "open" else "on_path"
-        )
-        yield WrongEffect(walk, forward[1:], adjusted, fault)
-
-
-def count_wrong(
-    cause: int, adjusted: Collection[int], parents: list[list[int]], children: list[list[int]]
-) -> tuple[int, int]:
-    """How many of a cause's effects go wrong, and how many steps it took to find out."""
-    came_from: dict[_Step, _Step] = {}
-    return sum(1 for _ in _faults(cause, adjusted, parents, children, came_from)), len(came_from)
-
-
-def _faults(
-    cause: int,
-    adjusted: Collection[int],
-    parents: list[list[int]],
-    children: list[list[int]],
-    came_from: dict[_Step, _Step],
-) -> Iterator[_Step]:
-    """The last step of a walk to each effect that goes wrong. `came_from` fills with the rest."""
-    start: _Step = (cause, True, "causal")
-    came_from[start], waiting, told = start, deque([start]), {cause}
-    while waiting:
-        step = node, came_in, kind = waiting.popleft()
-        is_adjusted = node in adjusted
-        # The estimate says that a parent of the cause is not affected, and adjusts for the rest.
-        if node not in told and (kind != "open" if is_adjusted else kind != "causal"):
-            told.add(node)
-            yield step
-        onward: list[_Step] = []
-        if kind != "open" or not is_adjusted:
-            down = "on_path" if is_adjusted else kind
-            onward += [(child, True, down) for child in children[node]]
-        # Going up makes a collider of a node that was entered by an arrow: open if adjusted for.
-        if node == cause or (kind != "on_path" and is_adjusted == came_in):
-            onward += [(parent, False, "open") for parent in parents[node]]
-        for following in onward:
-            if following[0] != cause and following not in came_from:
-                came_from[following] = step
-                waiting.append(following)

@@ -1,6 +1,7 @@
 """Many graphs at once: the scores of many pairs, and the edges that graphs have in common."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
@@ -8,13 +9,15 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from .._base.errors import GraphError
-from .._base.messages import at
+from .._base.messages import Message, at, listing
 from .._base.notes import graph_called
 from .._base.progress import progress
 from .._base.types import Array, Ints
 from .._graph import marks
+from .._graph.alignment import suggestions
 from .._graph.edges import Edges, pair_nodes
 from .._graph.hidden_nodes import sharing_hidden
+from .._graph.lags import timing_of
 from .._graph.levels import EXACT, Level, class_level, failure
 from .._graph.model import MarkedGraph
 from .._graph.unnamed_nodes import on_common_nodes
@@ -75,6 +78,37 @@ def hiding_alike(
         return graphs, []
     shared, notes = sharing_hidden(list(graphs.values()), list(map(graph_called, graphs)))
     return dict(zip(graphs, shared, strict=True)), notes
+
+
+def with_isolated_nodes(
+    graphs: Mapping[Hashable, MarkedGraph],
+) -> tuple[Mapping[Hashable, MarkedGraph], list[str]] | None:
+    """Several edge lists on all their nodes, with one note for those that each lacked.
+
+    None where that is not all that their nodes differ in.
+    """
+    every = [graph.nodes for graph in graphs.values()]
+    if len(every) < 3 or all(nodes.complete for nodes in every) or any(map(timing_of, every)):
+        return None
+    mentions = Counter(name for nodes in every for name in nodes.names)
+    if any(n.naming == "bare" or (n.complete and n.count < len(mentions)) for n in every):
+        return None
+    try:
+        common, notes = on_common_nodes(graphs)
+    except GraphError:
+        return None
+    if common[0].nodes.index.keys() != mentions.keys():  # some were matched in another way
+        return None
+    lacking = sum(nodes.count < len(mentions) for nodes in every)
+    rare = [name for name, count in mentions.items() if count == 1]
+    note = Message("note.lists_lack_nodes", count=lacking, total=len(mentions))
+    if rare:
+        near = suggestions(rare, [name for name in mentions if mentions[name] > 1])
+        note = Message("warning.lone_nodes", what=note, names=listing(rare), near=near)
+    others = [
+        n for n in notes if getattr(n, "key", "") not in ("note.inherits", "warning.one_sided")
+    ]
+    return dict(zip(graphs, common, strict=True)), [*[note] * bool(lacking), *others]
 
 
 def score_pairs(

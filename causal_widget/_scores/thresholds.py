@@ -1,13 +1,17 @@
 """Scores against the threshold on an estimate's |weight|."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from .._base.progress import progress
-from .._base.types import Array
+from .._base.types import Array, Ints
+from .._graph import marks
+from .._graph.levels import CPDAG
+from . import class_curve
 from .diff import PER_PAIR, Diff
-from .pair import AlignedPair
+from .pair import AlignedPair, Sides
 from .registry import SCORES
 
 _COUNTS = ("shd", "added", "removed", "reversed", "changed", "tp", "fp", "fn")
@@ -23,10 +27,13 @@ def curve(pair: AlignedPair, most: int | None = None) -> dict[str, Array]:
     gone = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
     if most is not None:
         gone = gone[spread(ranked[gone], most)]
-    if pair.level.on_masks is None:
-        counts = _counts_afresh(pair, ranked[gone])
+    is_of_arcs = marks.are_arcs(pair.given.estimate.edges.by_pair[1]) and not pair.timing
+    if pair.level.on_masks:
+        counts = _running_counts(pair, pair.level.on_masks, order, gone)
+    elif pair.level is CPDAG and is_of_arcs and 1 < pair.size <= class_curve.MOST_NODES:
+        counts = _counts_of_classes(pair, order, gone)
     else:
-        counts = {name: running[gone] for name, running in _running_counts(pair, order).items()}
+        counts = _counts_afresh(pair, ranked[gone])
     columns = {"threshold": ranked[gone], "edges": counts["tp"] + counts["fp"], **counts}
     for score in (SCORES[name] for name in _RATES):
         assert score.function is not None
@@ -43,17 +50,29 @@ def spread(thresholds: Array, most: int) -> Array:
     return np.union1d((even * (len(thresholds) - 1)).round().astype(int), by_size)
 
 
-def _running_counts(pair: AlignedPair, order: Array) -> dict[str, Array]:
-    """Each count after 0, 1, 2, … edges have been taken from the estimate in this order."""
-    edges, diff, on_masks = pair.given.estimate.edges, pair.diff, pair.level.on_masks
-    assert on_masks is not None
+def _running_counts(
+    pair: AlignedPair, on_masks: Callable[[Ints], Ints], order: Ints, gone: Ints
+) -> dict[str, Array]:
+    """Each count after so many edges have been taken from the estimate in this order."""
+    edges, diff = pair.given.estimate.edges, pair.diff
     before, after = map(on_masks, edges.masks_while_removing(order))
     truth = diff.reference[np.searchsorted(diff.pairs, edges.pair)][order]
     running = {}
     for name in _COUNTS:
         step = PER_PAIR[name](truth, after).astype(np.int64) - PER_PAIR[name](truth, before)
-        running[name] = diff.count(name) + np.concatenate([[0], step.cumsum()])
+        running[name] = diff.count(name) + np.concatenate([[0], step.cumsum()])[gone]
     return running
+
+
+def _counts_of_classes(pair: AlignedPair, order: Ints, gone: Ints) -> dict[str, Array]:
+    reference, estimate = pair.given
+    plain = replace(pair, graphs=Sides(CPDAG.on_edges(reference), estimate))
+    counts = _running_counts(plain, np.asarray, order, gone)
+    steps, before, after = class_curve.changed_masks(reference, estimate.edges, order, gone)
+    for name, own in counts.items():
+        change = PER_PAIR[name](*after).astype(np.int64) - PER_PAIR[name](*before)
+        own += np.bincount(steps, change, len(gone)).astype(np.int64)
+    return counts
 
 
 def _counts_afresh(pair: AlignedPair, thresholds: Array) -> dict[str, Array]:

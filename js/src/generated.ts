@@ -175,6 +175,7 @@ export interface Drawing {
   headings: Heading[];
   legend: Legend;
   partial: string;
+  focused: string;
 }
 
 export interface Chrome {
@@ -479,6 +480,7 @@ export interface EffectQuestion {
   outcome: string | null;
   refusal: Notice | null;
   verdict: string;
+  fixes: Fix[];
   isSound: boolean;
   sets: AdjustmentSet[];
   remarks: string[];
@@ -535,6 +537,7 @@ export interface SaveTool {
   graphs: Option[];
   formats: string[];
   knowledge: string;
+  tables: Option[];
 }
 
 export interface Setting {
@@ -583,6 +586,7 @@ export interface Leaderboard {
   descending: boolean;
   rows: LeaderboardRow[];
   baseline: string;
+  notice: Notice | null;
   pager: Pager;
 }
 
@@ -648,14 +652,17 @@ export type Action =
   | { action: "download"; suffix: string; every?: boolean }
   | { action: "download_graph"; name: string; suffix: string }
   | { action: "download_knowledge" }
+  | { action: "download_table"; name: string }
   | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "find"; query: string; choose?: boolean }
   | { action: "focus"; name: string | null }
   | { action: "forget_error"; name: string }
   | { action: "greet"; language: string }
   | { action: "hide_node"; name: string; hidden: boolean }
+  | { action: "hide_unshared"; estimate: string }
   | { action: "inspect"; name: string | null; control?: string }
   | { action: "isolate"; only: "same" | "added" | "removed" | "reversed" | "changed" | "tp" | "fp" | "fn" | "shd" | "adjacency_tp" | "adjacency_fp" | "adjacency_fn" | "arrowhead_tp" | "arrowhead_fp" | "arrowhead_fn" | null }
+  | { action: "keep_frequent"; estimate: string }
   | { action: "keep_shared"; reference: string; estimate: string }
   | { action: "mark_pair"; a: string; b: string }
   | { action: "move"; name: string; x: number; y: number }

@@ -285,7 +285,7 @@ def test_weights_are_written_on_request_and_set_the_width_of_lines():
     thin, thick = (line.get_linewidth() for line in ax.artists[0].findobj(PathPatch))
     assert thick > 3 * thin
     svg = cw.compare(graph, [("a", "b", 0.5), ("b", "c", -1)]).to_svg(view="overlay", weights=True)
-    assert {"0.25 / 0.50", "-2.00 / -1.00"} <= svg_texts(svg).keys()
+    assert {"0.25 / 0.50", "−2.00 / −1.00"} <= svg_texts(svg).keys()
 
 
 def test_a_hidden_node_has_a_dotted_empty_box_and_an_italic_name():

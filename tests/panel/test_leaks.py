@@ -166,7 +166,7 @@ def test_a_study_does_not_save_what_a_failed_run_quoted(make, tmp_path, name):
     with pytest.warns(cw.GraphWarning):
         panel = make(cw.study(runs))
     panel._act("show_run", run=1)
-    assert errors(panel)
+    assert sent(panel, "tool")["content"]["failure"]
     assert leaks(panel, tmp_path) == []
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import causal_widget as cw
 
-from ..panels import content, errors, lasting_screen, lit, notices, press, sent, upload
+from ..panels import content, errors, lasting_screen, lit, press, sent, upload
 
 TRUTH = "a -> b <- u -> c <- d"
 FCI = "a o-> b <-> c <-o d"
@@ -72,7 +72,7 @@ def test_a_level_that_fails_says_so_beside_the_number_and_on_the_graphs_row(make
     panel._act("open_section", section="leaderboard")
     flags = {row["graph"]["name"]: len(row["graph"]["notices"]) for row in content(panel)["rows"]}
     assert flags == {"loop": 1, "ok": 0}
-    press(panel, notices(panel, "warning")[0], "Set Level to exact")
+    panel.level = "exact"
     panel._act("compute_costly")
     assert "cycle" in sent(panel, "sheet")["scores"]["shd_cpdag"]["caveats"][0]
 

@@ -101,7 +101,7 @@ def test_an_upload_on_unrelated_nodes_leaves_the_comparison_on_screen(make):
         (("add", "b", "a"), "a --> b, b --> a, b --- c, c o-> d"),
         (("add", "c", "b"), "a --> b, c --> b, c o-> d"),
         (("reverse", "c", "d"), "a --> b, b --- c, d o-> c"),
-        (("delete", "b", "a"), "b --- c, c o-> d"),
+        (("delete", "a", "b"), "b --- c, c o-> d"),
         (("reverse", "b", "c"), "a --> b, b --- c, c o-> d"),
     ],
 )

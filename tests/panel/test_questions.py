@@ -78,7 +78,8 @@ def test_a_dot_opens_its_run_and_keeps_work_on_the_last(make):
     assert panel.comparison.edges.equals(study.comparison(107).edges)
     panel._act("show_run", run=2)
     assert content(panel)["failure"].endswith(study.table.loc[102, "error"])
-    assert content(panel)["run"] == 7
+    assert (content(panel)["run"], panel.estimate) == (2, "<b>good</b> #107")
+    panel._act("show_run", run=7)
     panel.level = "exact"
     assert "level CPDAG" in content(panel)["notices"][0]["text"]
     panel._act("start_editing")

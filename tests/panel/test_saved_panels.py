@@ -53,7 +53,7 @@ def test_a_version_1_study_opens_with_its_runs_and_roles(make):
     assert (panel.estimate, panel.comparison.shd) == ("good #0", 2)
     assert panel.comparison.effect().valid == (False,)
     panel._act("show_run", run=2)
-    assert len(errors(panel)) == 1
+    assert "failed" in sent(panel, "tool")["content"]["failure"]
 
 
 def test_a_version_1_group_test_and_quiz_open_where_they_were(make):

@@ -49,9 +49,11 @@ def test_each_printed_calculation_gives_the_printed_value(lang):
         for name, value in comparison.scores(SCORES).items():
             if name in COUNTED or math.isnan(value):
                 continue
-            *_, calculation, printed = (
-                comparison.explain(name, lang=lang).split(" ⚠")[0].split(": ")[0].split(" = ")
-            )
+            steps = comparison.explain(name, lang=lang).split(" ⚠")[0].split(": ")[0].split(" = ")
+            *_, calculation, printed = steps
+            if len(steps) == 2:  # the count of a search, whose effects are too many or none
+                assert SCORES[name].group == "effects"
+                calculation = printed
             assert evaluate(calculation) == pytest.approx(value, abs=1e-5), calculation
             assert float(printed.replace(",", "")) == pytest.approx(value, abs=5.1e-4)
             evaluated.add(name)

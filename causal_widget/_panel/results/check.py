@@ -33,12 +33,11 @@ from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of, reread
 from ..memo import Identity, Memo
-from ..notices import call, fix, to_exact, worded
+from ..notices import call, fix, to_edit, to_exact, worded
 from ..result import Result
 from ..saved.encoder import as_json, graph_record, note_record
 from ..saved.format import Count, Graph, Note, Record, Spread
 from ..saved.records import Reader, parsed, read_note
-from ..stage import pick
 from ..state import State
 from ..types import Notice
 
@@ -232,15 +231,15 @@ class ShownCheck(Result):
                 continue
             cause = cause_of(found.error)
             error: str = at(called, found.error)
-            way = fix(state, "ui.settings", call("inspect", name=name), name=name)
+            ways = [fix(state, "ui.settings", call("inspect", name=name), name=name)]
             if cause in ("check.level", "error.level_ruled_out"):
-                way, error = to_exact(state), found.error
+                ways, error = to_exact(state), found.error
             elif cause == "check.needs_data":
-                way = fix(state, "ui.add_data", call("open_section", section="fit"))
+                ways = [fix(state, "ui.add_data", call("open_section", section="fit"))]
             elif cause in ("check.cycle", "check.into_the_past"):
-                way = fix(state, "ui.tool_edit", call("open_edit", name=name))
+                ways = [to_edit(state, name)]
             text = worded(error, state.language)
-            notices.append({"text": text, "severity": "warning", "fixes": [way]})
+            notices.append({"text": text, "severity": "warning", "fixes": ways})
         return list({notice["text"]: notice for notice in notices}.values())
 
     def content(self, state: State, cache: Cache) -> FitSection:
@@ -329,11 +328,3 @@ def _nan(value: float | None) -> float:
 @action
 def remove_data(state: State, context: Context) -> State:
     return state.without_result(ShownCheck.key)
-
-
-@action
-def open_edit(state: State, context: Context, name: str) -> State:
-    """Only the graph on the right can be edited."""
-    if name != state.compared.estimate:
-        state = pick(state, context, "estimate", name)
-    return state.changed(tool="edit")

@@ -210,7 +210,7 @@ def _notices(state: State, runs: ShownStudy) -> list[Notice]:
     if state.compared.level != runs.level:
         level = Message(f"level.{runs.level}")
         text = say("runs.other_level", lang, level=level)
-        notices.append({"text": text, "severity": "info", "fixes": [to_level(state, runs.level)]})
+        notices.append({"text": text, "severity": "info", "fixes": to_level(state, runs.level)})
     if state.threshold_of(state.compared.estimate):
         back = fix(state, "fix.no_threshold", call("restore_estimates"))
         notices.append({"text": say("runs.threshold", lang), "severity": "info", "fixes": [back]})

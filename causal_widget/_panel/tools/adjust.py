@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Literal, TypedDict
 
 from ..._base.errors import check_option
@@ -13,12 +14,13 @@ from ..._graph import marks
 from ..._graph.hidden_nodes import found_in, hiding
 from ..._graph.levels import CPDAG, EXACT, LEVELS, PAG, SKELETON, SUMMARY, Level, is_lagged
 from ..._graph.model import MarkedGraph
-from ..._graph.shares import holds_shares
+from ..._graph.shares import holds_shares, rare_edges
+from ..._graph.stability import MAJORITY
 from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.sources import check_threshold
 from ..._scores.scorecard import Scorecard
 from ..action import Context, action
-from ..cache import Cache
+from ..cache import Cache, card_against_reference
 from ..entries import Entry
 from ..notices import call, to_level
 from ..state import State
@@ -101,6 +103,29 @@ def show_weights(state: State, context: Context, shown: bool, standardised: bool
 @action
 def hide_node(state: State, context: Context, name: str, hidden: bool) -> State:
     return with_hidden(state, name, hidden=hidden)
+
+
+@action
+def hide_unshared(state: State, context: Context, estimate: str) -> State:
+    """The nodes that only this graph or only the reference has."""
+    check_option("graph", estimate, state.graphs)
+    for name in chain(*card_against_reference(state, estimate).pair.one_sided):
+        state = with_hidden(state, name, hidden=True)
+    return state
+
+
+@action
+def keep_frequent(state: State, context: Context, estimate: str) -> State:
+    """Give a threshold to whichever of the two is scored with its rare edges."""
+    check_option("graph", estimate, state.graphs)
+    given = card_against_reference(state, estimate).pair.given
+    sides = (state.compared.reference, "reference_threshold"), (estimate, "threshold")
+    for graph, (name, field) in zip(given, sides, strict=True):
+        if rare_edges(graph):
+            state = state.changed(
+                **{"share_threshold" if state.is_stability(name) else field: MAJORITY}
+            )
+    return state
 
 
 def with_hidden(state: State, name: str, *, hidden: bool) -> State:
@@ -233,7 +258,7 @@ def offered_levels(state: State) -> list[str]:
 def advice(state: State, card: Scorecard | None) -> Notice | None:
     graphs = _chosen(state)
     found = _fairer(graphs, LEVELS[state.compared.level]) if len(graphs) == 2 else None
-    if found is None or state.is_concealed:
+    if found is None or state.is_concealed or not to_level(state, found[0].name):
         return None
     level, reason, name = found
     is_tried = card and level is CPDAG and len(card.pair.diff.pairs) <= _MOST_TRIED
@@ -243,7 +268,7 @@ def advice(state: State, card: Scorecard | None) -> Notice | None:
     return {
         "text": say(f"advice.{reason}", lang, name=short),
         "severity": "info",
-        "fixes": [to_level(state, level.name)],
+        "fixes": to_level(state, level.name),
     }
 
 

@@ -19,7 +19,7 @@ from ..._graph.nodes import respell
 from ..action import Context, action
 from ..entries import History, from_edits, unused_name
 from ..notices import to_exact
-from ..stage import focus
+from ..stage import focus, pick
 from ..state import EditMode, Mark, State
 from ..types import Notice
 from .differences import select
@@ -93,6 +93,12 @@ def edited(graph: MarkedGraph, change: Change, source: str, target: str, mark: s
         raise graph_error("error.no_edge", a=quote(source), b=quote(target))
     if not len(named.without(old)):
         old = named
+    else:  # an arrow that points the other way is another edge
+        back = edge_named(graph, target, source, "-->").joined(
+            edge_named(graph, target, source, "o->")
+        )
+        if not len(old := old.without(back)):
+            raise graph_error("error.other_way", a=quote(source), b=quote(target))
     if change == "delete":
         return replace(graph, edges=edges.without(old))
     mirrored = old.with_kinds(marks.MIRROR[old.kind])
@@ -131,6 +137,15 @@ def start_editing(state: State, context: Context) -> State:
     )
     state = state.changed(estimate=name, tool="edit", only=None, focus=None)
     return _with_copy(state, copy, History(copy))
+
+
+@action
+def open_edit(state: State, context: Context, name: str) -> State:
+    """Only a copy of the graph on the right can be edited, and only at level exact."""
+    if name != state.compared.estimate:
+        state = pick(state, context, "estimate", name)
+    state = state.changed(tool="edit", level=EXACT.name)
+    return state if state.is_editing else start_editing(state, context)
 
 
 @action
@@ -237,7 +252,7 @@ def edit_tool(state: State, view: View) -> EditTool:
     refusal: Notice = {
         "text": say("error.edit_level", lang, level=Message(f"level.{state.compared.level}")),
         "severity": "warning",
-        "fixes": [to_exact(state)],
+        "fixes": to_exact(state),
     }
     return {
         "tool": "edit",

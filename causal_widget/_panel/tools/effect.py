@@ -8,15 +8,16 @@ from ..._base.messages import say, translate
 from ..._drawing.fit_summary import estimate_in_words
 from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
+from ..._scores.causal_models import why_no_model
 from .. import spotlight
 from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of
-from ..notices import call, fix, to_exact, worded
+from ..notices import call, fix, to_edit, to_exact, worded
 from ..results.check import ShownCheck
 from ..stage import show_all
 from ..state import State
-from ..types import Notice
+from ..types import Fix, Notice
 from .adjust import nodes_to_choose_from
 
 
@@ -42,6 +43,7 @@ class EffectQuestion(TypedDict):
     outcome: str | None
     refusal: Notice | None
     verdict: str
+    fixes: list[Fix]
     isSound: bool
     sets: list[AdjustmentSet]
     remarks: list[str]
@@ -97,23 +99,25 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
         "outcome": state.chosen.outcome,
         "refusal": None,
         "verdict": "",
+        "fixes": [],
         "isSound": False,
         "sets": [],
         "remarks": [],
         "estimates": _estimates(state, view),
     }
     if isinstance(found, str):
-        fixes = {
-            "error.effect_level": [to_exact(state)],
-            "error.effect_needs_dags": [fix(state, "ui.tool_edit", call("open_tool", tool="edit"))],
-            "error.effect_hidden": [fix(state, "ui.tool_adjust", call("open_tool", tool="adjust"))],
-        }.get(cause_of(found), [])
+        fixes = _ways_on(state, view, cause_of(found))
         question["refusal"] = {"text": worded(found, lang), "severity": "warning", "fixes": fixes}
     elif found:
         shown = spotlight.shown_set(state, found) if state.chosen.tracing else None
         question["verdict"] = translate(found.headline, lang)
         question["isSound"] = found.is_right or found.verdict == "no_set"
-        question["remarks"] = [translate(remark, lang) for remark in found.remarks]
+        for (name, _), model in zip(state.sides, found.models, strict=True):
+            question["fixes"] = [to_edit(state, name)] if model.to_orient else question["fixes"]
+        remarks = [
+            r for r in found.remarks if found.verdict != "no_effect" or "reference_" not in r.key
+        ]
+        question["remarks"] = [translate(remark, lang) for remark in remarks]
         question["sets"] = [
             {
                 "names": ", ".join(found.names[node] for node in nodes)
@@ -123,6 +127,7 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
                 "shown": i == shown,
             }
             for i, nodes in enumerate(found.sets.estimate)
+            if found.telling_set is not None  # an estimate that sees no effect adjusts for nothing
         ]
     check, ends = ShownCheck.held_by(state), (state.chosen.exposure, state.chosen.outcome)
     if check and check.checker and question["estimates"]:
@@ -130,6 +135,18 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
             units = check.checker.units(check.scope(state), ends)
             question["remarks"][:0] = [worded(unit, lang) for unit in units]
     return question
+
+
+def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
+    pair, ends = view.pair, (state.chosen.exposure, state.chosen.outcome)
+    if cause == "error.effect_hidden":
+        name = next(end for end in ends if pair.index[str(end)] in pair.hidden)
+        return [fix(state, "fix.unhide", call("hide_node", name=name, hidden=False), name=name)]
+    if cause == "error.effect_needs_dags":
+        for (name, _), graph in zip(state.sides, pair.graphs, strict=True):
+            if fault := why_no_model(graph, pair.timing):
+                return [to_edit(state, name)] * (fault[1].key != "adjustment.fix_selected")
+    return to_exact(state) * (cause == "error.effect_level")
 
 
 def _estimates(state: State, view: View) -> list[EstimateRow]:

@@ -1,5 +1,6 @@
 """The Graphs tool: its list of graphs, which can be added, replaced, renamed and removed."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -96,6 +97,7 @@ def upload(
             state = ShownKnowledge(rules, is_upload=True).opened_in(state)
             return state.changed(alerts=(*state.session.alerts, *map(Alert, notes)))
     name = replaces or PurePath(file).stem.strip() or file
+    replaced, state = state.entries.get(replaces or ""), _without_failures(state, name, file)
     is_reference = state.compared.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)
     try:
@@ -105,24 +107,29 @@ def upload(
             return _with_several(state, several, file, settings)
     if replaces is None and is_data(entry, state):
         return with_data(state, file, content)
-    if replaces is not None and replaces in state.entries:
-        entry = _read_like(state.entries[replaces], entry, replaces)
+    if replaced:
+        entry = _read_like(replaced, entry, name)
     if replaces in state.graphs:
         state = state.changed(alerts=tuple(a for a in state.session.alerts if a.graph != replaces))
         if entry.reading:
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
         if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
-    # A file that could not be read gives way to its fixed version, and a graph never does.
-    failed = state.entries.get(name) and name not in state.graphs
-    free = name if failed and entry.reading else unused_name(name, state.entries)
-    if failed and replaces:
-        free = name
+    free = unused_name(name, state.entries)
     state = shown_if_it_fits(state.with_entries({free: entry}), free)
     if free != name and name in state.graphs and entry.reading:
         text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
         state = state.with_alert(Alert(text, graph=free, duplicates=name))
     return _with_earlier_data(state) if entry.reading else state
+
+
+def _without_failures(state: State, name: str, file: str) -> State:
+    """A file that could not be read gives way to its next version, and a graph never does."""
+    for other in list(state.entries):
+        if other not in state.graphs and re.fullmatch(rf"{re.escape(name)}( \(\d+\))?", other):
+            state = without(state, other)
+    others = (a for a in state.session.alerts if not (a.is_error and a.text.startswith(file)))
+    return state.changed(alerts=tuple(others))
 
 
 def _with_earlier_data(state: State) -> State:
@@ -295,9 +302,8 @@ def _files(state: State, cache: Cache) -> Files:
 
 
 def _size(state: State, name: str) -> str:
-    """A title counts the common nodes and the edges that are drawn, so this one says what it is."""
+    """A title counts the edges that are drawn, so this one says what it is."""
     if name not in state.graphs:
         return ""
-    return say(
-        "scene.as_read", state.language, size=summary.size(state.graphs[name], state.language)
-    )
+    graph, lang = state.as_given_out(name), state.language
+    return say("scene.as_read", lang, size=summary.size(graph.nodes.count, graph, lang))

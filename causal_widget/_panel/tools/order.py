@@ -106,14 +106,15 @@ def matching_nodes(state: State, cache: Cache) -> list[int]:
 
 
 def listed_rows(state: State, cache: Cache) -> Ints:
-    """The rows of the table of differences. It follows the filter, and the search or focus."""
+    """The rows of the table of differences, or all the pairs of a node that is chosen."""
     view = cache.shown(state)
     pair, card = view.pair, view.card
 
     def compute() -> Ints:
         if state.chosen.cell:
             return spotlight.rows_in_cell(state, cache, card)
-        if state.chosen.only or state.tools.order == "weight":
+        is_at_nodes = state.tools.query.strip() or view.focus is not None
+        if state.chosen.only or state.tools.order == "weight" or is_at_nodes:
             rows = summary.differing_rows(pair, wanted_pairs(pair, state.chosen.only))
         else:
             rows = summary.differing_rows(pair)

@@ -21,6 +21,7 @@ from ..saved.files import PanelFiles
 from ..saved.format import EXTENSION
 from ..state import Alert, State
 from ..types import Option
+from .table_files import TABLE_FILES, offered_tables
 
 EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
 _NAME_COLUMNS = 50
@@ -39,12 +40,25 @@ class SaveTool(TypedDict):
     graphs: list[Option]
     formats: list[str]
     knowledge: str
+    tables: list[Option]
 
 
 def view_on_screen(state: State, context: Context) -> View:
     view = context.cache.shown(state)
     highlight = state.display.highlight and not state.is_concealed
-    return replace(view, options=replace(view.options, highlight=highlight))
+    return _cautioned(state, replace(view, options=replace(view.options, highlight=highlight)))
+
+
+def _cautioned(state: State, view: View) -> View:
+    cautions = [view.pair.reversals.note] if view.pair.reversals else []
+    cautions += [
+        Message(
+            "warning.not_reread" if entry.reading else "warning.unread", name=graph_called(name)
+        )
+        for name, entry in state.entries.items()
+        if entry.error
+    ]
+    return replace(view, options=replace(view.options, cautions=tuple(cautions)))
 
 
 def file_content(state: State, context: Context, suffix: str, *, every: bool) -> str | bytes:
@@ -69,7 +83,7 @@ def _report_pages(state: State, current: View) -> tuple[list[View], list[str]]:
             if name == state.compared.estimate:
                 pictures.append(current)
             elif name != state.compared.reference:
-                pictures.append(View(card_against_reference(state, name), view))
+                pictures.append(_cautioned(state, View(card_against_reference(state, name), view)))
         except GraphError as error:
             why = at(Message("alert.left_out", name=graph_called(name)), error.args[0])
             remarks.append(Message("warning.verbatim", text=why))
@@ -83,6 +97,10 @@ def _file_name(state: State, *names: str | None) -> str:
 
 def _as_bytes(text: str | bytes) -> bytes:
     return text.encode("utf-8", "replace") if isinstance(text, str) else text
+
+
+def _warned(caught: list[warnings.WarningMessage]) -> list[str]:
+    return [each.message.args[0] for each in caught if isinstance(each.message, GraphWarning)]
 
 
 def _telling(state: State, said: list[str]) -> State:
@@ -100,8 +118,7 @@ def download(state: State, context: Context, suffix: str, every: bool = False) -
     name = _file_name(state, state.compared.reference, state.compared.estimate) + suffix
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
         data = _as_bytes(file_content(state, context, suffix, every=every))
-    said = [each.message.args[0] for each in caught if isinstance(each.message, GraphWarning)]
-    state = _telling(state, said)
+    state = _telling(state, _warned(caught))
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
 
 
@@ -113,6 +130,15 @@ def download_graph(state: State, context: Context, name: str, suffix: str) -> Do
     text = WRITERS[suffix](graph.names, graph.edges, graph.roles)
     state = _telling(state, losses(suffix, graph.edges, graph.roles))
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))
+
+
+@quiet_action
+def download_table(state: State, context: Context, name: str) -> Download:
+    check_option("table", name, offered_tables(state))
+    suffix, write = TABLE_FILES[name]
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        data = _as_bytes(write(state, context.cache))
+    return Download(_telling(state, _warned(caught)), name + suffix, data)
 
 
 @quiet_action
@@ -146,5 +172,6 @@ def save_tool(state: State, files: PanelFiles) -> SaveTool:
         "fullReport": say("scene.holds_all", lang, names=every) if len(state.graphs) > 2 else "",
         "graphs": [{"value": name, "label": name} for name in names],
         "formats": GRAPH_FORMATS,
+        "tables": [{"value": n, "label": say(f"save_as.{n}", lang)} for n in offered_tables(state)],
         "knowledge": about_knowledge(state),
     }

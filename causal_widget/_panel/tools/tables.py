@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from ..._base.errors import check_option
 from ..._base.messages import say, translate
+from ..._base.notes import graph_called
 from ..._drawing import dialog, summary
 from ..._graph.levels import LEVELS
 from ..._scores.registry import SCORES
@@ -45,6 +46,8 @@ class Leaderboard(TypedDict):
     descending: bool
     rows: list[LeaderboardRow]
     baseline: str
+    # That the reference is no longer the graph that the panel began with.
+    notice: Notice | None
     pager: Pager
 
 
@@ -76,7 +79,7 @@ def graph_labels(state: State, cache: Cache, names: Sequence[str]) -> list[Graph
     ]
 
 
-def _caption(state: State, key: str, names: Sequence[str]) -> str:
+def caption_of(state: State, key: str, names: Sequence[str]) -> str:
     """What the table holds, and at which level and thresholds."""
     lang, thresholds = state.language, {name: state.threshold_of(name) for name in names}
     basis = summary.basis(LEVELS[state.compared.level], [], lang)
@@ -92,22 +95,25 @@ def _caption(state: State, key: str, names: Sequence[str]) -> str:
     return " · ".join(parts)
 
 
+def ranked(state: State, cache: Cache) -> list[str]:
+    """The leaderboard's graphs, in the order chosen."""
+    scored, by = cache.leaderboard(state), state.tools.sort_by
+    if by not in (*LEADERBOARD_COLUMNS, *leaderboard_columns(state)):
+        return sorted(scored, key=str.casefold, reverse=state.tools.descending)
+    sign = -1 if state.tools.descending else 1
+    values = {name: scores.values[by] for name, scores in scored.items()}
+    return sorted(values, key=lambda n: math.inf if math.isnan(values[n]) else sign * values[n])
+
+
 def leaderboard(state: State, cache: Cache) -> Leaderboard:
     scored, lang = cache.leaderboard(state), state.language
-    names = sorted(scored, key=str.casefold, reverse=state.tools.descending)
-    columns = leaderboard_columns(state)
-    if state.tools.sort_by in (*LEADERBOARD_COLUMNS, *columns):
-        sign = -1 if state.tools.descending else 1
-        values = {name: scores.values[state.tools.sort_by] for name, scores in scored.items()}
-        names = sorted(
-            values, key=lambda n: math.inf if math.isnan(values[n]) else sign * values[n]
-        )
+    names, columns = ranked(state, cache), leaderboard_columns(state)
     shown, pager = page_of(len(names), state.tools.page)
     truth = LEVELS[state.compared.level].on_edges(named(state, *state.sides[0]).graph)
     baseline = f"{say('label.shd_empty', lang)}: {len(truth.edges.by_pair[0]):,}"
     return {
         "section": "leaderboard",
-        "caption": _caption(state, "scene.leaderboard", list(state.graphs)),
+        "caption": caption_of(state, "scene.leaderboard", list(state.graphs)),
         "columns": [
             {
                 "name": n,
@@ -129,14 +135,27 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
             for label in graph_labels(state, cache, names[shown])
         ],
         "baseline": baseline if state.compared.truth else "",
+        "notice": _other_reference(state),
         "pager": pager,
+    }
+
+
+def _other_reference(state: State) -> Notice | None:
+    first, reference = next(iter(state.graphs)), state.compared.reference
+    if reference == first or not state.compared.truth or state.tools.run_names:
+        return None
+    back = notices.call("pick", side="reference", name=first)
+    return {
+        "text": say("scene.other_reference", state.language, name=graph_called(reference)),
+        "severity": "warning",
+        "fixes": [notices.fix(state, "fix.reference", back, name=graph_called(first))],
     }
 
 
 def across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
     """The graphs that fit across a table, around the estimate, and its caption."""
     if len(names) <= _MOST_GRAPHS_ACROSS:
-        return names, _caption(state, key, names)
+        return names, caption_of(state, key, names)
     middle = (
         names.index(state.compared.estimate)
         if state.compared.estimate in names and state.compared.estimate
@@ -146,7 +165,7 @@ def across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
     shown = names[start : start + _MOST_GRAPHS_ACROSS]
     counts = {"first": start + 1, "last": start + len(shown), "total": len(names)}
     cut = say("scene.graphs_shown", state.language, **counts)
-    return shown, f"{_caption(state, key, shown)} · {cut}"
+    return shown, f"{caption_of(state, key, shown)} · {cut}"
 
 
 def distances(state: State, cache: Cache) -> Distances:

@@ -5,7 +5,7 @@ import { Axis } from "./axis";
 
 const ENDS: Record<string, string> = { "-": "tail", o: "circle", "<": "arrow", ">": "arrow" };
 
-const FLAGS = ["oneSided", "hidden", "more", "dim"] as const;
+const LOOKS = ["w", "h", "oneSided", "hidden", "more", "dim"] as const;
 
 /** Absolute control points, in the terms that cytoscape takes. */
 function curve(edge: SceneEdge, a: SceneNode, b: SceneNode): object {
@@ -49,22 +49,16 @@ export class Elements {
     this.cy.remove(this.cy.nodes().filter((node) => !nodes.has(node.id())));
     for (const node of nodes.values()) {
       const { name, lines, x, y, w, h, oneSided, hidden, more, dim } = node;
-      const flags = { oneSided, hidden, more, dim };
+      const [label, wrapped] = [lines.join("\n"), lines.length > 1];
+      const look = { label, wrapped, w, h, oneSided, hidden, more, dim };
       const old = this.placed.get(name);
       if (!old) {
-        const data = {
-          id: name,
-          label: lines.join("\n"),
-          wrapped: lines.length > 1,
-          w,
-          h,
-          ...flags,
-        };
+        const data = { id: name, ...look };
         fresh.push({ group: "nodes", data, position: { x, y } });
         continue;
       }
       const element = this.cy.getElementById(name);
-      if (FLAGS.some((flag) => old[flag] !== node[flag])) element.data(flags);
+      if (LOOKS.some((key) => old[key] !== node[key])) element.data(look);
       // A node that the kernel has not moved stays where it may just have been dragged.
       if ((old.x !== x || old.y !== y) && !element.grabbed()) element.position({ x, y });
     }

@@ -144,7 +144,8 @@ export class Stage {
   private markSelection(): void {
     const names = this.state?.status.selection ?? [];
     for (const cy of this.instances()) {
-      cy.$(".chosen").removeClass("chosen");
+      cy.$(".chosen, .focused").removeClass("chosen focused");
+      cy.getElementById(this.state?.status.focus ?? "").addClass("focused");
       for (const name of names) cy.getElementById(name).addClass("chosen");
       cy.$(".chosen")
         .connectedEdges()
@@ -202,7 +203,8 @@ export class Stage {
     cy.on("dragfree", "node", ({ target }: EventObject) => {
       send({ action: "move", name: target.id(), ...target.position() });
     });
-    cy.on("tap", ({ target: tapped }: EventObject) => {
+    cy.on("tap", ({ target: tapped, originalEvent }: EventObject) => {
+      if (originalEvent?.detail > 1) return; // the second half of a double click
       const editable = this.holdsEstimate(side);
       if (tapped !== cy && tapped.isEdge()) {
         const { source, target, mark, side } = tapped.data();

@@ -97,7 +97,7 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
       "font-weight": "bold",
     },
     "edge[?open]": { "source-arrow-fill": "hollow", "target-arrow-fill": "hollow" },
-    "edge[?faint]": { opacity: highlight ? 0.4 : 1 },
+    "edge[?faint]": { opacity: highlight ? (dark ? 0.75 : 0.4) : 1 },
     "edge[?dim]": { opacity: 0.16 },
     ":active": { "overlay-opacity": 0.08 },
   };
@@ -127,11 +127,15 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
   rules["edge[width]"] = { width: "data(width)" };
-  rules[".chosen, edge[?marked][!dim]"] = {
+  rules[".chosen, .focused, edge[?marked][!dim]"] = {
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,
     "underlay-padding": 6 * boost,
   };
   rules[".chosen"] = { opacity: 1 };
+  rules[".focused"] = {
+    "border-color": dark ? "#7cbcf7" : "#1565c0",
+    "border-width": 4 * Math.sqrt(boost),
+  };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style }));
 }

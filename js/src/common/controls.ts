@@ -61,6 +61,39 @@ export function menu(
   return h("select", { "aria-label": label, value: chosen, onchange }, ...items);
 }
 
+/**
+ * A menu that does something, and then shows its prompt again. The arrow keys and letters change
+ * a closed menu's value at each press, so what they choose waits for Enter.
+ */
+export function command(prompt: string, values: string[], act: (value: string) => void): View {
+  const run = (select: HTMLSelectElement) => {
+    const value = values[select.selectedIndex - 1];
+    select.selectedIndex = 0;
+    if (value !== undefined) act(value);
+  };
+  const onkeydown = (event: KeyboardEvent) => {
+    const select = event.target as HTMLSelectElement;
+    if (event.key === "Enter" && select.selectedIndex > 0) {
+      event.preventDefault();
+      run(select);
+    } else if (event.key !== "Enter") {
+      stepping.add(select);
+      setTimeout(() => stepping.delete(select));
+    }
+  };
+  const onchange = ({ target }: Event) => {
+    if (!stepping.has(target)) run(target as HTMLSelectElement);
+  };
+  const onblur = ({ target }: Event) => {
+    (target as HTMLSelectElement).selectedIndex = 0;
+  };
+  const items = values.map((value) => h("option", { key: value, value }, value));
+  const attributes = { "aria-label": prompt, onkeydown, onchange, onblur };
+  return h("select", attributes, h("option", { value: "" }, prompt), ...items);
+}
+
+const stepping = new Set<unknown>();
+
 /** A form whose fields are read by their names when it is submitted. */
 export function form(
   submit: (field: (name: string) => string) => void,

@@ -1,6 +1,6 @@
 import { choiceRow, heading, hint, table } from "./controls";
 import { swatch } from "./legend";
-import { h, type View } from "./page";
+import { type Child, h, type View } from "./page";
 import type { Drawing, PairRow, Say, Styles } from "./types";
 
 export type Ends = [string, string];
@@ -19,22 +19,34 @@ export interface TableOptions {
   page?: number;
 }
 
+/** A line breaks between words, and within one only if that is wider than its column can be. */
+export function words(text: string): Child[] {
+  return text
+    .split(/( )/)
+    .map((word) => (word === " " ? word : h("span", { class: "cw-word" }, word)));
+}
+
 /** The text equivalent of the picture. */
 export function differencesTable(rows: PairRow[], options: TableOptions): View {
   const { say, styles, drawing, selection, select, page } = options;
   if (rows.length === 0) return hint(say("no_rows"));
   const short = (status: string) => drawing.legend.entries.find((e) => e.status === status)?.short;
-  const body = rows.map(({ ends, sides, status, remarks }) => {
+  const body = rows.flatMap(({ ends, sides, status, remarks }) => {
     const chosen = pairKey(ends) === pairKey(selection);
-    const kind = [
-      swatch(status, styles[status]),
-      short(status),
-      ...remarks.map((remark) => h("small", {}, remark)),
-    ];
+    const kind = [swatch(status, styles[status]), short(status)];
     const cells = sides.map((side) =>
-      h("td", { class: side === say("nothing") && "cw-soft" }, side),
+      h("td", { class: side === say("nothing") && "cw-soft" }, ...words(side)),
     );
-    return choiceRow(pairKey(ends), chosen, () => select(chosen ? null : ends), kind, cells);
+    const onclick = () => select(chosen ? null : ends);
+    const about = {
+      key: `about ${pairKey(ends)}`,
+      class: chosen ? "cw-about-row cw-chosen" : "cw-about-row",
+      onclick,
+    };
+    return [
+      choiceRow(pairKey(ends), chosen, onclick, kind, cells),
+      remarks.length > 0 && h("tr", about, h("td", { colspan: 3 }, ...words(remarks.join(" · ")))),
+    ];
   });
   const head = [say("status"), ...drawing.legend.names].map((text) => heading({}, text));
   return table(say("tool_differences"), { key: page, class: "cw-differences" }, head, body);

@@ -87,7 +87,7 @@ export function caption(drawing: Drawing, chrome: Chrome, narrowing: Narrowing, 
   const chosen = [
     only && say("only", { what: entry?.label ?? chrome.filters[only] ?? "" }),
     lit && say("lit", { what: lit }),
-    focus !== null && say("focus", { name: focus }),
+    focus !== null && (drawing.focused || say("focus", { name: focus })),
     spotlit && concealed && say("mistake_shown"),
   ].filter(Boolean);
   const item = (text: string, title: string, way: Child) =>

@@ -12,27 +12,39 @@ export interface MatrixOptions {
   tapCell(ends: Ends): void;
 }
 
+const mirrored = (mark: string) =>
+  [...mark]
+    .reverse()
+    .map((end) => ({ "<": ">", ">": "<" })[end] ?? end)
+    .join("");
+
 export function matrix(scene: Scene, options: MatrixOptions): View {
   const { styles, focus, selection, tapName, tapCell } = options;
   const { nodes } = scene;
   const index = new Map(nodes.map(({ name }, i) => [name, i]));
   const at = (a = "", b = "") => `--row:${index.get(a)};--column:${index.get(b)}`;
 
-  // The estimate's edges come first, and so win a cell that both graphs fill.
+  // The estimate's edges come first, so a cell that both graphs fill has that one's status.
   const cells = new Map<string, SceneEdge>();
+  const marksIn = new Map<string, Record<string, string>>();
   for (const edge of scene.canvases[0] ?? []) {
     const { source, target, mark } = edge;
     const places = [
       at(source, target),
       ...(["-->", "o->"].includes(mark) ? [] : [at(target, source)]),
     ];
-    for (const place of places) if (!cells.has(place)) cells.set(place, edge);
+    for (const [i, place] of places.entries()) {
+      if (!cells.has(place)) cells.set(place, edge);
+      marksIn.set(place, { [edge.side]: i ? mirrored(mark) : mark, ...marksIn.get(place) });
+    }
   }
   const chosen = pairKey(selection);
   const cell = ([place, edge]: [string, SceneEdge]) => {
     const { status, count, label, row, dim, source, target } = edge;
     const isChosen = edge.marked || pairKey([source, target]) === chosen;
-    const classes = ["cw-cell", dim && "dim", isChosen && "chosen"];
+    const { reference, estimate, both } = marksIn.get(place) ?? {};
+    const [above, below] = [reference, estimate ?? both];
+    const classes = ["cw-cell", above && below && "split", dim && "dim", isChosen && "chosen"];
     const data = { "data-status": status, "data-count": count, "data-row": row };
     const glyph = label.includes("⇅") ? "⇅" : styles[status]?.glyph;
     const number = nodes.length <= 14 && label.replaceAll(" ", "");
@@ -40,6 +52,7 @@ export function matrix(scene: Scene, options: MatrixOptions): View {
       "div",
       { key: place, class: classes.filter(Boolean).join(" "), style: place, ...data },
       number ? h("small", { style: `--length:${number.length}` }, number) : h("i", {}, glyph),
+      above && below && h("span", {}, h("span", {}, above), h("span", {}, below)),
     );
   };
   const names = (side: string) =>

@@ -14,7 +14,9 @@ export function notice(
   return h(
     "div",
     { class: `cw-notice cw-${severity}`, role },
-    h("span", {}, detail ? h("b", {}, text) : text, detail && h("small", {}, detail)),
+    detail
+      ? h("details", {}, h("summary", {}, h("b", {}, text)), h("small", {}, detail))
+      : h("span", {}, text),
     buttons.length > 0 && h("span", { class: "cw-fixes" }, ...buttons),
   );
 }

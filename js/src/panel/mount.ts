@@ -135,6 +135,14 @@ function listenToPointer(current: () => Context, signal: AbortSignal): void {
     root.toggleAttribute("data-dropping", event.type === "dragover");
     if (event.type === "drop") void upload(current(), [...event.dataTransfer.files]);
   };
+  // On these, the second half of a double click would undo the first, or fail.
+  const once = (event: MouseEvent) => {
+    const control = (event.target as Element).closest(".cw-edit-form button, .cw-cells, .cw-fixes");
+    if (!control || event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  root.addEventListener("click", once, { capture: true, signal });
   root.addEventListener("click", onClick, { signal });
   for (const type of ["dragover", "dragleave", "drop"] as const) {
     root.addEventListener(type, onDrag, { signal });

@@ -1,4 +1,4 @@
-import { button, checkbox, choiceBar, field, hint, line, menu } from "../common/controls";
+import { button, checkbox, choiceBar, command, field, hint, line } from "../common/controls";
 import { notice } from "../common/notices";
 import { type Child, h } from "../common/page";
 import type { AdjustTool, Hiding } from "../common/types";
@@ -55,16 +55,8 @@ function hiding({ say, send }: Context, data: Hiding): Child {
       key: name,
       "aria-label": say("unhide", { name }),
     });
-  const options = data.observed.map((name, i) => ({ value: String(i), label: name }));
-  const hide = (i: string) => {
-    const name = data.observed[Number.parseInt(i, 10)];
-    if (name !== undefined) send({ action: "hide_node", name, hidden: true });
-  };
-  const choice = menu(
-    say("hide_node"),
-    [{ value: "", label: say("hide_node") }, ...options],
-    "",
-    hide,
+  const choice = command(say("hide_node"), data.observed, (name) =>
+    send({ action: "hide_node", name, hidden: true }),
   );
   return field(say("hidden"), line(choice, ...data.hidden.map(chip)), data.hint && hint(data.hint));
 }

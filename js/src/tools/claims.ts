@@ -1,6 +1,6 @@
 // What the data say: about each pair for the two graphs, and about each graph as a whole.
 import { button, choiceRow, heading, hint, line, onceFor, table } from "../common/controls";
-import { pairKey } from "../common/differences";
+import { pairKey, words } from "../common/differences";
 import { fitTable } from "../common/fit";
 import { type Child, h } from "../common/page";
 import type { ClaimCell, ClaimListing, Drawing, FitSection, PairPlot } from "../common/types";
@@ -21,7 +21,7 @@ export function claims(context: Context, data: ClaimListing, drawing: Drawing): 
     );
   const rows = data.rows.map(({ ends, sides }) => {
     const select = () => send({ action: "select", ends });
-    return choiceRow(pairKey(ends), false, select, [ends.join(" – ")], sides.map(cell));
+    return choiceRow(pairKey(ends), false, select, words(ends.join(" – ")), sides.map(cell));
   });
   const head = [say("claim_pair"), ...drawing.legend.names].map((text) => heading({}, text));
   return [

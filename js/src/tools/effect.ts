@@ -1,5 +1,5 @@
 // Whether the differences matter for one effect.
-import { field, hint, menu, plainButton } from "../common/controls";
+import { button, field, hint, menu, plainButton } from "../common/controls";
 import { notice } from "../common/notices";
 import { type Child, h } from "../common/page";
 import type { AdjustmentSet, EffectQuestion, EstimateRow } from "../common/types";
@@ -47,7 +47,13 @@ export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
         ),
       data.refusal && notice(data.refusal, send),
       !data.refusal && !data.verdict && hint(say("effect_intro")),
-      data.verdict && h("div", verdict, h("span", {}, data.verdict)),
+      data.verdict &&
+        h(
+          "div",
+          verdict,
+          h("span", {}, data.verdict),
+          ...data.fixes.map(({ label, action }) => button(label, () => send(action))),
+        ),
       data.sets.length > 0 && h("div", {}, hint(say("estimate_sets")), ...data.sets.map(set)),
       ...data.remarks.map((remark) => hint(remark)),
     ),

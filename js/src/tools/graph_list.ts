@@ -2,6 +2,7 @@
 import {
   button,
   checkbox,
+  command,
   field,
   form,
   hint,
@@ -64,14 +65,6 @@ function settings(context: Context, name: string, details: GraphDetails): View {
       say(key),
       menu(say(key), own.options, own.chosen ?? "", (value) => send(action(value || null))),
     );
-  /** A menu that does something at once, and then shows its prompt again. */
-  const command = (prompt: string, values: string[], act: (value: string) => void) => {
-    const options = [
-      { value: "", label: prompt },
-      ...values.map((value) => ({ value, label: value })),
-    ];
-    return values.length > 0 && menu(prompt, options, "", act);
-  };
   const names = details.names?.join("\n");
   return h(
     "div",
@@ -125,9 +118,10 @@ function settings(context: Context, name: string, details: GraphDetails): View {
           }),
           line(
             h("button", { class: "cw-button" }, say("apply")),
-            command(say("borrow"), details.lenders, (lender) =>
-              send({ action: "borrow_names", name, lender }),
-            ),
+            details.lenders.length > 0 &&
+              command(say("borrow"), details.lenders, (lender) =>
+                send({ action: "borrow_names", name, lender }),
+              ),
           ),
         ),
       ),
@@ -136,9 +130,10 @@ function settings(context: Context, name: string, details: GraphDetails): View {
     line(
       button(say("replace"), () => chooseFiles(context, name)),
       button(say("remove"), () => send({ action: "remove", name })),
-      command(say("save_as"), details.formats, (suffix) => {
-        void download(kernel, { action: "download_graph", name, suffix });
-      }),
+      details.formats.length > 0 &&
+        command(say("save_as"), details.formats, (suffix) => {
+          void download(kernel, { action: "download_graph", name, suffix });
+        }),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // The three tables over all the panel's graphs. A graph's warnings go wherever its name does.
 import { choiceRow, heading, hint, line, plainButton, table } from "../common/controls";
-import { pairKey } from "../common/differences";
+import { pairKey, words } from "../common/differences";
 import { notice } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { Distances, EdgesByGraph, GraphLabel, Leaderboard } from "../common/types";
@@ -53,7 +53,8 @@ export function leaderboard(context: Context, data: Leaderboard): Child[] {
     ];
   });
   return [
-    hint(data.caption),
+    hint(h("b", {}, data.caption)),
+    data.notice && notice(data.notice, send),
     table(say("section_leaderboard"), { key: data.pager.page, class: "cw-numbers" }, head, rows),
     pager(context, data.pager),
     hint([data.baseline, say("leaderboard_hint")].filter(Boolean).join(" · ")),
@@ -127,6 +128,7 @@ export function stability(context: Context, data: EdgesByGraph): Child[] {
     // In a table of weights, an arrow is written only where it is not that of the row's heading.
     return h("td", attributes, weight && mark === "-->" ? weight : `${arrow} ${weight}`.trim());
   };
+  const isLong = data.rows.some(({ weights }) => weights.some(([text]) => text.length > 5));
   const hasWeights = data.weights?.shown ?? false;
   const rows = data.rows.map(({ ends, marks, weights, count, stable, beyondNoise }) => {
     const chosen = pairKey(ends) === pairKey(screen.status.selection);
@@ -136,7 +138,7 @@ export function stability(context: Context, data: EdgesByGraph): Child[] {
     ];
     const choose = () => send({ action: "select", ends: chosen ? null : ends });
     const label = ends.join(hasWeights && marks.includes("-->") ? " → " : " · ");
-    const row = choiceRow(pairKey(ends), chosen, choose, [label], cells);
+    const row = choiceRow(pairKey(ends), chosen, choose, words(label), cells);
     const flags = { "data-stable": stable, "data-beyond-noise": beyondNoise };
     return { ...row, attributes: { ...row.attributes, ...flags } };
   });
@@ -147,7 +149,12 @@ export function stability(context: Context, data: EdgesByGraph): Child[] {
   ];
   return [
     data.weights && h("header", {}, line(...weightChoice(context, data.weights))),
-    table(say("section_stability"), { key: data.pager.page, class: "cw-marks" }, head, rows),
+    table(
+      say("section_stability"),
+      { key: data.pager.page, class: isLong ? "cw-marks cw-long" : "cw-marks" },
+      head,
+      rows,
+    ),
     pager(context, data.pager),
     hint(`${data.caption} · ${data.key}`),
     warnings(context, [...data.leftOut, ...data.graphs]),

@@ -24,11 +24,11 @@ export function pairs(context: Context, rows: PairRow[], drawing: Drawing, page 
   });
 }
 
-/** Each of `scores` is a label, a space and a value. */
+/** Each of `scores` is a label and a value, which starts at the first digit or is the last word. */
 export function headline(scores: string[]): View {
   const cards = scores.map((score) => {
-    const [label, ...value] = score.split(" ");
-    return h("span", {}, `${label} `, h("b", {}, `${value.join(" ")} `));
+    const at = score.search(/ \d| \S+$/) + 1;
+    return h("span", {}, score.slice(0, at), h("b", {}, `${score.slice(at)} `));
   });
   return h("div", { class: "cw-headline", "aria-live": "polite" }, ...cards);
 }

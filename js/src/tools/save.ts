@@ -14,6 +14,9 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
   };
   const saveAll = () => void download(kernel, { action: "download", suffix: ".html", every: true });
   const saveKnowledge = () => void download(kernel, { action: "download_knowledge" });
+  const tables = data.tables.map(({ value: name, label }) =>
+    button(label, () => void download(kernel, { action: "download_table", name })),
+  );
   const choice = (name: string, label: string, options: SaveTool["graphs"]) =>
     h(
       "select",
@@ -37,9 +40,14 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
         { class: "cw-downloads" },
         ...["svg", "pdf", "png", "html", "csv", "json"].map(file),
       ),
-      data.fullReport && h("h3", {}, say("save_all")),
+      (data.fullReport || tables.length > 0) && h("h3", {}, say("save_all")),
       data.fullReport && hint(data.fullReport),
-      data.fullReport && line(button(say("full_report"), screen.drawing ? saveAll : null)),
+      h(
+        "div",
+        { class: "cw-downloads" },
+        data.fullReport && button(say("full_report"), screen.drawing ? saveAll : null),
+        ...tables,
+      ),
       data.graphs.length > 0 && h("h3", {}, say("save_graph")),
       data.graphs.length > 0 && hint(say("save_graph_hint")),
       data.graphs.length > 0 &&
