@@ -9,7 +9,7 @@ import causal_widget as cw
 from tests.causal_data import random_model
 
 from .measuring import medians, peak_memory
-from .rows import Row, at_most, faster
+from .rows import Row, at_most, faster, figure
 
 _LARGE = """
 import causal_widget as cw
@@ -46,5 +46,5 @@ def rows() -> Iterator[Row]:
             _, peak = peak_memory(_LARGE.format(rows=count), work)
             times.append(float(file.read_text()))
     yield at_most("four graphs of 100 nodes, 100,000 rows", times[1], "10,000 rows", times[0], 12)
-    size = f"{peak:.0f} MB"
+    size = f"{figure(peak)} MB"
     yield Row("the same: peak memory of the process", size, "", "", "", "2 GB", peak < 2000)

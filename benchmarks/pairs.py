@@ -8,7 +8,7 @@ import causal_widget as cw
 
 from .graphs import dags
 from .measuring import CAN_MEASURE_MEMORY, medians, peak_memory
-from .rows import Row, at_most, faster
+from .rows import Row, at_most, faster, figure
 
 
 def basic_scores(reference: object, estimate: object) -> tuple[float, ...]:
@@ -25,7 +25,7 @@ def rows() -> Iterator[Row]:
         imports = "from benchmarks.pairs import basic_scores, dags"
         _, peak = peak_memory(imports, "basic_scores(*dags(100_000, 1_000_000))")
         work = "the same: peak memory of the process"
-        yield Row(work, f"{peak:.0f} MB", "", "", "", "< 500 MB", peak < 500)
+        yield Row(work, f"{figure(peak)} MB", "", "", "", "< 500 MB", peak < 500)
 
 
 def _against_numpy_and_gadjid() -> Iterator[Row]:

@@ -17,26 +17,38 @@ class Row:
         return f"| {self.work} | {self.ours} | {self.peer} | {self.theirs} | {self.result} |"
 
 
+def figure(value: float) -> str:
+    """Two digits, which is all that holds from one run to the next."""
+    rounded = float(f"{value:.2g}")
+    return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:#.2g}"
+
+
 def _time(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{figure(seconds)} s" if seconds >= 1 else f"{figure(seconds * 1000)} ms"
 
 
 def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     ratio = theirs / ours
-    result = f"{ratio:.1f}× faster"
+    result = f"{figure(ratio)}× faster"
     return Row(work, _time(ours), peer, _time(theirs), result, f"{goal}×", ratio >= goal)
 
 
 def at_most(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     ratio = ours / theirs
-    result = f"{ratio:.1f}× the time"
+    result = f"{figure(ratio)}× the time"
     return Row(work, _time(ours), peer, _time(theirs), result, f"≤ {goal}×", ratio <= goal)
 
 
 def memory(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     """`ours` and `theirs` are in megabytes."""
     ratio = ours / theirs
-    result = f"{ratio:.1f}× the memory"
+    result = f"{figure(ratio)}× the memory"
     return Row(
-        work, f"{ours:.0f} MB", peer, f"{theirs:.0f} MB", result, f"≤ {goal}×", ratio <= goal
+        work,
+        f"{figure(ours)} MB",
+        peer,
+        f"{figure(theirs)} MB",
+        result,
+        f"≤ {goal}×",
+        ratio <= goal,
     )

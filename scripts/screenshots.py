@@ -78,7 +78,7 @@ def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
         r"```python\n(.*?)cw.ComparePanel\(([^\n]*?)\)(?:  #[^\n]*)?\n```", readme, re.S
     )
     for name, (code, arguments) in zip(
-        ("study", "groups", "effect", "check"), blocks[1:], strict=True
+        ("study", "groups", "effect", "check", "stability"), blocks[1:], strict=True
     ):
         setup += code
         with shown(host, browser, arguments, setup) as panel:

@@ -15,7 +15,7 @@ LANGUAGES = ("en", "ja")
 
 
 ASKS_FOR_CODE = re.compile(r"[a-z]=|\w\(\)|Graph\.[a-z]|as_graph")
-_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.)(?= [A-Z{]|\{)")
+_SENTENCE_END = re.compile(r"(?<=。)|(?<=\.)(?= [A-Z{]| \w+=|\{)")
 Severity = Literal["note", "warning"]
 
 # An error can quote any cell, so it keeps only the blanks that are known to hold other things:

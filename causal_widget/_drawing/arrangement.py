@@ -196,8 +196,9 @@ def readable_whole(view: View, layout: Layout) -> Layout | None:
     # Someone who has been arranging the nodes has seen them all, and wants to go on.
     if pair.size <= ALWAYS_WHOLE or not layout.dragged.keys().isdisjoint(pair.nodes):
         return layout
-    if without_idle_past(pair):
-        return layout if _suits_a_tool(layout, pair.nodes) else None
+    if pair.timing and without_idle_past(pair):
+        has_few_lags = pair.timing.lag.max() + 1 < _MANY_LAGS
+        return layout if has_few_lags and _suits_a_tool(layout, pair.nodes) else None
     return layout if FONT_SIZE * layout.zoom(pair.nodes) >= _LEAST_IN_WHOLE else None
 
 

@@ -456,7 +456,6 @@ export interface EditTool {
   canRedo: boolean;
   canReset: boolean;
   cycle: string;
-  knowledge: string;
   headline: string[];
 }
 

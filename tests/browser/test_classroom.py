@@ -128,7 +128,7 @@ def test_in_voila_the_japanese_lesson_has_no_english_and_its_working_follows_the
         page.keyboard.press("Enter")
         page.get_by_text("適合率 = TP / (TP + FP) = 2 / (2 + 3) = 0.400").wait_for()
         words = set(re.findall(r"[A-Za-z]{3,}", page.locator("#rendered_cells").inner_text()))
-        assert words == {"SHD", "seed"}
+        assert words == {"SHD", "Enter"}
 
 
 HOST_COLOURS = {

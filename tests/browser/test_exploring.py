@@ -120,7 +120,7 @@ def test_the_threshold_moves_picture_and_scores_but_no_node(show):
 def test_weights_can_be_shown_and_opposite_signs_are_flagged(show):
     panel = show("[('a', 'b', 0.5), ('b', 'c', 2)], [('a', 'b', -0.25), ('b', 'c', 3)]")
     assert sorted(edge["label"] for edge in panel.edges(1)) == ["", "⇅ −"]
-    assert "opposite signs" in panel.open_tool("Differences").inner_text()
+    assert "sign flip" in panel.open_tool("Differences").inner_text()
     panel.open_tool("Adjust").get_by_label("Show weights").click()
     eventually(lambda: sorted(edge["label"] for edge in panel.edges(1)), ["3.00", "⇅ −0.25"])
 

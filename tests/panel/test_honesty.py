@@ -88,7 +88,7 @@ def test_every_button_does_something_and_none_leads_in_a_circle(make, case, leve
     def place():
         state = panel._state
         graphs = [(name, graph, graph.latent) for name, graph in state.graphs.items()]
-        return vars(state.compared), vars(state.tools), graphs
+        return vars(state.compared), vars(state.tools), vars(state.chosen), graphs
 
     def walk(trail):
         start = panel._state

@@ -25,7 +25,6 @@ from ..types import Notice
 from .differences import select
 from .effect import trace
 from .quiz import mark_pair
-from .save import about_knowledge
 
 Change = Literal["add", "set", "reverse", "delete"]
 
@@ -44,7 +43,6 @@ class EditTool(TypedDict):
     canRedo: bool
     canReset: bool
     cycle: str
-    knowledge: str
     headline: list[str]
 
 
@@ -265,6 +263,5 @@ def edit_tool(state: State, view: View) -> EditTool:
         "canRedo": bool(history and history.future),
         "canReset": bool(history and history.original != state.graphs[name]),
         "cycle": say("scene.cycle", lang, cycle=cycle) if cycle else "",
-        "knowledge": about_knowledge(state) if history and history.past and not cycle else "",
         "headline": summary.headline(view.card, lang),
     }

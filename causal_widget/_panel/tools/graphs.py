@@ -97,7 +97,9 @@ def upload(
             state = ShownKnowledge(rules, is_upload=True).opened_in(state)
             return state.changed(alerts=(*state.session.alerts, *map(Alert, notes)))
     name = replaces or PurePath(file).stem.strip() or file
-    replaced, state = state.entries.get(replaces or ""), _without_failures(state, name, file)
+    replaced = state.entries.get(replaces or "")
+    others = (a for a in state.session.alerts if not (a.is_error and a.text.startswith(file)))
+    state = _without_failures(state.changed(alerts=tuple(others)), name, file)
     is_reference = state.compared.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)
     try:
@@ -115,6 +117,10 @@ def upload(
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
         if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
+    if entry.reading:
+        state = _without_failures(state, name, "")
+    elif replaced and name in state.entries.keys() - state.graphs.keys():
+        state = without(state, name)
     free = unused_name(name, state.entries)
     state = shown_if_it_fits(state.with_entries({free: entry}), free)
     if free != name and name in state.graphs and entry.reading:
@@ -125,11 +131,11 @@ def upload(
 
 def _without_failures(state: State, name: str, file: str) -> State:
     """A file that could not be read gives way to its next version, and a graph never does."""
-    for other in list(state.entries):
-        if other not in state.graphs and re.fullmatch(rf"{re.escape(name)}( \(\d+\))?", other):
+    for other, entry in state.entries.items():
+        is_version = re.fullmatch(rf"{re.escape(name)}( \(\d+\))?", other)
+        if is_version and entry.reading is None and (entry.error or "").startswith(file):
             state = without(state, other)
-    others = (a for a in state.session.alerts if not (a.is_error and a.text.startswith(file)))
-    return state.changed(alerts=tuple(others))
+    return state
 
 
 def _with_earlier_data(state: State) -> State:

@@ -14,9 +14,12 @@ export function notice(
   return h(
     "div",
     { class: `cw-notice cw-${severity}`, role },
-    detail
-      ? h("details", {}, h("summary", {}, h("b", {}, text)), h("small", {}, detail))
-      : h("span", {}, text),
+    h(
+      "span",
+      {},
+      detail ? h("b", {}, text) : text,
+      detail && h("small", { tabindex: 0, title: detail }, detail),
+    ),
     buttons.length > 0 && h("span", { class: "cw-fixes" }, ...buttons),
   );
 }

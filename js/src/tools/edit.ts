@@ -45,7 +45,7 @@ export function editTool(context: Context, data: EditTool): Child[] {
       h("h3", {}, say("by_name")),
       byName(context, data),
       data.cycle && notice({ text: data.cycle, severity: "warning", fixes: [] }, null, true),
-      data.knowledge && hint(data.knowledge),
+      data.canReset && !data.cycle && hint(say("edits_as_rules")),
     ),
   ];
 }
