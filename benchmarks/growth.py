@@ -9,7 +9,7 @@ import causal_widget as cw
 
 from .graphs import dags
 from .measuring import medians
-from .rows import Row, at_most
+from .rows import Row, at_most, duration
 
 
 def rows() -> Iterator[Row]:
@@ -26,7 +26,8 @@ def rows() -> Iterator[Row]:
     for kind, estimate in {"a complete DAG": np.triu(weights), "a full matrix": weights}.items():
         options = {"level": "cpdag", "convention": "row_to_column"}
         (ours,) = medians(partial(cw.threshold_curve, reference, estimate, **options), runs=3)
-        yield at_most(f"threshold_curve at cpdag, {kind} of 100 nodes", ours, "the goal", 2, 1)
+        work = f"threshold_curve at cpdag, {kind} of 100 nodes"
+        yield Row(work, duration(ours), "", "", "", "2 s", ours <= 2)
 
 
 def _edge_lists() -> Row:

@@ -23,20 +23,20 @@ def figure(value: float) -> str:
     return f"{rounded:,.0f}" if rounded >= 10 else f"{rounded:#.2g}"
 
 
-def _time(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{figure(seconds)} s" if seconds >= 1 else f"{figure(seconds * 1000)} ms"
 
 
 def faster(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     ratio = theirs / ours
     result = f"{figure(ratio)}× faster"
-    return Row(work, _time(ours), peer, _time(theirs), result, f"{goal}×", ratio >= goal)
+    return Row(work, duration(ours), peer, duration(theirs), result, f"{goal}×", ratio >= goal)
 
 
 def at_most(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:
     ratio = ours / theirs
     result = f"{figure(ratio)}× the time"
-    return Row(work, _time(ours), peer, _time(theirs), result, f"≤ {goal}×", ratio <= goal)
+    return Row(work, duration(ours), peer, duration(theirs), result, f"≤ {goal}×", ratio <= goal)
 
 
 def memory(work: str, ours: float, peer: str, theirs: float, goal: float) -> Row:

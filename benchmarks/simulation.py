@@ -18,6 +18,6 @@ def rows() -> Iterator[Row]:
     draws = {"normal": rng.standard_normal, "uniform": rng.random}
     for noise, draw in draws.items():
         ours = partial(cw.simulate, graph, _SHAPE[0], noise=noise)
-        mine, theirs = medians(ours, partial(draw, _SHAPE), runs=3)
+        mine, theirs = medians(ours, partial(draw, _SHAPE), runs=9)
         work = f"simulate, 100 nodes, a million rows, {noise}"
         yield at_most(work, mine, "drawing the noise", theirs, 3)

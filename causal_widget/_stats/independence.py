@@ -19,6 +19,8 @@ LEAST_SPARE = 10
 _MOST_PRODUCTS = 3
 # A batch stays in the processor's cache, unless it would be too thin to repay a pass of the design.
 _NUMBERS_AT_A_TIME, _LEAST_TERMS = 2**16, 24
+# A pass of a design that is itself past the cache costs more, and takes a wider batch to repay.
+_LARGE_DESIGN, _WIDE_TERMS, _MOST_NUMBERS = 2**18, 96, 10**7
 
 Given = tuple[Variable, ...]
 
@@ -71,12 +73,17 @@ class _Regression:
             elif not width or not len(self._errors):  # the given ones leave nothing to explain
                 found |= dict.fromkeys(alike, Dependence(self._count, 0.0, 1.0))
             else:
-                room = max(_NUMBERS_AT_A_TIME // self._count, _LEAST_TERMS)
-                step = max(room // (width + len(self._partners)), 1)
+                step = max(self._room() // (width + len(self._partners)), 1)
                 for i in range(0, len(alike), step):
                     batch = alike[i : i + step]
                     found |= dict(zip(batch, self._batch(batch), strict=True))
         return found
+
+    def _room(self) -> int:
+        """The number of terms in a batch."""
+        if self._design.basis.size > _LARGE_DESIGN:
+            return max(min(_WIDE_TERMS, _MOST_NUMBERS // self._count), _LEAST_TERMS)
+        return max(_NUMBERS_AT_A_TIME // self._count, _LEAST_TERMS)
 
     def _batch(self, sources: Sequence[Variable]) -> list[Dependence]:
         """The robust score test (Wooldridge 1990), whose variance is the scores' own.
