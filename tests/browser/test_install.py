@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -84,11 +85,16 @@ def test_on_colabs_versions_installing_changes_none_of_them_and_needs_no_restart
     run(python, "-W", "error", "-c", "import requests", **bare)
 
 
-def test_the_panel_and_the_lessons_work_from_a_wheel_and_from_a_git_url(browser, tmp_path):
+@pytest.fixture
+def wheel(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
     run(sys.executable, "-m", "build", "--installer=uv", "--outdir", tmp_path, ROOT)
-    (wheel,) = tmp_path.glob("*.whl")
+    (built,) = tmp_path.glob("*.whl")
+    return built
+
+
+def test_the_panel_and_the_lessons_work_from_a_wheel_and_from_a_git_url(browser, wheel, tmp_path):
     python, bare = environment(tmp_path, f"{wheel}[demo]")
     for requirement in (f"{wheel}[demo]", f"git+{ROOT.as_uri()}"):
         run(python, "-m", "pip", "uninstall", "--yes", "causal-widget", **bare)
@@ -113,6 +119,17 @@ def test_the_panel_and_the_lessons_work_from_a_wheel_and_from_a_git_url(browser,
             copy = shutil.copy(ROOT / "notebooks" / f"{name}.ipynb", tmp_path)
             command = "-m", "nbconvert", "--execute", "--to=notebook", "--stdout", copy
             assert "widget-view" in run(python, *command, **bare)
+
+
+def test_the_readmes_examples_run_from_a_wheel_and_from_a_git_url(wheel, tmp_path):
+    python, bare = environment(tmp_path, f"{wheel}[discovery]")
+    for name, requirement in {"README.md": wheel, "README.ja.md": f"git+{ROOT.as_uri()}"}.items():
+        run(python, "-m", "pip", "uninstall", "--yes", "causal-widget", **bare)
+        run(python, "-m", "pip", "install", "--no-compile", requirement, **bare)
+        blocks = re.findall(r"```python\n(.*?)```", (ROOT / name).read_text("utf-8"), re.S)
+        answers = "print(c.shd, test.p_value < 0.05, effect.valid, cw.__file__)"
+        printed = run(python, "-c", "\n".join([*blocks, answers]), **bare)
+        assert printed.splitlines()[-1].startswith(f"1 True (False,) {tmp_path}")
 
 
 def test_with_the_ipywidgets_that_colab_ships(browser, tmp_path):
