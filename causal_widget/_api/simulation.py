@@ -15,7 +15,7 @@ from .._graph.edges import Edges
 from .._graph.hidden_nodes import check_hidden
 from .._inputs.raw import RawEdges
 from .._inputs.sources import Latent, ReadingOptions
-from .._stats.resamples import check_counts
+from .._stats.resamples import check_count
 from .._stats.simulation import NOISES, simulated
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def simulate(
     """
     import pandas as pd
 
-    check_counts(0, None, rows=rows)
+    check_count("rows", rows)
     check_option("noise", noise, NOISES)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     raw, reading, warnings = options.read(graph, "graph", Message("place.model"), is_reference=True)

@@ -22,7 +22,7 @@ def with_tags(edges: Sequence[SceneEdge], nodes: Sequence[SceneNode]) -> list[Sc
     if not labelled:
         return list(edges)
     by_name, tagged = {node["name"]: node for node in nodes}, list(edges)
-    paths = [_path(edge, by_name) for edge in edges]
+    paths = [path_of(edge, by_name) for edge in edges]
     traces = [curves.trace(*path, _STEP) for path in paths]
     lines, (centres, sizes) = np.concatenate(traces), boxes_of(nodes)
     # Short edges have the least choice, so they go first.
@@ -54,7 +54,7 @@ def size_of(node: SceneNode) -> complex:
     return complex(node["w"], node["h"])
 
 
-def _path(
+def path_of(
     edge: SceneEdge, nodes: Mapping[str, SceneNode]
 ) -> tuple[complex, list[complex], complex]:
     a, b = nodes[edge["source"]], nodes[edge["target"]]

@@ -1,6 +1,6 @@
 """What results say, drawn on each graph: signs on its edges, and bands where it lacks one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .._layout.layout import Layout
 from .._scores.fits import Fit
@@ -21,22 +21,26 @@ def marked_fits(view: View) -> Sequence[Fit]:
 
 def with_marks(edges: list[SceneEdge], canvas: int, view: View, layout: Layout) -> list[SceneEdge]:
     """With "?" on an edge that data do not support, "!" where they miss one, and annotations."""
-    fit = marked_fits(view)[canvas] if marked_fits(view) else None
+    fit = fits[canvas] if (fits := marked_fits(view)) else None
     if not (fit or view.pair.annotations):
         return edges
     bands = {c.ends: "!" for c in fit.strongest_contradictions(MOST_MARKED)} if fit else {}
     if view.options.view == "side_by_side":
         joined = {frozenset((edge["source"], edge["target"])) for edge in edges}
-        for annotations in view.pair.annotations:
-            for ends, own in annotations.pairs.items():
-                for each in own if ends not in joined else ():
-                    if each.is_banded and each.side == Sides._fields[canvas]:
-                        bands[ends] = f"{each.label} {bands.get(ends, '')}".strip()
+        for ends, label in _banded(view, Sides._fields[canvas]):
+            if ends not in joined:
+                bands[ends] = f"{label} {bands.get(ends, '')}".strip()
     shown = {view.pair.nodes[i] for i in view.shown_nodes}
     drawn = [
         _band(ends, sign, shown, view, layout) for ends, sign in bands.items() if ends <= shown
     ]
     return [*drawn, *(_marked(edge, fit, view) for edge in edges)]
+
+
+def _banded(view: View, side: str) -> Iterator[tuple[frozenset[str], str]]:
+    for annotations in view.pair.annotations:
+        for ends, own in annotations.pairs.items():
+            yield from ((ends, each.label) for each in own if each.is_banded and each.side == side)
 
 
 def _marked(edge: SceneEdge, fit: Fit | None, view: View) -> SceneEdge:

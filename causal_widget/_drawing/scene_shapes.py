@@ -11,7 +11,7 @@ from .._base.types import Array
 from .._graph import marks
 from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
-from .edge_labels import LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, size_of
+from .edge_labels import LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, path_of, size_of
 from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
 from .style import STYLES, Style
 from .types import Scene, SceneEdge, SceneNode
@@ -83,9 +83,7 @@ def _node(node: SceneNode, style: Style) -> Group:
 def _edge(edge: SceneEdge, nodes: dict[str, SceneNode], style: Style, highlight: bool) -> _Stroke:
     pen = style.pen(edge["status"] if highlight else edge["plain"])
     pen = pen._replace(width=edge["width"] or pen.width)
-    a, b = nodes[edge["source"]], nodes[edge["target"]]
-    controls = [complex(x, y) for x, y in edge["controls"]]
-    start, end = curves.ends((centre_of(a), centre_of(b)), (size_of(a), size_of(b)), controls)
+    start, controls, end = path_of(edge, nodes)
     mark = re.sub("[<>]", "^", edge["mark"]) if edge.get("open") else edge["mark"]
     head, start = _end(mark[0], start, (controls or [end])[0], pen, style)
     tail, end = _end(mark[2], end, (controls or [start])[-1], pen, style)

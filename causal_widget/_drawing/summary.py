@@ -93,8 +93,7 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
 def _weights_on(pairs: Ints, graph: MarkedGraph, edges: Edges) -> dict[tuple[str, str, str], str]:
     """Each edge's weight in brackets, by its ends and its mark as read from either end."""
     own, names, found = edges.on_pairs(np.unique(pairs))[0], graph.names, {}
-    columns = (column.tolist() for column in (*own.written(), own.weight))
-    for a, b, kind, weight in zip(*columns, strict=True) if own.weights is not None else ():
+    for a, b, kind, weight in own.listed() if own.weights is not None else ():
         text = f" ({weight_in(graph, weight)})" * (weight == weight)
         found[names[b], marks.TEXT[marks.MIRROR[kind]], names[a]] = text
         found[names[a], marks.TEXT[kind], names[b]] = text

@@ -122,5 +122,4 @@ def to_networkx(names: Sequence[str], edges: Edges, roles: Roles) -> Any:
 
 def edge_rows(names: Sequence[str], edges: Edges) -> list[tuple[str, str, str, float]]:
     """Source, mark, target and weight of each edge."""
-    columns = (column.tolist() for column in (*edges.written(), edges.weight))
-    return [(names[a], marks.TEXT[k], names[b], w) for a, b, k, w in zip(*columns, strict=True)]
+    return [(names[a], marks.TEXT[k], names[b], w) for a, b, k, w in edges.listed()]

@@ -163,7 +163,7 @@ class Pdag:
     def of(cls, edges: Edges, size: int) -> "Pdag":
         """Of --> and --- edges."""
         graph = cls(*([set[int]() for _ in range(size)] for _ in range(3)))
-        for a, b, kind in zip(*(column.tolist() for column in edges.written()), strict=True):
+        for a, b, kind, _ in edges.listed():
             graph.near[a].add(b)
             graph.near[b].add(a)
             if kind == marks.FORWARD:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -138,6 +138,10 @@ class Edges:
             np.where(flip, low, high),
             np.where(flip, marks.MIRROR[kind], kind),
         )
+
+    def listed(self) -> Iterator[tuple[int, int, int, float]]:
+        """Each edge as it is `written`, with its weight, in plain numbers for a loop."""
+        return zip(*(column.tolist() for column in (*self.written(), self.weight)), strict=True)
 
     def select(self, keep: Flags) -> Edges:
         return Edges(self.keys[keep], None if self.weights is None else self.weights[keep])

@@ -47,8 +47,7 @@ class Timeline:
         variable, lag = self._timing.variable.tolist(), self._timing.lag.tolist()
         causes: _Causes = defaultdict(set)
         rows = []
-        edge_rows = zip(*(column.tolist() for column in edges.written()), strict=True)
-        for hidden, (a, b, kind) in enumerate(edge_rows, len(self._timing.variables)):
+        for hidden, (a, b, kind, _) in enumerate(edges.listed(), len(self._timing.variables)):
             later = min(lag[a], lag[b])
             ends = (variable[a], lag[a] - later), (variable[b], lag[b] - later)
             gap = max(own for _, own in ends)

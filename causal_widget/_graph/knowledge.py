@@ -158,7 +158,7 @@ _MAY_BE_ARC = frozenset(marks.KIND[mark] for mark in ("-->", "---", "o->", "--o"
 def _kinds(edges: Edges, names: Sequence[str]) -> dict[Arc, set[int]]:
     """The edges on each pair, as read from either end."""
     found: dict[Arc, set[int]] = {}
-    for a, b, kind in zip(*(column.tolist() for column in edges.written()), strict=True):
+    for a, b, kind, _ in edges.listed():
         found.setdefault((names[a], names[b]), set()).add(kind)
         found.setdefault((names[b], names[a]), set()).add(int(marks.MIRROR[kind]))
     return found

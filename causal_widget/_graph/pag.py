@@ -182,7 +182,7 @@ def maximal_ancestral(edges: Edges) -> Edges:
     """
     parents: dict[int, list[int]] = defaultdict(list)
     spouses: dict[int, set[int]] = defaultdict(set)
-    for a, b, kind in zip(*(column.tolist() for column in edges.written()), strict=True):
+    for a, b, kind, _ in edges.listed():
         if kind == marks.FORWARD:
             parents[b].append(a)
         else:

@@ -158,14 +158,7 @@ def read_cells(cells: Sequence[Any]) -> tuple[Floats, list[int]]:
         is_clear |= mark == " " or (mark == "," and any(map(_PLAIN.fullmatch, texts.values())))
         if own and is_clear and all(map(grouped.fullmatch, own)):
             texts = {cell: text.replace(mark, "") for cell, text in texts.items()}
-    numbers = {
-        cell: np.nan
-        if is_blank(text) or text in DASHES
-        else None
-        if text.isalpha()
-        else to_number(text)
-        for cell, text in texts.items()
-    }
+    numbers = {cell: _number(text) for cell, text in texts.items()}
     if None not in numbers.values():
         check_decimal_commas(texts.values())
     words = [i for i, cell in enumerate(cells) if numbers[cell] is None]
@@ -179,6 +172,13 @@ def tidied(cell: str) -> str:
 
 def is_blank(text: str) -> bool:
     return text.lower() in _BLANK or text.endswith(": #N/A\u2063")
+
+
+def _number(text: str) -> float | None:
+    """NaN for a blank, and None for a word."""
+    if is_blank(text) or text in DASHES:
+        return np.nan
+    return None if text.isalpha() else to_number(text)
 
 
 def _bare_number(text: str) -> str:

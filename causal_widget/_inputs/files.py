@@ -13,6 +13,7 @@ from typing import Any
 
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import quote
+from .._base.types import Wrapper
 from . import typos
 from .formats import FORMATS, Format, fences, foreign, typed, xml_elements
 from .limits import LIMITS, check_limit
@@ -29,8 +30,9 @@ _OWN_HEADER = "source,mark,target,weight\r\n"
 
 
 def is_content(source: object) -> bool:
-    # pygraphviz's graphs and our Knowledge have a `read` too.
-    is_open = hasattr(source, "read") and not (hasattr(source, "edges") or hasattr(source, "tiers"))
+    # pygraphviz's graphs have a `read` too, and so may our own objects.
+    is_object = hasattr(source, "edges") or isinstance(source, Wrapper)
+    is_open = hasattr(source, "read") and not is_object
     return is_open or isinstance(source, str | bytes | bytearray | memoryview | os.PathLike)
 
 

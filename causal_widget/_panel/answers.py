@@ -60,13 +60,11 @@ def _mistake(name: Question, typed: str, card: Scorecard) -> Mistake | None:
     if math.isnan(value):
         is_right = answer is not None and math.isnan(answer)
         return None if is_right else Mistake([Message("quiz.undefined")])
-    # Two decimals may be rounded or cut off. A fraction or a count is exact.
-    if answer is not None and abs(answer - value) < (
-        1e-9 if "/" in text or name == "shd" else 0.00999
-    ):
-        return None
     if answer is None:
         return Mistake([Message("quiz.not_a_number")])
+    # Two decimals may be rounded or cut off. A fraction or a count is exact.
+    if abs(answer - value) < (1e-9 if "/" in text or name == "shd" else 0.00999):
+        return None
     pair, none = card.pair, frozenset[int]()
     rows = _rows(pair, {"shd": "shd", "precision": "fp", "recall": "fn"}[name])
     side = {"shd": None, "precision": "estimate", "recall": "reference"}[name]

@@ -248,10 +248,8 @@ def to_level(state: State, level: str) -> list[Fix]:
         is_usable = level == SUMMARY.name  # at no other can the two be compared
     else:
         is_usable = level == EXACT.name or not state.needs_exact
-    key, action = (
-        "fix.exact" if level == EXACT.name else "fix.level",
-        call("set_level", level=level),
-    )
+    key = "fix.exact" if level == EXACT.name else "fix.level"
+    action = call("set_level", level=level)
     return [fix(state, key, action, level=Message(f"level.{level}"))] * is_usable
 
 

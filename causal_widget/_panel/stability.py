@@ -72,13 +72,10 @@ def _shares(
     shown = dict(zip(_places(match.left, pair.size), pair.nodes, strict=True))
     names = [shown.get(place, "") for place in _places(match.right, graph.nodes.count)]
     known = {}
-    for a, b, kind, row in zip(*graph.edges.written(), graph.edges.weight.astype(int), strict=True):
+    for a, b, kind, row in graph.edges.listed():
         edge = f"{names[a]} {marks.TEXT[kind]} {names[b]}"
-        known[frozenset((names[a], names[b]))] = (
-            edge,
-            float(adjacency[row]),
-            float(entry.support[row, 0]),
-        )
+        shares = float(adjacency[int(row)]), float(entry.support[int(row), 0])
+        known[frozenset((names[a], names[b]))] = edge, *shares
     return known, set(names)
 
 

@@ -36,9 +36,8 @@ class Claim(NamedTuple):
     def rank(self) -> tuple[int, float]:
         """Contradictions first, then the edges without support, and the strongest first in each."""
         order = ("contradicted", "unsupported", "supported", "consistent", "untested")
-        return order.index(self.verdict), -max(
-            abs(self.strength), self._implied
-        ) if self.is_tested else 0
+        size = max(abs(self.strength), self._implied) if self.is_tested else 0
+        return order.index(self.verdict), -size
 
     @property
     def is_tested(self) -> bool:
@@ -47,9 +46,8 @@ class Claim(NamedTuple):
     @property
     def is_curved(self) -> bool:
         """Whether it is a dependence that a correlation misses, as it does a U."""
-        return self.verdict in ("contradicted", "supported") and self._implied > 1.5 * abs(
-            self.strength
-        )
+        is_dependent = self.verdict in ("contradicted", "supported")
+        return is_dependent and self._implied > 1.5 * abs(self.strength)
 
     @property
     def _implied(self) -> float:

@@ -209,7 +209,7 @@ class _Search:
         # The estimate's own arcs, which every DAG has to keep.
         self._fixed: dict[int, set[int]] = defaultdict(set)
         self._loose: dict[int, set[int]] = defaultdict(set)
-        for a, b, kind in zip(*(column.tolist() for column in edges.written()), strict=True):
+        for a, b, kind, _ in edges.listed():
             self._near[a].add(b)
             self._near[b].add(a)
             if kind == marks.FORWARD:

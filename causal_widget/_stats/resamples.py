@@ -30,14 +30,20 @@ T = TypeVar("T")
 
 
 def check_counts(seed: object, n_jobs: object, **counts: object) -> None:
-    def is_whole(value: object, low: float) -> bool:
-        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= low
-
-    for name, value, low in (*((n, v, 1) for n, v in counts.items()), ("seed", seed, 0)):
-        if not is_whole(value, low):
-            raise graph_error("groups.whole_number", name=name, least=low, value=repr(value))
-    if n_jobs is not None and (not is_whole(n_jobs, -math.inf) or n_jobs == 0):
+    for name, value in counts.items():
+        check_count(name, value)
+    check_count("seed", seed, least=0)
+    if n_jobs is not None and (not _is_whole(n_jobs, -math.inf) or n_jobs == 0):
         raise graph_error("groups.n_jobs", value=repr(n_jobs))
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if not _is_whole(value, least):
+        raise graph_error("groups.whole_number", name=name, least=least, value=repr(value))
+
+
+def _is_whole(value: object, least: float) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
 def stream(seed: int, number: int) -> np.random.Generator:

@@ -92,9 +92,8 @@ def _terms(
 ) -> tuple[list[Term], list[Term]]:
     """Those of --> and those of <->. An edge that is repeated in the past counts once."""
     found: dict[int, dict[tuple[int, int, int], Term]] = {marks.FORWARD: {}, marks.BIDIRECTED: {}}
-    weights = Edges(graph.edges.keys).weight if holds_shares(graph) else graph.edges.weight
-    columns = (column.tolist() for column in (*graph.edges.written(), weights))
-    for a, b, kind, weight in sorted(zip(*columns, strict=True), key=lambda edge: lag[edge[1]]):
+    edges = Edges(graph.edges.keys) if holds_shares(graph) else graph.edges
+    for a, b, kind, weight in sorted(edges.listed(), key=lambda edge: lag[edge[1]]):
         edge = quote(f"{graph.names[a]} {marks.TEXT[kind]} {graph.names[b]}")
         if kind not in found:
             raise graph_error("simulation.undirected", edge=edge)

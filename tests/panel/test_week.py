@@ -129,7 +129,7 @@ def test_a_multi_group_models_graphs_can_be_named(make):
 
 @pytest.mark.parametrize("view", ["side_by_side", "overlay"])
 def test_no_label_covers_its_edge(make, view):
-    from causal_widget._drawing.edge_labels import _path
+    from causal_widget._drawing.edge_labels import path_of
     from causal_widget._layout.curves import trace
 
     panel = make(cw.examples.sachs(), estimate="DirectLiNGAM", view=view)
@@ -138,7 +138,7 @@ def test_no_label_covers_its_edge(make, view):
     labelled = [edge for edge in scene["canvases"][-1] if edge["label"]]
     assert len(labelled) > 20
     for edge in labelled:
-        line = trace(*_path(edge, {node["name"]: node for node in scene["nodes"]}), 1)
+        line = trace(*path_of(edge, {node["name"]: node for node in scene["nodes"]}), 1)
         way = line - complex(edge["tag"]["x"], edge["tag"]["y"])
         assert not ((abs(way.real) < edge["tag"]["w"] / 2 - 1) & (abs(way.imag) < 5)).any()
 

@@ -72,11 +72,7 @@ class Reader:
         adjusted = vars(settings) if entry.adjusted is True else entry.adjusted or ()
         raw, support = self._source(entry.source) if entry.source else graph, None
         if entry.support is not None:
-            edges = raw.edges if isinstance(raw, MarkedGraph) else None
-            require(edges is not None and len(edges) == len(entry.support), "support")
-            require(
-                edges is not None and ((edges.weight >= 0) & (edges.weight <= 1)).all(), "support"
-            )
+            require(_has_shares(raw, len(entry.support)), "support")
             support = np.array(entry.support, dtype=float).reshape(-1, 4)
         return Entry(
             origin=entry.origin,
@@ -190,3 +186,10 @@ def read_note(note: saved.Note, depth: int = 0) -> str:
         return Message(note.key or "", **values)
     except (KeyError, ValueError):
         return Message("warning.verbatim" if note.warning else "note.verbatim", text=note.text)
+
+
+def _has_shares(raw: object, count: int) -> bool:
+    """Whether it is a graph of so many edges, each with a weight from 0 to 1."""
+    if not isinstance(raw, MarkedGraph) or len(raw.edges) != count:
+        return False
+    return bool(((raw.edges.weight >= 0) & (raw.edges.weight <= 1)).all())

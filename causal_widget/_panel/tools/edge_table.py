@@ -12,7 +12,7 @@ from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import holds_shares, with_threshold
 from ..._graph.weights import standardised
-from ..._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
+from ..._scores.tables import CommonGraphs, stable_masks, stable_pairs, weights_by_pair
 from ..cache import Cache
 from ..state import State
 from ..types import Pager, page_of
@@ -47,16 +47,15 @@ def edges_by_graph(state: State, cache: Cache) -> EdgesByGraph:
     names = [name for name in state.graphs if name not in left_out]
     names, caption = across(state, names, "scene.stability")
     graphs, findings = _common(state, cache, names), state.findings_on(names)
-    shown, pager = page_of(len(stable_pairs(graphs, slice(0))[3]), state.tools.page)
+    shown, pager = page_of(len(stable_masks(graphs, slice(0))[3]), state.tools.page)
     flagged = (
         {frozenset(e) for e, p in findings.pairs.items() if p.beyond_noise} if findings else {}
     )
     chosen: slice | Array = shown
     if flagged:
-        every = zip(*stable_pairs(graphs)[:2], strict=True)
-        chosen = np.argsort([frozenset(ends) not in flagged for ends in every], kind="stable")[
-            shown
-        ]
+        every = zip(*stable_masks(graphs)[:2], strict=True)
+        is_plain = [frozenset(ends) not in flagged for ends in every]
+        chosen = np.argsort(is_plain, kind="stable")[shown]
     source, target, texts, joined = stable_pairs(graphs, chosen)
     pairs, choice = list(zip(source, target, strict=True)), weight_choice(state, names)
     has_weights = choice is not None and choice["shown"]
@@ -96,7 +95,8 @@ def _common(state: State, cache: Cache, names: list[str]) -> list[MarkedGraph]:
     def compute() -> list[MarkedGraph]:
         own = {name: with_threshold(state.graphs[name], state.threshold_of(name)) for name in every}
         common = CommonGraphs.of(dict(own.items()), LEVELS[state.compared.level])
-        return list(map(dict(zip(every, common.graphs, strict=True)).__getitem__, names))
+        by_name = dict(zip(every, common.graphs, strict=True))
+        return [by_name[name] for name in names]
 
     key = tuple(cache.key(state, name) for name in every), tuple(names)
     return cache.remembered("stability", key, compute)
