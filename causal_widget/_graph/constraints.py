@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing
 from .._base.types import Ints
 from .knowledge import Rules, path_finder, written
@@ -18,14 +18,13 @@ def for_causal_learn(rules: Rules, nodes: Nodes) -> Any:
     from causallearn.graph.GraphNode import GraphNode
     from causallearn.utils.PCUtils.BackgroundKnowledge import BackgroundKnowledge
 
-    own = {name: name for name in nodes.names}
     default = {name: f"X{i + 1}" for name, i in nodes.index.items()}
-    namings = [own, default]
-    if clashing := [alias for name, alias in default.items() if alias in own and alias != name]:
-        warn([Message("knowledge.default_names", names=listing(clashing))])
-        del namings[1]
+    # A rule on such a name would fall on another column under one of the two namings.
+    clashing = {alias for name, alias in default.items() if alias in default and alias != name}
+    if unclear := [name for name in rules.names if {name, default.get(name)} & clashing]:
+        raise graph_error("knowledge.default_names", names=listing(unclear))
     knowledge = BackgroundKnowledge()
-    for naming in namings:
+    for naming in ({name: name for name in default}, default):
         node = {name: GraphNode(called) for name, called in naming.items()}
         for a, b in rules.required:
             knowledge.add_required_by_node(node[a], node[b])

@@ -104,6 +104,25 @@ def test_causal_learn_obeys_with_or_without_node_names(data, named):
     assert {("c", "-->", "b"), ("b", "-->", "a")} <= triples(found)
 
 
+@pytest.mark.parametrize("columns", [("X0", "X1", "X2"), ("a", "X3", "X2"), ("X3", "a", "b")])
+def test_a_rule_that_causal_learn_could_put_on_other_columns_is_refused(columns):
+    with pytest.raises(cw.GraphError, match="could fall on another column"):
+        cw.Knowledge(required=[columns[1:]]).to_causal_learn(columns)
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("columns", [("X1", "X2", "X3"), ("x0", "x1", "x2"), ("X0", "a", "b")])
+def test_a_rule_for_causal_learn_directs_its_own_pair_and_no_other(columns, named):
+    from causallearn.search.ConstraintBased.PC import pc
+
+    a, b, c = columns
+    rows = cw.simulate([(a, b), (b, c)], 1000, seed=0, nodes=columns).values
+    prior = cw.Knowledge(required=[(b, c)]).to_causal_learn(columns)
+    names = list(columns) if named else None
+    found = pc(rows, background_knowledge=prior, node_names=names, show_progress=False)
+    assert cw.as_graph(found, nodes=columns) == cw.as_graph(f"{a} -- {b}; {b} -> {c}")
+
+
 def test_lingam_obeys_what_it_can_say(data):
     import lingam
 
