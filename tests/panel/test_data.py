@@ -9,6 +9,7 @@ import pytest
 import causal_widget as cw
 from causal_widget._cli import main
 
+from ..drawings import through_nodes
 from ..panels import Browser, errors, notices, press, sent, upload
 
 DATA = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 3)).cumsum(axis=1), columns=[*"abc"])
@@ -47,6 +48,17 @@ def test_a_panel_has_the_checks_findings_and_no_true_graph(make, way):
     assert [side["verdict"] for side in first["sides"]] == ["consistent", "contradicted"]
     assert len(sent(panel, "status")["tools"]) == 5
     assert make(GRAPHS, data=DATA, truth=True).truth
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_band_passes_behind_a_node(make, seed):
+    graphs = cw.examples.sachs()
+    data = cw.simulate(cw.examples.random_dag(nodes=11, edges=20, seed=seed), 500, seed=seed)
+    panel = make(graphs, data=data.set_axis(graphs["truth"].nodes, axis=1))
+    for level in ("exact", "cpdag"):
+        panel.level = level
+        assert [label for *_, label in marks(panel)[0]].count("!") == 5
+        assert through_nodes(sent(panel, "drawing")["scene"]) == []
 
 
 def test_findings_follow_edits_thresholds_and_levels(make):
