@@ -31,8 +31,9 @@ _OWN_HEADER = "source,mark,target,weight\r\n"
 
 def is_content(source: object) -> bool:
     # pygraphviz's graphs have a `read` too, and so may our own objects.
-    is_object = hasattr(source, "edges") or isinstance(source, Wrapper)
-    is_open = hasattr(source, "read") and not is_object
+    is_open = hasattr(source, "read") and not (
+        isinstance(source, Wrapper) or hasattr(source, "edges")
+    )
     return is_open or isinstance(source, str | bytes | bytearray | memoryview | os.PathLike)
 
 

@@ -85,10 +85,12 @@ def with_isolated_nodes(
 ) -> tuple[Mapping[Hashable, MarkedGraph], list[str]] | None:
     """Several edge lists on all their nodes, with one note for those that each lacked.
 
-    None where that is not all that their nodes differ in.
+    None where none lacks a node, or that is not all that their nodes differ in.
     """
     every = [graph.nodes for graph in graphs.values()]
     if len(every) < 3 or all(nodes.complete for nodes in every) or any(map(timing_of, every)):
+        return None
+    if all(nodes.same_names(every[0]) for nodes in every):
         return None
     mentions = Counter(name for nodes in every for name in nodes.names)
     if any(n.naming == "bare" or (n.complete and n.count < len(mentions)) for n in every):
