@@ -1,8 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
-BIN := $(abspath $(VENV))/bin
-LINT := $(abspath $(VENV))-lint/bin
-export PATH := $(BIN):$(PATH)
+# These stay relative, since the checkout's own path may hold spaces.
+BIN := $(VENV)/bin
+LINT := $(VENV)-lint/bin
+export PATH := $(abspath $(BIN)):$(PATH)
+ENVIRONMENT := bash scripts/environment.sh "$(PYTHON)"
 
 .PHONY: demo test test-quick lint format js test-lowest benchmark screenshots notebooks tools
 
@@ -16,8 +18,8 @@ PYTEST := pytest -n 2 --dist worksteal
 test: lint
 	$(BIN)/$(PYTEST) $(PYTEST_FLAGS)
 
-test-quick: tools
-	$(BIN)/$(PYTEST) -m "not slow" $(PYTEST_FLAGS)
+test-quick: $(VENV)/test.stamp
+	$(BIN)/$(PYTEST) -m "not slow" --ignore tests/browser $(PYTEST_FLAGS)
 
 lint: tools
 	$(LINT)/ruff check .
@@ -38,7 +40,7 @@ js: tools
 	cd js && npm run build
 
 test-lowest: tools
-	$(PYTHON) -m venv .venv-lowest
+	$(ENVIRONMENT) .venv-lowest
 	.venv-lowest/bin/pip install -q -e ".[test]" $$($(BIN)/python scripts/lowest_versions.py)
 	.venv-lowest/bin/$(PYTEST) -o filterwarnings=error::causal_widget.GraphWarning $(PYTEST_FLAGS)
 
@@ -60,12 +62,12 @@ js/node_modules: js/package.json
 	touch $@
 
 $(VENV)-lint/stamp: pyproject.toml
-	$(PYTHON) -m venv $(VENV)-lint
+	$(ENVIRONMENT) $(VENV)-lint
 	$(LINT)/pip install -q -e ".[lint]"
 	touch $@
 
 # Most of the notebooks run a learner, so the demo needs those too.
-$(VENV)/%.stamp: pyproject.toml Makefile
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+$(VENV)/%.stamp: pyproject.toml
+	$(ENVIRONMENT) $(VENV)
 	$(BIN)/pip install -q -e ".[$*,discovery]"
 	touch $@

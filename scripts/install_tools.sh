@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need beyond Python packages, where it is missing: Node, Chromium,
-# Firefox, a Japanese font and Python 3.13. Run it through make, which puts the virtual environment
-# first on PATH.
+# Firefox, a Japanese font and two other Pythons. Run it through make, which puts the virtual
+# environment first on PATH.
 set -euo pipefail
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -31,10 +31,12 @@ if has fc-list && [ -z "$(fc-list :lang=ja)" ]; then
   apt_install fonts-noto-cjk || echo "No Japanese font is installed; screenshots will show boxes." >&2
 fi
 
-# Colab's version of Python, on which one test installs the package.
-colab=$PWD/.venv-3.13
-if [ ! -x "$colab/bin/python" ]; then
-  python3.13 -m venv --without-pip "$colab" 2>/dev/null ||
-    { has micromamba && micromamba create -q -y -p "$colab" -c conda-forge python=3.13; } ||
-    uv venv -q --managed-python --python 3.13 "$colab"
-fi
+# Tests install the package on Colab's version of Python, and run make with one that is too old.
+for version in 3.13 3.9; do
+  folder=$PWD/.venv-$version
+  if [ ! -x "$folder/bin/python" ]; then
+    "python$version" -m venv --without-pip "$folder" 2>/dev/null ||
+      { has micromamba && micromamba create -q -y -p "$folder" -c conda-forge "python=$version"; } ||
+      uv venv -q --managed-python --python "$version" "$folder"
+  fi
+done

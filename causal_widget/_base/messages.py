@@ -164,11 +164,13 @@ def shareable(text: str) -> str:
 
 
 def _shared(key: str, blank: str, value: object) -> object:
+    key = key.removeprefix("in_panel.")
     if isinstance(value, Message):
+        if blank in quoting_blanks(key) and value.values:  # a sentence around the quotations
+            return Message(value.key, **dict.fromkeys(value.values, Message("place.omitted")))
         return shareable(value)
     if not (isinstance(value, str) and value):
         return value
-    key = key.removeprefix("in_panel.")
     is_error = key.startswith("error.")
     is_quoted = blank not in _HARMLESS_IN_ERRORS if is_error else blank in quoting_blanks(key)
     return Message("place.omitted") if is_quoted else value

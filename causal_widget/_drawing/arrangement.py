@@ -155,7 +155,10 @@ def _with_known_places(
     """With the nodes where a file puts them, or else on the grid of a lagged graph."""
     names = [graphs[0].names[i] for i in nodes]
     if not layout.automatic and (places := places_in_files(graphs, names)):
-        return layout.with_centres(layout.spread(places)) if layout.is_blank(names) else layout
+        if not layout.is_blank(names):
+            return layout
+        centres = layout.spread(places)
+        return layout.with_centres({n: layout.dragged.get(n, at) for n, at in centres.items()})
     timing = timing_of(graphs[0].nodes)
     return on_grid(layout, timing, nodes, names) if timing and names else layout
 

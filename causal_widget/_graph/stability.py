@@ -11,13 +11,35 @@ import numpy as np
 from .._base.messages import Message
 from .._base.types import Floats
 from . import marks
-from .edges import Edges, pair_nodes, run_starts
+from .edges import Edges
 from .model import GraphLike, MarkedGraph
 from .shares import with_threshold
 
 MAJORITY = 0.5
 # From this share of the resamples on, the displays call a pair or a direction stable.
 STABLE = 0.8
+
+
+def _after_a_tie(kinds: list[int]) -> int:
+    """The edge that stands for equally frequent ones. It claims no direction that any disputes."""
+    if symmetric := [kind for kind in kinds if marks.MIRROR[kind] == kind]:
+        return min(symmetric)
+    for kind in kinds:
+        if set(kinds) <= {marks.KIND[text] for text in _SAME_WAY[marks.TEXT[kind]]}:
+            return kind
+    return marks.KIND["o-o"] if marks.CIRCLED[kinds].any() else marks.UNDIRECTED
+
+
+# For each edge with a direction, those that agree with it and claim at least as much.
+_SAME_WAY = {
+    "-->": ["-->"],
+    "<--": ["<--"],
+    "o->": ["o->", "-->"],
+    "<-o": ["<-o", "<--"],
+    "--o": ["--o", "-->"],
+    "o--": ["o--", "<--"],
+}
+_AFTER_A_TIE = np.array([_after_a_tie(kinds) for kinds in marks.KINDS_IN])
 
 
 class Support(NamedTuple):
@@ -45,11 +67,10 @@ class Resampled(GraphLike):
         """Each pair's most frequent edge, weighted by the share of the samples that join it."""
         first, every = self.samples[0], [sample.edges for sample in self.samples]
         edges = Edges.shares(every)
-        # A tie goes to an edge that leaves the direction open, and is not decided by nodes' order.
-        low, high = (np.array(first.names, dtype=object)[end] for end in pair_nodes(edges.pair))
-        kind = np.where(low <= high, edges.kind, marks.MIRROR[edges.kind])
-        order = np.lexsort((kind, marks.MIRROR[kind] != kind, -edges.weight, edges.pair))
-        keys = edges.keys[order[run_starts(edges.pair[order])]]
+        _, starts, of_pair = np.unique(edges.pair, return_index=True, return_inverse=True)
+        is_most_frequent = edges.weight == np.maximum.reduceat(edges.weight, starts)[of_pair]
+        pairs, tied = edges.select(is_most_frequent).by_pair
+        keys = pairs << 4 | _AFTER_A_TIE[tied]
         joined = np.unique(np.concatenate([own.by_pair[0] for own in every]), return_counts=True)[1]
         notes = (Message("note.stability", count=len(every)),)
         return replace(first, edges=Edges(keys, joined / len(every)), notes=notes)

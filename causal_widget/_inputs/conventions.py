@@ -19,6 +19,8 @@ from .limits import check_limit
 from .raw import Raw, RawEdges, RawMatrix, RawStack
 
 MUTUALS = ("undirected", "cycle")
+# The conventions under which a transposed matrix reads without any error.
+DIRECTIONAL = ("row_to_column", "column_to_row", "lingam", "gadjid")
 # The notes with which a table says what its axis titles mean.
 _TITLED = {"note.rows_are_causes": "row_to_column", "note.rows_are_effects": "column_to_row"}
 

@@ -41,6 +41,9 @@ MARK_SPELLINGS = marks.KIND | {
 
 # A column or an attribute by name, False for none, or None to go by the headers.
 Weight: TypeAlias = str | Literal[False] | None
+# Whether a header or marks state that the rows are edges. If not, the two columns are "bare" where
+# they have no names or names of one kind, as in "node 1, node 2", and are otherwise "named".
+ListLayout: TypeAlias = Literal["stated", "bare", "named"]
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ class RawEdges:
     marked: bool = False
     notes: tuple[str, ...] = ()
     roles: Roles = NO_ROLES
+    layout: ListLayout = "stated"
 
 
 # A Graph stands for a source that leaves nothing to convention, such as a library's result.

@@ -16,7 +16,7 @@ from .._graph.hidden_nodes import check_hidden, named_and_hidden
 from .._graph.marks import CONVENTIONS
 from .._graph.model import MarkedGraph, graph_in
 from .._graph.nodes import Nodes, node_name
-from .conventions import MUTUALS, Reading, interpret
+from .conventions import DIRECTIONAL, MUTUALS, Reading, interpret
 from .files import file_name, is_content
 from .libraries import is_result
 from .parser import parse
@@ -154,8 +154,7 @@ class ReadingOptions:
             how = self.pick(name, is_reference=is_reference)
             reading = read(raw, self.nodes, *how, 0.0, self.latent, is_reference=is_reference)
         # One convention given for all graphs is as likely to be wrong for one as the default is.
-        directional = reading.convention in ("row_to_column", "column_to_row", "lingam", "gadjid")
-        if directional and isinstance(self.convention, str):
+        if reading.convention in DIRECTIONAL and isinstance(self.convention, str):
             reading = replace(reading, graph=replace(reading.graph, direction_assumed=True))
         notes = new_notes(source, reading.graph)
         location = file_called(file) if file else location

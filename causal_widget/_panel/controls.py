@@ -12,7 +12,8 @@ from traitlets import Bool, Dict, Int, Unicode, observe
 from .._drawing import dialog
 from .._drawing.report import STATIC
 from .notices import as_shared
-from .recovery import Aside, Backup, owner
+from .owner import owner
+from .recovery import Aside, Backup
 from .screen import Screen
 from .state import State
 
@@ -20,11 +21,22 @@ from .state import State
 _WITH_PRIVATE_TEXT = ("status", "tool")
 
 
-class Bridge(anywidget.AnyWidget):
-    """Carries js/ to the browser, where it fills the views and draws everything around them."""
+class Script(anywidget.AnyWidget):
+    """Carries js/ to the browser, where it fills the views and draws everything around them.
+
+    Nothing is sent to it afterwards. If a page stalls for two seconds while the script loads,
+    anywidget drops every later message to this model, so all traffic goes through the Bridge.
+    """
 
     _esm = (STATIC / "panel.js").read_text("utf-8")
     _css = (STATIC / "panel.css").read_text("utf-8")
+
+    # The browser listens to these widgets' own models, and so needs no kernel to follow them.
+    model_ids = Dict().tag(sync=True)
+
+
+class Bridge(w.Box):
+    """The box around the two views. Its model also carries the screen and the user's actions."""
 
     # The parts of a Screen, as JSON: ipywidgets walks every item of a nested trait on each update.
     chrome = Unicode("null").tag(sync=True)
@@ -38,8 +50,6 @@ class Bridge(anywidget.AnyWidget):
     # Goes up with every update, which also names the last request that has been dealt with.
     serial = Int(0).tag(sync=True)
     answered = Unicode().tag(sync=True)
-    # The browser listens to these widgets' own models, and so needs no kernel to follow them.
-    model_ids = Dict().tag(sync=True)
 
 
 class _View(CytoscapeWidget):
@@ -75,19 +85,14 @@ class Controls:
             )
             for _ in range(2)
         ]
-        followed = self.pickers | {"switch": self.switch}
-        model_ids = {name: widget.model_id for name, widget in followed.items()}
-        self._model_ids, self._shared = model_ids, shared
+        self._shared = shared
         self.backup = Backup()
         self._sent: dict[str, object] = {}
         self.private: dict[str, str] = {}
         left, right = self.pickers.values()
         row = [left, self.swap, right, self.switch, self.score]
-        sides = [w.Box([view], _dom_classes=["cw-side"], **shared) for view in views]
-        self.children: tuple[Any, ...] = (
-            w.Box(row, _dom_classes=["cw-controls"], **shared),
-            w.Box(sides, _dom_classes=["cw-stage"], **shared),
-        )
+        self._row = w.Box(row, _dom_classes=["cw-controls"], **shared)
+        self._sides = [w.Box([view], _dom_classes=["cw-side"], **shared) for view in views]
 
         def picked(change: Any) -> None:
             if not self._showing and change["new"] is not None:
@@ -125,13 +130,7 @@ class Controls:
         backup, fresh = self.backup.update(state)
         has_aside = bool(private or backup)
         if not self._sent:
-            # A busy browser may draw a widget before its first update, so it is made complete.
-            first = {part: _as_json(data) for part, data in shared.items()} | self._shared
-            self.bridge = Bridge(
-                model_ids=self._model_ids, owner=owner(), has_aside=has_aside, **first
-            )
-            self.children, self._sent = (*self.children, self.bridge), shared
-            self.backup.forget()
+            self._open(shared, has_aside=has_aside)
             return
         serial = self.bridge.serial + 1
         if has_aside:
@@ -144,6 +143,24 @@ class Controls:
             self._sent = shared
             self.bridge.answered = answered or self.bridge.answered
             self.bridge.has_aside, self.bridge.serial = has_aside, serial
+
+    def _open(self, screen: dict[str, object], *, has_aside: bool) -> None:
+        """Make the bridge with its first screen, which a busy browser may draw before any update."""
+        parts = {part: _as_json(data) for part, data in screen.items()}
+        self.bridge = Bridge(
+            self._sides,
+            _dom_classes=["cw-stage"],
+            owner=owner(),
+            has_aside=has_aside,
+            **parts,
+            **self._shared,
+        )
+        followed = self.pickers | {"switch": self.switch, "bridge": self.bridge}
+        model_ids = {name: widget.model_id for name, widget in followed.items()}
+        self.script = Script(model_ids=model_ids, **self._shared)
+        self.children = self._row, self.bridge, self.script
+        self._sent = screen
+        self.backup.forget()
 
 
 def _as_json(data: object) -> str:

@@ -19,11 +19,11 @@ from .._graph.hidden_nodes import found_in, hiding
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed, name_nodes
-from .._inputs.conventions import Reading
+from .._inputs.conventions import DIRECTIONAL, Reading
 from .._inputs.files import is_path, read_content, read_path
-from .._inputs.raw import Raw, RawMatrix, RawStack, SeveralGraphs, Weight, without_notes
+from .._inputs.raw import Raw, RawMatrix, RawStack, SeveralGraphs, Weight, with_notes, without_notes
 from .._inputs.sources import Parsed, ReadingOptions, check_reading_options, named_sources, read
-from .._inputs.text import guessed_in
+from .._inputs.text import ENCODINGS, guessed_in
 
 Origin = Literal["code", "upload", "edit"]
 Shape = Literal["matrix", "edgelist"]
@@ -181,11 +181,23 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     except GraphError as error:
         # One that has no graph may need a second setting, so it keeps the first.
         return replace(entry if changed.reading else changed, error=error.args[0])
+    was_assumed = entry.reading and entry.reading.graph.direction_assumed
+    if was_assumed and settings.convention and settings.convention == entry.settings.convention:
+        changed = with_direction(changed, assumed=True)
     if entry.history and changed.reading:  # an edited copy goes on from its new names
         graph, past = changed.reading.graph, entry.history.past
         before = (entry.reading.graph,) if entry.reading else ()
         return from_edits(graph, History(entry.history.original, (*past, *before)), entry.given)
     return changed
+
+
+def with_direction(entry: Entry, *, assumed: bool) -> Entry:
+    """Say whether a matrix's direction is only assumed, so that comparisons check it."""
+    reading = entry.reading
+    if reading is None or reading.convention not in DIRECTIONAL:
+        return entry
+    graph = replace(reading.graph, direction_assumed=assumed)
+    return replace(entry, reading=replace(reading, graph=graph))
 
 
 def _parsed(entry: Entry, settings: Settings) -> Raw:
@@ -206,7 +218,10 @@ def _guessed_encoding(entry: Entry) -> str | None:
 
 
 def read_like(old: Entry, new: Entry, name: str) -> Entry:
-    """A file that replaces another, with that one's settings. One that does not fit says so."""
+    """A file that replaces another, with that one's settings. One that does not fit says so.
+
+    The new file may have been corrected, so nobody has vouched for those settings there.
+    """
     unfit = None
     for key in _CARRIED:
         value = _carried_names(old, new) if key == "names" else vars(old.settings)[key]
@@ -219,7 +234,26 @@ def read_like(old: Entry, new: Entry, name: str) -> Entry:
             changes: dict[str, Any] = {key: value}
             new = reread(new, name, replace(new.settings, **changes))
             unfit = unfit or (new.error if new.reading else None)
+    if new.settings.convention and new.settings.convention == old.settings.convention:
+        new = with_direction(new, assumed=True)
+    if new.reading and new.settings.encoding and not _shares_foreign_names(old, new):
+        new = _with_encoding_in_doubt(new, name)
     return replace(new, error=new.error or unfit)
+
+
+def _with_encoding_in_doubt(entry: Entry, name: str) -> Entry:
+    """The entry as if its encoding had been guessed, so that the user is asked about its names."""
+    assert entry.raw is not None
+    encoding = str(entry.settings.encoding)
+    warning = Message("warning.encoding", encoding=ENCODINGS.get(encoding, encoding))
+    settings = replace(entry.settings, encoding=None)
+    return _read(replace(entry, raw=with_notes(entry.raw, [warning]), settings=settings), name)
+
+
+def _shares_foreign_names(old: Entry, new: Entry) -> bool:
+    """Whether two files have a name in common that another encoding would have spoilt."""
+    before, now = _nodes_in(old.raw), _nodes_in(new.raw)
+    return bool(before and now and any(n in now.index for n in before.names if not n.isascii()))
 
 
 def _carried_names(old: Entry, new: Entry) -> tuple[str, ...] | None:

@@ -13,6 +13,7 @@ from .._inputs.text import ENCODINGS, guessed_in
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .cache import LeaderboardScores, card_if_transposed
+from .doubtful_lists import is_held_back
 from .entries import cause_of, without_place
 from .state import Alert, State
 from .types import Action, Fix, Notice
@@ -205,7 +206,18 @@ def _removal(state: State, name: str) -> Fix:
     return fix(state, "ui.remove", call("remove", name=name))
 
 
+def _graph_or_data(state: State, name: str) -> Notice:
+    question = at(graph_called(name), state.entries[name].error or "")
+    fixes = [
+        fix(state, f"ui.{use}", call(use, name=name)) for use in ("use_as_data", "use_as_graph")
+    ]
+    fixes.append(_removal(state, name))
+    return {"text": worded(question, state.language), "severity": "warning", "fixes": fixes}
+
+
 def _entry_error(state: State, name: str) -> Notice:
+    if is_held_back(state.entries[name]):
+        return _graph_or_data(state, name)
     notice = _about(state, state.entries[name].error or "", [name], is_error=True)
     forget = fix(state, "ui.dismiss", call("forget_error", name=name))
     content = state.entries[name].content

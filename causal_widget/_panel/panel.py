@@ -312,6 +312,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         if all(value == state.trait(name) for name, value in chosen.items()):
             return state
         threshold, old = chosen.pop("threshold"), state.trait("threshold")
+        if chosen["reference"] != state.compared.reference:
+            state = state.changed(chosen_reference=chosen["reference"])
         state = state.with_pair(chosen.pop("reference"), chosen.pop("estimate"))
         state = state if threshold == old else state.with_threshold(threshold)
         only_colours = chosen["highlight"] != state.display.highlight
@@ -387,7 +389,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
             return bundle
         bundle[_WIDGET_VIEW] = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # In Colab, anywidget's metadata turns on the manager that can load other people's widgets.
-        _, metadata = self._controls.bridge._repr_mimebundle_() or (None, {})
+        _, metadata = self._controls.script._repr_mimebundle_() or (None, {})
         return (bundle, metadata) if metadata else bundle
 
     @_locked

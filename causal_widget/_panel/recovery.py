@@ -1,15 +1,8 @@
-"""The copy of unsaved work that the browser keeps, and the cell by which it is found again."""
+"""The copy of unsaved work that the browser keeps, and how it is restored."""
 
-import hashlib
-import json
-import os
-import secrets
-from collections import Counter
 from contextlib import suppress
 from itertools import count
 from typing import TypedDict
-
-from IPython.core.getipython import get_ipython
 
 from .._base.errors import GraphError
 from .action import Context, quiet_action
@@ -18,51 +11,8 @@ from .saved.encoder import pieces
 from .saved.merger import Inheritance, opened_over, under_code
 from .state import SCORING, State
 
-# How many panels the cell that is running has made.
-_made: Counter[str] = Counter()
-
 # Nodes and edges in all. An edit encodes its whole graph again, which beyond this is felt.
 MOST_IN_BACKUP = 1_000_000
-
-
-class Owner(TypedDict):
-    """Whose recovery copies a panel is offered: those that have any of its `cells`."""
-
-    panel: str
-    cells: list[str]
-    # Whether only this tab counts, since the next may be another person's.
-    perTab: bool
-
-
-def owner() -> Owner:
-    """For a panel that is being made. The keys are digests, since a saved notebook holds them."""
-    shell = get_ipython()
-    request = getattr(shell, "parent_header", None) or {}
-    run, metadata = request.get("header", {}).get("msg_id", ""), request.get("metadata") or {}
-    if run not in _made:
-        _made.clear()
-    _made[run] += 1
-    cell = metadata.get("cellId") or (metadata.get("colab") or {}).get("cell_id")
-    code = request.get("content", {}).get("code")
-    is_voila = "VOILA_BASE_URL" in os.environ
-    if is_voila:
-        # Voilà runs the cells once and in order, for visitors who may share a browser.
-        keys = [[code, getattr(shell, "execution_count", 0)]]
-    else:
-        # A notebook keeps its path when its kernel is shut down, and its kernel when it is renamed.
-        path = os.environ.get("JPY_SESSION_NAME") or os.path.abspath("")
-        app = getattr(getattr(shell, "kernel", None), "parent", None)
-        places = filter(None, [path, getattr(app, "connection_file", None)])
-        keys = [[os.environ.get("JUPYTERHUB_USER"), location, cell or code] for location in places]
-    return {
-        "panel": secrets.token_hex(8),
-        "cells": [_digest([*key, _made[run]]) for key in keys],
-        "perTab": is_voila or not cell,
-    }
-
-
-def _digest(parts: list[object]) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
 
 class Aside(TypedDict):

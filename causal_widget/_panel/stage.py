@@ -42,6 +42,7 @@ def pick(
     """Choosing the graph that is on the other side swaps the two."""
     check_option(side, name, state.graphs)
     if side == "reference":
+        state = state.changed(chosen_reference=name)
         is_other, chosen = (
             name == state.compared.estimate,
             state.with_pair(name, state.compared.estimate),
@@ -59,6 +60,9 @@ def swap(state: State, context: Context) -> State:
     if state.compared.reference is None or state.compared.estimate is None:
         return state
     kept = state.as_estimate(state.compared.estimate)
+    # Until a reference is settled, a swap is how the user puts the true graph on the left.
+    if state.usual_reference is None or len(state.graphs) == 2:
+        state = state.changed(chosen_reference=state.compared.estimate)
     swapped = show_pair(state, context, state.compared.estimate, state.compared.reference)
     return swapped.changed(reference_threshold=kept)
 
@@ -69,6 +73,7 @@ def show_pair(state: State, context: Context, reference: str, estimate: str) -> 
     for name in (reference, estimate):
         check_option("graph", name, state.graphs)
     return state.with_pair(reference, estimate).changed(
+        chosen_reference=state.usual_reference or state.compared.reference,
         reference_threshold=state.threshold_of(reference),
         threshold=state.threshold_of(estimate)
         if state.is_weighted(estimate) and not state.is_stability(estimate)

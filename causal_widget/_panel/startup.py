@@ -174,6 +174,7 @@ def first_state(
         reference or (None if state.compared.reference == estimate else state.compared.reference),
         estimate or (None if state.compared.estimate == reference else state.compared.estimate),
     )
+    given["chosen_reference"] = reference or state.compared.chosen_reference
     return state.with_pair(*pair).changed(**given).with_pickers_filled(), inheritance
 
 

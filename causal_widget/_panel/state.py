@@ -78,6 +78,8 @@ class Compared:
 
     reference: str | None = None
     estimate: str | None = None
+    # The graph that was last named as the reference. A swap or a table only shows another there.
+    chosen_reference: str | None = None
     level: str = "exact"
     # `threshold` applies to every graph but the reference, which has one only if a swap brought it.
     threshold: float = 0.0
@@ -209,6 +211,14 @@ class State:
     @property
     def language(self) -> str:
         return self.display.lang or self.session.browser_lang
+
+    @property
+    def usual_reference(self) -> str | None:
+        """The chosen one, or else the code's first graph. Uploads come in no telling order."""
+        if self.compared.chosen_reference in self.graphs:
+            return self.compared.chosen_reference
+        first = next(iter(self.graphs), None)
+        return first if first and self.entries[first].origin == "code" else None
 
     @property
     def shows_whole(self) -> bool:

@@ -1,6 +1,7 @@
 """What follows any change: what no longer applies is dropped, and the rest is laid out."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 from .._base.errors import GraphError
@@ -9,6 +10,7 @@ from .._drawing.arrangement import is_outdated, lay_out, readable_part, readable
 from .._drawing.view import View
 from .._graph.lags import lagged_name
 from .._graph.model import MarkedGraph
+from .._layout.layout import Layout
 from .._scores.scorecard import Scorecard
 from .cache import Cache
 from .spotlight import breakdowns_of, rows_in_cell
@@ -112,8 +114,16 @@ def _with_window(state: State, shown: View, *, is_new: bool) -> State:
         shown, layout = readable_part(shown, state.extent.window_layout.frame, chosen)
         nodes = shown.shown_nodes
         if set(shown.options.window or ()) != state.extent.window_layout.centres.keys():
-            state = state.changed(window_layout=layout)
+            state = state.changed(window_layout=_with_drags(shown, layout, state))
     return state.changed(window=tuple(pair.nodes[i] for i in nodes[-view.MOST_NODES :]))
+
+
+def _with_drags(part: View, fresh: Layout, state: State) -> Layout:
+    """A new window's layout, in which the nodes that the user has placed are where they were put."""
+    dragged = state.extent.window_layout.dragged
+    if dragged.keys().isdisjoint(fresh.centres):
+        return replace(fresh, dragged=dragged)
+    return lay_out(part, Layout(frame=fresh.frame, dragged=dragged))
 
 
 def without_traces(state: State, before: State) -> State:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -30,6 +31,8 @@ from .independence import Dependence, Given, dependences
 from .pair_plot import pair_plot
 from .paired import holm
 from .resamples import in_batches, in_parallel
+
+K = TypeVar("K")
 
 # The other levels drop directions or lags, without which a graph claims nothing.
 CHECKED_LEVELS = ("exact", "cpdag", "pag")
@@ -95,14 +98,25 @@ class Checker:
         self._tested: dict[tuple[Variable, Given], dict[Variable, Dependence]] = defaultdict(dict)
         self._bics: dict[Hashable, float] = {}
 
-    def located(self, graph: MarkedGraph, level: Level) -> LocatedGraph:
+    def located(self, graph: MarkedGraph, level: Level, beside: Iterable[str] = ()) -> LocatedGraph:
+        """`beside` are the columns of the other graphs, which its own are tested against too."""
         if level.name not in CHECKED_LEVELS:
             raise graph_error("check.level", level=Message(f"level.{level.name}"))
         graph = self.table.named(graph)
         level.check(graph, Message("check.the_graph"))
         found = self.table.located(level.on_edges(level.on_nodes(graph)))
+        self.table.check([*found.columns, *beside])
         # Level pag drops hidden nodes, which another graph may have as measured ones.
         return replace(found, hidden=found.hidden.union(graph.latent))
+
+    def all_located(self, graphs: Mapping[K, MarkedGraph], level: Level) -> dict[K, LocatedGraph]:
+        """Refuses, by name, the first graph that the table does not serve."""
+        located, columns = {}, set[str]()
+        for name, graph in graphs.items():
+            with errors_at(graph_called(name)):
+                located[name] = self.located(graph, level, columns)
+            columns.update(located[name].columns)
+        return located
 
     def fit(self, graph: LocatedGraph, scope: Scope) -> Fit:
         try:
@@ -239,10 +253,8 @@ class CheckResult:
     def unfitted(
         cls, graphs: Mapping[Hashable, MarkedGraph], table: DataTable, level: Level
     ) -> CheckResult:
-        checker, located = Checker(table), {}
-        for name, graph in graphs.items():
-            with errors_at(graph_called(name)):
-                located[name] = checker.located(graph, level)
+        checker = Checker(table)
+        located = checker.all_located(graphs, level)
         named = {name: table.named(graph) for name, graph in graphs.items()}
         return cls(named, level, checker, located, Scope.of(located.values()), {})
 

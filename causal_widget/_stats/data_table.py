@@ -46,6 +46,8 @@ class DataTable:
         names = tuple(dict.fromkeys(self._labels))
         self.nodes = Nodes(len(names), names, "given")
         self.columns: dict[str, Column] = {}
+        # For each column that has been read, those read before it that it repeats.
+        self._repeated: dict[str, list[str]] = {}
 
     @classmethod
     def of(cls, data: Any, nodes: Nodes | None, graphs: Collection[MarkedGraph]) -> DataTable:
@@ -127,10 +129,18 @@ class DataTable:
         return found
 
     def check(self, names: Iterable[str]) -> None:
-        """Read these columns, and refuse one that no test could use."""
+        """Read these columns, and refuse one that no test could use beside the others."""
+        used = set(names)
         with errors_at(self.file):
-            for name in sorted(set(names) - self.columns.keys(), key=self._labels.index):
-                self.columns[name] = self._checked(name)
+            for name in sorted(used - self.columns.keys(), key=self._labels.index):
+                column = self._checked(name)
+                if repeated := [n for n, other in self.columns.items() if _repeats(column, other)]:
+                    self._repeated[name] = repeated
+                self.columns[name] = column
+            for name, repeated in self._repeated.items():
+                if name in used and (others := [other for other in repeated if other in used]):
+                    first, second = sorted([name, others[0]], key=self._labels.index)
+                    raise graph_error("check.repeated", name=quote(second), other=quote(first))
 
     @property
     def spreads(self) -> dict[str, float]:
@@ -157,9 +167,6 @@ class DataTable:
             raise graph_error("check.constant" if len(known) else "check.empty", name=quote(name))
         if column.levels and len(column.levels) > _NEARLY_ALL * len(known):
             raise graph_error("check.identifier", name=quote(name))
-        for other, its in self.columns.items():
-            if _repeats(column, its):
-                raise graph_error("check.repeated", name=quote(name), other=quote(other))
         return column
 
     def _typed(self, cells: pd.Series[Any]) -> Column:

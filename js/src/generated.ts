@@ -224,6 +224,8 @@ export interface PairPlot {
 export interface Owner {
   panel: string;
   cells: string[];
+  formerly: string[];
+  cell: string;
   perTab: boolean;
 }
 
@@ -721,4 +723,5 @@ export type Action =
   | { action: "turn_page"; page: number }
   | { action: "undo" }
   | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null }
-  | { action: "use_as_data"; name: string };
+  | { action: "use_as_data"; name: string }
+  | { action: "use_as_graph"; name: string };

@@ -135,12 +135,16 @@ class Host:
             shutil.copy(cells, self.folder / name)
         else:
             nbformat.write(new_notebook(cells), self.folder / name)
+        return self.folder / name, self.address(name)
+
+    def address(self, name):
+        """Of a notebook, in a workspace of its own."""
         path = {
-            "lab": f"lab/workspaces/w{name[:8]}/tree/{name}",
+            "lab": f"lab/workspaces/w{secrets.token_hex(4)}/tree/{name}",
             "notebook": f"notebooks/{name}",
             "voila": f"voila/render/{name}",
         }[self.kind]
-        return self.folder / name, f"{self.url}/{path}?token={self.token}"
+        return f"{self.url}/{path}?token={self.token}"
 
     @contextmanager
     def open(self, browser, cells, *, width=1300, height=1100, locale="en-US", run=True):

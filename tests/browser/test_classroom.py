@@ -110,7 +110,6 @@ def test_counts_and_wrong_effects_lead_to_their_edges_and_rankings_draw_curves(l
     ] * 2
 
 
-@pytest.mark.slow
 def test_in_voila_the_japanese_lesson_has_no_english_and_its_working_follows_the_panel(
     browser, host
 ):
@@ -169,7 +168,6 @@ def test_text_and_background_come_from_the_host_as_a_pair(show):
         assert (panel.cy("cy.nodes()[0].style('color')") == "rgb(238,238,238)") == is_dark
 
 
-@pytest.mark.slow
 def test_in_a_frame_as_high_as_the_notebook_the_dialog_opens_over_its_panel(browser, host):
     """Voilà in such a frame stands in for VS Code."""
     cells = [f"import causal_widget as cw\ncw.ComparePanel({SIX})", "print('\\n' * 300)"]
@@ -188,7 +186,6 @@ def test_in_a_frame_as_high_as_the_notebook_the_dialog_opens_over_its_panel(brow
         assert (page.evaluate("scrollY"), root.bounding_box()["height"] < 640) == (0, True)
 
 
-@pytest.mark.slow
 def test_a_notebook_exported_with_widget_state_shows_a_still_but_true_panel(browser, tmp_path):
     """The scripts that the page would fetch from the web are served from their packages."""
     cell = f"import causal_widget as cw\ncw.ComparePanel({SACHS})"

@@ -32,7 +32,6 @@ def firefox(tmp_path):
         client.cleanup()
 
 
-@pytest.mark.slow
 # Marionette leaves its log and its socket to the garbage collector.
 @pytest.mark.filterwarnings(
     "ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"

@@ -5,7 +5,7 @@ import pytest
 from .driver import Panel, eventually
 from .test_basics import SACHS, SIX
 
-KINDS = ["lab", *(pytest.param(kind, marks=pytest.mark.slow) for kind in ("notebook", "voila"))]
+KINDS = ["lab", "notebook", "voila"]
 every_host = pytest.mark.parametrize("kind", KINDS)
 
 
@@ -96,7 +96,6 @@ def test_plain_keys_stay_in_the_panel_and_shift_enter_goes_on(notebook, kind):
     eventually(lambda: "jp-mod-active" in cells.nth(1).get_attribute("class"), True)
 
 
-@pytest.mark.slow
 def test_a_view_that_never_loads_is_explained_and_the_scores_still_work(browser, host):
     cell = f"import causal_widget as cw\ncw.ComparePanel({SIX})"
     with host("lab").open(browser, [cell], run=False) as session:

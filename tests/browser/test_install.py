@@ -13,8 +13,7 @@ from ..panel.test_display import AS_IN_COLAB, BUNDLE, METADATA
 from ..support import ROOT
 from .driver import Panel, eventually
 from .hosts import Host
-
-pytestmark = pytest.mark.slow
+from .test_slow_pages import GAVE_UP, stall_next_load
 
 CELL = "import causal_widget as cw\ncw.ComparePanel(cw.examples.sachs())"
 LESSONS = ("1_quick_start", "2_lesson", "2_lesson_ja")
@@ -135,10 +134,16 @@ def test_the_readmes_examples_run_from_a_wheel_and_from_a_git_url(wheel, tmp_pat
 def test_with_the_ipywidgets_that_colab_ships(browser, tmp_path):
     """JupyterLab 3 is the last whose widget manager draws the controls of ipywidgets 7."""
     host = "ipywidgets==7.7.1", "jupyterlab~=3.6.8", "jupyterlab_widgets<2", "notebook<7"
-    python, bare = environment(tmp_path, *host, "pandas", "scipy", "setuptools")
+    others = "anywidget==0.9.18", "pandas", "scipy", "setuptools"
+    python, bare = environment(tmp_path, *host, *others)
     run(python, "-m", "pip", "install", "--no-compile", ROOT, **bare)
     assert json.loads(run(python, "-c", AS_IN_COLAB, **bare)) == ["7.7.1", BUNDLE, METADATA]
-    with Host("lab", python, bare["env"]) as host, host.open(browser, [CELL]) as session:
+    with (
+        Host("lab", python, bare["env"]) as host,
+        host.open(browser, [CELL], run=False) as session,
+    ):
+        stall_next_load(session)
+        session.command("notebook:run-all-cells")
         panel = Panel(session)
         panel.pick("GES")
         panel.wait_for_shd(37)
@@ -157,4 +162,4 @@ def test_with_the_ipywidgets_that_colab_ships(browser, tmp_path):
         assert "image/svg+xml" in session.file.read_text("utf-8")
         session.restart_kernel()
         panel.root.get_by_text("Run the cell again").wait_for()
-        assert session.our_errors() == []
+        assert [error for error in session.our_errors() if GAVE_UP not in error] == []

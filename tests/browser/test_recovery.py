@@ -1,6 +1,7 @@
 """Work that was never saved, in the browser: its recovery copy, and the file of a dead panel."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -86,6 +87,46 @@ def test_each_cell_has_its_own_copies_which_last_until_they_are_discarded(notebo
     assert_nothing_is_offered(again(0))
 
 
+def test_a_discard_can_be_undone_and_the_copy_is_then_kept_again(laptop):
+    panel = laptop("", drawn=False)
+    positions = do_some_work(panel)
+    panel = rerun(panel)
+    panel.button("Discard").click()
+    wait_for_copies(panel.page, "truth,lingam,lingam (edited)", 0)
+    panel.button("Undo").click()
+    wait_for_copies(panel.page, "truth,lingam,lingam (edited)", 1)
+    panel = rerun(panel)
+    panel.button("Restore").click()
+    assert_work_is_back(panel, positions)
+    panel.download(panel.button("Save panel"))
+    wait_for_copies(panel.page, "truth,lingam,lingam (edited)", 0)
+
+
+@pytest.mark.parametrize("kind", ["lab", "notebook"])
+def test_a_copy_follows_a_renamed_notebook_and_not_a_duplicate(notebook, host, kind):
+    session = notebook(EMPTY, kind=kind, own_tab=True)
+    server, page, name = host(kind), session.page, f"{session.file.stem} named.ipynb"
+    Panel(session, drawn=False).upload(FILES)
+    wait_for_copies(page, "truth,lingam", 1)
+    page.evaluate(f"async (name) => {{ await {NOTEBOOK}.context.rename(name) }}", name)
+    session.command("docmanager:save")
+    shutil.copy(server.folder / name, server.folder / f"copy of {name}")
+
+    def reopened(file):
+        page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.shutdown() }}")
+        page.goto(server.address(file))
+        session.wait_for_kernel()
+        session.run_cell(0)
+        return Panel(session, drawn=False)
+
+    assert_nothing_is_offered(reopened(f"copy of {name}"))
+    panel = reopened(name)
+    panel.button("Restore").click()
+    panel.wait_for_shd(3)
+    session.file = server.folder / name
+    session.errors.clear()  # the saved widgets of a kernel that has gone cannot be shown
+
+
 def test_the_offer_fits_the_frame_and_a_copy_expires(laptop):
     panel = laptop(SACHS)
     panel.upload({"expiring.txt": "raf -> mek"})
@@ -121,7 +162,6 @@ def test_where_storage_is_blocked_the_panel_says_so_in_sight(notebook):
         session.page.evaluate("delete indexedDB.open")
 
 
-@pytest.mark.slow
 def test_visitors_of_a_voila_app_never_see_each_others_work_even_in_one_browser(notebook):
     session = notebook(EMPTY, EMPTY, kind="voila", height=1500)
     Panel(session, drawn=False).upload(FILES)
@@ -182,7 +222,6 @@ def test_a_kernel_to_which_nothing_can_be_sent_counts_as_dead(laptop, make, tmp_
     assert saved.positions["a"] == pytest.approx(panel.positions()["a"], abs=0.1)
 
 
-@pytest.mark.slow
 def test_a_notebook_saved_with_its_widgets_and_its_html_hold_no_more_than_the_graphs(notebook):
     session = notebook("cw.ComparePanel({'truth': 'a -> b -> c'})")
     panel = Panel(session, drawn=False)

@@ -142,7 +142,6 @@ def test_correcting_an_answer_moves_nothing(laptop):
     assert controls.evaluate_all(places) == before
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "lang", "words"),
     [("", "en", ("Exercise", "Right. ")), ("_ja", "ja", ("演習", "正解です。"))],

@@ -51,6 +51,7 @@ def test_each_status_has_a_line_style_of_its_own():
     assert len(styles(highlight=False)) == 1
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes_in_any_process():
     script = (
         "import causal_widget as cw; g = cw.examples.sachs();"

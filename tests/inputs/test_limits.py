@@ -129,6 +129,7 @@ def survive(samples, count):
     return graphs
 
 
+@pytest.mark.slow
 def test_mutated_files_give_a_graph_or_a_graph_error():
     binary = [workbook(), npy(np.eye(3)), npy(np.full((2, 2, 2), "o-o")), gzip.compress(b"a -> b")]
     assert survive([text.encode() for text in CHAINS] + binary, count=25) > 500
@@ -203,7 +204,8 @@ def test_a_sheet_that_is_no_graph_is_not_read_past_its_first_rows():
         for name in old.namelist():
             broken = old.read(name).replace(b'<row r="4000"', b"<<").replace(b"person 3000", b"<<")
             new.writestr(name, broken)
-    assert cw.as_graph(damaged.getvalue()).nodes == ("a", "b")
+    with pytest.warns(cw.GraphWarning, match='sheet "edges" was read'):
+        assert cw.as_graph(damaged.getvalue()).nodes == ("a", "b")
     with pytest.raises(cw.GraphError, match="not valid xlsx"):
         cw.as_graph(damaged.getvalue(), sheet="people")
 
@@ -213,7 +215,8 @@ def test_a_large_matrix_is_found_beside_another_sheet():
     with pd.ExcelWriter(file, engine="openpyxl") as writer:
         pd.DataFrame({"made by": ["me"], "on": ["Monday"]}).to_excel(writer, sheet_name="about")
         pd.DataFrame(np.eye(80, k=1), names, names).to_excel(writer, sheet_name="matrix")
-    assert len(cw.as_graph(file.getvalue()).edges) == 79
+    with pytest.warns(cw.GraphWarning, match='sheet "matrix" was read'):
+        assert len(cw.as_graph(file.getvalue()).edges) == 79
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")

@@ -139,7 +139,8 @@ EDGES = [("from", "to"), ("a", "b"), ("b", "c")]
 
 def test_the_sheet_that_is_clearly_a_graph_is_read_unless_another_is_chosen():
     content = book(nodes=[("id", "label"), ("a", "Rain"), ("b", "Wet")], edges=EDGES)
-    assert triples(cw.as_graph(content)) == CHAIN
+    with pytest.warns(cw.GraphWarning, match='sheet "edges" was read'):
+        assert triples(cw.as_graph(content)) == CHAIN
     two = book(first=EDGES[:2], second=EDGES)
     assert triples(cw.as_graph(two, sheet="second")) == triples(cw.as_graph(two, sheet=2)) == CHAIN
     with pytest.warns(cw.GraphWarning, match="sheet="):

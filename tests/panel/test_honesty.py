@@ -73,6 +73,7 @@ AWKWARD = {
 @pytest.mark.parametrize("tool", [None, "effect", "edit"])
 @pytest.mark.parametrize("level", ["exact", "cpdag", "pag", "skeleton"])
 @pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.slow
 def test_every_button_does_something_and_none_leads_in_a_circle(make, case, level, tool, with_data):
     data = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 5)), columns=[*"abcdu"])
     panel = make({"one": "a -> b", "two": "a -> b"}, data=data if with_data else None)

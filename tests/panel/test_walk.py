@@ -232,6 +232,7 @@ def check_tool(panel, expected, reference_threshold):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_screen_stays_true_and_reopens_the_same(make, tmp_path, seed):
     warnings.simplefilter("ignore", cw.GraphWarning)
     rng, seen = random.Random(seed), set()

@@ -119,6 +119,7 @@ def test_a_curve_needs_weights():
     ("work", "label"),
     [("cw.distances([chain] * 3000)", "distances"), ("c.scores('oset_aid')", "oset_aid")],
 )
+@pytest.mark.slow
 def test_long_work_shows_progress_and_can_be_interrupted(work, label):
     script = f"""
 import signal, causal_widget as cw

@@ -45,6 +45,7 @@ def test_the_seed_decides_whatever_the_workers():
     assert not one.equals(other)
 
 
+@pytest.mark.slow
 def test_it_agrees_with_lingams_bootstrap():
     import lingam
 
@@ -96,3 +97,29 @@ def test_a_learner_that_fails_once_is_named_with_its_resample():
 def test_bad_input_is_refused_by_name(data, options, named):
     with pytest.raises(cw.GraphError, match=named):
         cw.bootstrap(data, lambda rows: np.eye(3, k=1), **options)
+
+
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        (["-->", "<--"], "---"),
+        (["o->", "<-o"], "o-o"),
+        (["-->", "<-o"], "o-o"),
+        (["-->", "o->"], "o->"),
+        (["-->", "---"], "---"),
+        (["-->", "<--", "-->"], "-->"),
+    ],
+)
+@pytest.mark.parametrize("names", [("rain", "wet"), ("wet", "rain")])
+def test_a_tie_leaves_the_direction_open_whatever_the_names_are(marks, expected, names):
+    turns = iter(marks * 5)
+    data = np.random.default_rng(0).normal(size=(30, 2))
+    stable = cw.bootstrap(
+        data, lambda _: [(names[0], next(turns), names[1])], resamples=5 * len(marks), nodes=names
+    )
+    assert stable.edges.iloc[0, :4].tolist() == [names[0], expected, names[1], 1]
+
+
+def test_resamples_without_edges_give_a_graph_without_edges():
+    data = np.random.default_rng(0).normal(size=(30, 2))
+    assert cw.bootstrap(data, lambda _: np.zeros((2, 2)), resamples=3).edges.empty

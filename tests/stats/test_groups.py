@@ -160,6 +160,7 @@ def test_without_weights_there_is_no_test_of_weights():
     ],
     ids=["shifted means", "unequal sizes", "noisy and small", "noisy and large", "a missing edge"],
 )
+@pytest.mark.slow
 def test_true_nulls_are_seldom_rejected_and_a_missing_edge_is_mostly_found(options, rejections):
     tests = [
         cw.compare_groups(groups(seed, **options), regress, permutations=99, seed=seed)
@@ -168,6 +169,7 @@ def test_true_nulls_are_seldom_rejected_and_a_missing_edge_is_mostly_found(optio
     assert sum(bool(beyond_noise(test)) for test in tests) in rejections
 
 
+@pytest.mark.slow
 def test_one_edge_among_thirty_variables_is_found_without_weights():
     rng = np.random.default_rng(0)
     data = {"A": wide(rng, 400, bd=2), "B": wide(rng, 400, bd=0)}

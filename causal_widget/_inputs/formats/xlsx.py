@@ -55,7 +55,8 @@ def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
             errors.append(error)
             continue
         others = [other for other in heads if other != name]
-        key = "note.sheet" if rivals == clear == [name] else "warning.sheet"
+        is_plain = rivals == clear == [name] and name == next(iter(heads))
+        key = "note.sheet" if is_plain else "warning.sheet"
         note = Message(key, name=quote(name), others=listing(others))
         return with_notes(raw, [note] if others else [])
     raise errors[0] if errors else graph_error("error.empty")

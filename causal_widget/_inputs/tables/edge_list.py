@@ -14,7 +14,7 @@ from ..._graph import marks
 from ..._graph.lags import is_lagged_name, lagged_name
 from ..._graph.nodes import Nodes, node_name
 from ..arrays import counts_rows
-from ..raw import MARK_SPELLINGS, Raw, RawEdges, SeveralGraphs, Weight, edges_between
+from ..raw import MARK_SPELLINGS, ListLayout, Raw, RawEdges, SeveralGraphs, Weight, edges_between
 from .cells import (
     DASHES,
     check_decimal_commas,
@@ -25,7 +25,7 @@ from .cells import (
     to_numbers,
 )
 from .edge_layout import Columns, Layout, find_layout, labels_of
-from .headers import SIGNS, answer, kind_in, mostly, roles_in, word
+from .headers import SIGNS, answer, is_known_header, kind_in, mostly, roles_in, word
 
 Place = Callable[[int], str]
 
@@ -85,11 +85,22 @@ def read_columns(
         if prose and not any(" " in name for name in raw.nodes.names):
             notes.append(Message("warning.strays", names=listing(prose)))
         raw = replace(raw, nodes=replace(Nodes.of([*raw.nodes.names, *isolated]), complete=False))
-    raw = replace(raw, notes=tuple(notes))
+    raw = replace(raw, notes=tuple(notes), layout=_list_layout(header, layout, columns))
     if runs:
         reason = Message("error.runs", columns=listing([labels[i] for i in layout.runs]))
         raise SeveralGraphs(reason, lambda: _by_run(raw, runs, is_edge))
     return raw
+
+
+def _list_layout(header: Sequence[str] | None, layout: Layout, columns: Columns) -> ListLayout:
+    # A dash may as well stand for a blank, so it is not enough of a mark.
+    has_arrows = layout.mark is not None and not set(columns[layout.mark]) <= DASHES
+    if has_arrows or layout.endpoints or (header and is_known_header(header)):
+        return "stated"
+    if header is None or not _is_named(header):
+        return "bare"
+    source, target = word(header[layout.source]), word(header[layout.target])
+    return "bare" if source[:-1] == target[:-1] else "named"
 
 
 def _runs(layout: Layout, labels: Sequence[str], columns: Columns) -> list[str]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal, TypedDict
@@ -14,7 +15,7 @@ from typing import Any, Literal, TypedDict
 import msgspec
 
 from ..._api.check import DataCheck
-from ..._base.errors import GraphError, errors_at
+from ..._base.errors import GraphError
 from ..._base.messages import Message, at, say, shareable
 from ..._base.notes import graph_called
 from ..._base.types import inner
@@ -33,7 +34,7 @@ from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of, reread
 from ..memo import Identity, Memo
-from ..notices import call, fix, to_edit, to_exact, worded
+from ..notices import call, describe, fix, to_edit, to_exact, worded
 from ..result import Result
 from ..saved.encoder import as_json, graph_record, note_record
 from ..saved.format import Count, Graph, Note, Record, Spread
@@ -112,9 +113,7 @@ class ShownCheck(Result):
     def of_table(cls, table: DataTable, graphs: Mapping[str, MarkedGraph]) -> ShownCheck:
         """Refuses a table that does not serve these graphs."""
         checker = Checker(table)
-        for name, graph in graphs.items():
-            with errors_at(graph_called(name)):
-                checker.located(graph, EXACT)
+        checker.all_located(graphs, EXACT)
         return cls(table.rows, checker)
 
     @property
@@ -156,7 +155,7 @@ class ShownCheck(Result):
                 return Fit(error=shareable(error.args[0]))
 
         key = self._key(state, name, threshold)
-        return self._memo.remembered(f"fit {name}", key, compute)
+        return self._memo.remembered(_slot("fit", state, name, threshold), key, compute)
 
     def estimates(self, state: State, name: str, threshold: float) -> list[Estimate]:
         """Of the chosen effect."""
@@ -177,18 +176,19 @@ class ShownCheck(Result):
         if None in ends or ends[0] == ends[1]:
             return []
         key = self._key(state, name, threshold), ends
-        return self._memo.remembered(f"effect {name}", key, compute)
+        return self._memo.remembered(_slot("effect", state, name, threshold), key, compute)
 
     def scope(self, state: State) -> Scope:
         """Of all the graphs that the table serves, so that their BICs compare."""
+        level = LEVELS[state.compared.level]
 
         def compute() -> Scope:
-            located = []
-            for name in state.graphs if self.checker else ():
-                try:
-                    located.append(self._located(state, name, 0))
-                except GraphError:
-                    continue
+            located, columns = [], set[str]()
+            for graph in state.graphs.values() if self.checker else ():
+                assert self.checker is not None
+                with suppress(GraphError):  # its fit says why
+                    located.append(self.checker.located(graph, level, columns))
+                    columns.update(located[-1].columns)
             return Scope.of(located)
 
         key = tuple(map(Identity, state.graphs.values())), state.compared.level
@@ -210,7 +210,16 @@ class ShownCheck(Result):
     def _located(self, state: State, name: str, threshold: float) -> LocatedGraph:
         assert self.checker is not None
         graph = with_threshold(state.graphs[name], threshold)
-        return self.checker.located(graph, LEVELS[state.compared.level])
+        return self.checker.located(graph, LEVELS[state.compared.level], self.scope(state).columns)
+
+    def _refusal(self, state: State, name: str, threshold: float) -> str | None:
+        """Why the table does not serve a graph, with the quotations that its fit leaves out."""
+        try:
+            if self.checker:
+                self._located(state, name, threshold)
+        except GraphError as error:
+            return describe(error)
+        return None
 
     def _saved(self, state: State, name: str, threshold: float) -> _Saved | None:
         graph = with_threshold(state.graphs[name], threshold)
@@ -230,7 +239,7 @@ class ShownCheck(Result):
             if not found.error:
                 continue
             cause = cause_of(found.error)
-            error: str = at(called, found.error)
+            error: str = at(called, self._refusal(state, name, threshold) or found.error)
             ways = [fix(state, "ui.settings", call("inspect", name=name), name=name)]
             if cause in ("check.level", "error.level_ruled_out"):
                 ways, error = to_exact(state), found.error
@@ -274,7 +283,9 @@ class ShownCheck(Result):
 
         def whole() -> bytes:
             parts = (
-                self._memo.remembered(f"record {each[0]}", (key, effect), partial(of_graph, *each))
+                self._memo.remembered(
+                    _slot("record", state, *each), (key, effect), partial(of_graph, *each)
+                )
                 for each, key in keys.items()
             )
             fits: Any = [msgspec.Raw(part) for part in parts]
@@ -307,6 +318,12 @@ class ShownCheck(Result):
             effect = check.exposure, check.outcome
             saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
         return cls(check.rows, saved=saved, saved_spreads=check.spreads)
+
+
+def _slot(what: str, state: State, name: str, threshold: float) -> str:
+    """Where a graph's result is kept. One graph may be on both sides, at two thresholds."""
+    is_usual = threshold == state.threshold_of(name)
+    return f"{what} of {name}" if is_usual else f"other {what} of {name}"
 
 
 def _fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> FitRecord:

@@ -12,7 +12,7 @@ from msgspec import Meta
 
 EXTENSION = ".cwpanel"
 NAME = "causal_widget.panel"
-VERSION = 2
+VERSION = 3
 
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]
@@ -231,6 +231,7 @@ class Choices(Record):
     share_threshold: Threshold = 0.5
     standardised: bool = False
     run_line: bool = False
+    chosen_reference: str | None = None
 
 
 class Quiz(Record):

@@ -12,12 +12,14 @@ from ..._base.notes import graph_called
 from ..._drawing import summary
 from ..._graph.alignment import moved
 from ..._graph.unnamed_nodes import align
+from ..._inputs.files import read_content
 from ..._inputs.knowledge import is_tetrad_knowledge, read_tetrad
 from ..._inputs.raw import SeveralGraphs
 from .. import entries
 from ..action import Context, action, quiet_action
 from ..cache import Cache
-from ..entries import Entry, Settings, check_name, unused_name
+from ..doubtful_lists import held_back, is_doubtful, is_held_back
+from ..entries import Entry, Given, Settings, check_name, digest_of, unused_name
 from ..notices import needs_a_setting
 from ..results.check import FitSection
 from ..results.knowledge import ShownKnowledge
@@ -91,7 +93,9 @@ def upload(
             return state
         if decoder.is_saved_panel(file, content):
             opened = opened_over(decoder.decoded(content), state)
-            return opened if state.has_unsaved_work else opened.as_saved()
+            # What stays beside the file is no loss only if the cell's code brings it all back.
+            is_from_code = state.session.saved_work is None and not state.has_unsaved_work
+            return opened.as_saved() if is_from_code else opened
         if is_tetrad_knowledge(content):
             rules, notes = read_tetrad(content)
             state = ShownKnowledge(rules, is_upload=True).opened_in(state)
@@ -105,17 +109,20 @@ def upload(
     try:
         entry = entries.from_upload(file, content, settings)
     except SeveralGraphs as several:
-        if not is_data(entry := Entry("upload", content=content), state):
+        entry = held_back(Entry("upload", settings=settings, content=content))
+        if not (is_data(entry, state) or _are_doubtful(several, file, state)):
             return _with_several(state, several, file, settings)
     if replaces is None and is_data(entry, state):
         return with_data(state, file, content)
-    if replaced:
+    if replaced and not is_held_back(entry):
         entry = _read_like(replaced, entry, name)
+    if entry.reading and is_doubtful(entry.raw, state.graphs.values()):
+        entry = held_back(entry)
     if replaces in state.graphs:
         state = state.changed(alerts=tuple(a for a in state.session.alerts if a.graph != replaces))
         if entry.reading:
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
-        if entry.raw is None and not needs_a_setting(entry.error or ""):
+        if entry.raw is None and not (is_held_back(entry) or needs_a_setting(entry.error or "")):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
     if entry.reading:
         state = _without_failures(state, name, "")
@@ -126,7 +133,36 @@ def upload(
     if free != name and name in state.graphs and entry.reading:
         text = Message("alert.duplicate", name=graph_called(name), new=graph_called(free))
         state = state.with_alert(Alert(text, graph=free, duplicates=name))
-    return _with_earlier_data(state) if entry.reading else state
+    return _with_earlier_lists(_with_earlier_data(state), context) if entry.reading else state
+
+
+def _are_doubtful(several: SeveralGraphs, file: str, state: State) -> bool:
+    """A table of people may have a column such as "group", which would split it into graphs."""
+    with errors_at(file):
+        return all(is_doubtful(raw, state.graphs.values()) for raw in several.parts().values())
+
+
+def _with_earlier_lists(state: State, context: Context) -> State:
+    """A list that was held back is a graph after all, once another graph has its names."""
+    for name, entry in state.entries.items():
+        if is_held_back(entry) and entry.raw and not is_doubtful(entry.raw, state.graphs.values()):
+            state = use_as_graph(state, context, name)
+    return state
+
+
+@action
+def use_as_graph(state: State, context: Context, name: str) -> State:
+    """The user says that an upload which was held back is an edge list."""
+    entry = state.entries.get(name)
+    if entry is None or not is_held_back(entry):  # the button was pressed twice
+        return state
+    if entry.raw is None:
+        try:
+            read_content(entry.content)
+        except SeveralGraphs as several:
+            return _with_several(without(state, name), several, name, entry.settings)
+    read = entries.reread(entry, name, entry.settings)
+    return shown_if_it_fits(state.with_entries({name: read}), name)
 
 
 def _without_failures(state: State, name: str, file: str) -> State:
@@ -222,11 +258,13 @@ def restore(state: State, context: Context, name: str) -> State:
 
 @action
 def rename(state: State, context: Context, name: str, to: str) -> State:
-    entry_called(state, name)
-    to = to.strip()
+    entry, to = entry_called(state, name), to.strip()
     if to == name:
         return state
     check_name(to, state.entries)
+    if entry.origin == "code" and entry.raw and not entry.given:
+        # A study's run has had no name from the code, against which a rename would count as work.
+        state = state.with_entries({name: replace(entry, given=Given(name, digest_of(entry.raw)))})
 
     def new(old: str | None) -> str | None:
         return to if old == name else old
@@ -235,6 +273,7 @@ def rename(state: State, context: Context, name: str, to: str) -> State:
         entries={to if old == name else old: entry for old, entry in state.entries.items()},
         reference=new(state.compared.reference),
         estimate=new(state.compared.estimate),
+        chosen_reference=new(state.compared.chosen_reference),
         inspected=new(state.tools.inspected),
     )
 

@@ -19,6 +19,7 @@ from ..._inputs.text import ENCODINGS
 from .. import entries
 from ..action import Context, action
 from ..cache import card_against_reference
+from ..doubtful_lists import held_back, is_doubtful
 from ..entries import Entry, Settings, Shape, cause_of, nodes_of
 from ..notices import Private, setting_label, worded
 from ..state import Alert, State
@@ -60,14 +61,20 @@ def entry_called(state: State, name: str) -> Entry:
 
 def _reread(state: State, name: str, settings: Settings) -> State:
     was_read = name in state.graphs
-    state = put(state, {name: entries.reread(state.entries[name], name, settings)})
+    entry = entries.reread(state.entries[name], name, settings)
+    is_new_list = entry.reading and not (was_read or settings.shape)
+    if is_new_list and is_doubtful(entry.raw, state.graphs.values()):
+        entry = held_back(entry)
+    state = put(state, {name: entry})
     is_shown = name in (state.compared.reference, state.compared.estimate)
     return state if was_read or is_shown else shown_if_it_fits(state, name)
 
 
 @action
 def set_convention(state: State, context: Context, name: str, convention: str | None) -> State:
-    return _reread(state, name, replace(entry_called(state, name).settings, convention=convention))
+    entry = entries.with_direction(entry_called(state, name), assumed=False)
+    settings = replace(entry.settings, convention=convention)
+    return _reread(state.with_entries({name: entry}), name, settings)
 
 
 @action

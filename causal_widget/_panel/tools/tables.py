@@ -46,7 +46,7 @@ class Leaderboard(TypedDict):
     descending: bool
     rows: list[LeaderboardRow]
     baseline: str
-    # That the reference is no longer the graph that the panel began with.
+    # That the reference is no longer the graph that was chosen as such.
     notice: Notice | None
     pager: Pager
 
@@ -141,14 +141,14 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
 
 
 def _other_reference(state: State) -> Notice | None:
-    first, reference = next(iter(state.graphs)), state.compared.reference
-    if reference == first or not state.compared.truth or state.tools.run_names:
+    usual, reference = state.usual_reference, state.compared.reference
+    if usual in (None, reference) or not state.compared.truth or state.tools.run_names:
         return None
-    back = notices.call("pick", side="reference", name=first)
+    back = notices.call("pick", side="reference", name=usual)
     return {
         "text": say("scene.other_reference", state.language, name=graph_called(reference)),
         "severity": "warning",
-        "fixes": [notices.fix(state, "fix.reference", back, name=graph_called(first))],
+        "fixes": [notices.fix(state, "fix.reference", back, name=graph_called(usual))],
     }
 
 

@@ -12,7 +12,14 @@ export interface Model {
   widget_manager: {
     get_model(id: string): Promise<Model>;
     kernel?: { status: string } | null;
+    context?: Notebook;
   };
+}
+
+/** The open document, as JupyterLab and Notebook 7 give it. */
+export interface Notebook {
+  path: string;
+  pathChanged: { connect(slot: () => void): void; disconnect(slot: () => void): void };
 }
 
 export interface SavedFile {
@@ -47,10 +54,9 @@ export class Kernel {
   private requests: Request[] = [];
   private readonly latest = new Map<string, Action | null>();
 
-  /** `witness` is an ordinary widget's model, since anywidget's does not tell of the kernel. */
+  /** `model` is that of the Bridge in controls.py. */
   constructor(
     private readonly model: Model,
-    private readonly witness: Model,
     private readonly changed: () => void,
     signal: AbortSignal,
   ) {
@@ -69,7 +75,7 @@ export class Kernel {
       this.settle(answered);
       this.askForAside();
     });
-    listen(witness, "comm_live_update", signal, this.check);
+    listen(model, "comm_live_update", signal, this.check);
     const poll = setInterval(this.check, POLL_MS);
     signal.addEventListener("abort", () => clearInterval(poll));
     this.isLive = this.hasKernel();
@@ -128,7 +134,7 @@ export class Kernel {
 
   private hasKernel(): boolean {
     if (this.hasRefused) return false;
-    const { comm_live, widget_manager } = this.witness;
+    const { comm_live, widget_manager } = this.model;
     const { kernel } = widget_manager;
     return comm_live !== false && kernel !== null && kernel?.status !== "dead";
   }

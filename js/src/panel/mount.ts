@@ -19,7 +19,7 @@ const WAITS = { briefly: 300, long: 6000 } as const;
 export async function mount(model: Model, el: HTMLElement, signal: AbortSignal): Promise<void> {
   const ids = model.get("model_ids") as Record<string, string>;
   const widget = (name: string) => model.widget_manager.get_model(ids[name] ?? "");
-  const toggle = await widget("switch");
+  const [bridge, toggle] = [await widget("bridge"), await widget("switch")];
   const pickers = [await widget("reference"), await widget("estimate")];
   const found = await surroundings(el, signal);
   if (!found) return;
@@ -32,8 +32,9 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     local = { ...local, ...changes };
     draw();
   };
-  const kernel: Kernel = new Kernel(model, toggle, () => draw(), signal);
-  const recovery = new Recovery(model.get("owner") as Owner, () => draw());
+  const kernel: Kernel = new Kernel(bridge, () => draw(), signal);
+  const owner = bridge.get("owner") as Owner;
+  const recovery = new Recovery(owner, bridge.widget_manager.context, () => draw(), signal);
   const tooltip = new Tooltip(root, () => kernel.screen.drawing, signal);
   const stage: Stage = new Stage(found.stage, tooltip, kernel.send, () => draw(), signal);
   const current = (): Context => {

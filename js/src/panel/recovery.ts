@@ -4,7 +4,8 @@ import { type Child, h } from "../common/page";
 import type { Owner } from "../common/types";
 import type { Context } from "./context";
 import { backupFile, panelSaver, sendInPieces } from "./files";
-import { type Copy, changeCopies, storedCopies, tabName } from "./storage";
+import type { Notebook } from "./kernel";
+import { addKey, type Copy, changeCopies, storedCopies, tabName } from "./storage";
 
 const DAY_MS = 86_400_000;
 const [DAYS, DAYS_IN_A_TAB] = [7, 1];
@@ -12,18 +13,30 @@ const [DAYS, DAYS_IN_A_TAB] = [7, 1];
 export class Recovery {
   /** Whether the last attempt to store a copy failed. */
   isBlocked = false;
+  /** Copies that have left the storage, and can be put back while this view lasts. */
+  discarded: Copy[] = [];
   private offers: Copy[] = [];
   // What was last stored. A view that opens on saved work has nothing to delete.
   private stored: unknown[] = [0];
 
   constructor(
     private readonly owner: Owner,
+    private readonly notebook: Notebook | undefined,
     private readonly changed: () => void,
-  ) {}
+    signal: AbortSignal,
+  ) {
+    // The kernel knows only the name that the notebook had when it started.
+    const followRename = () => {
+      const panels = [owner.panel, ...this.offers.map(({ panel }) => panel)];
+      void this.attempt(() => addKey(panels, this.cellInNotebook()));
+    };
+    notebook?.pathChanged.connect(followRename);
+    signal.addEventListener("abort", () => notebook?.pathChanged.disconnect(followRename));
+  }
 
   async findOffers(): Promise<void> {
     await this.attempt(async () => {
-      const [copies, cells] = [await storedCopies(), this.cells()];
+      const [copies, cells] = [await storedCopies(), [...this.cells(), ...this.owner.formerly]];
       const isEarlier = ({ panel }: Copy) => panel !== this.owner.panel;
       this.offers = copies.filter(isEarlier).filter((c) => c.cells.some((k) => cells.includes(k)));
     });
@@ -37,7 +50,20 @@ export class Recovery {
 
   discard(copy: Copy): void {
     this.offers = this.offers.filter((other) => other !== copy);
+    this.discarded = [copy, ...this.discarded];
     void this.attempt(() => changeCopies([copy.panel]));
+    this.changed();
+  }
+
+  undoDiscard(copy: Copy): void {
+    this.discarded = this.discarded.filter((other) => other !== copy);
+    this.offers = [copy, ...this.offers];
+    void this.attempt(() => changeCopies([], { ...copy, cells: [...copy.cells, ...this.cells()] }));
+    this.changed();
+  }
+
+  forgetDiscarded(): void {
+    this.discarded = [];
     this.changed();
   }
 
@@ -61,7 +87,12 @@ export class Recovery {
 
   private cells(): string[] {
     const { cells, perTab } = this.owner;
-    return perTab ? cells.map((cell) => `${tabName()} ${location.pathname} ${cell}`) : cells;
+    if (perTab) return cells.map((cell) => `${tabName()} ${location.pathname} ${cell}`);
+    return this.notebook ? [...cells, this.cellInNotebook()] : cells;
+  }
+
+  private cellInNotebook(): string {
+    return `${this.notebook?.path} ${this.owner.cell}`;
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {
@@ -92,7 +123,8 @@ export function recoveryBar(context: Context): Child {
       h("span", {}, text),
       h("span", { class: "cw-fixes" }, ...buttons),
     );
-  if (!copy && !isAtRisk(context)) return null;
+  const [discarded] = recovery.discarded;
+  if (!copy && !discarded && !isAtRisk(context)) return null;
   const style = { dateStyle: "medium", timeStyle: "short" } as const;
   const restore = async ({ file, panel: key, names }: Copy) => {
     change({ uploading: names.join(", ") });
@@ -113,6 +145,13 @@ export function recoveryBar(context: Context): Child {
         }),
         button(say("restore"), local.uploading ? null : () => void restore(copy)),
         button(say("discard"), () => recovery.discard(copy)),
+      ),
+    discarded &&
+      line(
+        "cw-info",
+        say("discarded", { names: discarded.names.join(", ") }),
+        button(say("undo"), () => recovery.undoDiscard(discarded)),
+        button(say("dismiss"), () => recovery.forgetDiscarded()),
       ),
     isAtRisk(context) &&
       line("cw-warning", say(lack), button(say("save_panel"), panelSaver(context))),

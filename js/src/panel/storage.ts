@@ -54,6 +54,19 @@ export function changeCopies(deleted: string[], added?: Copy): Promise<void> {
   });
 }
 
+/** Let the copies of these panels be found by one more key. */
+export function addKey(panels: string[], key: string): Promise<void> {
+  return transact((store) => {
+    for (const panel of panels) {
+      const request = store.get(panel);
+      request.onsuccess = () => {
+        const copy = request.result as Copy | undefined;
+        if (copy) store.put({ ...copy, cells: [...copy.cells, key] });
+      };
+    }
+  });
+}
+
 /** A name for this tab, which outlives a reload. */
 export function tabName(): string {
   const key = "causal_widget.tab";

@@ -27,6 +27,7 @@ export function frameSizer(root: HTMLElement): (context: Context) => void {
     const hasNotice =
       status.notices.some(({ severity }) => severity !== "note") ||
       context.recovery.offer(context) ||
+      context.recovery.discarded.length > 0 ||
       isAtRisk(context);
     const hasPlot = tool?.tool === "graphs" && tool.content.section === "runs";
     if (hasPlot || status.concealed || hasNotice) wanted = Math.max(wanted, ROOMY_HEIGHT);
