@@ -145,7 +145,7 @@ class Controls:
             self.bridge.has_aside, self.bridge.serial = has_aside, serial
 
     def _open(self, screen: dict[str, object], *, has_aside: bool) -> None:
-        """Make the bridge with its first screen, which a busy browser may draw before any update."""
+        """Make the bridge with its first screen, which a busy browser draws before any update."""
         parts = {part: _as_json(data) for part, data in screen.items()}
         self.bridge = Bridge(
             self._sides,

@@ -119,7 +119,7 @@ def _with_window(state: State, shown: View, *, is_new: bool) -> State:
 
 
 def _with_drags(part: View, fresh: Layout, state: State) -> Layout:
-    """A new window's layout, in which the nodes that the user has placed are where they were put."""
+    """A new window's layout, with the nodes that the user has dragged where they were put."""
     dragged = state.extent.window_layout.dragged
     if dragged.keys().isdisjoint(fresh.centres):
         return replace(fresh, dragged=dragged)
