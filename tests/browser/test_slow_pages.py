@@ -6,7 +6,7 @@ from .driver import Panel
 from .test_basics import SACHS
 
 # anywidget makes a URL of our script just after it has started its two-second timer.
-STALL = """{
+STALL = """(() => {
     const original = URL.createObjectURL;
     URL.createObjectURL = (blob) => {
         if (blob.type === "text/javascript" && !window.hasStalled) {
@@ -15,7 +15,7 @@ STALL = """{
         }
         return original(blob);
     };
-}"""
+})()"""
 GAVE_UP = "[anywidget] Failed to initialize model"
 
 

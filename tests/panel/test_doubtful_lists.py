@@ -27,7 +27,7 @@ TABLES = {
     "one unknown.csv": csv(HEADER, *PEOPLE, ["unknown", "unknown", 50, 22.5]),
     "groups.csv": csv([*HEADER, "group"], *([*r, "AB"[i // 100]] for i, r in enumerate(PEOPLE))),
     "numbers.csv": csv(
-        ["score", "age", "bmi"], *([7 * i % 200, *r[2:]] for i, r in enumerate(PEOPLE))
+        ["height", "age", "bmi"], *([7 * i % 200, *r[2:]] for i, r in enumerate(PEOPLE))
     ),
     "answers.csv": csv(["q1", "q2"], *RNG.choice([WORD, "never", "often"], (200, 2))),
 }
