@@ -6,7 +6,17 @@ import platform
 from importlib import import_module
 
 # Each is a module here with a function `rows`.
-BACKEND = ("pairs", "many", "studies", "files", "pag", "checks", "simulation", "growth")
+BACKEND = (
+    "pairs",
+    "many",
+    "studies",
+    "files",
+    "pag",
+    "checks",
+    "many_groups",
+    "simulation",
+    "growth",
+)
 GROUPS = (*BACKEND, "panel", "steps")
 
 

@@ -40,6 +40,7 @@ from ._scores.tables import (
 )
 from ._stats.check import CheckResult
 from ._stats.data_table import DataTable
+from ._stats.table_options import TableOptions
 
 _PROGRAM = "causal-widget"
 _SIDES = {"reference": "the reference", "estimate": "the estimates"}
@@ -68,6 +69,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
     add("--names", metavar="A,B", help="what to call the graphs, one name for each")
     add("--data", metavar="FILE", help="a CSV or Excel table to check every graph against")
+    add("--categories", metavar="A,B", help="the table's columns whose numbers are codes")
+    add(
+        "--missing", metavar="A,B", help='its values for no answer, or "" for none: --missing=-9,99'
+    )
+    add("--clusters", metavar="COLUMN", help="its column that names each row's person or series")
     add("--no-truth", action="store_true", help="neither graph is the true one")
     for option, choices, meaning in (
         ("convention", CONVENTIONS, "what a matrix's cells mean"),
@@ -225,10 +231,12 @@ def _checked(
     arguments: argparse.Namespace, graphs: Sequence[tuple[str, MarkedGraph]]
 ) -> tuple[list[tuple[str, MarkedGraph]], list[Fit]]:
     """The graphs, named by the table's columns where they had no names, and their fits."""
-    table = DataTable.of(Path(arguments.data), None, [graph for _, graph in graphs])
+    missing = None if arguments.missing is None else _split(arguments.missing) or ()
+    options = TableOptions.checked(_split(arguments.categories), missing, arguments.clusters)
+    table = DataTable.of(Path(arguments.data), None, [graph for _, graph in graphs], options)
     by_name: dict[Hashable, MarkedGraph] = dict(graphs)
     result = CheckResult.unfitted(by_name, table, LEVELS[arguments.level]).fitted()
-    for note in table.notes:
+    for note in result.table_notes:
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
     names = [name for name, _ in graphs]
     return [(name, result.graphs[name]) for name in names], [result.fits[name] for name in names]

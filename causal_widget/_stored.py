@@ -40,9 +40,11 @@ from ._scores.pair import AlignedPair, Sides
 from ._scores.results import show
 from ._scores.scorecard import Scorecard
 from ._stats.check import CheckResult
-from ._stats.data_table import Column, DataTable
+from ._stats.columns import Column
+from ._stats.data_table import DataTable
 from ._stats.group_test import GroupTestResult, verdict_on
 from ._stats.study import StudyResult
+from ._stats.timeline import Timeline
 
 _Reduced = tuple[Any, tuple[Any, ...]]
 # A column's type by name, or else its categories and whether they are ordered.
@@ -251,29 +253,50 @@ def _load_group_test_v1(
 def _check(public: DataCheck) -> _Reduced:
     """With the columns that it uses, and no others."""
     result = inner(public)
-    table = result.checker.table
+    table = result.used_table
+    timeline = table.timeline
     columns = {
-        name: (column.values.astype("<f8").tobytes(), column.levels)
+        name: (column.values.astype("<f8").tobytes(), column.levels, column.notes)
         for name, column in table.columns.items()
-        if name in result.scope.columns
     }
     graphs = {name: Graph(graph) for name, graph in result.graphs.items()}
     fits = [(list(map(tuple, f.claims)), f.bic, f.error, f.notes) for f in result.fits.values()]
-    return load_check, (graphs, result.level.name, columns, table.rows, fits)
+    in_time = timeline.order.tolist(), timeline.series.tolist(), _shareable(timeline.notes)
+    clusters = None if table.clusters is None else table.clusters.tolist()
+    notes = _shareable(table.cells.notes)
+    return load_check, (
+        graphs,
+        result.level.name,
+        columns,
+        table.rows,
+        fits,
+        in_time,
+        clusters,
+        notes,
+    )
+
+
+def _shareable(notes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(shareable, notes))
 
 
 def load_check(
     graphs: dict[Hashable, Graph],
     level: str,
-    columns: dict[str, tuple[bytes, tuple[str, ...] | None]],
+    columns: dict[str, tuple[Any, ...]],
     rows: int,
     fits: list[tuple[Any, ...]],
+    in_time: tuple[list[int], list[int], tuple[str, ...]] | None = None,
+    clusters: list[int] | None = None,
+    notes: tuple[str, ...] = (),
 ) -> DataCheck:
-    own = {
-        n: Column(np.frombuffer(values, "<f8"), levels) for n, (values, levels) in columns.items()
-    }
+    own = {n: Column(np.frombuffer(values, "<f8"), *rest) for n, (values, *rest) in columns.items()}
+    timeline = Timeline.as_listed(rows)
+    if in_time:
+        timeline = Timeline(np.array(in_time[0]), np.array(in_time[1]), in_time[2])
+    table = DataTable.of_columns(own, timeline, np.array(clusters) if clusters else None, notes)
     marked = {name: inner(graph) for name, graph in graphs.items()}
-    result = CheckResult.unfitted(marked, DataTable.of_columns(own, rows), LEVELS[level])
+    result = CheckResult.unfitted(marked, table, LEVELS[level])
     found = (Fit(tuple(map(Claim._make, claims)), *rest) for claims, *rest in fits)
     return DataCheck(replace(result, fits=dict(zip(graphs, found, strict=True))))
 

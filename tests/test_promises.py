@@ -22,6 +22,7 @@ SAVED = ROOT / "tests" / "saved" / "v1"
 SHARED = "nodes=None, convention=None, mutual=None"
 STYLE = "lang='en', positions=None, weights=False, colors=None, font_size=None"
 FIGURE = f"view='side_by_side', highlight=True, {STYLE}"
+TABLE = "categories=None, missing=None, clusters=None"
 SIGNATURES = {
     "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
     "encoding=None, weight=None, sheet=None, latent=None)",
@@ -31,7 +32,7 @@ SIGNATURES = {
     "distances": f"(graphs, *, score='shd', {SHARED}, level='exact', latent=None)",
     "edge_table": f"(graphs, *, {SHARED}, level='exact', latent=None, values='mark')",
     "bootstrap": f"(data, learn, *, resamples=200, seed=0, n_jobs=None, {SHARED}, level='exact', "
-    "latent=None)",
+    f"latent=None, {TABLE})",
     "Stability.graph": "(self, threshold=0.5)",
     "Knowledge.__init__": "(self, *, required=(), forbidden=(), tiers=())",
     "Knowledge.read": "(path)",
@@ -43,7 +44,7 @@ SIGNATURES = {
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0, latent=None, by='edge')",
     "threshold_curve": f"(reference, estimate, *, {SHARED}, level='exact', latent=None)",
     "study": f"(runs, *, scores=None, {SHARED}, level='exact', latent=None)",
-    "check": f"(graphs, data, *, {SHARED}, level='exact', latent=None)",
+    "check": f"(graphs, data, *, {SHARED}, level='exact', latent=None, {TABLE})",
     "DataCheck.chance_p": "(self, *, permutations=99, seed=0, n_jobs=None)",
     "DataCheck.effect": "(self, exposure, outcome)",
     "DataCheck.plot": "(self, source, target, *, ax=None)",
@@ -56,7 +57,7 @@ SIGNATURES = {
     "examples.random_dag": "(*, nodes=10, edges=None, seed=None)",
     "Study.comparison": "(self, index)",
     "compare_groups": "(groups, learn, *, permutations=199, center=True, seed=0, n_jobs=None, "
-    f"{SHARED}, level='exact', latent=None)",
+    f"{SHARED}, level='exact', latent=None, {TABLE})",
     "ComparePanel.__init__": f"(self, *graphs, reference=None, estimate=None, {SHARED}, lang=None, "
     "level=None, view=None, autosave=None, quiz=False, latent=None, names=None, truth=None, "
     "positions=None, data=None, knowledge=None)",
@@ -109,7 +110,7 @@ def test_the_public_names_are_these():
         "reference repairs save scores shd to_svg"
     )
     assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
-    assert public(dir(cw.DataCheck)) == "chance_p claims effect plot table"
+    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect plot table"
     assert public(dir(cw.Study)) == "comparison paired plot ranks summary table to_latex"
     assert public(dir(cw.GroupTest)) == "comparison edges graphs p_value weight_p_value"
     assert public(dir(cw.Stability)) == "edges graph graphs"
@@ -132,9 +133,9 @@ def test_the_public_names_are_these():
         "table tetrad xdsl xlsx xmlbif"
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
-        "convention data encoding estimate-convention estimate-encoding estimate-mutual "
-        "estimate-sheet "
-        "estimate-weight format json lang latent level mutual names no-truth nodes out "
+        "categories clusters convention data encoding estimate-convention estimate-encoding "
+        "estimate-mutual estimate-sheet "
+        "estimate-weight format json lang latent level missing mutual names no-truth nodes out "
         "reference-convention reference-encoding reference-mutual reference-sheet "
         "reference-weight scores sheet view weight"
     )

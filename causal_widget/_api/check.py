@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .._base.errors import graph_error, warn
 from .._base.messages import at, quote
 from .._base.notes import graph_called
@@ -17,6 +19,7 @@ from .._scores.fits import FIT_COLUMNS, Claim, Estimate
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
 from .._stats.resamples import check_counts
+from .._stats.table_options import TableOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +38,9 @@ def check(
     mutual: PerGraph = None,
     level: str = "exact",
     latent: Latent = None,
+    categories: Any = None,
+    missing: Any = None,
+    clusters: str | None = None,
 ) -> DataCheck:
     """Test what each graph claims about every pair of nodes against a table of data.
 
@@ -43,6 +49,10 @@ def check(
         data: A DataFrame, an array, or a CSV or Excel file, with a column for each node.
         nodes: Names for an array's columns, and for graphs that have none.
         convention, mutual, level, latent: As in `compare`; a mapping is by the graphs' names.
+        categories: The columns whose numbers are codes.
+        missing: The values that stand for no answer, as a list or by column. By default they are
+            found, and `()` says that there are none.
+        clusters: The column that names the person, class or series of each row.
 
     Returns:
         A DataCheck.
@@ -56,7 +66,9 @@ def check(
     at_level, given = level_named(level), given_nodes(nodes)
     listed = given.names if given else None
     read = read_graphs(one_or_several(graphs), listed, convention, mutual, latent)
-    table = DataTable.of(data, given, read.values())
+    table = DataTable.of(
+        data, given, read.values(), TableOptions.checked(categories, missing, clusters)
+    )
     found = DataCheck(CheckResult.unfitted(read, table, at_level).fitted())
     warn(found._notes)
     return found
@@ -103,6 +115,31 @@ class DataCheck(Wrapper[CheckResult]):
         table["error"] = pd.Series(errors, table.index, object)
         table.attrs["notes"] = tuple(map(str, self._notes))
         return table
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """A row per column in use: its `kind`, its distinct and its missing values, and a `note`.
+
+        >>> import numpy as np
+        >>> data = np.random.default_rng(0).normal(size=(500, 2)).cumsum(axis=1)
+        >>> check("a -> b", data, nodes=list("ab")).columns.loc["a"].tolist()
+        ['number', 500, 0, '']
+        """
+        import pandas as pd
+
+        table = self._inner.checker.table
+        names = [name for name in table.nodes.names if name in self._inner.scope.columns]
+        rows = [
+            (
+                "number" if column.levels is None else "category",
+                column.distinct,
+                int(np.isnan(column.values).sum()),
+                " ".join(column.notes),
+            )
+            for column in map(table.column, names)
+        ]
+        titles = ["kind", "values", "missing", "note"]
+        return pd.DataFrame(rows, pd.Index(names, name="column"), titles, object).infer_objects()
 
     def chance_p(
         self, *, permutations: int = 99, seed: int = 0, n_jobs: int | None = None
@@ -195,7 +232,7 @@ class DataCheck(Wrapper[CheckResult]):
     def _notes(self) -> list[str]:
         fits = self._inner.fits
         notes = [at(graph_called(name), note) for name in fits for note in fits[name].notes]
-        return [*self._inner.checker.table.notes, *notes]
+        return [*self._inner.table_notes, *notes]
 
     def _repr_html_(self) -> str:
         return check_html(self._inner.fits, self._inner.checker.table.rows, self._notes)

@@ -25,6 +25,7 @@ from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
 from .._stats.group_test import GroupTestResult, run_group_test
 from .._stats.pool import pooled
 from .._stats.resamples import Learner, check_counts
+from .._stats.table_options import TableOptions
 from .comparison import Comparison
 from .graph import Graph
 
@@ -45,15 +46,18 @@ def compare_groups(
     mutual: str | None = None,
     level: str = "exact",
     latent: Latent = None,
+    categories: Any = None,
+    missing: Any = None,
+    clusters: str | None = None,
 ) -> GroupTest:
     """Test whether groups' graphs differ by more than noise, by permuting their rows.
 
-    The rows must be independent. The null is the same edges and weights, whatever the means and
-    the sizes of the noise.
+    The rows, or their clusters, must be independent. The null is the same edges and weights,
+    whatever the means and the sizes of the noise.
 
     Parameters:
-        groups: 2 to 20 names, each mapped to a DataFrame or an array with the same columns; or a
-            pandas groupby, whose key columns are dropped.
+        groups: 2 to 20 names, each mapped to a DataFrame, an array or a file with the same columns;
+            or a pandas groupby, whose key columns are dropped.
         learn: Takes such a table, and returns anything that `as_graph` takes. It is called
             permutations + 1 times for each group, and must fix any random seed of its own.
         permutations: How many random splits the observed one is held against.
@@ -62,6 +66,9 @@ def compare_groups(
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
         nodes: Names for an array's columns.
         convention, mutual, level, latent: As in `compare`.
+        categories, missing: As in `check`.
+        clusters: The column that names each row's person or class. Whole clusters are then
+            permuted, and `learn` does not get that column.
 
     Returns:
         A GroupTest.
@@ -81,7 +88,7 @@ def compare_groups(
     # One reading for all groups, or their graphs would differ in every split.
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
-    pool = pooled(groups, center=center)
+    pool = pooled(groups, TableOptions.checked(categories, missing, clusters), center=center)
     learner = Learner.of(learn, options, pool.columns)
     return GroupTest(run_group_test(pool, learner, at_level, int(permutations), int(seed), n_jobs))
 

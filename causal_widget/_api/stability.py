@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .._base.errors import warn
 from .._base.types import Wrapper
 from .._drawing.displays import stability_html
 from .._graph.levels import level_named
@@ -14,9 +16,10 @@ from .._graph.nodes import Nodes
 from .._graph.shares import with_threshold
 from .._graph.stability import MAJORITY, Resampled, Support
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options, check_threshold
-from .._stats.bootstrap import run_bootstrap
-from .._stats.pool import as_frame
+from .._stats.bootstrap import Resampler, run_bootstrap
+from .._stats.pool import table_of
 from .._stats.resamples import Learner, check_counts
+from .._stats.table_options import TableOptions
 from .graph import Graph
 
 if TYPE_CHECKING:
@@ -35,11 +38,14 @@ def bootstrap(
     mutual: str | None = None,
     level: str = "exact",
     latent: Latent = None,
+    categories: Any = None,
+    missing: Any = None,
+    clusters: str | None = None,
 ) -> Stability:
     """Learn a graph from each of many resamples of the rows, to see which edges survive.
 
     Parameters:
-        data: A DataFrame or an array, with independent rows.
+        data: A DataFrame, an array, or a CSV or Excel file.
         learn: Takes such a table, and returns anything that `as_graph` takes. It must fix any
             random seed of its own.
         resamples: How many times the rows are drawn, with replacement.
@@ -47,6 +53,9 @@ def bootstrap(
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
         nodes: Names for an array's columns.
         convention, mutual, level, latent: As in `compare`. Each graph is brought to the level.
+        categories, missing: As in `check`.
+        clusters: The column that names each row's person or class. Whole clusters are then drawn,
+            and `learn` does not get that column.
 
     Returns:
         A Stability.
@@ -60,10 +69,15 @@ def bootstrap(
     check_counts(seed, n_jobs, resamples=resamples)
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
-    frame = as_frame(data)
-    columns = None if isinstance(data, np.ndarray) else Nodes.of(frame.columns, "given")
-    learner = Learner.of(learn, options, columns)
-    return Stability(run_bootstrap(data, learner, at_level, int(resamples), int(seed), n_jobs))
+    table = table_of(data, options.nodes, TableOptions.checked(categories, missing, clusters))
+    frame, notes = table.for_learner()
+    warn(notes)
+    is_array = isinstance(data, np.ndarray)
+    learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
+    rows = np.ascontiguousarray(frame.to_numpy()) if is_array else frame
+    resampler = Resampler(learner, int(seed), table.clusters)
+    found = run_bootstrap(rows, resampler, at_level, int(resamples), n_jobs)
+    return Stability(replace(found, notes=(*notes, *found.notes)))
 
 
 class Stability(Wrapper[Resampled]):

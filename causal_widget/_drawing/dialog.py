@@ -177,6 +177,8 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
         details = [translate(threshold, lang)] if threshold else []
         if fit and not fit.error:
             details.append(say("check.count_contradicted", lang, count=fit.figures["contradicted"]))
+            if fit.short_of_rows:
+                details.append(say("table.count_untested", lang, count=fit.short_of_rows))
         detail = " · ".join(details if view.options.concealed else [*details, size])
         name = translate(name, lang)
         headings.append({"name": short.get(name, name), "detail": detail})

@@ -97,7 +97,7 @@ def check_html(fits: Mapping[Hashable, Fit], rows: int, notes: Sequence[str]) ->
         ]
         lines = ["".join(tag("th", escaped(title)) for title in [*titles, ""])]
         for row in table["rows"]:
-            remark = row["strongest"] or " ".join(row["remarks"])
+            remark = " · ".join(filter(None, [row["strongest"], *row["remarks"]]))
             cells = [tag("td", escaped(cell), style="white-space:nowrap") for cell in row["cells"]]
             cells.append(tag("td", escaped(remark), style="text-align:left"))
             lines.append(tag("th", escaped(row["name"])) + "".join(cells))

@@ -63,11 +63,14 @@ def _row(name: str, fit: Fit, lang: str) -> FitRow:
         f"{claim.source} – {claim.target} ({strength(claim, lang)})"
         for claim in fit.strongest_contradictions(MOST_MARKED)
     )
+    remarks = [fit.error, *fit.notes]
+    if fit.short_of_rows:
+        remarks.append(Message("table.untested", count=fit.short_of_rows))
     return {
         "name": name,
         "cells": cells,
         "strongest": strongest and say("check.strongest", lang, pairs=strongest),
-        "remarks": [translate(note, lang) for note in filter(None, [fit.error, *fit.notes])],
+        "remarks": [translate(note, lang) for note in remarks if note],
     }
 
 

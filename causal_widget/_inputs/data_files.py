@@ -3,51 +3,61 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from .._base.errors import GraphError, graph_error
-from .._base.messages import listing, quote
-from .._base.types import Floats
+from .._base.messages import listing
+from .._base.types import Ints
 from .._graph.nodes import in_words
+from .data_cells import decimal_mark
 from .files import text_of
 from .formats import foreign, xlsx
 from .tables import delimited
-from .tables.cells import DASHES, check_decimal_commas, is_text, plain_numbers, to_number
+from .tables.cells import is_text, to_number
 from .tables.grid import Grid
+from .tables.headers import is_known_header
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _HEAD = 50
-# "None" is left out, since it is a common category.
-_BLANK = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
-_TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|合計|総計|計|平均", re.I)
-_THOUSANDS = {
-    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?")
-    for mark, decimal in {" ": ".,", ",": ".", ".": ","}.items()
-}
-_PLAIN = re.compile(r"[+-]?\d+(\.\d+)?")
-_NEGATIVE = re.compile(r"\((.*\d)\)|(.*\d)-|[▲△] ?(.*\d)")
-_UNIT = re.compile(r"^([+-]?)[$¥€£]\s*|\s*[%円€]$")
+# So many rows are searched for the file's decimal mark.
+_SAMPLE = 2000
+# Tetrad lists its variables above the table, each with its categories or as continuous.
+_TETRAD_VARIABLES = re.compile(r"(?ms)\A\s*/variables\b(.*?)^/data[ \t]*(?=\r?$)")
 
 
-def read_data(content: bytes | str, nodes: Collection[str]) -> tuple[pd.DataFrame, list[str]]:
-    """The cells as text, indexed by their lines, and the notes. `nodes` choose among sheets."""
+class DataFile(NamedTuple):
+    """The cells are text. `lines` has each row's line, and `categories` are declared as such."""
+
+    frame: pd.DataFrame
+    lines: Ints
+    decimal: str | None
+    categories: list[str]
+    notes: list[str]
+
+
+def read_data(content: bytes | str, nodes: Collection[str]) -> DataFile:
+    """`nodes` choose among sheets, and tell the header from titles."""
     import pandas as pd
 
     notes: list[str] = []
+    categories: list[str] = []
     if isinstance(content, bytes) and content.startswith(xlsx.MAGIC):
         grid = xlsx.sheet_grid(content, _sheet(xlsx.visible_heads(content), nodes))
     else:
         if isinstance(content, bytes):
             foreign.check_bytes(content)
         text, notes = text_of(content)
+        if declared := _TETRAD_VARIABLES.match(text):
+            kinds = re.findall(r"(?m)^(.+?):\s*(\S+)", declared[1])
+            categories = [name.strip() for name, kind in kinds if kind.lower() != "continuous"]
+            text = "\n" * declared[0].count("\n") + text[declared.end() :]
         grid = delimited.grid_of(text)[0]
     grid = _from_header(grid, nodes)
     header, body = grid.row(0, grid.cells.shape[1]), _without_footer(grid[1:])
@@ -56,12 +66,23 @@ def read_data(content: bytes | str, nodes: Collection[str]) -> tuple[pd.DataFram
     for i in np.flatnonzero(body.widths > body.widths[:_HEAD].min(initial=len(header))):
         if body.lengths[i] > max(grid.widths[0], np.median(body.widths[:_HEAD])):
             raise graph_error("check.long_row", line=int(body.lines[i]))
-    if len(body) and (body.widths == grid.widths[0] + 1).all() and body.cells[:, -1].any():
+    is_wider = len(body) and (body.widths == grid.widths[0] + 1).all()
+    if is_wider and body.width > grid.widths[0]:
         header = ["", *header[:-1]]  # R leaves out the corner above its row names
-    # A first column without a name holds row numbers.
+    # A first column without a name holds the rows' numbers, names or dates.
     named = [j for j, name in enumerate(header) if name]
-    index = pd.Index(body.lines, name="line")
-    return pd.DataFrame(body.cells[:, named], index, [header[j] for j in named], object), notes
+    index = pd.Index(body.cells[:, named[0] - 1], dtype=object) if named and named[0] else None
+    frame = pd.DataFrame(body.cells[:, named], index, [header[j] for j in named], object)
+    sample = body.cells[:: 1 + len(body) // _SAMPLE, named]
+    return DataFile(frame, body.lines, decimal_mark(sample.flat), categories, notes)
+
+
+def is_clearly_data(content: bytes) -> bool:
+    """Whether a file that is no graph is too long for a faulty matrix, and no faulty edge list."""
+    heads = _heads(content)
+    is_list = any(is_known_header(row) for head in heads for row in head[:5])
+    is_long = any(len(head) > min(head.width + 3, _HEAD - 1) for head in heads)
+    return is_long and not is_list and may_be_data(content)
 
 
 def may_be_data(content: bytes) -> bool:
@@ -134,61 +155,12 @@ def _from_header(grid: Grid, nodes: Collection[str]) -> Grid:
 
 
 def _without_footer(body: Grid) -> Grid:
-    """A remark or a row of totals below the data is no observation."""
+    """A remark below the data is no observation."""
     while len(body) > 1:
         first, *rest = filter(None, body.row(-1))
-        if not (_TOTAL.fullmatch(first) or (not rest and to_number(first) is None)):
+        if rest or to_number(first) is not None:
             break
         if first in body.cells[:-1, body.row(-1).index(first)]:  # a category
             break
         body = body[:-1]
     return body
-
-
-def read_cells(cells: Sequence[Any]) -> tuple[Floats, list[int]]:
-    """The numbers in a column of text, with NaN for the rest; and where its words stand."""
-    if (plain := plain_numbers(cells)) is not None:
-        return plain, []
-    texts = {cell: _bare_number(tidied(cell)) for cell in set(cells)}
-    for mark, grouped in _THOUSANDS.items():
-        own = [text for text in texts.values() if mark in text]
-        # 1,234 could be either, unless another cell has a second mark, decimals or no mark at all.
-        other = "," if mark == "." else "."
-        is_clear = any(text.count(mark) > 1 or other in text for text in own)
-        is_clear |= mark == " " or (mark == "," and any(map(_PLAIN.fullmatch, texts.values())))
-        if own and is_clear and all(map(grouped.fullmatch, own)):
-            texts = {cell: text.replace(mark, "") for cell, text in texts.items()}
-    numbers = {cell: _number(text) for cell, text in texts.items()}
-    if None not in numbers.values():
-        check_decimal_commas(texts.values())
-    words = [i for i, cell in enumerate(cells) if numbers[cell] is None]
-    return np.array([numbers[cell] for cell in cells], dtype=float), words
-
-
-def tidied(cell: str) -> str:
-    """With one kind of space and one width of letter."""
-    return " ".join(unicodedata.normalize("NFKC", cell).split())
-
-
-def is_blank(text: str) -> bool:
-    return text.lower() in _BLANK or text.endswith(": #N/A\u2063")
-
-
-def _number(text: str) -> float | None:
-    """NaN for a blank, and None for a word."""
-    if is_blank(text) or text in DASHES:
-        return np.nan
-    return None if text.isalpha() else to_number(text)
-
-
-def _bare_number(text: str) -> str:
-    """Without a unit, and with a minus in front for an accountant's (12), 12- or ▲12."""
-    negative = _NEGATIVE.fullmatch(text)
-    text = _UNIT.sub(
-        lambda sign: sign[1] or "", negative[negative.lastindex or 0] if negative else text
-    )
-    return f"-{text}" if negative else text
-
-
-def shown_cell(cell: object) -> str:
-    return quote(str(cell).strip("\u2063"))

@@ -57,13 +57,14 @@ def pick(
 
 @action
 def swap(state: State, context: Context) -> State:
-    if state.compared.reference is None or state.compared.estimate is None:
+    reference, estimate = state.compared.reference, state.compared.estimate
+    if reference is None or estimate is None:
         return state
-    kept = state.as_estimate(state.compared.estimate)
+    kept = state.as_estimate(estimate)
     # Until a reference is settled, a swap is how the user puts the true graph on the left.
     if state.usual_reference is None or len(state.graphs) == 2:
-        state = state.changed(chosen_reference=state.compared.estimate)
-    swapped = show_pair(state, context, state.compared.estimate, state.compared.reference)
+        state = state.changed(chosen_reference=estimate)
+    swapped = show_pair(state, context, estimate, reference)
     return swapped.changed(reference_threshold=kept)
 
 

@@ -130,9 +130,11 @@ def _comparable(setting: object) -> object:
 def with_data(state: State, data: Any, options: ReadingOptions, given: Container[str]) -> State:
     """The table has to serve the graphs that the code gives. Others only lose their findings."""
     table = DataTable.of(data, options.nodes, state.graphs.values())
-    warn(table.notes)
     own = {name: graph for name, graph in state.graphs.items() if name in given}
-    return ShownCheck.of_table(table, own).opened_in(state)
+    check = ShownCheck.of_table(table, own)
+    state = check.opened_in(state)
+    warn(check.table_notes(state))
+    return state
 
 
 def with_positions(state: State, positions: object) -> State:

@@ -21,7 +21,7 @@ from .memo import Identity
 from .result import Result
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
-Section = Literal["runs", "fit", "files", "leaderboard", "distances", "stability"]
+Section = Literal["runs", "fit", "data", "files", "leaderboard", "distances", "stability"]
 Listing = Literal["claims", "edges", "confusion", "breakdown", "effect"]
 Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]

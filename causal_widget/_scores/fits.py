@@ -93,6 +93,11 @@ class Fit:
         )
         return replace(self, claims=tuple(claims)) if new else self
 
+    @cached_property
+    def short_of_rows(self) -> int:
+        """How many claims are untested, though some rows have all their values."""
+        return sum(claim.verdict == "untested" and claim.rows > 0 for claim in self.claims)
+
     def strongest_contradictions(self, most: int) -> list[Claim]:
         return [claim for claim in self.claims[:most] if claim.verdict == "contradicted"]
 

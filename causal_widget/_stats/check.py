@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from .._base.errors import GraphError, errors_at, graph_error
-from .._base.messages import Message, listing, quote
+from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called
 from .._base.progress import progress
 from .._graph.adjustment_sets import adjustment_sets
@@ -24,7 +24,7 @@ from .._graph.structure import MOST_NODES, LocatedGraph, Statement, Structure, V
 from .._scores.findings import SIGNIFICANCE
 from .._scores.fits import Claim, Estimate, Fit, PairPlot, Verdict
 from .bic import family_bic
-from .data_table import Column, DataTable
+from .data_table import DataTable
 from .design import Terms
 from .estimates import estimate
 from .independence import Dependence, Given, dependences
@@ -94,7 +94,7 @@ class Checker:
     """It remembers each test, so that a graph which differs by an edge costs little."""
 
     def __init__(self, table: DataTable) -> None:
-        self.table, self.terms = table, Terms(table.columns, table.rows)
+        self.table, self.terms = table, Terms(table)
         self._tested: dict[tuple[Variable, Given], dict[Variable, Dependence]] = defaultdict(dict)
         self._bics: dict[Hashable, float] = {}
 
@@ -248,6 +248,8 @@ class CheckResult:
     located: Mapping[Hashable, LocatedGraph]
     scope: Scope
     fits: Mapping[Hashable, Fit]
+    # What was assumed in giving the columns' names to graphs that had only numbers.
+    naming_notes: tuple[str, ...] = ()
 
     @classmethod
     def unfitted(
@@ -256,7 +258,22 @@ class CheckResult:
         checker = Checker(table)
         located = checker.all_located(graphs, level)
         named = {name: table.named(graph) for name, graph in graphs.items()}
-        return cls(named, level, checker, located, Scope.of(located.values()), {})
+        notes = tuple(
+            at(graph_called(name), note)
+            for name, graph in graphs.items()
+            for note in named[name].notes[len(graph.notes) :]
+        )
+        return cls(named, level, checker, located, Scope.of(located.values()), {}, notes)
+
+    @property
+    def used_table(self) -> DataTable:
+        return self.checker.table.only(self.scope.columns, is_lagged=self.scope.depth > 0)
+
+    @property
+    def table_notes(self) -> list[str]:
+        """What was assumed in reading the table and the columns in use."""
+        notes = self.checker.table.notes_on(self.scope.columns, is_lagged=self.scope.depth > 0)
+        return [*notes, *self.naming_notes]
 
     def fitted(self) -> CheckResult:
         fits = {name: self.checker.fit(graph, self.scope) for name, graph in self.located.items()}
@@ -274,21 +291,20 @@ class CheckResult:
             {old: columns[i] for old, i in zip(columns, rng.permutation(len(columns)), strict=True)}
             for _ in range(permutations)
         ]
-        table = self.checker.table
-        tasks = [(table.columns, table.rows, statements, own) for own in in_batches(shuffles, 10)]
+        table = self.used_table
+        tasks = [(table, statements, own) for own in in_batches(shuffles, 10)]
         counts = in_parallel(_shuffled, tasks, n_jobs, "shuffles")
         own = self.fits[name].figures["contradicted"]
         return (1 + sum(n <= own for batch in counts for n in batch)) / (1 + permutations)
 
 
 def _shuffled(
-    columns: dict[str, Column],
-    rows: int,
+    table: DataTable,
     statements: Sequence[Statement],
     shuffles: Sequence[Mapping[str, str]],
 ) -> list[int]:
     """How many of the statements are contradicted under each of these other namings."""
-    checker = Checker(DataTable.of_columns(columns, rows))
+    checker = Checker(table)
 
     def renamed(statement: Statement, new: Mapping[str, str]) -> Statement:
         ends = statement.source, statement.target, *(statement.given or ())

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import errors_at, graph_error
-from .._base.messages import Message, listing, quote
-from .._base.types import Floats
+from .._base.errors import GraphError, errors_at, graph_error
+from .._base.messages import Message, at, listing, quote
+from .._base.types import Ints
 from .._graph.alignment import suggestions
 from .._graph.hidden_nodes import named_and_hidden
 from .._graph.lags import timing_of
@@ -17,45 +21,81 @@ from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
 from .._graph.structure import LocatedGraph, Variable
 from .._graph.unnamed_nodes import numbering
-from .._inputs.data_files import is_blank, read_cells, read_data, shown_cell, tidied
+from .._inputs.data_files import read_data
 from .._inputs.files import content_of, file_name, is_content
+from .columns import Column, ColumnReader
+from .non_observations import count_summaries, is_covariance_matrix
+from .table_options import DEFAULTS, TableOptions
+from .timeline import Timeline, find_timeline
 
 if TYPE_CHECKING:
     import pandas as pd
 
 LEAST_ROWS = 10
 _NEARLY_ALL = 0.8
-# Numbers with no more values than this may be codes, beside which a word is one more category.
-_FEW_CODES = 10
 
 
-class Column(NamedTuple):
-    """A category's values are positions in `levels`. NaN is missing."""
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A table before its cells have a meaning. Those of a `file` are all text, on its `lines`."""
 
-    values: Floats
-    levels: tuple[str, ...] | None = None
+    frame: pd.DataFrame
+    file: str | None = None
+    lines: Ints | None = None
+    decimal: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def place(self, position: int) -> Message:
+        """What messages call a row."""
+        if self.lines is not None:
+            return Message("place.line", number=int(self.lines[position]))
+        return Message("check.row", label=quote(self.frame.index[position]))
+
+    def observations(self) -> Cells:
+        """The table without the sums below it. One that holds no observations is refused."""
+        if is_covariance_matrix(self.frame, self.decimal):
+            raise graph_error("table.matrix")
+        rows = len(self.frame) - count_summaries(self.frame, self.decimal)
+        if rows < LEAST_ROWS:
+            raise graph_error("check.few_rows", count=rows, least=LEAST_ROWS)
+        if rows == len(self.frame):
+            return self
+        note = Message("table.summaries", row=self.place(rows))
+        return replace(self, frame=self.frame.iloc[:rows], notes=(*self.notes, note))
 
 
 class DataTable:
-    def __init__(
-        self, frame: pd.DataFrame, file: str | None = None, notes: Sequence[str] = ()
-    ) -> None:
-        """The cells of a `file` are all text."""
-        self.file, self.notes, self.rows = file, tuple(notes), len(frame)
-        self._frame, self._labels = frame, list(map(node_name, frame.columns))
+    """`nodes` are its columns' names, or those of the nodes that the options match them to."""
+
+    def __init__(self, cells: Cells, options: TableOptions = DEFAULTS) -> None:
+        self.cells, self.file, self.rows = cells, cells.file, len(cells.frame)
+        self._own_names = list(map(node_name, cells.frame.columns))
+        self.options = options = self._respelled(options)
+        self._labels = [options.nodes.get(name, name) for name in self._own_names]
         names = tuple(dict.fromkeys(self._labels))
         self.nodes = Nodes(len(names), names, "given")
+        self._reader = ColumnReader(cells.place, cells.file is not None, cells.decimal)
         self.columns: dict[str, Column] = {}
+        # Only columns whose equal values lie in the same rows can repeat each other.
+        self._by_pattern: dict[int, list[str]] = defaultdict(list)
         # For each column that has been read, those read before it that it repeats.
         self._repeated: dict[str, list[str]] = {}
+        # The number of each row's cluster, if the options name a column of them.
+        self.clusters = None if options.clusters is None else self._clusters(options.clusters)
 
     @classmethod
-    def of(cls, data: Any, nodes: Nodes | None, graphs: Collection[MarkedGraph]) -> DataTable:
+    def of(
+        cls,
+        data: Any,
+        nodes: Nodes | None,
+        graphs: Collection[MarkedGraph],
+        options: TableOptions = DEFAULTS,
+    ) -> DataTable:
         """`nodes` name an array's columns, and may list hidden nodes too."""
         import pandas as pd
 
         if is_content(data):
-            return cls.from_file(content_of(data), file_name(data) or "data", graphs)
+            return cls.from_file(content_of(data), file_name(data) or "data", graphs, options)
         if isinstance(data, np.ma.MaskedArray) or not isinstance(data, pd.DataFrame | np.ndarray):
             raise graph_error("check.table_type", kind=type(data).__name__)
         if data.ndim != 2:
@@ -70,28 +110,109 @@ class DataTable:
         elif isinstance(data, np.ndarray):
             if any(numbering(g.nodes) is None and g.nodes.naming != "lagged" for g in graphs):
                 raise graph_error("check.needs_nodes")
-            if not graphs or not all(name.isdigit() for g in graphs for name in g.names):
-                frame.columns = pd.Index(Nodes(width).names)
-        return cls(frame)._with_enough_rows()
+            # An edge list's numbers are placed among the columns, from 0 or from 1.
+            frame.columns = pd.Index(Nodes(width).names)
+        return cls(Cells(frame).observations(), options)
 
     @classmethod
-    def from_file(cls, content: bytes | str, file: str, graphs: Iterable[MarkedGraph]) -> DataTable:
+    def from_file(
+        cls,
+        content: bytes | str,
+        file: str,
+        graphs: Iterable[MarkedGraph],
+        options: TableOptions = DEFAULTS,
+    ) -> DataTable:
         with errors_at(file):
-            frame, notes = read_data(content, column_names(graphs))
-            return cls(frame, file, notes)._with_enough_rows()
+            read = read_data(content, column_names(graphs))
+            cells = Cells(read.frame, file, read.lines, read.decimal, tuple(read.notes))
+            declared = set(read.categories).intersection(read.frame.columns)
+            options = replace(options, categories=options.categories | declared)
+            return cls(cells.observations(), options)
 
     @classmethod
-    def of_columns(cls, columns: dict[str, Column], rows: int) -> DataTable:
+    def of_columns(
+        cls,
+        columns: dict[str, Column],
+        timeline: Timeline,
+        clusters: Ints | None = None,
+        notes: tuple[str, ...] = (),
+    ) -> DataTable:
+        """A table whose columns have been read before."""
         import pandas as pd
 
-        table = cls(pd.DataFrame(index=range(rows), columns=list(columns)))
-        table.columns = columns
+        frame = pd.DataFrame({name: column.as_cells() for name, column in columns.items()})
+        frame = frame.reindex(range(len(timeline.order)))
+        table = cls(Cells(frame, notes=notes), TableOptions(missing=()))
+        table.columns, table.timeline, table.clusters = columns, timeline, clusters
         return table
 
-    def _with_enough_rows(self) -> DataTable:
-        if self.rows < LEAST_ROWS:
-            raise graph_error("check.few_rows", count=self.rows, least=LEAST_ROWS)
-        return self
+    def read_with(self, **changes: Any) -> DataTable:
+        """The same cells with other options."""
+        return DataTable(self.cells, replace(self.options, **changes))
+
+    def only(self, names: Collection[str], *, is_lagged: bool) -> DataTable:
+        """A table of these columns as they were read, and nothing else of the user's."""
+        columns = {name: column for name, column in self.columns.items() if name in names}
+        timeline = self.timeline if is_lagged else Timeline.as_listed(self.rows)
+        return DataTable.of_columns(columns, timeline, self.clusters, self.cells.notes)
+
+    def _respelled(self, options: TableOptions) -> TableOptions:
+        """The options with the table's own spelling of each column. An unknown one is refused."""
+
+        def own(option: str, name: str, known: Sequence[str] = self._own_names) -> str:
+            distinct = tuple(dict.fromkeys(known))
+            spelled = respell([name], Nodes(len(distinct), distinct)).get(name, name)
+            if spelled not in distinct:
+                near = suggestions([name], distinct)
+                raise graph_error(
+                    "table.no_such_column", option=option, names=quote(name), near=near
+                )
+            return spelled
+
+        clusters = options.clusters
+        return replace(
+            options,
+            categories=frozenset(own("categories", name) for name in options.categories),
+            missing_by_column={own("missing", n): v for n, v in options.missing_by_column.items()},
+            clusters=None if clusters is None else own("clusters", clusters, self.unit_names),
+        )
+
+    @cached_property
+    def _with_index(self) -> dict[str, pd.Series[Any]]:
+        """The levels of the index and then the columns, by their own names."""
+        frame = self.cells.frame
+        index = frame.index.set_names(range(frame.index.nlevels)).to_frame(index=False)
+        # Levels without a name get as many spaces as tell them apart.
+        names = [node_name(name) or " " * i for i, name in enumerate(frame.index.names)]
+        levels = zip(names, (level for _, level in index.items()), strict=True)
+        columns = zip(self._own_names, (column for _, column in frame.items()), strict=True)
+        return dict([*levels, *columns])
+
+    @property
+    def unit_names(self) -> list[str]:
+        """The columns and levels of the index that could name the clusters."""
+        return [name for name in self._with_index if name.strip()]
+
+    def _clusters(self, name: str) -> Ints:
+        labels = self._with_index[name].astype(object).map(node_name)
+        for row in np.flatnonzero(labels == "").tolist():
+            raise graph_error("table.cluster_blank", name=quote(name), row=self.cells.place(row))
+        codes, distinct = labels.factorize()
+        if len(distinct) < 2:
+            raise graph_error("table.one_cluster", name=quote(name))
+        return codes
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return find_timeline(self._with_index, self.rows, self.clusters)
+
+    def notes_on(self, names: Collection[str], *, is_lagged: bool = False) -> list[str]:
+        """What was assumed of the table, and of these columns."""
+        notes = [*self.cells.notes, *(self.timeline.notes if is_lagged else ())]
+        for name in filter(names.__contains__, self.nodes.names):
+            where = Message("check.column", name=quote(name))
+            notes += [at(where, note) for note in self.columns[name].notes]
+        return notes
 
     def named(self, graph: MarkedGraph) -> MarkedGraph:
         """A graph that has only numbers for names takes those of the columns, in their order."""
@@ -106,37 +227,60 @@ class DataTable:
         count = len(timing.variables) if (timing := timing_of(own)) else own.count
         if own.complete and self.nodes.count not in (count, own.count, len(measured)):
             raise graph_error("check.unnamed", nodes=count, columns=self.nodes.count)
+        if not own.complete and numbering(replace(self.nodes, naming="written")):
+            return self._by_position(graph)
         return named_and_hidden(graph, self.nodes, None, by_number=False)
 
-    def located(self, graph: MarkedGraph) -> LocatedGraph:
-        """Refuses a node without a column, and a column that no test could use."""
-        roles, timing = graph.roles, timing_of(graph.nodes)
-        unmeasured = {*roles.latent, *roles.selected}
+    def _by_position(self, graph: MarkedGraph) -> MarkedGraph:
+        """Place an edge list's numbers, from 0 or from 1, among columns that have only numbers."""
+        stand_ins = Nodes.of([f"column {name}" for name in self.nodes.names], "given")
+        placed = named_and_hidden(graph, stand_ins, None, by_number=False)
+        return replace(placed, nodes=self.nodes)
+
+    def _variables(self, graph: MarkedGraph) -> tuple[list[str], list[int], bool]:
+        """Each node's column as the table spells it, its lag, and whether lags are to be made."""
+        unmeasured, timing = {*graph.roles.latent, *graph.roles.selected}, timing_of(graph.nodes)
         bases, lags = list(graph.names), [0] * graph.nodes.count
         if timing and not self._lacking(bases, unmeasured):  # the table has the lags as columns
             timing = None
         if timing:
             bases, lags = [timing.variables[i] for i in timing.variable], timing.lag.tolist()
-        if lacking := self._lacking(bases, unmeasured):
+        spelling = respell(list(dict.fromkeys(bases)), self.nodes)
+        return [spelling.get(base, base) for base in bases], lags, bool(timing)
+
+    def columns_for(self, graph: MarkedGraph) -> tuple[list[str], list[str]]:
+        """The columns that a graph uses, and the names of those that it lacks."""
+        with suppress(GraphError):  # its fit says why
+            graph = self.named(graph)
+        bases = self._variables(graph)[0]
+        lacking = self._lacking(bases, {*graph.roles.latent, *graph.roles.selected})
+        return [name for name in bases if name in self.nodes.index], lacking
+
+    def located(self, graph: MarkedGraph) -> LocatedGraph:
+        """Refuses a node without a column, and a column that no test could use."""
+        roles, (bases, lags, is_lagged) = graph.roles, self._variables(graph)
+        if lacking := self._lacking(bases, {*roles.latent, *roles.selected}):
             near = suggestions(lacking, self.nodes.names)
             raise graph_error("check.no_column", names=listing(lacking), near=near)
-        spelling = respell(list(dict.fromkeys(bases)), self.nodes)
-        bases = [spelling.get(base, base) for base in bases]
         hidden, selected = (frozenset(bases[i] for i in r) for r in (roles.latent, roles.selected))
         variables = list(map(Variable, bases, lags))
-        found = LocatedGraph(graph.names, variables, graph.edges, hidden, selected, bool(timing))
+        found = LocatedGraph(graph.names, variables, graph.edges, hidden, selected, is_lagged)
         self.check(found.columns)
         return found
 
     def check(self, names: Iterable[str]) -> None:
         """Read these columns, and refuse one that no test could use beside the others."""
+        import pandas as pd
+
         used = set(names)
         with errors_at(self.file):
             for name in sorted(used - self.columns.keys(), key=self._labels.index):
                 column = self._checked(name)
-                if repeated := [n for n, other in self.columns.items() if _repeats(column, other)]:
+                alike = self._by_pattern[hash(pd.factorize(column.values)[0].tobytes())]
+                if repeated := [other for other in alike if _repeats(column, self.columns[other])]:
                     self._repeated[name] = repeated
                 self.columns[name] = column
+                alike.append(name)
             for name, repeated in self._repeated.items():
                 if name in used and (others := [other for other in repeated if other in used]):
                     first, second = sorted([name, others[0]], key=self._labels.index)
@@ -154,14 +298,29 @@ class DataTable:
         known = self.nodes.index.keys() | respell(distinct, self.nodes).keys() | spared
         return [name for name in distinct if name not in known]
 
-    def _checked(self, name: str) -> Column:
+    def own_name(self, name: str) -> str:
+        """What the table itself calls a column."""
+        return self._own_names[self._labels.index(name)]
+
+    def column(self, name: str) -> Column:
+        """A column as it is read, whether or not a test could use it."""
+        if name in self.columns:
+            return self.columns[name]
         if self._labels.count(name) > 1:
             raise graph_error("check.same_header", name=quote(name))
-        cells = self._frame.iloc[:, self._labels.index(name)]
+        cells, own = self.cells.frame.iloc[:, self._labels.index(name)], self.own_name(name)
         with errors_at(Message("check.column", name=quote(name))):
-            column = self._typed(cells)
+            is_category = own in self.options.categories
+            column = self._reader.read(cells, self.options.missing_in(own), is_category=is_category)
+        if (known := int((~np.isnan(column.values)).sum())) < self.rows / 4:
+            note = Message("table.sparse", count=known, rows=self.rows)
+            column = column._replace(notes=(*column.notes, note))
+        return column
+
+    def _checked(self, name: str) -> Column:
+        column = self.column(name)
         for i in np.flatnonzero(np.isinf(column.values)):
-            raise graph_error("check.infinite", name=quote(name), row=self._row(int(i)))
+            raise graph_error("check.infinite", name=quote(name), row=self.cells.place(int(i)))
         known = column.values[~np.isnan(column.values)]
         if not len(known) or known.min() == known.max():
             raise graph_error("check.constant" if len(known) else "check.empty", name=quote(name))
@@ -169,41 +328,37 @@ class DataTable:
             raise graph_error("check.identifier", name=quote(name))
         return column
 
-    def _typed(self, cells: pd.Series[Any]) -> Column:
-        import pandas as pd
+    def typed_frame(self) -> pd.DataFrame:
+        """The cells without the clusters' column. A file's are numbers or categories by now.
 
-        if cells.dtype == object and not self.file:
-            cells = cells.where(cells.notna(), np.nan).infer_objects()
-        if cells.dtype.kind in "iuf":
-            return Column(cells.to_numpy(dtype=float, na_value=np.nan))
-        if cells.dtype.kind in "mMc":
-            raise graph_error("check.column_type", kind=str(cells.dtype))
-        if cells.dtype.kind != "b" and not isinstance(cells.dtype, pd.CategoricalDtype):
-            texts = cells.tolist() if self.file else list(map(node_name, cells.tolist()))
-            numbers, words = read_cells(texts)
-            found = numbers[~np.isnan(numbers)]
-            has_many = len(np.unique(found)) > _FEW_CODES
-            if not words and (self.file or has_many):
-                return Column(numbers)
-            if (
-                words
-                and len(found) > len(words)
-                and (has_many or len(words) <= max(len(found) / 50, 1))
-            ):
-                where = {"row": self._row(words[0]), "found": shown_cell(texts[words[0]])}
-                raise graph_error("error.stray_word", **where)
-            # In a DataFrame, what is missing is marked so, and "NA" may be North America.
-            tidy = {text: tidied(text) for text in set(texts)}
-            kept = {k: v for k, v in tidy.items() if v and not (self.file and is_blank(v))}
-            cells = pd.Series(list(map(kept.get, texts)), dtype=object)
-        codes, levels = cells.factorize(sort=True)
-        return Column(np.where(codes < 0, np.nan, codes), tuple(map(str, levels)))
+        Codes such as 99 are still among its numbers, to be judged once tables have been joined.
+        """
+        frame = self.cells.frame.infer_objects()
+        for j, name in enumerate(self._labels) if self.file else ():
+            with suppress(GraphError):  # it may be a spare column, which the learner leaves out
+                cells = self.cells.frame.iloc[:, j]
+                frame.isetitem(j, self._reader.typed(cells, self.options.missing_in(name)))
+        return self._without_clusters(frame)
 
-    def _row(self, position: int) -> Message:
-        label = self._frame.index[position]
-        if self.file:
-            return Message("place.line", number=int(label))
-        return Message("check.row", label=quote(label))
+    def for_learner(self) -> tuple[pd.DataFrame, list[str]]:
+        """The rows as they were read, without the clusters' column, and what was assumed.
+
+        A DataFrame's column keeps its type unless reading has changed its meaning.
+        """
+        frame, notes = self.cells.frame.copy(), list(self.cells.notes)
+        for j, name in enumerate(self._labels):
+            cells = frame.iloc[:, j]
+            with suppress(GraphError):  # it may be a spare column, which the learner leaves out
+                column = self.column(name)
+                where = Message("check.column", name=quote(name))
+                notes += [at(where, note) for note in column.notes if name != self.options.clusters]
+                is_changed = self.file or column.distinct != cells.nunique()
+                if is_changed or name in self.options.categories:
+                    frame.isetitem(j, column.as_cells())
+        return self._without_clusters(frame), notes
+
+    def _without_clusters(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.loc[:, [name != self.options.clusters for name in self._own_names]]
 
 
 def column_names(graphs: Iterable[MarkedGraph]) -> set[str]:
@@ -216,21 +371,12 @@ def column_names(graphs: Iterable[MarkedGraph]) -> set[str]:
 
 
 def _repeats(a: Column, b: Column) -> bool:
-    """Whether one is the other, in any unit or under other labels."""
-    x, y = a.values, b.values
-    if not (a.levels or b.levels):
-        # Three rows that are not on one line settle most pairs.
-        (x0, x1, x2), (y0, y1, y2) = x[:3].tolist(), y[:3].tolist()
-        if abs((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)) > 1e-6 * abs((x1 - x0) * (y2 - y0)):
-            return False
-    if (np.isnan(x) != np.isnan(y)).any():
-        return False
-    x, y = x[~np.isnan(x)], y[~np.isnan(y)]
+    """Whether one of two columns with the same pattern is the other, in any unit or labels."""
     if a.levels or b.levels:
-        return all(
-            len(np.unique(x[rows]))
-            == len(np.unique(y[rows]))
-            == len(np.unique(x[rows] + 1j * y[rows]))
-            for rows in (slice(50), slice(None))
-        )
-    return bool(abs(np.corrcoef(x, y)[0, 1]) > 1 - 1e-12)
+        return True
+    # Three rows that are not on one line settle most pairs.
+    (x0, x1, x2), (y0, y1, y2) = a.values[:3].tolist(), b.values[:3].tolist()
+    if abs((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)) > 1e-6 * abs((x1 - x0) * (y2 - y0)):
+        return False
+    known = ~np.isnan(a.values)
+    return bool(abs(np.corrcoef(a.values[known], b.values[known])[0, 1]) > 1 - 1e-12)

@@ -5,7 +5,7 @@ An array here has a row for each term and a column for each observation.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
@@ -14,7 +14,7 @@ import numpy as np
 
 from .._base.types import Flags, Floats, Ints
 from .._graph.structure import Variable
-from .data_table import Column
+from .data_table import DataTable
 
 # Below this mean square, what is left of a standardised term is rounding error.
 TINY = 1e-10
@@ -29,8 +29,9 @@ _KEPT_NUMBERS = 2 * 10**7
 class Terms:
     """Each variable as the terms that regressions take. They are 0 where it is missing."""
 
-    def __init__(self, columns: Mapping[str, Column], rows: int) -> None:
-        self.columns, self.rows = columns, rows
+    def __init__(self, table: DataTable) -> None:
+        self.table, self.columns, self.rows = table, table.columns, table.rows
+        rows = table.rows
         knots = int(np.clip(rows**0.3 + 1.5, 4, 12))
         # Closer in the tails, where a curve that is missed would pass for a dependence.
         self._knots = (1 - np.cos(np.linspace(0, np.pi, knots))) / 2
@@ -52,8 +53,8 @@ class Terms:
         return self.short(variable)[: 1 if self.is_number(variable) else None]
 
     def _values(self, variable: Variable) -> Floats:
-        values, lag = self.columns[variable.column].values, min(variable.lag, self.rows)
-        return np.concatenate([np.full(lag, np.nan), values[:-lag]]) if lag else values
+        values = self.columns[variable.column].values
+        return self.table.timeline.lagged(values, variable.lag) if variable.lag else values
 
     def _missing(self, variable: Variable) -> Ints:
         return np.flatnonzero(np.isnan(self.values(variable)))
@@ -68,13 +69,18 @@ class Terms:
     def _short(self, variable: Variable) -> Floats:
         if self.is_number(variable):
             return spline(self.values(variable))
-        codes = np.nan_to_num(self.values(variable), nan=-1).astype(int)
-        ranked = np.argsort(-np.bincount(codes[codes >= 0], minlength=1), kind="stable")
-        return np.asarray(codes == ranked[:-1][:_MOST_DUMMIES, None], dtype=float)
+        return dummies(self.values(variable), _MOST_DUMMIES)
 
     def _long(self, variable: Variable) -> Floats:
         is_curved = self.few_codes(variable) is None
         return spline(self.values(variable), self._knots) if is_curved else self.short(variable)
+
+
+def dummies(values: Floats, most: int) -> Floats:
+    """A term for each of the most frequent categories. The rarest is left to the intercept."""
+    codes = np.nan_to_num(values, nan=-1).astype(int)
+    ranked = np.argsort(-np.bincount(codes[codes >= 0], minlength=1), kind="stable")
+    return np.asarray(codes == ranked[:-1][:most, None], dtype=float)
 
 
 def spline(values: Floats, knots: Floats = _FEW_KNOTS) -> Floats:
@@ -104,6 +110,12 @@ def orthonormal(terms: Floats) -> Floats:
     kept = sizes > TINY * max(terms.shape[1], sizes.max(initial=0) / 1000)
     basis: Floats = (vectors[:, kept] / np.sqrt(sizes[kept])).T @ terms
     return basis
+
+
+def cluster_sums(scores: Floats, clusters: Ints) -> Floats:
+    """Add up the scores of each cluster's rows. The rows are along the last axis."""
+    sums = [np.bincount(clusters, each) for each in scores.reshape(-1, len(clusters))]
+    return np.array(sums, dtype=float).reshape(*scores.shape[:-1], -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,9 +26,9 @@ from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
-from .dataset import Dataset
 from .permutation import Splits
 from .pool import Pool, group_called
+from .regression import Bases
 from .resamples import (
     Learned,
     Learner,
@@ -79,12 +79,13 @@ class _Splitter:
     names: tuple[Hashable, ...]
     sizes: tuple[int, ...]
     seed: int
+    # The number of each row's cluster, counting up through the groups, if there are clusters.
+    clusters: Ints | None
 
     def __call__(self, rows: Any, split: int) -> list[Learned]:
         failure = "groups.split_failed" if split else "groups.learn_failed"
-        parts = np.split(self._order(split), np.cumsum(self.sizes)[:-1])
         found = []
-        for name, part in zip(self.names, parts, strict=True):
+        for name, part in zip(self.names, self._parts(split), strict=True):
             location = Message("groups.split", number=split) if split else group_called(name)
             found.append(self.learner.graph(rows, part, name, location, failure))
         return found
@@ -92,12 +93,20 @@ class _Splitter:
     def groups(self, split: int) -> Ints:
         """The group of each of the pooled rows."""
         groups = np.zeros(sum(self.sizes), dtype=np.int8)
-        groups[self._order(split)] = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        for group, part in enumerate(self._parts(split)):
+            groups[part] = group
         return groups
 
-    def _order(self, split: int) -> Ints:
-        count = sum(self.sizes)
-        return stream(self.seed, split).permutation(count) if split else np.arange(count)
+    def _parts(self, split: int) -> list[Ints]:
+        """Each group's rows. A group keeps its number of rows, or else its number of clusters."""
+        count, starts = sum(self.sizes), np.cumsum(self.sizes)[:-1]
+        if not split:
+            return np.split(np.arange(count), starts)
+        random = stream(self.seed, split)
+        if self.clusters is None:
+            return np.split(random.permutation(count), starts)
+        drawn = np.split(random.permutation(self.clusters.max() + 1), self.clusters[starts])
+        return [np.flatnonzero(np.isin(self.clusters, own)) for own in drawn]
 
 
 def run_group_test(
@@ -106,7 +115,7 @@ def run_group_test(
     warn(pool.warnings)
     if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
         warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
-    splitter = _Splitter(learner, pool.names, pool.sizes, seed)
+    splitter = _Splitter(learner, pool.names, pool.sizes, seed, pool.clusters)
     splits = learner.samples(splitter, pool.rows, permutations + 1, n_jobs, "splits")
 
     learned = [each for split in splits for each in split]
@@ -124,7 +133,8 @@ def run_group_test(
         a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
         pairs[min(a, b), max(a, b)] = PairTest(*found)
     observed = dict(zip(pool.names, graphs, strict=False))
-    assumptions = Message("groups.method", count=permutations)
+    method = "groups.method" if pool.clusters is None else "table.groups_method"
+    assumptions = Message(method, count=permutations)
     if not traced.is_traced:
         assumptions = Message("groups.untraced", text=assumptions)
     among = tuple(map(str, pool.names)) if len(pool.names) > 2 else ()
@@ -159,14 +169,15 @@ def _columns_of(own: Nodes, given: Nodes | None, pool: Pool) -> Ints:
 
 
 def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:
-    import pandas as pd
-
-    table, groups = pd.DataFrame(pool.rows), np.repeat(np.arange(len(pool.sizes)), pool.sizes)
+    """Each node's standard deviation within the groups."""
     spreads = {}
     for name, i in columns.items():
-        if i >= 0 and table.dtypes.iloc[i].kind in "biuf":
-            values = pd.Series(table.iloc[:, i].to_numpy(dtype=float, na_value=np.nan))
-            spreads[name] = float((values - values.groupby(groups).transform("mean")).std())
+        column = pool.table.columns.get(pool.table.nodes.names[i]) if i >= 0 else None
+        # A column of true and false has a spread too, in units of the step between the two.
+        if column and column.levels in (None, ("False", "True")):
+            parts = np.split(column.values, np.cumsum(pool.sizes)[:-1])
+            centred = np.concatenate([part - np.nanmean(part) for part in parts])
+            spreads[name] = float(np.nanstd(centred, ddof=1))
     return {name: spread for name, spread in spreads.items() if spread > 0}
 
 
@@ -178,8 +189,6 @@ def _traced(
     levelled: Sequence[MarkedGraph],
 ) -> Splits:
     """The splits, with their nodes traced to columns."""
-    import pandas as pd
-
     own, count = learned[0].nodes, len(pool.names)
     timing = None if own.same_names(levelled[0].nodes) else timing_of(own)
     columns = defaultdict(list)
@@ -191,7 +200,7 @@ def _traced(
         return edges.select(is_traced).renumber(column)
 
     return Splits(
-        Dataset(pd.DataFrame(pool.rows), min(pool.sizes)),
+        Bases(pool.table, min(pool.sizes)),
         np.array([splitter.groups(split) for split in range(len(learned) // count)]),
         list(in_batches([graph.edges for graph in levelled], count)),
         list(in_batches([between_columns(graph.edges) for graph in learned], count)),

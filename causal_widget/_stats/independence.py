@@ -11,7 +11,7 @@ import numpy as np
 
 from .._base.types import Floats
 from .._graph.structure import Variable
-from .design import TINY, Design, Terms, orthonormal
+from .design import TINY, Design, Terms, cluster_sums, orthonormal
 
 # The rows that a test needs beyond the terms that it fits.
 LEAST_SPARE = 10
@@ -100,7 +100,7 @@ class _Regression:
         added = self._design.residuals(*parts).reshape(len(sources), -1, self._count)
         scores = added @ self._errors.T
         own, pooled = (self._variance(added, weights) for weights in self._weights)
-        variances = np.array([own, (own + pooled) / 2])
+        variances = np.array([own, (own + pooled) / 2, *self._clustered_variance(added)])
         statistic, rank = self._quadratic(scores.reshape(len(sources), -1, 1), variances)
         p_values = np.where(rank, chdtrc(rank, statistic), 1).max(axis=0)
         strengths = map(self._strength, sources, added, scores)
@@ -115,6 +115,15 @@ class _Regression:
             blocks = np.array([np.vecdot((added * w)[:, None], added[:, :, None]) for w in weights])
         parts: Floats = blocks.reshape(responses, responses, sources, width, width)
         return parts.transpose(2, 3, 0, 4, 1).reshape(sources, width * responses, -1)
+
+    def _clustered_variance(self, added: Floats) -> list[Floats]:
+        """The same where rows depend on each other within clusters, if the table names any."""
+        if (clusters := self._terms.table.clusters) is None:
+            return []
+        errors = self._errors / np.sqrt(self._design.freedom())
+        sums = cluster_sums(added[:, :, None] * errors, clusters[self._design.rows])
+        sums = sums.reshape(len(added), -1, sums.shape[-1])
+        return [sums @ sums.transpose(0, 2, 1)]
 
     def _strength(self, source: Variable, added: Floats, scores: Floats) -> float:
         """The partial correlation of two numbers, or else the root of the share explained."""

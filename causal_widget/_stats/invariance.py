@@ -13,8 +13,7 @@ import numpy as np
 from .._base.types import Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_nodes
-from .dataset import Dataset
-from .regression import score_test
+from .regression import Bases, score_test
 
 # Past this many doubtful parents, not every subset of them is tried.
 _MOST_DOUBTFUL = 5
@@ -26,7 +25,7 @@ _FLAT = 0.01
 class GroupedData:
     """`groups` has each row's group, and `graphs` each group's edges between the columns."""
 
-    data: Dataset
+    data: Bases
     groups: Ints
     graphs: Sequence[Edges]
 
@@ -58,12 +57,12 @@ class GroupedData:
 
         It needs no graph. The column that could best be the last is taken away in turn.
         """
-        left, least = list(range(self.data.size)), 1.0
+        left, least = list(self.data.positions), 1.0
         while len(left) > 1:
             p_values = [self._slopes_p(y, [x for x in left if x != y]) for y in left]
             least = min(least, max(p_values))
             del left[int(np.argmax(p_values))]
-        return least * (self.data.size - 1)
+        return least * (len(self.data.positions) - 1)
 
     def _causes(self, node: int) -> tuple[list[set[int]], list[set[int]]]:
         """In each graph, the node's parents, and the neighbours that may be."""
@@ -103,11 +102,10 @@ class GroupedData:
     ) -> float:
         """Each group has its own coefficients for `given`. `at_all` tests against no dependence."""
         data, rows = self.data, self.data.complete([y, *tested, *given])
-        member = self.groups[rows, None] == np.unique(self.groups)
+        groups = self.groups[rows]
+        members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
         own, terms = (data.bases(columns, curved=curved)[rows] for columns in (given, tested))
-        design, by_group = (np.hstack([x * g[:, None] for g in member.T]) for x in (own, terms))
-        design = design if at_all else np.hstack([design, terms])
-        return score_test(data.response(y, curved)[rows], by_group, design)
+        return score_test(data.response(y, curved)[rows], terms, own, members, shared=not at_all)
 
 
 def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:

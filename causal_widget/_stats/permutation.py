@@ -17,9 +17,8 @@ from .._base.progress import progress
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key, pair_nodes
-from .dataset import Dataset
 from .invariance import GroupedData
-from .regression import residuals, row_scores, span
+from .regression import Bases, residuals, row_scores, span
 
 # How many numbers are multiplied at a time.
 _BLOCK = 2**22
@@ -31,7 +30,7 @@ _Link = tuple[int, int]
 class Splits:
     """For each split, each row's group and each group's graph."""
 
-    data: Dataset
+    data: Bases
     groups: Ints
     # The edges as they are compared, at their level.
     compared: Sequence[Sequence[Edges]]
@@ -140,10 +139,10 @@ class _Family:
     """How far the groups of each split differ in each link that any learned graph has.
 
     The regressions are of the pooled rows on the parents that most graphs agree on. So they are
-    the same for every split, which keeps the test exact, and makes it one product of matrices.
+    the same for every split, which keeps the test exact, and makes it a sum over each group's rows.
     """
 
-    def __init__(self, data: Dataset, groups: Ints, shares: Edges) -> None:
+    def __init__(self, data: Bases, groups: Ints, shares: Edges) -> None:
         self._data, self._groups = data, groups
         self._parents: dict[int, set[int]] = defaultdict(set)
         source, target, kind = shares.written()
@@ -181,17 +180,18 @@ class _Family:
             yield scores
 
     def _add(self, batch: Sequence[tuple[_Link, Floats]]) -> None:
+        from scipy.sparse import csc_array
         from scipy.special import chdtrc
 
         if not batch:
             return
         scores, widths = np.hstack([own for _, own in batch]), [own.shape[1] for _, own in batch]
-        sizes, squares = np.bincount(self._groups[0]), []
-        for groups in np.array_split(self._groups, 1 + self._groups.size // _BLOCK):
-            parts = (((groups == g) @ scores) ** 2 / size for g, size in enumerate(sizes))
-            squares.append(len(scores) * sum(parts))
-        statistics = np.add.reduceat(np.vstack(squares), np.cumsum([0, *widths[:-1]]), axis=1)
-        p_values = chdtrc(np.array(widths) * (len(sizes) - 1), statistics)
+        rows, squares = np.arange(len(scores) + 1), []
+        for groups in self._groups:
+            members = csc_array((np.ones(len(scores)), groups.astype(int), rows))
+            squares.append(len(scores) * (1 / np.bincount(groups)) @ (members @ scores) ** 2)
+        statistics = np.add.reduceat(np.array(squares), np.cumsum([0, *widths[:-1]]), axis=1)
+        p_values = chdtrc(np.array(widths) * int(self._groups[0].max()), statistics)
         self._extremes = np.minimum(self._extremes, p_values.min(axis=1))
         for (link, _), p in zip(batch, p_values[0].tolist(), strict=True):
             self._observed[link] = min(self._observed[link], p)

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import errors_at, graph_error
-from .._base.messages import Message, listing, quote
-from .._base.types import Floats
+from .._base.errors import GraphError, errors_at, graph_error
+from .._base.messages import Message, at, listing, quote
+from .._base.types import Floats, Ints
 from .._graph.nodes import Nodes
-from .data_table import LEAST_ROWS
+from .data_table import Cells, DataTable
+from .table_options import TableOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_GROUPS = 20
+MOST_GROUPS, MOST_ROWS = 20, 1_000_000
 
 
 @dataclass(frozen=True)
@@ -26,57 +28,99 @@ class Pool:
 
     names: tuple[Hashable, ...]
     rows: Any
+    # The same rows, as the tests read them.
+    table: DataTable
     sizes: tuple[int, ...]
+    clusters: Ints | None
     # The columns' names, where they have any.
     columns: Nodes | None
     warnings: tuple[str, ...]
 
 
-def pooled(groups: Any, *, center: bool) -> Pool:
+def pooled(groups: Any, options: TableOptions, *, center: bool) -> Pool:
+    """The groups are read as one table, so that a cell means the same in all of them."""
     import pandas as pd
 
     groups = _by_name(groups)
-    frames = {name: as_frame(table, group_called(name)) for name, table in groups.items()}
-    first, *others = groups
-    is_frame = isinstance(groups[first], pd.DataFrame)
-    for other in others:
-        sides = {"a": quote(first), "b": quote(other)}
-        if isinstance(groups[other], pd.DataFrame) != is_frame:
-            raise graph_error("groups.mixed", **sides)
-        a, b = frames[first].shape[1], frames[other].shape[1]
-        if not is_frame and a != b:
-            raise graph_error("groups.widths", a_count=a, b_count=b, **sides)
-    labels = list(dict.fromkeys(label for frame in frames.values() for label in frame.columns))
-    for name, frame in frames.items():
-        if lacking := [label for label in labels if label not in frame.columns]:
-            raise graph_error("groups.columns", group_called(name), names=listing(lacking))
-
-    sizes = tuple(map(len, frames.values()))
-    columns, labelling = [], []
-    for label in labels:
-        parts = {name: frame[label] for name, frame in frames.items()}
-        column = _joined(parts, label)
-        if all(part.nunique() == 1 for part in parts.values()) and column.nunique() > 1:
+    tables, notes = {}, list[str]()
+    for name, data in groups.items():
+        with errors_at(group_called(name)):
+            tables[name] = table_of(data, None, options)
+        notes += [at(group_called(name), note) for note in tables[name].cells.notes]
+    are_arrays = _check_alike(groups, tables)
+    sizes = tuple(table.rows for table in tables.values())
+    if sum(sizes) > MOST_ROWS:
+        raise graph_error("table.many_rows", count=sum(sizes), most=MOST_ROWS)
+    whole = DataTable(_joined_cells(tables), replace(options, clusters=None))
+    rows, about_columns = whole.for_learner()
+    notes += about_columns
+    starts, labelling = np.cumsum(sizes)[:-1], []
+    for j, (label, column) in enumerate(rows.items()):
+        codes = np.split(column.factorize()[0], starts)
+        if all(len(np.unique(own[own >= 0])) == 1 for own in codes) and column.nunique() > 1:
             labelling.append(label)
         if column.dtype.kind in "biuf":
             values = column.to_numpy(dtype=float, na_value=np.nan)
-            by_group = np.split(values, np.cumsum(sizes)[:-1])
-            for name, own in zip(groups, by_group, strict=True):
+            for name, own in zip(groups, np.split(values, starts), strict=True):
                 if np.isinf(own).any() or np.isnan(own).all():
                     raise graph_error("groups.not_finite", group_called(name), name=quote(label))
             if center and column.dtype.kind == "f" and not _looks_discrete(values):
-                centred = np.concatenate([own - np.nanmean(own) for own in by_group])
-                column = pd.Series(centred).astype(column.dtype)
-        columns.append(column)
-
-    rows = pd.concat(columns, axis=1, ignore_index=True).set_axis(frames[first].columns, axis=1)
+                centred = np.concatenate([o - np.nanmean(o) for o in np.split(values, starts)])
+                rows.isetitem(j, pd.Series(centred).astype(column.dtype).array)
+    if labelling:
+        notes.append(Message("groups.labelling", names=listing(labelling)))
+    table = DataTable(Cells(rows), TableOptions(missing=()))
+    for name in table.nodes.names:
+        with suppress(GraphError):  # it is refused later, if the learner turns out to use it
+            table.columns[name] = table.column(name)
     return Pool(
         names=tuple(groups),
-        rows=rows.copy() if is_frame else np.ascontiguousarray(rows.to_numpy()),
+        rows=np.ascontiguousarray(rows.to_numpy()) if are_arrays else rows.copy(),
+        table=table,
         sizes=sizes,
-        columns=Nodes.of(labels, "given") if is_frame else None,
-        warnings=(Message("groups.labelling", names=listing(labelling)),) if labelling else (),
+        clusters=_clusters(tables.values()),
+        columns=None if are_arrays else Nodes.of(rows.columns, "given"),
+        warnings=tuple(notes),
     )
+
+
+def _check_alike(groups: Mapping[Hashable, Any], tables: Mapping[Hashable, DataTable]) -> bool:
+    """Refuse groups whose columns cannot be matched, and say whether they are arrays."""
+    first, *others = groups
+    are_arrays = isinstance(groups[first], np.ndarray)
+    for other in others:
+        sides = {"a": quote(first), "b": quote(other)}
+        if isinstance(groups[other], np.ndarray) != are_arrays:
+            raise graph_error("groups.mixed", **sides)
+        a, b = tables[first].nodes.count, tables[other].nodes.count
+        if are_arrays and a != b:
+            raise graph_error("groups.widths", a_count=a, b_count=b, **sides)
+    labels = dict.fromkeys(label for table in tables.values() for label in table.cells.frame)
+    for name, table in tables.items():
+        if lacking := [label for label in labels if label not in table.cells.frame.columns]:
+            raise graph_error("groups.columns", group_called(name), names=listing(lacking))
+    return are_arrays
+
+
+def _joined_cells(tables: Mapping[Hashable, DataTable]) -> Cells:
+    """The groups' rows in turn, without the column of clusters."""
+    import pandas as pd
+
+    frames = {name: table.typed_frame() for name, table in tables.items()}
+    labels = next(iter(frames.values())).columns
+    columns = [_joined({name: f[label] for name, f in frames.items()}, label) for label in labels]
+    return Cells(pd.concat(columns, axis=1, ignore_index=True).set_axis(labels, axis=1))
+
+
+def _clusters(tables: Iterable[DataTable]) -> Ints | None:
+    """A cluster lies within one group, so the same name in two groups makes two clusters."""
+    numbered, count = [], 0
+    for table in tables:
+        if table.clusters is None:
+            return None
+        numbered.append(table.clusters + count)
+        count += int(table.clusters.max()) + 1
+    return np.concatenate(numbered)
 
 
 def group_called(name: object) -> Message:
@@ -113,19 +157,18 @@ def _split(grouped: Any) -> dict[Hashable, pd.DataFrame]:
     }
 
 
-def as_frame(table: Any, location: str | None = None) -> pd.DataFrame:
+def table_of(data: Any, nodes: Nodes | None, options: TableOptions) -> DataTable:
+    """A table for a learner. An array's columns keep their numbers, unless `nodes` name them."""
     import pandas as pd
 
-    if isinstance(table, np.ma.MaskedArray) or not isinstance(table, pd.DataFrame | np.ndarray):
-        raise graph_error("groups.table_type", location, kind=type(table).__name__)
-    if table.ndim != 2 or table.shape[1] < 2:
-        raise graph_error("groups.shape", location, shape=table.shape)
-    if len(table) < LEAST_ROWS:
-        raise graph_error("groups.few_rows", location, count=len(table), least=LEAST_ROWS)
-    frame = pd.DataFrame(table)
-    with errors_at(location):
-        Nodes.of(frame.columns)
-    return frame
+    if type(data) is np.ndarray and data.ndim == 2:
+        is_named = nodes and nodes.count == data.shape[1]
+        data = pd.DataFrame(data, columns=nodes.names if nodes and is_named else None)
+    table = DataTable.of(data, None, (), options)
+    if table.cells.frame.shape[1] < 2:
+        raise graph_error("groups.shape", shape=table.cells.frame.shape)
+    Nodes.of(table.cells.frame.columns)
+    return table
 
 
 def _joined(parts: Mapping[Hashable, pd.Series[Any]], label: Hashable) -> pd.Series[Any]:

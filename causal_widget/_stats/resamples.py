@@ -24,7 +24,8 @@ from .._graph.unnamed_nodes import is_unnamed, on_common_nodes
 from .._inputs.raw import RawStack
 from .._inputs.sources import ReadingOptions
 from .._scores.tables import hiding_alike
-from .data_table import DataTable
+from .data_table import Cells, DataTable
+from .table_options import TableOptions
 
 T = TypeVar("T")
 
@@ -142,7 +143,7 @@ class Learner:
 
     def _check_columns(self, rows: Any, used: Nodes | None) -> None:
         """As `check` does. Columns that the learner's own names leave out are spare."""
-        table = DataTable(as_named_frame(rows, self.options.nodes))
+        table = DataTable(Cells(as_named_frame(rows, self.options.nodes)), TableOptions(missing=()))
         names = table.nodes.names
         if used is not None:
             known = {*used.names, *respell(used.names, table.nodes).values()}

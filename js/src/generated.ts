@@ -372,6 +372,35 @@ export interface ClaimListing {
   barsLabel: string;
 }
 
+export interface ColumnRow {
+  column: string;
+  name: string;
+  kind: "number" | "category" | null;
+  hasNumbers: boolean;
+  counts: string;
+  missing: string | null;
+  hasCodes: boolean;
+  notes: string[];
+  isDoubtful: boolean;
+}
+
+export interface Match {
+  node: string;
+  column: string;
+  options: Option[];
+}
+
+export interface DataSection {
+  section: "data";
+  source: string;
+  notes: string[];
+  matches: Match[];
+  rows: ColumnRow[];
+  pager: Pager;
+  cluster: string;
+  clusterOptions: Option[];
+}
+
 export interface EdgeListing {
   listing: "edges";
   query: string;
@@ -502,8 +531,8 @@ export interface Files {
 
 export interface GraphsTool {
   tool: "graphs";
-  sections: ("runs" | "fit" | "files" | "leaderboard" | "distances" | "stability")[];
-  content: RunsPlot | FitSection | Files | Leaderboard | Distances | EdgesByGraph;
+  sections: ("runs" | "fit" | "data" | "files" | "leaderboard" | "distances" | "stability")[];
+  content: RunsPlot | FitSection | DataSection | Files | Leaderboard | Distances | EdgesByGraph;
 }
 
 export interface QuizPair {
@@ -666,12 +695,13 @@ export type Action =
   | { action: "keep_frequent"; estimate: string }
   | { action: "keep_shared"; reference: string; estimate: string }
   | { action: "mark_pair"; a: string; b: string }
+  | { action: "match_column"; node: string; column: string | null }
   | { action: "move"; name: string; x: number; y: number }
   | { action: "name_nodes"; name: string; text: string }
   | { action: "note_answers"; typed: [string, string, string] }
   | { action: "open_edit"; name: string }
   | { action: "open_listing"; listing: "claims" | "edges" | "confusion" | "breakdown" | "effect" }
-  | { action: "open_section"; section: "runs" | "fit" | "files" | "leaderboard" | "distances" | "stability" }
+  | { action: "open_section"; section: "runs" | "fit" | "data" | "files" | "leaderboard" | "distances" | "stability" }
   | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
   | { action: "pair_plots"; ends: [string, string] }
   | { action: "pick"; side: "reference" | "estimate"; name: string }
@@ -691,10 +721,13 @@ export type Action =
   | { action: "restore_estimates" }
   | { action: "restore_reference" }
   | { action: "select"; ends: [string, string] | null }
+  | { action: "set_cluster"; column: string | null }
   | { action: "set_convention"; name: string; convention: string | null }
   | { action: "set_encoding"; name: string; encoding: string | null }
+  | { action: "set_kind"; column: string; is_category: boolean }
   | { action: "set_language"; lang: string }
   | { action: "set_level"; level: string }
+  | { action: "set_missing"; column: string; text: string | null }
   | { action: "set_mutual"; name: string; mutual: string | null }
   | { action: "set_order"; order: "status" | "harm" | "weight" }
   | { action: "set_shape"; name: string; shape: "matrix" | "edgelist" }

@@ -1,5 +1,7 @@
 """A table that may hold people is saved nowhere until the user says that it is a graph."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -29,6 +31,9 @@ TABLES = {
     "numbers.csv": csv(
         ["height", "age", "bmi"], *([7 * i % 200, *r[2:]] for i, r in enumerate(PEOPLE))
     ),
+    "arrows.csv": csv(["氏名", "経過", "診断"], *([r[0], "→", r[1]] for r in PEOPLE)),
+    "dashes.csv": csv(*([r[0], "--", r[1]] for r in PEOPLE)),
+    "pairs.json": json.dumps([row[:2] for row in PEOPLE]),
     "answers.csv": csv(["q1", "q2"], *RNG.choice([WORD, "never", "often"], (200, 2))),
 }
 

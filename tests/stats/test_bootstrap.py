@@ -87,11 +87,11 @@ def test_a_learner_that_fails_once_is_named_with_its_resample():
 @pytest.mark.parametrize(
     ("data", "options", "named"),
     [
-        (ROWS.head(5), {}, r"too few rows \(5\)"),
+        (ROWS.head(5), {}, r"The table has 5 rows"),
         (ROWS.assign(c=1.0), {}, '"c" has the same value'),
         (ROWS.assign(c=ROWS["a"]), {}, '"c" repeats column "a"'),
         (ROWS, {"resamples": 0}, "resamples must be"),
-        ("data.csv", {}, "DataFrame"),
+        ("data.csv", {}, "no such file"),
     ],
 )
 def test_bad_input_is_refused_by_name(data, options, named):

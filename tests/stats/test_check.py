@@ -157,7 +157,8 @@ def test_each_test_has_its_own_complete_rows_and_bic_has_common_ones():
 def test_too_few_rows_leave_a_claim_untested():
     data = chain()
     data.loc[8:, "a"] = np.nan
-    claims = cw.check("a -> b -> c", data).claims
+    with pytest.warns(cw.GraphWarning, match="only 8 of the 500 rows"):
+        claims = cw.check("a -> b -> c", data).claims
     assert (claims["verdict"] == "untested").tolist() == (claims["rows"] == 8).tolist()
 
 

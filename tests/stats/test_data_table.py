@@ -79,16 +79,14 @@ def test_shift_jis_reads_with_the_usual_warning():
         assert_same(GRAPH, CSV.encode("cp932"))
 
 
-@pytest.mark.parametrize("blank", ["", "NA", "n/a", "-", "#N/A"])
+@pytest.mark.parametrize("blank", ["", "NA", "n/a", "-", "#N/A", "?", "*", "."])
 def test_a_blank_is_missing(blank):
     text = DATA.astype(object).assign(sales=[blank, *DATA["sales"][1:]]).to_csv()
     assert cw.check("価格 -> sales", text.encode()).claims["rows"].item() == 59
 
 
-def test_a_dash_in_a_file_and_na_in_a_frame_are_categories():
-    for level, as_data in (("-", lambda table: table.to_csv().encode()), ("NA", pd.DataFrame)):
-        data = as_data(DATA.replace("west", level))
-        assert cw.check("region -> sales", data).claims["rows"].item() == 60
+def test_na_in_a_frame_is_a_category():
+    assert cw.check("region -> sales", DATA.replace("west", "NA")).claims["rows"].item() == 60
 
 
 def test_columns_name_a_graph_that_has_no_names_and_nodes_name_an_array():
@@ -121,7 +119,7 @@ def test_the_data_are_not_changed_and_later_changes_do_not_count():
         (DATA.assign(sales=DATA["region"] + "!"), '"region" repeats column "sales"'),
         (DATA.assign(region=[f"p{i}" for i in range(60)]), '"region" is text with another value'),
         (DATA.assign(sales=[*DATA["sales"][:59], "low"]), 'column "sales": row "59" has "low"'),
-        (CSV.replace(str(DATA["sales"][3]), "?").encode(), 'column "sales": line 5 has "\\?"'),
+        (CSV.replace(str(DATA["sales"][3]), "<5").encode(), 'column "sales": line 5 has "<5"'),
         (DATA.assign(sales=[np.inf, *DATA["sales"][1:]]), '"sales" is infinite in row "0"'),
         (DATA.assign(sales=pd.date_range("2026", periods=60)), "neither numbers nor categories"),
         (

@@ -65,7 +65,23 @@ def test_the_robust_score_test_is_wooldridges_auxiliary_regression():
     scores = fit.resid[:, None] * np.column_stack([OLS(t, design).fit().resid for t in terms.T])
     variance = (scores.T / (1 - fit.get_influence().hat_matrix_diag)) @ scores
     statistic = scores.sum(axis=0) @ np.linalg.solve(variance, scores.sum(axis=0))
-    assert score_test(y[:, None], terms, design) == pytest.approx(stats.chi2.sf(statistic, 2))
+    found = score_test(y[:, None], terms, design, [np.arange(300)], shared=False)
+    assert found == pytest.approx(stats.chi2.sf(statistic, 2))
+
+
+def test_group_by_group_it_is_the_test_on_a_design_with_columns_for_every_group():
+    rng, group = np.random.default_rng(1), np.arange(300) % 3
+    given, terms = np.c_[np.ones(300), rng.normal(size=300)], rng.normal(size=(300, 2))
+    y = given.sum(axis=1) + 0.2 * group * terms[:, 0] + rng.normal(size=300) * (1 + group)
+    design = np.hstack([terms, *(given * (group == g)[:, None] for g in range(3))])
+    tested = np.hstack([terms * (group == g)[:, None] for g in (1, 2)])
+    fit = OLS(y, design).fit()
+    scores = fit.resid[:, None] * np.column_stack([OLS(t, design).fit().resid for t in tested.T])
+    variance = (scores.T / (1 - fit.get_influence().hat_matrix_diag)) @ scores
+    statistic = scores.sum(axis=0) @ np.linalg.solve(variance, scores.sum(axis=0))
+    members = [np.flatnonzero(group == g) for g in range(3)]
+    found = score_test(y[:, None], terms, given, members, shared=True)
+    assert found == pytest.approx(stats.chi2.sf(statistic, 4))
 
 
 def test_the_p_values_of_the_whole_are_the_least_of_the_pairs():
@@ -303,13 +319,13 @@ A, B = frames().values()
     [
         ({"groups": [A, B]}, "must map names"),
         ({"groups": {"A": A}}, "groups has 1"),
-        ({"groups": {"A": A, "B": B[:4]}}, r'group "B": too few rows \(4\)'),
+        ({"groups": {"A": A, "B": B[:4]}}, r'group "B": The table has 4 rows'),
         ({"groups": {"A": A, "B": B.drop(columns="c")}}, 'group "B": it lacks .* "c"'),
         ({"groups": {"A": A, "B": B.to_numpy()}}, "two of a kind"),
         ({"groups": {"A": A.values, "B": B.values[:, 1:]}}, '"A" has 6 columns and "B" has 5'),
         ({"groups": {"A": A, "B": B.assign(c="high")}}, 'Column "c" is float64 in "A"'),
         ({"groups": {"A": A, "B": B.assign(c=np.inf)}}, 'group "B": column "c" holds an infinity'),
-        ({"groups": {"A": A, "B": "b.csv"}}, 'group "B": expected a pandas DataFrame'),
+        ({"groups": {"A": A, "B": "b.csv"}}, 'group "B": .*b.csv'),
         ({"learn": "pc"}, "must be a function"),
         ({"learn": lambda data: 1 / 0}, 'group "control": learn failed .* ZeroDivisionError'),
         ({"learn": lambda data: None}, "returned None"),

@@ -32,7 +32,7 @@ def test_a_groupby_is_one_test_that_finds_a_halved_and_a_flipped_weight():
     [
         (lambda data: data[data["地域"] == "東"].groupby("地域"), "2 to 20 groups.* has 1"),
         (lambda data: data.groupby(data.index // 20), "2 to 20 groups.* has 30"),
-        (lambda data: data.head(455).groupby("地域"), r'group "北": too few rows \(5\)'),
+        (lambda data: data.head(455).groupby("地域"), r'group "北": The table has 5 rows'),
     ],
 )
 def test_too_few_or_too_many_groups_or_rows_are_named(groups, named):

@@ -93,12 +93,12 @@ def read_columns(
 
 
 def _list_layout(header: Sequence[str] | None, layout: Layout, columns: Columns) -> ListLayout:
-    # A dash may as well stand for a blank, so it is not enough of a mark.
-    has_arrows = layout.mark is not None and not set(columns[layout.mark]) <= DASHES
-    if has_arrows or layout.endpoints or (header and is_known_header(header)):
-        return "stated"
     if header is None or not _is_named(header):
-        return "bare"
+        # A dash may as well stand for a blank, so it is not enough of a mark.
+        arrows = set() if layout.mark is None else set(columns[layout.mark]) - DASHES - {"--"}
+        return "stated" if arrows else "bare"
+    if layout.endpoints or is_known_header(header) or "mark" in roles_in(header):
+        return "stated"
     source, target = word(header[layout.source]), word(header[layout.target])
     return "bare" if source[:-1] == target[:-1] else "named"
 

@@ -16,7 +16,7 @@ import msgspec
 
 from ..._api.check import DataCheck
 from ..._base.errors import GraphError
-from ..._base.messages import Message, at, say, shareable
+from ..._base.messages import Message, at, is_warning, say, shareable
 from ..._base.notes import graph_called
 from ..._base.types import inner
 from ..._drawing import summary
@@ -45,6 +45,7 @@ from ..types import Notice
 _Number = float | None
 _Verdict = Literal["contradicted", "unsupported", "supported", "consistent", "untested"]
 _Claim = tuple[str, str, str | None, tuple[str, ...], Count, _Number, _Number, _Number, _Verdict]
+_ABOUT_A_COLUMN = ("check.no_column", "check.constant", "check.empty", "error.stray_word")
 _NEEDS_DATA = Fit(error=Message("check.needs_data"))
 
 
@@ -228,9 +229,26 @@ class ShownCheck(Result):
             (s for s in self.saved if (s.graph, set(s.graph.latent), s.level) == wanted), None
         )
 
+    def table_notes(self, state: State) -> list[str]:
+        """What was assumed in reading the table and the columns in use."""
+        if self.checker is None:
+            return []
+        scope = self.scope(state)
+        return self.checker.table.notes_on(scope.columns, is_lagged=scope.depth > 0)
+
+    def source(self, lang: str) -> str:
+        file = (self.checker and self.checker.table.file) or Message("check.data")
+        return say("check.source", lang, name=file, rows=self.rows)
+
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         """Why a graph on screen has no findings, and what was assumed of one that has."""
         notices: list[Notice] = []
+        to_data = fix(state, "ui.open_data", call("open_section", section="data"))
+        if doubts := list(filter(is_warning, self.table_notes(state))):
+            # One line, however many columns there are. The section has them all.
+            said = doubts[0] if len(doubts) == 1 else _about_several(doubts)
+            text = worded(said, state.language)
+            notices.append({"text": text, "severity": "warning", "fixes": [to_data]})
         for name, threshold in state.sides:
             found, called = self.fit(state, name, threshold), graph_called(name)
             for note in found.notes:
@@ -245,6 +263,8 @@ class ShownCheck(Result):
                 ways, error = to_exact(state), found.error
             elif cause == "check.needs_data":
                 ways = [fix(state, "ui.add_data", call("open_section", section="fit"))]
+            elif self.checker and cause in _ABOUT_A_COLUMN:
+                ways = [to_data, *ways]
             elif cause in ("check.cycle", "check.into_the_past"):
                 ways = [to_edit(state, name)]
             text = worded(error, state.language)
@@ -257,8 +277,7 @@ class ShownCheck(Result):
             threshold = state.threshold_of(name)
             title = summary.with_threshold(name, state.graphs[name], threshold)
             fits.append((title, self.fit(state, name, threshold)))
-        file = (self.checker and self.checker.table.file) or Message("check.data")
-        source = say("check.source", lang, name=file, rows=self.rows)
+        source = self.source(lang)
         return {
             "section": "fit",
             "source": f"{source} · {summary.basis(LEVELS[state.compared.level], (), lang)}",
@@ -318,6 +337,10 @@ class ShownCheck(Result):
             effect = check.exposure, check.outcome
             saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
         return cls(check.rows, saved=saved, saved_spreads=check.spreads)
+
+
+def _about_several(warnings: Sequence[str]) -> str:
+    return Message("table.several", first=warnings[0], count=len(warnings) - 1)
 
 
 def _slot(what: str, state: State, name: str, threshold: float) -> str:

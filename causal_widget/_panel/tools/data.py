@@ -1,33 +1,56 @@
 """Tables of data among the uploads. They come through the same button as graphs."""
 
 from ..._base.messages import Message, quote
-from ..._inputs.data_files import nodes_in_header
+from ..._inputs.data_files import is_clearly_data, nodes_in_header
 from ..._stats.data_table import DataTable, column_names
 from ..action import Context, action
+from ..doubtful_lists import is_held_back
 from ..entries import Entry
 from ..results.check import ShownCheck
 from ..state import Alert, State
 
 
 def is_data(entry: Entry, state: State) -> bool:
-    """Whether its columns are the other graphs' nodes, and it is no graph of those nodes itself."""
+    """Whether its columns are the other graphs' nodes, and it is no graph of those nodes itself.
+
+    Before there is any graph, a long table that cannot be read as one is data too.
+    """
     own = entry.reading.graph if entry.reading else None
     if entry.origin != "upload" or entry.content is None or (own and own.nodes.complete):
         return False
     others = [graph for graph in state.graphs.values() if graph is not own]
-    found = nodes_in_header(entry.content, column_names(others)) if others else set()
+    if not others:
+        return own is None and not is_held_back(entry) and is_clearly_data(entry.content)
+    found = nodes_in_header(entry.content, column_names(others))
     return len(found) > 1 and not (own and found.intersection(own.names))
 
 
 def with_data(state: State, file: str, content: bytes) -> State:
-    """Raises if the table does not serve the graphs on screen."""
+    """Raises if the table does not serve the graphs on screen, unless only their names differ."""
     table = DataTable.from_file(content, file, state.graphs.values())
     shown = {name: state.graphs[name] for name, _ in state.sides}
+    named_alike = {name: g for name, g in shown.items() if not table.columns_for(g)[1]}
     truth = state.compared.truth and ShownCheck.key in state.results
-    state = ShownCheck.of_table(table, shown).opened_in(state).changed(truth=truth)
-    for text in (*table.notes, Message("check.added", file=quote(file), rows=table.rows)):
-        state = state.with_alert(Alert(text))
-    return state
+    state = ShownCheck.of_table(table, named_alike).opened_in(_without_refused_tables(state))
+    if len(named_alike) < len(shown) or not shown:
+        state = state.changed(tool="graphs", section="data" if shown else "files", page=0)
+    said = Message(
+        "check.added" if shown else "table.added_first", file=quote(file), rows=table.rows
+    )
+    return state.changed(truth=truth).with_alert(Alert(said))
+
+
+def _without_refused_tables(state: State) -> State:
+    """A good table takes away the errors of those that were tried before it."""
+
+    def is_refused_table(entry: Entry) -> bool:
+        is_refused = entry.reading is None and not is_held_back(entry)
+        return is_refused and entry.content is not None and is_clearly_data(entry.content)
+
+    entries = {name: e for name, e in state.entries.items() if not is_refused_table(e)}
+    alerts = tuple(alert for alert in state.session.alerts if alert.graph or not alert.is_error)
+    inspected = state.tools.inspected if state.tools.inspected in entries else None
+    return state.changed(entries=entries, alerts=alerts, inspected=inspected)
 
 
 @action

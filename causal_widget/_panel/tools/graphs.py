@@ -28,6 +28,7 @@ from ..saved import decoder
 from ..saved.merger import opened_over
 from ..state import Alert, Discarded, Section, State
 from ..types import ROWS_PER_PAGE, Pager, page_of
+from .columns import DataSection, data_section, table_in
 from .data import is_data, with_data
 from .edge_table import EdgesByGraph, edges_by_graph
 from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
@@ -58,7 +59,7 @@ class Files(TypedDict):
 class GraphsTool(TypedDict):
     tool: Literal["graphs"]
     sections: list[Section]
-    content: RunsPlot | FitSection | Files | Leaderboard | Distances | EdgesByGraph
+    content: RunsPlot | FitSection | DataSection | Files | Leaderboard | Distances | EdgesByGraph
 
 
 def without(state: State, name: str) -> State:
@@ -118,11 +119,13 @@ def upload(
         entry = _read_like(replaced, entry, name)
     if entry.reading and is_doubtful(entry.raw, state.graphs.values()):
         entry = held_back(entry)
+    if is_held_back(entry):  # it replaces nothing, and the question is about the file
+        name, replaces, replaced = PurePath(file).stem.strip() or file, None, None
     if replaces in state.graphs:
         state = state.changed(alerts=tuple(a for a in state.session.alerts if a.graph != replaces))
         if entry.reading:
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
-        if entry.raw is None and not (is_held_back(entry) or needs_a_setting(entry.error or "")):
+        if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
     if entry.reading:
         state = _without_failures(state, name, "")
@@ -319,6 +322,8 @@ def open_section(state: State, context: Context, section: Section) -> State:
 def graphs_tool(state: State, cache: Cache) -> GraphsTool:
     own = {result.section: result.content for result in state.results.values() if result.section}
     builders: dict[Section, Callable[[State, Cache], Any]] = {**own, "files": _files}
+    if table_in(state):
+        builders["data"] = data_section
     if len(state.graphs) > 2 and state.compared.reference is not None:
         builders |= {
             "leaderboard": leaderboard,

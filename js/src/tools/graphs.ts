@@ -4,6 +4,7 @@ import { type Child, h } from "../common/page";
 import type { GraphsTool } from "../common/types";
 import type { Context } from "../panel/context";
 import { fitSection } from "./claims";
+import { dataSection } from "./columns";
 import { graphList } from "./graph_list";
 import { distances, leaderboard, stability } from "./graph_tables";
 import { runsPlot } from "./runs";
@@ -24,6 +25,8 @@ function section(context: Context, content: GraphsTool["content"]): Child[] {
   switch (content.section) {
     case "fit":
       return fitSection(context, content);
+    case "data":
+      return dataSection(context, content);
     case "runs":
       return runsPlot(context, content);
     case "files":
