@@ -55,6 +55,7 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> RawEdges:
+    check_statements(text)
     opening = _WRAPPER.search(text)
     if (
         opening
@@ -63,7 +64,6 @@ def read(text: str) -> RawEdges:
     ):
         # R code quotes the whole graph, which is no name.
         text = f"{text[: opening.start() - 1]} {text[opening.start() :]}"
-    check_statements(text)
     text = typed.plain_punctuation(typed.with_hashes_quoted(text))
     wrapper = _DOT_WRAPPER.match(text) or _WRAPPER.search(text)
     if wrapper and _WRAPPER.search(text, wrapper.end()):
