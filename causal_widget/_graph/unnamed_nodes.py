@@ -13,7 +13,7 @@ from .._base.messages import Message, listing, quote
 from .._base.notes import graph_called
 from .._base.types import Ints
 from .alignment import Alignment, by_name, moved, positions, respelling_note, suggestions
-from .lags import Timing, lagged_name, lagged_nodes, timing_of
+from .lags import Timing, lagged_name, timing_of
 from .model import MarkedGraph
 from .nodes import Nodes, respell
 
@@ -58,10 +58,20 @@ def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
     if timing and own.naming == "lagged":
         variables = len(timing.variables)
         if given.count == variables:
-            given = lagged_nodes(given.names, own.count // variables, "given")
+            given = _at_each_time(given.names, timing)
         elif given.count != own.count:
             raise graph_error("error.nodes_length", given=given.count, count=variables)
         return moved(graph, given, None)
+    if (
+        timing
+        and given.count == len(timing.variables)
+        and given.index.keys().isdisjoint([*timing.variables, *own.names])
+    ):
+        # The variables of 0(t), 1(t), 0(t-1) have only numbers for names.
+        numbered = numbering(timing.as_nodes(own))
+        if numbered and numbered.start is not None and own.complete:
+            in_order = [given.names[i] for i in (numbered.numbers - numbered.start).tolist()]
+            return moved(graph, _at_each_time(in_order, timing), None)
 
     numbered = numbering(own)
     respelled = {} if own.naming == "bare" else respell(own.names, given)
@@ -93,6 +103,12 @@ def name_nodes(graph: MarkedGraph, given: Nodes) -> MarkedGraph:
         near = suggestions(strangers, given.names)
         raise graph_error("error.not_in_nodes", names=listing(strangers), near=near)
     return replace(moved(graph, given, index), notes=(*graph.notes, *notes))
+
+
+def _at_each_time(variables: Sequence[str], timing: Timing) -> Nodes:
+    """The nodes of a lagged graph, with these names for its variables."""
+    names = [variables[i] for i in timing.variable.tolist()]
+    return Nodes.of(map(lagged_name, names, timing.lag.tolist()), "given")
 
 
 def _place_listed(own: Nodes, numbered: Numbering, given: Nodes) -> tuple[Ints, list[str]]:

@@ -71,4 +71,5 @@ def add_edge(edges: EdgeCollector, a: str, b: str, data: Mapping[Any, Any], dire
         and is_number(data.get("label", ""))
     ):
         weight = to_number(data["label"])  # as in DOT
+    edges.lags.describe(len(edges), data)
     edges.add(a, b, drawn_kind(data, directed) if kind is None else kind, weight)

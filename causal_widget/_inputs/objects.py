@@ -14,6 +14,7 @@ from .._base.types import Array
 from .._graph import marks
 from .._graph.nodes import Nodes, node_name
 from . import arrays
+from .edge_lags import LagCollector
 from .libraries import parents, tigramite
 from .limits import check_limit
 from .raw import (
@@ -136,6 +137,7 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
     if set(map(len, items)) <= {2}:
         return edges_between(_names([a for a, _ in items]), _names([b for _, b in items]))
     sources, targets, kinds, weights, marked = [], [], [], [], False
+    lags = LagCollector(attribute)
     for i, item in enumerate(items):
         cells, mark = list(item), None
         if len(cells) > 2 and isinstance(cells[1], str):
@@ -145,6 +147,7 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
                 mark = cells.pop(1)
         weight = cells[2] if len(cells) == 3 else None
         if isinstance(weight, Mapping):
+            lags.describe(i, weight)
             mark, weight = weight.get("mark", mark), weight.get(attribute or "weight")
         value = np.nan if weight is None else to_number(weight)
         if len(cells) not in (2, 3) or value is None or abs(value) == np.inf:
@@ -163,7 +166,8 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
         and np.isnan(weights).all()
     ):
         raise graph_error("error.no_attribute", name=quote(attribute))
-    return replace(edges_between(_names(sources), _names(targets), kinds, weights), marked=marked)
+    raw = edges_between(_names(sources), _names(targets), kinds, weights)
+    return lags.applied_to(replace(raw, marked=marked))
 
 
 def _names(labels: list[Any]) -> list[str]:

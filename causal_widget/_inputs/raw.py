@@ -19,6 +19,7 @@ from .._graph import marks
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .._graph.roles import NO_ROLES, Roles
+from .edge_lags import LagCollector
 from .limits import check_limit
 from .node_roles import RoleCollector
 
@@ -150,6 +151,7 @@ class EdgeCollector:
         self.zeros = 0
         self.weight = weight
         self.roles = RoleCollector()
+        self.lags = LagCollector(weight)
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -179,6 +181,13 @@ class EdgeCollector:
             check_limit("edges", len(self))
             check_limit("nodes", len(linked))
 
+    def add_described(
+        self, source: str, target: str, kind: int | None, attributes: Mapping[Any, Any]
+    ) -> None:
+        """Add an edge with the weight and the lag that its attributes state."""
+        self.lags.describe(len(self), attributes)
+        self.add(source, target, kind, self.weight_in(attributes))
+
     def check_declared(self, declared: Iterable[str]) -> None:
         if undeclared := self.linked.keys() - declared:
             raise graph_error("error.undeclared", name=quote(min(undeclared)))
@@ -204,7 +213,7 @@ class EdgeCollector:
         zeros = [Message("warning.zero_weights", count=self.zeros)] if self.zeros else []
         nodes = ids if labels is None else Nodes.of(labels)
         roles, about_roles = self.roles.finish(ids, nodes)
-        return RawEdges(
+        raw = RawEdges(
             replace(nodes, complete=complete),
             position[ends[::2]],
             position[ends[1::2]],
@@ -214,6 +223,7 @@ class EdgeCollector:
             (*notes, *zeros, *about_roles),
             roles,
         )
+        return self.lags.applied_to(raw)
 
 
 def mark_kind(mark: object, location: str) -> int:

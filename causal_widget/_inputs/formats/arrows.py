@@ -213,6 +213,10 @@ class _Parser:
             raise self.error(token)  # Graphviz's marks, which mean nothing here
         if not group.had_arrow:
             self._roles(group.operand, written)
+        elif "=" in written:
+            values = {key: value.strip("\"'") for key, value in _ATTRIBUTE.findall(written)}
+            for edge in range(group.first_edge, len(self.edges)):
+                self.edges.lags.describe(edge, values)
         # In x[1] the number is an index, or pyAgrum's count of states.
         is_attached = token.start() == token.start("attributes")
         is_index = is_attached and written[1:-1].isdigit()

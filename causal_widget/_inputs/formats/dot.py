@@ -13,6 +13,7 @@ from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph.writers import DOT_EXACT_NAME
 from ..attributes import drawn_kind
+from ..edge_lags import names_a_lag
 from ..limits import check_limit, check_statements
 from ..node_roles import ATTRIBUTES
 from ..raw import DEFAULTS, EdgeCollector, ParseOptions, RawEdges
@@ -89,7 +90,8 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     node_keys = {"label", "name", DOT_EXACT_NAME, *ATTRIBUTES}.intersection(graph.node_attr.keys())
     weighing = ("label", "weight") if options.weight is None else (options.weight or "",)
     keys = {"dir", "arrowhead", "arrowtail", "style", *weighing}
-    keys &= set(graph.edge_attr.keys())
+    declared = graph.edge_attr.keys()
+    keys = {key for key in declared if key in keys or names_a_lag(key)}
     try:
         nodes = {str(node): _attributes(node, node_keys) for node in graph.nodes_iter()}
     except TypeError:  # how pygraphviz meets an empty id
@@ -105,6 +107,7 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
             continue
         written = [values[key] for key in weighing if is_number(values.get(key, ""))]
         weight = to_number(written[0]) if written else None
+        edges.lags.describe(len(edges), values)
         edges.add(names[str(edge[0])], names[str(edge[1])], drawn_kind(values, directed), weight)
     if hidden:
         notes.append(Message("note.invisible", count=hidden))

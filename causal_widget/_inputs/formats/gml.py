@@ -40,7 +40,7 @@ def read(text: str, options: ParseOptions) -> RawEdges:
         kind = marks.UNDIRECTED if kind is None and not graph.is_directed() else kind
         if not graph.is_directed() and kind != marks.MIRROR[kind]:
             raise graph_error("error.gml_undirected", edge_place(a, b))
-        edges.add(node_name(a), node_name(b), kind, edges.weight_in(data))
+        edges.add_described(node_name(a), node_name(b), kind, data)
     for node, data in graph.nodes(data=True):
         labels.append(data.get("label", data.get("name", node)))
         drawn = data.get("graphics")

@@ -56,7 +56,7 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
         elif tag == "edge":
             a, b, data = element.get("source", ""), element.get("target", ""), defaults | data
             kind = endpoint_kind(data, a, b)
-            edges.add(a, b, _drawn_kind(element) if kind is None else kind, edges.weight_in(data))
+            edges.add_described(a, b, _drawn_kind(element) if kind is None else kind, data)
         else:
             location = line(element.sourceline)
             raise graph_error("error.syntax", location, format="GraphML", found=quote(f"<{tag}>"))

@@ -10,11 +10,12 @@ from ..._graph import marks
 from ..._graph.nodes import node_name
 from .. import comparisons
 from ..attributes import endpoint_kind
+from ..edge_lags import names_a_lag
 from ..libraries import parents
 from ..limits import check_limit
 from ..raw import EdgeCollector, ParseOptions, Raw, RawEdges, Weight, edge_place
 from ..tables.edge_list import read_columns
-from ..tables.headers import is_known_header, kind_in, names_a_graph, roles_in, states_presence
+from ..tables.headers import is_known_header, kind_in, names_a_graph, states_presence
 from . import edge_strings, tetrad
 
 COMPARISON = "causal_widget.comparison"
@@ -129,7 +130,9 @@ def _are_rows(links: list[Any]) -> bool:
     keys = list(links[0])
     is_usual = {"source", "target"} <= set(keys) or {"from", "to"} <= set(keys)
     tells_more = any(names_a_graph(key) or states_presence(key) for key in keys)
-    return is_known_header(keys) and (not is_usual or tells_more or "lag" in roles_in(keys))
+    # A column of lags has no gaps, whereas an attribute may be left out.
+    has_lags = all(any(map(names_a_lag, link)) for link in links)
+    return is_known_header(keys) and (not is_usual or tells_more or has_lags)
 
 
 def _unwrapped(item: Any) -> Any:
@@ -154,7 +157,7 @@ def _node_link(
             kind = kind_in(str(link[key]))
         if kind is None and not link.get("directed", directed):
             kind = marks.UNDIRECTED
-        edges.add(_id(a), _id(b), kind, edges.weight_in(link))
+        edges.add_described(_id(a), _id(b), kind, link)
     if nodes is None:
         return edges.finish(edges.linked, complete=False)
     nodes = [node if isinstance(node, dict) else {"id": node} for node in nodes]

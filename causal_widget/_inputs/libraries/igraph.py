@@ -28,4 +28,8 @@ def read(source: Any, weight: Weight = None) -> RawEdges:
         add_edge(edges, a, b, edge.attributes(), directed)
     for name, node in zip(nodes.names, source.vs, strict=True):
         edges.roles.describe(name, node.attributes())
-    return replace(edges.finish(nodes.names), nodes=nodes)
+    raw = edges.finish(nodes.names)
+    if raw.nodes.same_names(nodes):
+        return replace(raw, nodes=nodes)
+    # The edges had lags, which are now in the names.
+    return raw if keys else replace(raw, nodes=replace(raw.nodes, naming="lagged"))

@@ -14,6 +14,7 @@ from ..._graph import marks
 from ..._graph.lags import is_lagged_name, lagged_name
 from ..._graph.nodes import Nodes, node_name
 from ..arrays import counts_rows
+from ..edge_lags import whole_steps
 from ..raw import MARK_SPELLINGS, ListLayout, Raw, RawEdges, SeveralGraphs, Weight, edges_between
 from .cells import (
     DASHES,
@@ -166,11 +167,10 @@ def _lagged(
     sources: Sequence[str], targets: Sequence[str], lags: Sequence[str], location: Place
 ) -> tuple[list[str], list[str]]:
     """The sources at t minus their lag, and the targets at t. tigramite's lags are negative."""
-    steps = to_numbers(list(lags), location)
-    steps = -steps if not (steps > 0).any() else steps
-    if (faulty := ~(steps >= 0) | (steps % 1 != 0)).any():
-        i = int(faulty.argmax())
-        raise graph_error("error.lag", location(i), found=quote(lags[i]))
+    steps = whole_steps(
+        to_numbers(list(lags), location),
+        lambda i: graph_error("error.lag", location(i), found=quote(lags[i])),
+    )
     named = cache(lambda name, lag: lagged_name(name, int(lag)))
     return list(map(named, sources, steps)), [named(name, 0) for name in targets]
 

@@ -7,6 +7,7 @@ from ..._base.errors import graph_error
 from ..._base.messages import Message, listing
 from ..._graph.marks import KIND
 from ..._graph.nodes import fold
+from ..edge_lags import LAG_WORDS, without_unit
 from ..raw import MARK_SPELLINGS
 
 # Small values of these speak for an edge, so they never weigh one.
@@ -63,7 +64,7 @@ _ROLES = _by_word(
         "weight": "weight coefficient coef coeff beta estimate strength score value val "
         "probability prob frequency freq confidence importance 重み 係数 強さ 確率 スコア 効果",
         "sign": "sign 符号",
-        "lag": "lag lags tau delay timelag timedelay ラグ 遅れ 遅延 時間差",
+        "lag": LAG_WORDS,
         "directed": "directed isdirected oriented isoriented 有向",
         "undirected": "undirected isundirected 無向",
         "bidirected": "bidirected isbidirected 双方向",
@@ -105,8 +106,7 @@ def word(cell: str) -> str:
 
 
 def _roles(header: Sequence[str]) -> list[str | None]:
-    # A lag may come with its unit.
-    words = [word(re.sub(r"(?i)^(lag|delay|ラグ)\s?[(（\[].*", r"\1", cell)) for cell in header]
+    words = [word(without_unit(cell)) for cell in header]
     roles = list(map(_ROLES.get, words))
     if "source" not in roles and "name" in words and "to" in words:  # as ggdag writes them
         roles[words.index("name")] = "source"

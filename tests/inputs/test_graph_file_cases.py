@@ -1,0 +1,106 @@
+"""Graph files and knowledge files as other tools write them, with model-labelled values."""
+
+import json
+import pickle
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import causal_widget as cw
+
+from .test_reader_cases import check, quiet, write
+
+
+def weights(graph):
+    return {f"{a} {b}": w for a, b, w in graph.edges[["source", "target", "weight"]].values}
+
+
+# Lags in attributes
+
+LAGGED = ["rate(t-2) --> loan(t)", "loan(t) --> risk(t)", "loan(t-1) --> loan(t)"]
+
+
+def lagged_network(key="lag", sign=1):
+    network = nx.MultiDiGraph()
+    network.add_nodes_from(["rate", "loan", "risk", "idle"])
+    network.add_edge("rate", "loan", weight=0.5, **{key: 2 * sign})
+    network.add_edge("loan", "risk", weight=0.25)
+    network.add_edge("loan", "loan", weight=0.75, **{key: sign})
+    return network
+
+
+def as_json(network, ends=("source", "target")):
+    edges = [dict(zip(ends, pair, strict=True)) | own for *pair, own in network.edges(data=True)]
+    return json.dumps({"nodes": [{"id": node} for node in network], "edges": edges})
+
+
+LAG_FORMS = {
+    "networkx": lambda network: network,
+    "json": as_json,
+    "json from and to": lambda network: as_json(network, ("from", "to")),
+    "adjacency": lambda network: json.dumps(nx.adjacency_data(network)),
+    "cytoscape": lambda network: json.dumps(nx.cytoscape_data(network)),
+    "graphml": lambda network: "\n".join(nx.generate_graphml(network)),
+    "gml": lambda network: "\n".join(nx.generate_gml(network)),
+    "dot": lambda network: nx.nx_agraph.to_agraph(network).to_string(),
+}
+
+
+@pytest.mark.parametrize("form", LAG_FORMS)
+@pytest.mark.parametrize(("key", "sign"), [("lag", 1), ("time_lag", 1), ("tau", -1)])
+def test_lags_beside_nodes(form, key, sign):
+    graph = cw.as_graph(LAG_FORMS[form](lagged_network(key, sign)))
+    check(graph, LAGGED, "rate(t) loan(t) risk(t) idle(t) loan(t-1) rate(t-2)")
+    assert weights(graph)["rate(t-2) loan(t)"] == 0.5
+    assert any(key in note for note in graph.notes)
+
+
+def test_lags_without_a_list_of_nodes():
+    check(cw.as_graph(list(lagged_network().edges(data=True))), LAGGED)
+    check(cw.as_graph(json.dumps(json.loads(as_json(lagged_network()))["edges"])), LAGGED)
+    check(cw.as_graph("dag { rate -> loan [lag=2]; loan -> risk; loan -> loan [lag=1] }"), LAGGED)
+
+
+def test_lags_in_igraph():
+    igraph = pytest.importorskip("igraph")
+    network = igraph.Graph([(0, 1), (1, 0)], directed=True, edge_attrs={"lag": [1, None]})
+    check(cw.as_graph(network, nodes=["a", "b"]), ["a(t-1) --> b(t)", "b(t) --> a(t)"])
+
+
+def test_lags_agree_with_a_table_and_keep_hidden_variables():
+    table = "from,to,lag\nrate,loan,2\nloan,risk,0\nloan,loan,1\n"
+    network = lagged_network()
+    assert cw.compare(network, table).shd == 0
+    network.nodes["rate"]["latent"] = True
+    assert cw.as_graph(network).latent == ("rate(t)", "rate(t-2)")
+    assert list(cw.simulate(network, 5, seed=0)) == ["loan", "risk", "idle"]
+
+
+def test_an_edge_may_list_several_lags():
+    network = nx.DiGraph([("a", "b", {"lags": [0, 3]})])
+    check(cw.as_graph(network), ["a(t) --> b(t)", "a(t-3) --> b(t)"])
+
+
+def test_attributes_that_leave_the_names_alone():
+    check(cw.as_graph(nx.DiGraph([("a", "b", {"lag": 0})])), ["a --> b"])
+    check(cw.as_graph(nx.DiGraph([("a", "b", {"tau": 0.3})])), ["a --> b"])
+    check(cw.as_graph(nx.DiGraph([("a(t-1)", "b(t)", {"lag": 1})])), ["a(t-1) --> b(t)"])
+    assert weights(cw.as_graph(nx.DiGraph([("a", "b", {"lag": 2})]), weight="lag")) == {"a b": 2}
+
+
+@pytest.mark.parametrize("lag", [1.5, "soon", -1, 1e30, float("inf"), {"steps": 1}])
+def test_a_lag_that_is_no_count_of_steps_is_refused(lag):
+    with pytest.raises(cw.GraphError, match=r'"b".*"c".*whole steps'):
+        cw.as_graph(nx.DiGraph([("a", "b", {"lag": 1}), ("b", "c", {"lag": lag})]))
+
+
+def test_a_lag_on_an_undirected_edge_is_refused():
+    with pytest.raises(cw.GraphError, match="which end is the earlier"):
+        cw.as_graph(nx.Graph([("a", "b", {"lag": 1})]))
+
+
+def test_numbered_variables_with_lags_take_names_by_their_numbers():
+    network = nx.DiGraph([(1, 0, {"lag": 2})])
+    check(cw.as_graph(network, nodes=["a", "b"]), ["b(t-2) --> a(t)"])
