@@ -104,3 +104,57 @@ def test_a_lag_on_an_undirected_edge_is_refused():
 def test_numbered_variables_with_lags_take_names_by_their_numbers():
     network = nx.DiGraph([(1, 0, {"lag": 2})])
     check(cw.as_graph(network, nodes=["a", "b"]), ["b(t-2) --> a(t)"])
+
+
+# Tables of endpoints with spare columns
+
+ENDPOINTS = pd.DataFrame(
+    [
+        ["sun", "heat", "TAIL", "ARROW", False, False, "", 1.0, 0.0],
+        ["sales", "heat", "ARROW", "TAIL", False, False, "dd;nl", 0.7, 0.3],
+        ["rain", "sales", "CIRCLE", "ARROW", False, False, "pd;pl", 0.9, 0.1],
+    ],
+    columns=[
+        *("node1_name", "node2_name", "endpoint1", "endpoint2"),
+        *("bold", "highlighted", "properties", "probability", "no_edge"),
+    ],
+)
+ENDPOINT_EDGES = ["sun --> heat", "heat --> sales", "rain o-> sales"]
+ENDPOINT_FORMS = {
+    "csv": lambda table: table.to_csv(index=False),
+    "numbered rows": lambda table: table.to_csv(),
+    "tabs": lambda table: table.to_csv(index=False, sep="\t"),
+    "frame": lambda table: table,
+    "records": lambda table: table.to_json(orient="records"),
+    "reversed columns": lambda table: table.iloc[:, ::-1].to_csv(index=False),
+    "some bold": lambda table: table.assign(bold=[True, False, True]).to_csv(index=False),
+    "more text": lambda table: table.assign(node1_type="MEASURED", why="seen").to_csv(index=False),
+    "each kind": lambda table: table.assign(ta=[1, 0, 0], at=[0, 0.7, 0]).to_csv(index=False),
+    "short names": lambda table: table.to_csv(index=False).replace("_name", ""),
+}
+
+
+@pytest.mark.parametrize("form", ENDPOINT_FORMS)
+def test_spare_columns_of_a_bootstrap(form):
+    graph = cw.as_graph(ENDPOINT_FORMS[form](ENDPOINTS))
+    check(graph, ENDPOINT_EDGES)
+    assert weights(graph) == {"sun heat": 1, "heat sales": 0.7, "rain sales": 0.9}
+    assert any("share of the samples" in note for note in graph.notes)
+
+
+@pytest.mark.parametrize("dropped", [["probability"], ["probability", "no_edge"]])
+def test_styles_and_the_share_of_no_edge_are_no_weights(dropped):
+    graph = cw.as_graph(ENDPOINTS.drop(columns=dropped).to_csv(index=False))
+    check(graph, ENDPOINT_EDGES)
+    assert graph.edges["weight"].isna().all()
+
+
+def test_null_endpoints_are_no_edge():
+    text = ENDPOINTS.to_csv(index=False) + "wind,fog,NULL,NULL,False,False,,0.1,0.9\n"
+    check(cw.as_graph(text), ENDPOINT_EDGES, "sun heat sales rain wind fog")
+
+
+def test_spare_text_beside_marks():
+    text = "Node 1,Interaction,Node 2,Found by,Probability,No edge\n"
+    text += "sun,-->,heat,both,0.9,0.1\nrain,o->,heat,one,0.4,0.6\n"
+    check(cw.as_graph(text, threshold=0.5), ["sun --> heat"])

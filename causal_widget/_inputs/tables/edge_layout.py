@@ -14,15 +14,18 @@ from .cells import is_number, is_text, to_number
 from .headers import (
     SIGNS,
     answer,
+    is_beside_edge,
     is_endpoint,
     is_mark,
     is_p_value,
     is_second_end,
+    is_share_of_kind,
     is_sign,
     is_spare,
     kind_in,
     mostly,
     names_a_graph,
+    numbered_nodes,
     roles_in,
     states_presence,
     word,
@@ -124,6 +127,9 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
         roles[i] = None
     layout.lag = take(None, lambda i: roles[i] == "lag" and has_room() and i in numeric)
     layout.unused = take_all(lambda i: is_p_value(labels[i]) and i in numeric and i > 1)
+    layout.unused += take_all(lambda i: is_beside_edge(labels[i]) and i > 1)
+    if layout.endpoints or numbered_nodes(labels):
+        layout.unused += take_all(lambda i: is_share_of_kind(labels[i]) and i in numeric and i > 1)
     is_numbered = has_room() and _numbers_rows(header, roles[0], columns)
     layout.numbering = take("id" if known else None, lambda i: i == 0 and is_numbered)
     layout.flags = {role: j for role in _FLAG_ROLES if (j := take(role)) is not None}
@@ -145,6 +151,8 @@ def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) 
         layout.runs = take_all(
             lambda i: not (roles[i] or i in fractions) and _in_runs(columns[i], edges)
         )
+    # Marks between node 1 and node 2 leave no doubt that other text only describes the edges.
+    known |= layout.mark is not None and numbered_nodes(labels) == tuple(nodes)
     for i in (i for i in free if not known and mostly(columns[i], is_text)):
         raise graph_error("error.which_columns", found=quote(next(filter(None, columns[i]))))
     unexplained = [i for i in flags if roles[i] is None and i in (*free, layout.sign)]

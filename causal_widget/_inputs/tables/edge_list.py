@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import compress, takewhile
+from itertools import chain, compress, takewhile
 
 import numpy as np
 
@@ -26,7 +26,16 @@ from .cells import (
     to_numbers,
 )
 from .edge_layout import Columns, Layout, find_layout, labels_of
-from .headers import SIGNS, answer, is_known_header, kind_in, mostly, roles_in, word
+from .headers import (
+    SIGNS,
+    answer,
+    is_known_header,
+    is_no_edge_share,
+    kind_in,
+    mostly,
+    roles_in,
+    word,
+)
 
 Place = Callable[[int], str]
 
@@ -55,6 +64,9 @@ def read_columns(
     childless: Sequence[str] = [
         columns[layout.source][i] for i in np.flatnonzero(~is_edge).tolist()
     ]
+    if (is_unjoined := _unjoined_rows(layout, columns) & is_edge).any():
+        ends = (compress(columns[i], is_unjoined) for i in (layout.source, layout.target))
+        childless, is_edge = [*childless, *chain(*ends)], is_edge & ~is_unjoined
     if childless:
         columns, rows, of_all = (
             [list(compress(c, is_edge)) for c in columns],
@@ -73,6 +85,8 @@ def read_columns(
     if weight is None and weights is not None:
         weights, warnings = _unasked_weights(header, layout, columns, weights)
         notes += warnings
+        if _weighs_by_shares(layout, labels):
+            notes.append(Message("note.shares"))
     if layout.presence is not None:
         is_present = [answer(cell) == "yes" for cell in columns[layout.presence]]
         weights = np.where(is_present, 1 if weights is None else weights, 0)
@@ -91,6 +105,13 @@ def read_columns(
         reason = Message("error.runs", columns=listing([labels[i] for i in layout.runs]))
         raise SeveralGraphs(reason, lambda: _by_run(raw, runs, is_edge))
     return raw
+
+
+def _weighs_by_shares(layout: Layout, labels: Sequence[str]) -> bool:
+    """A probability beside the share of samples with no edge is a share of samples too."""
+    if layout.weight is None or not word(labels[layout.weight]).startswith(("prob", "freq")):
+        return False
+    return any(is_no_edge_share(labels[i]) for i in layout.unused)
 
 
 def _list_layout(header: Sequence[str] | None, layout: Layout, columns: Columns) -> ListLayout:
@@ -161,6 +182,12 @@ def _edge_rows(
             is_sure = not blank or stated
             notes += [] if is_sure else [Message("warning.missing_as_blank", name=quote(blank))]
     return is_edge, notes
+
+
+def _unjoined_rows(layout: Layout, columns: Columns) -> Flags:
+    """Tetrad's bootstrap gives a pair the endpoints NULL when most samples have no edge on it."""
+    ends = [[cell in ("NULL", "Endpoint.NULL") for cell in columns[i]] for i in layout.endpoints]
+    return np.logical_and(ends[0], ends[1]) if ends else np.zeros(len(columns[0]), dtype=bool)
 
 
 def _lagged(

@@ -31,6 +31,11 @@ _SPARE = re.compile(
     r"(edge|link)?(label|type|kind|name|class|category|colou?r)|edge|relation(ship)?|interaction"
     r"|description|notes?|comments?|remarks?|memo|reason|備考|メモ|種類|ラベル"
 )
+# Headers of what Tetrad keeps beside an edge. These are no weights, though some hold numbers.
+_BESIDE_EDGE = re.compile(r"(is)?(bold|highlighted)|linecolou?r|(edge)?properties")
+_NO_EDGE = re.compile(r"(p|prob|probability)?(noedge|nil)(prob|probability)?")
+# One of an edge's two nodes, as in node1_name or Var B.
+_NUMBERED_NODE = re.compile(r"(?:node|var|variable|vertex|name|ノード|変数)([1-9ab])(name|label)?")
 # The marks at an edge's two ends, as in Endpoint_From, mark2 or targetEndpoint.
 _ENDPOINT = re.compile(
     r"(?P<a>[a-z0-9]*?)(endpoint|endmark|mark)(at)?(?P<b>from|to|source|target|[12abxy]|)"
@@ -110,7 +115,35 @@ def _roles(header: Sequence[str]) -> list[str | None]:
     roles = list(map(_ROLES.get, words))
     if "source" not in roles and "name" in words and "to" in words:  # as ggdag writes them
         roles[words.index("name")] = "source"
+    # Beside the marks at both ends, the first and the second node need no direction in their names.
+    is_open = "source" not in roles and "target" not in roles
+    if is_open and (pair := numbered_nodes(header)) and sum(map(is_endpoint, header)) == 2:
+        roles[pair[0]], roles[pair[1]] = "source", "target"
     return roles
+
+
+def numbered_nodes(header: Sequence[str]) -> tuple[int, int] | None:
+    """The columns of a first and a second node, as in node1, node2, if there is no third."""
+    found = [_NUMBERED_NODE.fullmatch(word(label[:100])) for label in header[:50]]
+    # Where a node has several columns, the one with its name counts.
+    has_names = any(match and match[2] for match in found)
+    numbered = sorted((m[1], i) for i, m in enumerate(found) if m and bool(m[2]) == has_names)
+    is_pair = [number for number, _ in numbered] in (["1", "2"], ["a", "b"])
+    return (numbered[0][1], numbered[1][1]) if is_pair else None
+
+
+def is_beside_edge(label: str) -> bool:
+    """Whether a column holds Tetrad's styles or properties, or its share of no edge."""
+    return bool(_BESIDE_EDGE.fullmatch(word(label[:100]))) or is_no_edge_share(label)
+
+
+def is_no_edge_share(label: str) -> bool:
+    return bool(_NO_EDGE.fullmatch(word(label[:100])))
+
+
+def is_share_of_kind(label: str) -> bool:
+    """Whether a header names one kind of edge, as "ta" and "-->" do in Tetrad's bootstrap."""
+    return bool(re.fullmatch("[tac]{2}", label)) or label.partition(" ")[0] in KIND
 
 
 def is_p_value(label: str) -> bool:
