@@ -158,3 +158,49 @@ def test_spare_text_beside_marks():
     text = "Node 1,Interaction,Node 2,Found by,Probability,No edge\n"
     text += "sun,-->,heat,both,0.9,0.1\nrain,o->,heat,one,0.4,0.6\n"
     check(cw.as_graph(text, threshold=0.5), ["sun --> heat"])
+
+
+# Tetrad's mirrored shares
+
+
+def tetrad_json(ends, shares):
+    a, b = {"name": "a"}, {"name": "b"}
+    kinds = [{"edgeType": kind, "probability": share} for kind, share in shares.items()]
+    edge = {"node1": a, "node2": b, "edgeTypeProbabilities": kinds}
+    edge |= {f"endpoint{i}": {"ordinal": end} for i, end in enumerate(ends, 1)}
+    return json.dumps({"nodes": [a, b], "edgesSet": [edge]})
+
+
+def tetrad_text(edge):
+    return f"Graph Nodes:\na;b\n\nGraph Edges:\n1. {edge}\n"
+
+
+@pytest.mark.parametrize(
+    ("mark", "ends", "shares", "expected"),
+    [
+        ("-->", (0, 1), {"nil": 0.1, "ta": 0.9, "at": 0.0}, 0.9),
+        ("-->", (0, 1), {"nil": 0.9, "ta": 0.0, "at": 0.1}, 0.1),
+        ("-->", (0, 1), {"at": 1.0}, 1.0),
+        ("-->", (0, 1), {"nil": 0.1, "ta": 0.2, "at": 0.7}, 0.7),
+        ("-->", (0, 1), {"nil": 0.1, "ta": 0.7, "at": 0.2}, 0.7),
+        ("o->", (2, 1), {"ta": 0.3, "ca": 0.1, "ac": 0.6}, 0.6),
+        ("<->", (1, 1), {"nil": 0.4, "aa": 0.6}, 0.6),
+    ],
+)
+def test_mirrored_share(mark, ends, shares, expected):
+    written = " ".join(f"{kind}:{share}" for kind, share in shares.items())
+    for source in (tetrad_json(ends, shares), tetrad_text(f"a {mark} b {written}")):
+        check(cw.as_graph(source, threshold=expected - 0.01), [f"a {mark} b"])
+        check(cw.as_graph(source, threshold=expected + 0.01), [])
+
+
+@pytest.mark.parametrize(
+    ("shares", "expected"),
+    [
+        ("[a <-- b]:0.25;[no edge]:0.75;", 0.25),
+        ("[a --> b]:0.25;[a <-- b]:0.75;", 0.25),
+        ("[-->]:0.25;[<--]:0.75;", 0.75),
+    ],
+)
+def test_shares_in_brackets(shares, expected):
+    assert weights(cw.as_graph(tetrad_text(f"a --> b {shares}"))) == {"a b": expected}

@@ -199,11 +199,10 @@ def _tetrad(document: dict[str, Any]) -> RawEdges:
                 raise graph_error("error.endpoint", edge_place(a, b), found=quote(odd.pop()))
             mark = marks.kind_of(*map(_TETRAD_ENDS.index, ends))
             shares = [
-                each["probability"]
+                (tetrad.kind_of_letters(each["edgeType"]), each["probability"])
                 for each in edge.get("edgeTypeProbabilities") or ()
-                if tetrad.kind_of_letters(each["edgeType"]) == mark
             ]
-            edges.add(_id(a), _id(b), mark, sum(shares) if shares else None)
+            edges.add(_id(a), _id(b), mark, tetrad.listed_share(mark, shares))
     for node in document["nodes"]:
         kind = node.get("nodeType")
         role = _TETRAD_ROLES.get(str(kind.get("ordinal") if isinstance(kind, dict) else kind), "")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from ..._base.errors import graph_error, line
 from ..._base.messages import Message, listing, quote
@@ -90,11 +91,30 @@ def read(text: str) -> RawEdges:
 
 def _share(rest: str, target: str, kind: int) -> float | None:
     """Of the samples that have the edge as it is listed, whatever its properties."""
-    shares = [
-        (kind_of_letters(letters) if letters else KIND.get(mark), first == target, float(share))
-        for first, mark, letters, share in _SHARE.findall(rest)
-    ]
-    own = [p for found, is_turned, p in shares if found == (MIRROR[kind] if is_turned else kind)]
+    shares, names_nodes = [], False
+    for first, mark, letters, share in _SHARE.findall(rest):
+        found = kind_of_letters(letters) if letters else KIND.get(mark)
+        if found is not None:
+            shares.append((int(MIRROR[found]) if first == target else found, float(share)))
+            names_nodes |= bool(first)
+    return listed_share(kind, shares, names_nodes=names_nodes)
+
+
+def listed_share(
+    kind: int, shares: Sequence[tuple[int | None, float]], *, names_nodes: bool = False
+) -> float | None:
+    """The share of the listed edge, out of the shares of each kind of edge on its pair.
+
+    Tetrad lists the most frequent kind, and turns it to point right without turning the shares.
+    So they are mirrored if the opposite kind leads. Shares that name their nodes are trusted
+    unless the listed edge would have none.
+    """
+    own, opposite = (
+        [share for found, share in shares if found == wanted] for wanted in (kind, MIRROR[kind])
+    )
+    opposite_leads = sum(opposite) > sum(own) and max(opposite, default=0) > max(own, default=0)
+    if opposite_leads and not (names_nodes and any(own)):
+        return sum(opposite)
     return sum(own) if own else None
 
 
