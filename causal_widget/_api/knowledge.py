@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from .._base.errors import errors_at, graph_error, warn
 from .._base.file_output import write_whole
-from .._base.messages import Message
+from .._base.messages import Message, listing
 from .._base.types import Ints, Wrapper
 from .._drawing.displays import knowledge_html
 from .._graph import constraints
 from .._graph.knowledge import Rules, Violation
 from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed
+from .._graph.wildcards import is_wildcard
 from .._inputs.files import content_of, file_name, is_content
 from .._inputs.knowledge import arcs_in, read_tetrad, tetrad_text, tiers_in
 from .._inputs.sources import ReadingOptions, given_nodes
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 class Knowledge(Wrapper[Rules]):
     """Direct arcs that a graph must have or must lack. Contradictory rules are refused.
+
+    A * in a name is a wildcard, as in Tetrad: "pre_*" means every node that starts with "pre_".
 
     Parameters:
         required: Pairs of cause and effect, or typed arrows such as "a -> b; b -> c".
@@ -120,6 +123,8 @@ class Knowledge(Wrapper[Rules]):
         if own.nodes.count and is_unnamed(own.nodes) and not known:
             raise graph_error("knowledge.needs_nodes")
         rules = self._inner.on(own.nodes) if own.nodes.count else self._inner
+        if unfit := [name for name in rules.names if is_wildcard(name, own.nodes)]:
+            warn([Message("knowledge.fits_nothing", names=listing(unfit))])
         return pd.DataFrame(rules.violations(own), columns=list(Violation._fields))
 
     def to_causal_learn(self, nodes: Iterable[Any]) -> Any:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain, combinations, product
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from .._base.errors import graph_error
+from .._base.errors import errors_at, graph_error
 from .._base.messages import Message, listing, quote
 from . import marks
 from .alignment import suggestions
@@ -18,8 +18,11 @@ from .edges import Edges
 from .model import MarkedGraph
 from .nodes import Nodes, respell
 from .separation import reached
+from .wildcards import matches
 
 Arc = tuple[str, str]
+# How many arcs the wildcards may stand for.
+_MOST_ARCS = 10_000_000
 
 
 class Violation(NamedTuple):
@@ -119,12 +122,24 @@ class Rules:
         return found
 
     def spelled_as(self, nodes: Nodes) -> Rules:
-        spelling = respell(self.names, nodes)
+        """With these nodes' spellings, and with the nodes that each wildcard fits in its place."""
+        fitting, spelling = matches(self.names, nodes), respell(self.names, nodes)
+        meant = {name: fitting.get(name) or [spelling.get(name, name)] for name in self.names}
 
-        def spelled(rows: Iterable[Sequence[str]]) -> tuple[Any, ...]:
-            return tuple(tuple(spelling.get(name, name) for name in row) for row in rows)
+        def spelled(arcs: Sequence[Arc]) -> tuple[Arc, ...]:
+            if fitting and sum(len(meant[a]) * len(meant[b]) for a, b in arcs) > _MOST_ARCS:
+                raise graph_error("knowledge.too_many", limit=_MOST_ARCS)
+            # As in Tetrad, a wildcard makes no rule on a node and itself.
+            each = (
+                (cause, effect)
+                for a, b in arcs
+                for cause, effect in product(meant[a], meant[b])
+                if cause != effect or "*" not in a + b
+            )
+            return tuple(dict.fromkeys(each))
 
-        return Rules(*map(spelled, (self.required, self.forbidden, self.tiers, self.pathless)))
+        tiers = tuple(tuple(dict.fromkeys(chain(*(meant[n] for n in row)))) for row in self.tiers)
+        return Rules(spelled(self.required), spelled(self.forbidden), tiers, spelled(self.pathless))
 
     def on(self, nodes: Nodes) -> Rules:
         """Spelled as these nodes are, and refused if it names others.
@@ -138,6 +153,10 @@ class Rules:
         if unknown and (nodes.complete or near or len(unknown) == len(rules.names)):
             names = {"names": listing(unknown), "nodes": listing(nodes.names)}
             raise graph_error("knowledge.unknown", **names, near=near)
+        if any("*" in name for name in self.names):
+            # Only now can it be seen whether the wildcards contradict the other rules.
+            with errors_at(Message("knowledge.expanded")):
+                Rules.checked(rules.required, rules.forbidden, rules.tiers)
         return rules
 
     def under(self, newer: Rules) -> Rules:

@@ -135,7 +135,8 @@ def _words(row: str) -> list[str]:
 
 def _extend(arcs: list[Arc], causes: list[str], effects: list[str]) -> None:
     check_limit("edges", len(arcs) + len(causes) * len(effects))
-    arcs += ((a, b) for a, b in product(causes, effects) if a != b)
+    # A wildcard paired with itself stands for the arcs among the nodes that it fits.
+    arcs += ((a, b) for a, b in product(causes, effects) if a != b or "*" in a)
 
 
 def tetrad_text(rules: Rules) -> str:

@@ -204,3 +204,62 @@ def test_mirrored_share(mark, ends, shares, expected):
 )
 def test_shares_in_brackets(shares, expected):
     assert weights(cw.as_graph(tetrad_text(f"a --> b {shares}"))) == {"a b": expected}
+
+
+# Wildcards in knowledge
+
+TRIAL = "age -> dose; post_pain -> dose; dose -> pre_pain; pre_pain -> pre_mood"
+TIERS = "addtemporal\n1 age pre_*\n2 dose\n3 post_*"
+
+
+def knowledge(rules):
+    return cw.Knowledge.read(f"/knowledge\n{rules}\n")
+
+
+def broken(rules, graph=TRIAL):
+    return sorted(map(" ".join, knowledge(rules).violations(graph).values))
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        (TIERS, ["dose pre_pain tier", "post_pain dose tier"]),
+        ("addtemporal\n1* pre_*", ["pre_pain pre_mood forbidden"]),
+        ("addtemporal\n1- post_*\n2 age\n3 d*", ["post_pain dose forbidden"]),
+        ("forbiddirect\n* dose", ["age dose forbidden", "post_pain dose forbidden"]),
+        ("forbiddirect\nP*_PAIN d*e", ["post_pain dose forbidden"]),
+        ("requiredirect\ndose pre_*", ["dose pre_mood required"]),
+        ("forbiddengroup\npre_*\npre_* age", ["pre_pain pre_mood forbidden"]),
+    ],
+)
+def test_wildcard(rules, expected):
+    assert broken(rules) == expected
+    assert broken(rules, nx.DiGraph(cw.as_graph(TRIAL).to_networkx())) == expected
+
+
+def test_only_the_star_is_wild_and_not_in_a_nodes_own_name():
+    graph = [("Y*", "z"), ("Y1", "z"), ("a.[1]?", "z"), ("ab1c", "z")]
+    assert broken("forbiddirect\nY* z", graph) == ["Y* z forbidden"]
+    assert broken("forbiddirect\n*.[1]? z", graph) == ["a.[1]? z forbidden"]
+
+
+def test_wildcards_are_kept_and_passed_on(tmp_path):
+    prior = knowledge(TIERS.replace("1 age", "1* age"))
+    prior.save(tmp_path / "prior.txt")
+    assert cw.Knowledge.read(tmp_path / "prior.txt") == pickle.loads(pickle.dumps(prior)) == prior
+    tiers = cw.Knowledge(tiers=[["pre_*"], ["dose"]])
+    assert tiers.to_lingam(["pre_a", "pre_b", "dose"])[:2, 2].tolist() == [0, 0]
+
+
+def test_wildcards_in_the_panel():
+    panel = cw.ComparePanel(TRIAL, "age -> dose", knowledge=knowledge(TIERS))
+    assert len(panel.knowledge.violations(TRIAL)) == 2
+
+
+def test_wildcards_that_fit_nothing_or_too_much():
+    with pytest.warns(cw.GraphWarning, match="fits no node"):
+        assert broken("addtemporal\n1 age\n2 lab_*") == []
+    with pytest.raises(cw.GraphError, match=r"lab_\*"):
+        knowledge("addtemporal\n1 age\n2 lab_*").to_lingam(["age", "dose"])
+    with pytest.raises(cw.GraphError, match=r"wildcards.*pre_pain.*more than one tier"):
+        broken("addtemporal\n1 pre_*\n2 *_pain")
