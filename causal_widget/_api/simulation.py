@@ -16,7 +16,7 @@ from .._graph.hidden_nodes import check_hidden
 from .._inputs.raw import RawEdges
 from .._inputs.sources import Latent, ReadingOptions
 from .._stats.resamples import check_count
-from .._stats.simulation import NOISES, simulated
+from .._stats.simulation import NOISES, lost_variances, simulated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +39,8 @@ def simulate(
         graph: A DAG, in any form that `as_graph` takes. An edge without a weight gets one from
             ±[0.5, 1]. `<->` is a hidden cause, and a lagged graph gives a time series.
         rows: How many rows to draw.
-        noise: "normal", "uniform" or "exponential", each with mean 0 and variance 1.
+        noise: "normal", "uniform" or "exponential", each with mean 0. Its variance is 1, or a
+            node's `eps`, as in dagitty's "x [eps=4]".
         seed: A whole number or a text. It decides any drawn weights, whatever `rows` and `noise`.
         nodes, convention, mutual, latent: As in `as_graph`. Hidden nodes act, and are left out.
 
@@ -62,5 +63,5 @@ def simulate(
     if isinstance(raw, RawEdges) and raw.weights is not None and (raw.weights == 1).all():
         own = replace(own, edges=Edges(own.edges.keys, np.ones(len(own.edges))))
     names, values = simulated(own, int(rows), NOISES[noise], generator(seed))
-    warn(warnings)
+    warn([*warnings, *lost_variances(own)])
     return pd.DataFrame(values, columns=names, copy=False)

@@ -113,7 +113,7 @@ def to_networkx(names: Sequence[str], edges: Edges, roles: Roles) -> Any:
         graph = nx.Graph()
     elif len(np.unique(source * len(names) + target)) < len(edges):
         graph = nx.MultiDiGraph()
-    attributes = roles.attributes()
+    attributes = roles.attributes_with_variances()
     graph.add_nodes_from((name, attributes.get(i, {})) for i, name in enumerate(names))
     for a, mark, b, weight in edge_rows(names, edges):
         graph.add_edge(a, b, mark=mark, **({"weight": weight} if weight == weight else {}))

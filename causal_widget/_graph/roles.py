@@ -20,9 +20,12 @@ class Roles:
     positions: Mapping[int, complex] = field(default_factory=dict)
     # The sample was chosen by these, so every analysis is conditioned on them.
     selected: tuple[int, ...] = ()
+    # The variance of a node's own noise, which is dagitty's eps. Pickles and panels do not keep it.
+    variances: Mapping[int, float] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return bool(self.latent or self.exposure or self.outcome or self.positions or self.selected)
+        has_roles = self.latent or self.exposure or self.outcome or self.selected
+        return bool(has_roles or self.positions or self.variances)
 
     def renumber(self, index: Ints) -> Roles:
         """After node i has become node index[i], or has gone if that is negative."""
@@ -34,7 +37,8 @@ class Roles:
             for role in ROLE_NAMES
         )
         positions = {new[i]: point for i, point in self.positions.items() if new[i] >= 0}
-        return Roles(latent, exposure, outcome, positions, selected)
+        variances = {new[i]: value for i, value in self.variances.items() if new[i] >= 0}
+        return Roles(latent, exposure, outcome, positions, selected, variances)
 
     def attributes(self) -> dict[int, dict[str, bool | float]]:
         """For each node that has any: its roles as flags, and its position as x and y."""
@@ -44,6 +48,13 @@ class Roles:
                 found.setdefault(node, {})[role] = True
         for node, point in self.positions.items():
             found.setdefault(node, {}).update(x=point.real, y=point.imag)
+        return found
+
+    def attributes_with_variances(self) -> dict[int, dict[str, bool | float]]:
+        """The same, and a node's variance as eps."""
+        found = self.attributes()
+        for node, variance in self.variances.items():
+            found.setdefault(node, {})["eps"] = variance
         return found
 
 

@@ -61,10 +61,11 @@ def _dot(names: Sequence[str], edges: Edges, roles: Roles) -> str:
             # The added % keeps this id apart from every plain one.
             ids.append(f'"n%{encoded}"')
             lines.append(f'  {ids[-1]} [label="{label}", {DOT_EXACT_NAME}="{encoded}"];')
-    for node, own in sorted(roles.attributes().items()):
+    for node, own in sorted(roles.attributes_with_variances().items()):
         stated = [f"{role}=true" for role in ROLE_NAMES if role in own]
         stated += ["style=dotted"] * ("latent" in own)
         stated += [f'pos="{own["x"]!r},{0 - own["y"]!r}"'] if "x" in own else []
+        stated += [f'eps="{own["eps"]!r}"'] if "eps" in own else []
         lines.append(f"  {ids[node]} [{', '.join(stated)}];")
     for a, mark, b, weight in edge_rows(ids, edges):
         start, end = divmod(marks.KIND[mark], 3)
@@ -80,7 +81,7 @@ def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
         if NOT_IN_XML.search(name):
             raise graph_error("error.name_in_format", name=quote(name))
     ids = [quoteattr(name) for name in names]
-    attributes, nodes = roles.attributes(), [f"<node id={node}/>" for node in ids]
+    attributes, nodes = roles.attributes_with_variances(), [f"<node id={node}/>" for node in ids]
     for i, own in attributes.items():
         data = "".join(f'<data key="{k}">{str(v).lower()}</data>' for k, v in own.items())
         nodes[i] = f"<node id={ids[i]}>{data}</node>"
@@ -117,8 +118,8 @@ WRITERS: dict[str, Callable[[Sequence[str], Edges, Roles], str]] = {
 }
 
 _CANNOT_HOLD = {
-    ".csv": ("latent", "selected", "ends", "positions"),
-    ".txt": ("weights", "selected", "ends", "positions"),
+    ".csv": ("latent", "selected", "ends", "positions", "variances"),
+    ".txt": ("weights", "selected", "ends", "positions", "variances"),
 }
 
 
@@ -130,6 +131,7 @@ def losses(suffix: str, edges: Edges, roles: Roles) -> list[str]:
         "selected": roles.selected,
         "ends": roles.exposure or roles.outcome,
         "positions": roles.positions,
+        "variances": roles.variances,
     }
     lost = [Message(f"lost.{part}") for part in _CANNOT_HOLD.get(suffix, ()) if has[part]]
     if not lost:

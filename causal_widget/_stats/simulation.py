@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.errors import graph_error
-from .._base.messages import quote
+from .._base.messages import Message, quote
 from .._base.progress import progress
 from .._base.types import Floats
 from .._graph import marks
@@ -75,6 +75,7 @@ def simulated(
             break
     else:
         raise graph_error("simulation.explodes", growth=f"{growth:.3g}")
+    mixing *= _spreads(graph, variable, lag, size)[:, None]
     hidden = {variable[node] for node in graph.roles.latent}
     kept = [i for i in range(len(names)) if i not in hidden]
     if not depth:
@@ -85,6 +86,22 @@ def simulated(
     for t in progress(range(depth, len(series)), "rows"):
         series[t] += series[t - depth : t].ravel() @ carried
     return [names[i] for i in kept], series[warm_up:, kept]
+
+
+def _spreads(graph: MarkedGraph, variable: Sequence[int], lag: Sequence[int], size: int) -> Floats:
+    """The standard deviation of each variable's noise. Of several times, the latest counts."""
+    spreads, variances = np.ones(size), graph.roles.variances
+    for node in sorted(variances, key=lambda node: -lag[node]):
+        if not 0 <= variances[node] < math.inf:
+            raise graph_error("simulation.variance", name=quote(graph.names[node]))
+        spreads[variable[node]] = math.sqrt(variances[node])
+    return spreads
+
+
+def lost_variances(graph: MarkedGraph) -> list[str]:
+    """A warning for a graph that was read with variances, and then stored without them."""
+    had_some = any(getattr(note, "key", "") == "note.variances" for note in graph.notes)
+    return [Message("simulation.lost_variances")] if had_some and not graph.roles.variances else []
 
 
 def _terms(

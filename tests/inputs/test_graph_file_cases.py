@@ -263,3 +263,54 @@ def test_wildcards_that_fit_nothing_or_too_much():
         knowledge("addtemporal\n1 age\n2 lab_*").to_lingam(["age", "dose"])
     with pytest.raises(cw.GraphError, match=r"wildcards.*pre_pain.*more than one tier"):
         broken("addtemporal\n1 pre_*\n2 *_pain")
+
+
+# dagitty's eps
+
+NOISY = "dag { x [eps=0.25]; y [eps=4]; x -> y [beta=0.5] }"
+
+
+def variances(graph, **options):
+    return cw.simulate(graph, 20_000, seed=0, **options).var().to_dict()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (NOISY, {"x": 0.25, "y": 4.0625}),
+        ('dag { x -> y [beta=2]\n x [exposure,eps=".25"] }', {"x": 0.25, "y": 2}),
+        ("dag { u [latent, eps=9]; y [eps=0]; u -> y [beta=2] }", {"y": 36}),
+        ("dag { x [eps=2]; x <-> y [beta=0.5] }", {"x": 2.5, "y": 1.5}),
+        ("dag { x [eps=3]; x -> x [beta=0.5, lag=1] }", {"x": 4}),
+        ("digraph { x [eps=0.25]; x -> y [label=2] }", {"x": 0.25, "y": 2}),
+    ],
+)
+@pytest.mark.parametrize("noise", ["normal", "uniform"])
+def test_residual_variance(text, expected, noise):
+    assert variances(text, noise=noise) == pytest.approx(expected, rel=0.05)
+
+
+def test_variances_stay_with_their_nodes(tmp_path):
+    graph, expected = cw.as_graph(NOISY), variances(NOISY)
+    for suffix in ("dot", "graphml"):
+        graph.save(tmp_path / f"g.{suffix}")
+        assert variances(tmp_path / f"g.{suffix}") == expected
+    assert variances(graph.to_networkx()) == expected
+    assert variances(graph.rename({"y": "z"}))["z"] == expected["y"]
+    assert variances(graph, nodes=["y", "x"]) == pytest.approx(expected, rel=0.05)
+    assert variances(graph.subgraph(["y"])) == pytest.approx({"y": 4}, rel=0.05)
+
+
+def test_the_loss_of_variances_is_told(tmp_path):
+    graph = cw.as_graph(NOISY)
+    with pytest.warns(cw.GraphWarning, match="variances"):
+        graph.save(tmp_path / "g.csv")
+    with pytest.warns(cw.GraphWarning, match="eps"):
+        cw.simulate(pickle.loads(pickle.dumps(graph)), 5)
+
+
+@pytest.mark.parametrize("eps", ["-1", "large"])
+def test_only_a_simulation_refuses_a_wrong_variance(eps):
+    graph = cw.as_graph(f"dag {{ x [eps={eps}]; x -> y }}")
+    with pytest.raises(cw.GraphError, match='eps of "x"'):
+        cw.simulate(graph, 5)
