@@ -9,8 +9,8 @@ from .._base.messages import quote
 from .._graph import marks
 from .._graph.nodes import node_name
 from .._graph.writers import DOT_EXACT_NAME
+from .edge_labels import weight_in_label
 from .raw import EdgeCollector, edge_place, mark_kind
-from .tables.cells import is_number, to_number
 
 _ENDS = {name: end for end, name in enumerate(marks.END_NAMES)} | {"none": marks.TAIL}
 
@@ -64,12 +64,8 @@ def add_edge(edges: EdgeCollector, a: str, b: str, data: Mapping[Any, Any], dire
     """An edge of networkx or igraph."""
     data = stated(data)
     kind, weight = endpoint_kind(data, a, b), edges.weight_in(data)
-    if (
-        weight is None
-        and edges.weight is None
-        and "dir" in data
-        and is_number(data.get("label", ""))
-    ):
-        weight = to_number(data["label"])  # as in DOT
+    is_from_dot = weight is None and edges.weight is None and "dir" in data
+    if is_from_dot or edges.weight == "label":
+        weight = weight_in_label(data.get("label", ""))
     edges.lags.describe(len(edges), data)
     edges.add(a, b, drawn_kind(data, directed) if kind is None else kind, weight)

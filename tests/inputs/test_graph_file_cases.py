@@ -314,3 +314,40 @@ def test_only_a_simulation_refuses_a_wrong_variance(eps):
     graph = cw.as_graph(f"dag {{ x [eps={eps}]; x -> y }}")
     with pytest.raises(cw.GraphError, match='eps of "x"'):
         cw.simulate(graph, 5)
+
+
+# Labels of several lines
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        '"-0.71\n0.000"',
+        r'"-0.71\n0.000"',
+        r'"-0.71\lp-val: 0.00\l"',
+        r'" −0.71***\n(0.05)"',
+        r'"p = 0.01\nβ = -0.71"',
+        r'"sleep\n-.71"',
+        '"-0.71 (0.05)"',
+        '"-0.71, p<0.05"',
+        "<<b>-0.71</b><br/>0.000>",
+        "<<table><tr><td>-0.71</td></tr><tr><td>0.000</td></tr></table>>",
+    ],
+)
+@pytest.mark.parametrize("weight", [None, "label"])
+def test_label_of_two_lines(label, weight):
+    text = f'digraph {{\n nap -> mood [label={label}]\n tea -> mood [label="0.05\n0.410"]\n}}\n'
+    assert weights(cw.as_graph(text, threshold=0.3, weight=weight)) == {"nap mood": -0.71}
+
+
+def test_labels_of_two_lines_elsewhere():
+    assert weights(cw.as_graph('graph LR\n a -->|"0.71<br>0.000"| b')) == {"a b": 0.71}
+    network = nx.DiGraph([("a", "b", {"label": "0.71\n0.000"})])
+    assert weights(cw.as_graph(network, weight="label")) == {"a b": 0.71}
+
+
+def test_a_label_that_gives_no_weight():
+    text = 'digraph { a -> b [label="p = 0.01"]; b -> c [label="2 days"] }'
+    with pytest.warns(cw.GraphWarning, match='labels "p = 0.01", so'):
+        assert cw.as_graph(text).edges["weight"].isna().all()
+    check(cw.as_graph(text, weight=False), ["a --> b", "b --> c"])

@@ -9,15 +9,15 @@ from typing import Any
 from urllib.parse import unquote
 
 from ..._base.errors import graph_error, line
-from ..._base.messages import Message, quote
+from ..._base.messages import Message, listing, quote
 from ..._base.progress import progress
 from ..._graph.writers import DOT_EXACT_NAME
 from ..attributes import drawn_kind
+from ..edge_labels import has_decimals, weight_in_label
 from ..edge_lags import names_a_lag
 from ..limits import check_limit, check_statements
 from ..node_roles import ATTRIBUTES
 from ..raw import DEFAULTS, EdgeCollector, ParseOptions, RawEdges
-from ..tables.cells import is_number, to_number
 from ..text import line_at
 from ..typos import strays
 from . import arrows
@@ -59,8 +59,9 @@ def _outline(text: str) -> str:
 def _as_plain_label(found: re.Match[str]) -> str:
     if found[1] is None:
         return found[0]
-    words = re.sub("<[^<>]*>", "", re.sub(r"(?i)<(br|/td)\b[^<>]*>", " ", found[1])).split()
-    plain = html.unescape(" ".join(words)).replace("\\", "\\\\").replace('"', '\\"')
+    parts = re.split(r"(?i)<(?:br|/td)\b[^<>]*>", found[1])
+    rows = (html.unescape(" ".join(re.sub("<[^<>]*>", "", part).split())) for part in parts)
+    plain = "\\n".join(row.replace("\\", "\\\\").replace('"', '\\"') for row in rows if row)
     return f'="{plain}"' + "\n" * found[0].count("\n")
 
 
@@ -100,17 +101,22 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     edges, directed, hidden = EdgeCollector(options.weight), graph.is_directed(), 0
     for node, values in nodes.items():
         edges.roles.describe(names[node], values)
+    unread: list[str] = []
     for edge in progress(graph.edges_iter(), "reading"):
         values = _attributes(edge, keys)
         if "invis" in values.get("style", ""):
             hidden += 1
             continue
-        written = [values[key] for key in weighing if is_number(values.get(key, ""))]
-        weight = to_number(written[0]) if written else None
+        written = (weight_in_label(values[key]) for key in weighing if key in values)
+        weight = next((number for number in written if number is not None), None)
+        if weight is None and has_decimals(values.get("label", "")):
+            unread.append(values["label"])
         edges.lags.describe(len(edges), values)
         edges.add(names[str(edge[0])], names[str(edge[1])], drawn_kind(values, directed), weight)
     if hidden:
         notes.append(Message("note.invisible", count=hidden))
+    if unread:
+        notes.append(Message("warning.unread_labels", labels=listing(unread, 3)))
     # Without node statements the file is an edge list: its order of nodes is an accident.
     isolated = len(edges.linked) < len(names)
     if isolated and not hidden:

@@ -7,9 +7,9 @@ from ..._base.errors import graph_error
 from ..._base.messages import Message, quote
 from ..._base.progress import progress
 from ..._graph import marks
+from ..edge_labels import weight_in_label
 from ..limits import check_limit, check_statements
 from ..raw import EdgeCollector, RawEdges
-from ..tables.cells import is_number, to_number
 from ..text import line_at
 from ..typos import strays
 
@@ -89,8 +89,8 @@ def _statement(text: str, position: int, labels: dict[str, str], edges: EdgeColl
                 raise graph_error("error.mermaid_cross", line_at(text, start))
             check_limit("statements", len(edges) + len(sources) * len(targets))
             kind = marks.kind_of(_ENDS[link["start"]], _ENDS[link["end"]])
-            written = _plain(link["label"] or link["inside"] or "")
-            weight = to_number(written) if written and is_number(written) else None
+            written = (link["label"] or link["inside"] or "").strip().strip('"`')
+            weight = weight_in_label(html.unescape(written)) if written else None
             for source in sources:
                 for target in targets:
                     edges.add(source, target, kind, weight)
