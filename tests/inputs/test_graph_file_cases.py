@@ -4,13 +4,12 @@ import json
 import pickle
 
 import networkx as nx
-import numpy as np
 import pandas as pd
 import pytest
 
 import causal_widget as cw
 
-from .test_reader_cases import check, quiet, write
+from .test_reader_cases import check, write
 
 
 def weights(graph):
@@ -252,7 +251,7 @@ def test_wildcards_are_kept_and_passed_on(tmp_path):
 
 
 def test_wildcards_in_the_panel():
-    panel = cw.ComparePanel(TRIAL, "age -> dose", knowledge=knowledge(TIERS))
+    panel = cw.ComparePanel(TRIAL, TRIAL, knowledge=knowledge(TIERS))
     assert len(panel.knowledge.violations(TRIAL)) == 2
 
 
@@ -351,3 +350,66 @@ def test_a_label_that_gives_no_weight():
     with pytest.warns(cw.GraphWarning, match='labels "p = 0.01", so'):
         assert cw.as_graph(text).edges["weight"].isna().all()
     check(cw.as_graph(text, weight=False), ["a --> b", "b --> c"])
+
+
+# Refusals that name their cause
+
+LISTS = {"salt": ["thirst"], "thirst": ["drink"], "drink": []}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        LISTS,
+        {"salt": ["thirst", "drink"]},
+        {"0": [1, 2], "1": [2], "2": None},
+        {"cause": ["effect"], "effect": ["cost"]},
+        {"salt": [["thirst", 0.5]], "thirst": []},
+        {"salt": {"thirst": {"weight": 0.5}}, "thirst": {}},
+        {"graph": LISTS},
+        {"nodes": list(LISTS), "edges": LISTS},
+    ],
+)
+def test_json_of_lists(document):
+    with pytest.raises(cw.GraphError, match="its children or its parents"):
+        cw.as_graph(json.dumps(document))
+
+
+def test_json_of_lists_that_says_what_they_are():
+    forward = ["salt --> thirst", "thirst --> drink"]
+    check(cw.as_graph(json.dumps({"children": LISTS})), forward)
+    check(cw.as_graph(json.dumps({"parents": LISTS})), ["thirst --> salt", "drink --> thirst"])
+    check(cw.as_graph('{"from": ["salt", "thirst"], "to": ["thirst", "drink"]}'), forward)
+    check(cw.as_graph('{"found": ["salt -> thirst", "thirst -> drink"]}'), forward)
+
+
+REGRESSIONS = (
+    "Regressions:\n             Estimate  Std.Err  z-value  P(>|z|)\n  mood ~\n"
+    "    nap         0.412    0.061    6.754    0.000\n"
+)
+SUMMARY = "lavaan 0.6-17 ended normally after 1 iteration\n\n  Estimator    ML\n\n" + REGRESSIONS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (SUMMARY, "lavaan's printed summary"),
+        (REGRESSIONS, "lavaan's printed summary"),
+        ("> summary(fit)\n" + SUMMARY, "lavaan's printed summary"),
+        ("".join(f"## {row}\n" for row in SUMMARY.splitlines()), "lavaan's printed summary"),
+        ("lavaan (0.5-23.1097) converged normally after 9 iterations\n", "lavaan's printed"),
+        ("   lhs op  rhs   est\n1 mood  ~  nap 0.412\n2 mood ~~ mood 0.9\n", "table of parameters"),
+        ('"","lhs","op","rhs","est"\n"1","mood","~","nap",0.412\n', "table of parameters"),
+        ("lval,op,rval,Estimate\nmood,~,nap,0.412\n", "table of parameters"),
+        ("f =~ a + b\n# paths\ny ~ -0.5*f  # main\na ~~ b\n", "model in formulas"),
+        ("Call:\nlm(y ~ x)\n\nCoefficients:\n  Estimate Std. Error\nx 0.4 0.1\n", "fitted model"),
+        ("      OLS Regression Results   \n==========\nDep. Variable: y\n", "fitted model"),
+    ],
+)
+def test_lavaan_summary(tmp_path, text, cause):
+    with pytest.raises(cw.GraphError, match=cause):
+        cw.as_graph(write(tmp_path, "fit.txt", text))
+
+
+def test_a_table_of_parameters_is_read_once_it_is_mended_as_told():
+    assert weights(cw.as_graph("to,op,from,estimate\nmood,~,nap,0.4\n")) == {"nap mood": 0.4}

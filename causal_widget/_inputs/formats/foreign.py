@@ -19,6 +19,8 @@ _MAGIC = {
     rb"%PDF-\d|\x89PNG|\xff\xd8\xff|GIF8[79]a(?s:.{0,8})\0": "foreign.picture",
 }
 KNOWLEDGE = r"\A(?://.*\n|\s)*+(?i:/knowledge|addtemporal|forbiddirect|requiredirect)[\s,]*$"
+# A line of lavaan's syntax, such as y ~ 0.5*x + w, f =~ a + b, a ~~ b or total := c + d.
+_FORMULA = r"[\w.]++(?: *+\+ *+[\w.]++)*+ *+(?:=~|~~?+|:=) *+(?:[\w.+*() ]|-(?!-))++(?:#.*+)?"
 _TEXT = {
     r"\A\s*\{\\rtf": "foreign.rtf",
     r"^ *@startuml": "foreign.plantuml",
@@ -26,14 +28,20 @@ _TEXT = {
     r'\A\s*belief network\s+"': "foreign.dsc",
     r"\A(?:%.*\n|\s)*+\*(?i:vertices|network)\s": "foreign.pajek",
     r"\A(?://.*\n|\s)*+bnet\s+\w+\s*\{": "foreign.netica",
-    r"\A(?:#.*\n|\s)*+(?:[\w.]++ *+~ *+[\w.+* ]++(?:\n\s*+|\Z))++\Z": "foreign.formulas",
+    rf"\A(?:#.*\n|\s)*+(?:{_FORMULA}(?:[;\n](?:#.*+|\s)*+|\Z))++\Z": "foreign.formulas",
+    r"^[#> ]*+(?:lavaan \(?\d[\d.-]*+\)? (?:ended|did|converged|--)"
+    r"|(?:Regressions|Latent Variables|Covariances): *+\n[#> ]*+Estimate )": "foreign.lavaan",
+    r'\A[\s#",;]*+(?:lhs|lval)[ \t",;]++op[ \t",;]++(?:rhs|rval)\b': "foreign.parameters",
+    r"^[#> ]*+(?:Coefficients:.*+\n[#> ]*+Estimate +Std\. Error|Mplus VERSION \d"
+    r"|\w[\w ]{0,40} Regression Results *+\n=====)": "foreign.model_summary",
     r"^ *\\(begin\{tikzpicture|documentclass)": "foreign.latex",
     KNOWLEDGE: "foreign.knowledge",
     r"\A(?:\s*<\?xml.*?>)?\s*<(bayesNet|semIm|graph>\s*<variables)": "foreign.tetrad_xml",
     r"\A(?:#.*\n|\s)*+[^\n<>,;]++<= *+[^\W\d][^\n<>]*+$": "foreign.parents",
     r"\Aversion https://git-lfs": "foreign.lfs",
     r'^ *(\[\d+,\] |\[,1\]|\[1\] "(?!\[)|# A tibble|IGRAPH \w)'
-    r"|^ *(Bayesian network learned via|Random/Generated Bayesian network)": "foreign.r_output",
+    r"|^ *(Bayesian network learned via|Random/Generated Bayesian network)"
+    r"|^ *Object of class .(pcAlgo|fciAlgo).": "foreign.r_output",
 }
 _MEMBERS = {
     r".*\.npy": "foreign.npz",

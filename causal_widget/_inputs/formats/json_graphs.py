@@ -24,6 +24,8 @@ _START = re.compile(
 )
 _ENDS = (("from", "to"), ("source", "target"), ("cause", "effect"), ("parent", "child"))
 _LISTS = {"edges", "links", "arcs"}
+# The keys under which a document may keep a list of neighbours for each node.
+_HOLDERS = ("graph", "dag", "adjacency", "adjacency_list", "adj", *sorted(_LISTS))
 # The keys of lists whose pairs are not plain arcs.
 _NO_ARCS = re.compile(
     r"undir|bidir|confound|forbid|remov|reject|exclu|delet|absent|miss|indep|black|\bnon?[_ ]",
@@ -75,14 +77,66 @@ def _read(document: Any, weight: Weight) -> Raw:
         return _tetrad(document)
     if parents.has_parents(document):
         return parents.read(document)
+    if _are_columns(document):
+        columns = [list(map(node_name, column)) for column in document.values()]
+        return read_columns(list(document), columns, _item_place, weight)
+    if (stated := _stated_neighbours(document)) is not None:
+        return stated
+    if _lists_neighbours(document) or any(_lists_neighbours(document.get(k)) for k in _HOLDERS):
+        raise graph_error("error.json_neighbours")
     nodes, links = _nodes_and_links(document)
     if lines := edge_strings.lines_in(links):
         return edge_strings.read(lines)
     if nodes is None and _are_rows(links):
         keys = list({key: None for link in links for key in link})
         columns = [[node_name(link.get(key)) for link in links] for key in keys]
-        return read_columns(keys, columns, lambda i: Message("place.item", number=i), weight)
+        return read_columns(keys, columns, _item_place, weight)
     return _node_link(nodes, links, document.get("directed", True), weight)
+
+
+def _item_place(number: int) -> Message:
+    return Message("place.item", number=number)
+
+
+def _is_flat(value: Any) -> bool:
+    return isinstance(value, list) and not any(isinstance(item, list | dict) for item in value)
+
+
+def _are_columns(document: dict[str, Any]) -> bool:
+    """Whether it is an edge list by columns, as in {"from": […], "to": […]}."""
+    if not all(map(_is_flat, document.values())) or not is_known_header(list(document)):
+        return False
+    # Nodes called cause and effect would be in each other's lists.
+    has_own_keys = any(item in document for column in document.values() for item in column)
+    return len(set(map(len, document.values()))) == 1 and not has_own_keys
+
+
+def _stated_neighbours(document: dict[str, Any]) -> RawEdges | None:
+    """The graph in {"children": {"a": ["b"]}}, or in the same under "parents"."""
+    sides = [side for side in ("children", "parents") if isinstance(document.get(side), dict)]
+    if len(sides) != 1 or not all(map(_is_flat, document[sides[0]].values())):
+        return None
+    if any(value and _holds_edges(key, value) for key, value in document.items() if key != "nodes"):
+        return None
+    edges, listed = EdgeCollector(), document[sides[0]]
+    for node, others in listed.items():
+        for other in map(_id, others):
+            edges.add(*((node, other) if sides == ["children"] else (other, node)))
+    declared = map(_id, document.get("nodes", ()))
+    return edges.finish(dict.fromkeys([*declared, *listed, *edges.linked]))
+
+
+def _lists_neighbours(value: Any) -> bool:
+    """Whether it gives each node some others, as names, as pairs with a weight, or as keys."""
+    if not isinstance(value, dict) or not value.keys().isdisjoint({"nodes", "elements", *_LISTS}):
+        return False
+    rows = [row for row in value.values() if row is not None]
+    if not all(isinstance(row, list | dict) for row in rows):
+        return False
+    if any(rows) and all(map(_is_flat, rows)):
+        return not any(map(edge_strings.lines_in, rows))
+    named = (item[0] if item and isinstance(item, list) else item for row in rows for item in row)
+    return any(node_name(name) in value for name in named if not isinstance(name, list | dict))
 
 
 def _nodes_and_links(document: dict[str, Any]) -> tuple[list[Any] | None, list[Any]]:
