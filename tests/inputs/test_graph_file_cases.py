@@ -380,6 +380,8 @@ def test_json_of_lists_that_says_what_they_are():
     check(cw.as_graph(json.dumps({"children": LISTS})), forward)
     check(cw.as_graph(json.dumps({"parents": LISTS})), ["thirst --> salt", "drink --> thirst"])
     check(cw.as_graph('{"from": ["salt", "thirst"], "to": ["thirst", "drink"]}'), forward)
+    columns = {"source": ["salt", "thirst"], "target": ["thirst", "drink"]}
+    check(cw.as_graph(json.dumps({"nodes": list(LISTS), "edges": columns})), forward)
     check(cw.as_graph('{"found": ["salt -> thirst", "thirst -> drink"]}'), forward)
 
 

@@ -80,6 +80,10 @@ def _read(document: Any, weight: Weight) -> Raw:
     if _are_columns(document):
         columns = [list(map(node_name, column)) for column in document.values()]
         return read_columns(list(document), columns, _item_place, weight)
+    for key in _LISTS:
+        if isinstance(table := document.get(key), dict) and _are_columns(table):
+            rows = zip(*table.values(), strict=True)
+            document = document | {key: [dict(zip(table, row, strict=True)) for row in rows]}
     if (stated := _stated_neighbours(document)) is not None:
         return stated
     if _lists_neighbours(document) or any(_lists_neighbours(document.get(k)) for k in _HOLDERS):
