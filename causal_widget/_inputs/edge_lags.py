@@ -105,10 +105,10 @@ class LagCollector:
         )
 
     def _attribute(self) -> str | None:
-        """The attribute that holds the lags. A tau with fractions is Kendall's, or an effect."""
+        """The attribute that holds the lags. A tau or a delay may be a measurement instead."""
         for key in sorted(self._written, key=lambda key: "lag" not in fold(key)):
-            numbers = map(_number, self._written[key].values())
-            if fold(key) != "tau" or not any(0 < number % 1 < 1 for number in numbers):
+            lags = [lag for own in self._written[key].values() for lag in _as_list(own)]
+            if re.search("lag|ラグ", fold(key)) or all(_number(lag).is_integer() for lag in lags):
                 return key
         return None
 

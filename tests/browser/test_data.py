@@ -2,6 +2,8 @@
 
 import pytest
 
+from ..panel.test_columns import GRAPHS as SURVEY_GRAPHS
+from ..panel.test_columns import SURVEY
 from ..panel.test_data import CSV, GRAPHS
 from .driver import eventually
 from .test_frame import is_inside
@@ -39,3 +41,22 @@ def test_two_graphs_and_a_table_lead_to_the_data_behind_a_pair(show, table_first
     eventually(lambda: bands(panel, 1), 0)
     panel.button("Undo").click()
     eventually(lambda: bands(panel, 1), 1)
+
+
+def test_a_survey_is_uploaded_and_one_of_its_columns_is_corrected(laptop):
+    panel = laptop(repr(SURVEY_GRAPHS))
+    panel.upload({"survey.csv": SURVEY.rename(columns={"dose": "mg"}).to_csv(index=False)})
+    tool = panel.open_tool("Graphs")
+    tool.get_by_label("Column for dose").select_option("mg")
+    tool.get_by_text("5 values, 6 missing").wait_for()
+    tool.get_by_label("Kind of site").select_option("category")
+    panel.settle()
+    tool.get_by_label("Missing values of pain").fill("77, 5")
+    tool.get_by_label("Missing values of pain").press("Enter")
+    tool.get_by_text("4 values").wait_for()
+    assert "contradicted" in panel.root.locator(".cw-title").first.inner_text()
+    assert tool.get_by_label("Kind of site").input_value() == "category"
+    assert (panel.root.bounding_box()["height"] <= 640, panel.notices("warning").count()) == (
+        True,
+        0,
+    )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from .driver import Panel
+from .driver import Panel, eventually
 from .test_basics import SACHS
 
 # anywidget makes a URL of our script just after it has started its two-second timer.
@@ -24,10 +24,11 @@ def stall_next_load(session):
 
 
 def assert_responds(session):
-    """The panel shows Sachs's graphs. anywidget may complain of its own timer, and of no more."""
+    """Work the first panel. anywidget may complain of its own timer, and of no more."""
     panel = Panel(session)
-    panel.pick("GES")
-    panel.wait_for_shd(37)
+    reference = panel.arcs(0)
+    panel.root.locator(".cw-swap").click()
+    eventually(lambda: panel.arcs(1), reference)
     panel.upload({"mine.txt": "raf -> mek"})
     assert panel.download(panel.button("Save panel"))[1].startswith(b'{"format"')
     assert "still busy" not in panel.root.inner_text()

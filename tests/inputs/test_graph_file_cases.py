@@ -415,3 +415,8 @@ def test_lavaan_summary(tmp_path, text, cause):
 
 def test_a_table_of_parameters_is_read_once_it_is_mended_as_told():
     assert weights(cw.as_graph("to,op,from,estimate\nmood,~,nap,0.4\n")) == {"nap mood": 0.4}
+
+
+@pytest.mark.parametrize("delay", [1.5, "10ms"])
+def test_a_delay_that_is_a_measurement_makes_no_lag(delay):
+    assert cw.as_graph(nx.DiGraph([("a", "b", {"delay": delay})])).nodes == ("a", "b")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 from ..._base.errors import GraphError, graph_error, line
@@ -68,7 +69,11 @@ def _read(document: Any, weight: Weight) -> Raw:
     if isinstance(document, list):
         if isinstance(document[0], list) and not isinstance(document[0][0], str):
             raise graph_error("error.json")  # rows of numbers could be a matrix or edges
-        document = {"elements" if "data" in list(document[0]) else "edges": document}
+        raw = _read({"elements" if "data" in list(document[0]) else "edges": document}, weight)
+        # Bare pairs could be any two columns of a table.
+        if isinstance(document[0], list) and isinstance(raw, RawEdges) and not raw.marked:
+            return replace(raw, layout="bare")
+        return raw
     if document.get("format") == COMPARISON:
         raise comparisons.in_json(document)
     if "nodes" not in document and "nodes" in (document.get("graph") or ()):
