@@ -122,8 +122,8 @@ class DataCheck(Wrapper[CheckResult]):
 
         >>> import numpy as np
         >>> data = np.random.default_rng(0).normal(size=(500, 2)).cumsum(axis=1)
-        >>> check("a -> b", data, nodes=list("ab")).columns.loc["a"].tolist()
-        ['number', 500, 0, '']
+        >>> check("a -> b", data, nodes=list("ab")).columns.loc["a"].to_dict()
+        {'kind': 'number', 'values': 500, 'missing': 0, 'note': ''}
         """
         import pandas as pd
 

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._base.errors import GraphError, graph_error
-from .._base.messages import listing
+from .._base.messages import Message, listing
 from .._base.types import Ints
 from .._graph.nodes import in_words
 from .data_cells import decimal_mark
 from .files import text_of
 from .formats import foreign, xlsx
 from .tables import delimited
-from .tables.cells import is_text, to_number
+from .tables.cells import is_number, is_text, to_number
 from .tables.grid import Grid
-from .tables.headers import is_known_header
+from .tables.headers import is_known_header, mostly
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,6 +69,9 @@ def read_data(content: bytes | str, nodes: Collection[str]) -> DataFile:
     is_wider = len(body) and (body.widths == grid.widths[0] + 1).all()
     if is_wider and body.width > grid.widths[0]:
         header = ["", *header[:-1]]  # R leaves out the corner above its row names
+    if _opens_with_units(body):
+        notes.append(Message("table.units", line=int(body.lines[0])))
+        body = body[1:]
     # A first column without a name holds the rows' numbers, names or dates.
     named = [j for j, name in enumerate(header) if name]
     index = pd.Index(body.cells[:, named[0] - 1], dtype=object) if named and named[0] else None
@@ -152,6 +155,15 @@ def _from_header(grid: Grid, nodes: Collection[str]) -> Grid:
     usual = Counter(filled).most_common(1)[0][0]
     full = next(i for i, count in enumerate(filled) if count >= max(usual - 1, min(usual, 2)))
     return grid[known.index(max(known)) if max(known) > 1 else full :]
+
+
+def _opens_with_units(body: Grid) -> bool:
+    """Whether the first row holds units or descriptions: no number, and no column's category."""
+    if len(body) < 3 or not all(is_text(cell) for cell in body.row(0) if cell):
+        return False
+    below = [body[1:].column(j) for j in range(body.width)]
+    is_category = (cell and cell in below[j] for j, cell in enumerate(body.row(0)))
+    return any(mostly(column, is_number) for column in below) and not any(is_category)
 
 
 def _without_footer(body: Grid) -> Grid:

@@ -131,7 +131,7 @@ def with_data(state: State, data: Any, options: ReadingOptions, given: Container
     """The table has to serve the graphs that the code gives. Others only lose their findings."""
     table = DataTable.of(data, options.nodes, state.graphs.values())
     own = {name: graph for name, graph in state.graphs.items() if name in given}
-    check = ShownCheck.of_table(table, own)
+    check = ShownCheck.of_table(table, own).with_choices_of(state)
     state = check.opened_in(state)
     warn(check.table_notes(state))
     return state

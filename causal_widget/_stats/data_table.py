@@ -44,6 +44,9 @@ class Cells:
     lines: Ints | None = None
     decimal: str | None = None
     notes: tuple[str, ...] = ()
+    # A stored table has these in place of the columns that they came from.
+    timeline: Timeline | None = None
+    clusters: Ints | None = None
 
     def place(self, position: int) -> Message:
         """What messages call a row."""
@@ -81,7 +84,9 @@ class DataTable:
         # For each column that has been read, those read before it that it repeats.
         self._repeated: dict[str, list[str]] = {}
         # The number of each row's cluster, if the options name a column of them.
-        self.clusters = None if options.clusters is None else self._clusters(options.clusters)
+        self.clusters = (
+            cells.clusters if options.clusters is None else self._clusters(options.clusters)
+        )
 
     @classmethod
     def of(
@@ -142,13 +147,10 @@ class DataTable:
 
         frame = pd.DataFrame({name: column.as_cells() for name, column in columns.items()})
         frame = frame.reindex(range(len(timeline.order)))
-        table = cls(Cells(frame, notes=notes), TableOptions(missing=()))
-        table.columns, table.timeline, table.clusters = columns, timeline, clusters
+        cells = Cells(frame, notes=notes, timeline=timeline, clusters=clusters)
+        table = cls(cells, TableOptions(missing=()))
+        table.columns = columns
         return table
-
-    def read_with(self, **changes: Any) -> DataTable:
-        """The same cells with other options."""
-        return DataTable(self.cells, replace(self.options, **changes))
 
     def only(self, names: Collection[str], *, is_lagged: bool) -> DataTable:
         """A table of these columns as they were read, and nothing else of the user's."""
@@ -204,7 +206,7 @@ class DataTable:
 
     @cached_property
     def timeline(self) -> Timeline:
-        return find_timeline(self._with_index, self.rows, self.clusters)
+        return self.cells.timeline or find_timeline(self._with_index, self.rows, self.clusters)
 
     def notes_on(self, names: Collection[str], *, is_lagged: bool = False) -> list[str]:
         """What was assumed of the table, and of these columns."""

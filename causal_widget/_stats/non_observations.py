@@ -109,8 +109,9 @@ def _sums_up(row: Floats, label: str, above: Floats) -> bool:
         agrees = (np.abs(row - figures) <= tolerance) & (spread > 0)
         chances = np.where(is_far, 1e-6, 2 * tolerance / spread.clip(min=1e-300)).clip(max=1)
         is_most = 2 * agrees.sum() > (spread > 0).sum()
-        is_all = (agrees | (spread == 0)).all()
-        if is_most and ((is_labelled and is_all) or chances[agrees].prod() < _COINCIDENCE):
+        # On a scale of 1 to 5, an answer of 1 from South Dakota is a rounded SD too.
+        is_plain = (agrees | (spread == 0)).all() and (label != "sd" or (row % 1).any())
+        if is_most and ((is_labelled and is_plain) or chances[agrees].prod() < _COINCIDENCE):
             return True
     return False
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -35,6 +35,16 @@ class TableOptions:
             for_all,
             {node_name(name): _listed("missing", own) for name, own in by_column.items()},
             None if clusters is None else node_name(clusters),
+        )
+
+    def within(self, columns: Container[str]) -> TableOptions:
+        """The options that concern these columns, for another table that has only those."""
+        return TableOptions(
+            frozenset(name for name in self.categories if name in columns),
+            self.missing,
+            {name: own for name, own in self.missing_by_column.items() if name in columns},
+            self.clusters if self.clusters is not None and self.clusters in columns else None,
+            {name: node for name, node in self.nodes.items() if name in columns},
         )
 
     def missing_in(self, column: str) -> tuple[str, ...] | None:

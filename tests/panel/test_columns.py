@@ -7,8 +7,10 @@ import pytest
 import causal_widget as cw
 
 from ..panels import content, errors, notices, press, sent, upload
+from ..support import ROOT
 from .test_leaks import WORD, leaks
 
+SAVED = ROOT / "tests" / "saved"
 GRAPHS = {"chain": "site -> dose -> pain", "fork": "site -> dose; site -> pain"}
 RNG = np.random.default_rng(0)
 SURVEY = pd.DataFrame(
@@ -67,7 +69,7 @@ def test_a_column_of_another_name_is_matched_and_the_table_is_not_discarded(pane
 
 
 def test_nothing_that_is_saved_names_a_spare_column_or_holds_its_cells(panel, tmp_path):
-    panel._act("set_cluster", column=WORD)
+    panel._act("set_cluster", column="site")
     assert WORD in rows(panel)
     panel.save(tmp_path / "saved with the section open.cwpanel")
     assert WORD not in panel._controls.bridge.tool
@@ -93,3 +95,17 @@ def test_a_heading_counts_the_claims_that_had_too_few_rows(make):
     with pytest.warns(cw.GraphWarning, match="only 10 of the 200"):
         panel = make(GRAPHS, data=SURVEY.assign(pain=SURVEY["pain"][:10]))
     assert "0 contradicted · 2 untested" in str(sent(panel, "drawing"))
+
+
+def test_the_choices_are_work_and_apply_to_the_table_when_it_comes_again(make, tmp_path):
+    text = SURVEY.rename(columns={"dose": "mg"}).to_csv(index=False)
+    upload(panel := make(GRAPHS), "survey.csv", text)
+    panel._act("match_column", node="dose", column="mg")
+    panel._act("set_kind", column="site", is_category=True)
+    panel._act("set_missing", column="pain", text="77, 5")
+    panel._act("set_cluster", column=WORD)
+    assert sent(panel, "status")["unsaved"]
+    panel.save(tmp_path / "a.cwpanel")
+    for opened in (make(tmp_path / "a.cwpanel"), make(SAVED / "v3" / "columns.cwpanel")):
+        upload(opened, "survey.csv", text)
+        assert (fit(opened), rows(opened)) == (fit(panel), rows(panel))

@@ -126,6 +126,8 @@ OTHERS |= {"compute_harm", "show_run", "plot_runs", "show_test"}
 OTHERS |= {"keep_shared"}
 # And test_data.py these.
 OTHERS |= {"use_as_data", "remove_data", "pair_plots", "open_edit"}
+# And test_columns.py and test_doubtful_lists.py these.
+OTHERS |= {"set_kind", "set_missing", "set_cluster", "match_column", "use_as_graph"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 

@@ -30,6 +30,7 @@ from ..._scores.fits import Claim, Estimate, Fit
 from ..._scores.pair import AlignedPair
 from ..._stats.check import Checker, Scope
 from ..._stats.data_table import DataTable
+from ..._stats.table_options import TableOptions
 from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of, reread
@@ -70,6 +71,15 @@ class FitRecord(Record):
     estimates: list[tuple[tuple[str, ...], _Number, _Number, _Number, Note | None]]
 
 
+class ChoicesRecord(Record):
+    """How the user had the table's columns read. They go by the table's own names."""
+
+    categories: list[str]
+    missing: dict[str, tuple[str, ...]]
+    clusters: str | None
+    nodes: dict[str, str]
+
+
 class CheckRecord(Record):
     """The estimates are of the effect of `exposure` on `outcome`."""
 
@@ -79,6 +89,7 @@ class CheckRecord(Record):
     outcome: str | None
     fits: list[FitRecord]
     spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
+    choices: ChoicesRecord | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +112,8 @@ class ShownCheck(Result):
     saved: Sequence[_Saved] = ()
     level: str | None = None
     saved_spreads: Mapping[str, float] = field(default_factory=dict)
+    # The table's options, once the user has changed any in the panel.
+    choices: TableOptions | None = None
     _memo: Memo = field(default_factory=Memo)
 
     @classmethod
@@ -117,6 +130,26 @@ class ShownCheck(Result):
         checker.all_located(graphs, EXACT)
         return cls(table.rows, checker)
 
+    def carried_over(self, old: State, new: State) -> State:
+        return new.with_result(self.with_choices_of(new))
+
+    def with_choices_of(self, state: State) -> ShownCheck:
+        """A new table is read as the user had the last one read, as far as it has those columns."""
+        earlier = ShownCheck.held_by(state)
+        if self.checker is None or self.choices or earlier is None or earlier.choices is None:
+            return self
+        table = self.checker.table
+        choices = earlier.choices.within(table.unit_names)
+        try:
+            checker = Checker(DataTable(table.cells, choices))
+        except GraphError:  # its column of clusters is of no use
+            checker = Checker(DataTable(table.cells, choices := replace(choices, clusters=None)))
+        return replace(self, checker=checker, choices=choices, _memo=Memo())
+
+    @property
+    def is_work(self) -> bool:
+        return self.choices is not None
+
     @property
     def holds_data(self) -> bool:
         return self.checker is not None
@@ -129,7 +162,7 @@ class ShownCheck(Result):
 
     def opened_in(self, state: State) -> State:
         is_new = self.key not in state.results
-        state = self.applied_to(state.with_result(self))
+        state = self.applied_to(state.with_result(self.with_choices_of(state)))
         return state.changed(listing="claims") if is_new else state
 
     def applied_to(self, state: State) -> State:
@@ -309,7 +342,9 @@ class ShownCheck(Result):
             )
             fits: Any = [msgspec.Raw(part) for part in parts]
             level, spreads = state.compared.level, dict(self.spreads(state))
-            return as_json(CheckRecord(self.rows, level, *effect, fits, spreads))
+            return as_json(
+                CheckRecord(self.rows, level, *effect, fits, spreads, self._choices_record())
+            )
 
         return self._memo.remembered("record", (tuple(keys.values()), effect), whole)
 
@@ -318,7 +353,16 @@ class ShownCheck(Result):
         kept = [s for s in self.saved if any(_is_part(s.graph, g) for g in state.graphs.values())]
         level, effect = (kept[0].level, kept[0].effect) if kept else (EXACT.name, (None, None))
         fits = [_fit_record(each.graph, each.fit, each.estimates) for each in kept]
-        return as_json(CheckRecord(self.rows, level, *effect, fits, dict(self.saved_spreads)))
+        spreads = dict(self.saved_spreads)
+        return as_json(
+            CheckRecord(self.rows, level, *effect, fits, spreads, self._choices_record())
+        )
+
+    def _choices_record(self) -> ChoicesRecord | None:
+        if (own := self.choices) is None:
+            return None
+        missing, nodes = dict(own.missing_by_column), dict(own.nodes)
+        return ChoicesRecord(sorted(own.categories), missing, own.clusters, nodes)
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
@@ -336,7 +380,11 @@ class ShownCheck(Result):
             ]
             effect = check.exposure, check.outcome
             saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
-        return cls(check.rows, saved=saved, saved_spreads=check.spreads)
+        choices = None
+        if own := check.choices:
+            categories = frozenset(own.categories)
+            choices = TableOptions(categories, None, own.missing, own.clusters, own.nodes)
+        return cls(check.rows, saved=saved, saved_spreads=check.spreads, choices=choices)
 
 
 def _about_several(warnings: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Literal, TypedDict
 
 import numpy as np
@@ -67,8 +68,9 @@ def _table(state: State) -> DataTable:
 
 
 def _read_again(state: State, **changes: Any) -> State:
-    table = _table(state)
-    return state.with_result(ShownCheck.of_table(table.read_with(**changes), {}))
+    old = _table(state)
+    table = DataTable(old.cells, replace(old.options, **changes))
+    return state.with_result(replace(ShownCheck.of_table(table, {}), choices=table.options))
 
 
 @action

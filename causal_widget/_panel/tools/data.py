@@ -8,6 +8,7 @@ from ..doubtful_lists import is_held_back
 from ..entries import Entry
 from ..results.check import ShownCheck
 from ..state import Alert, State
+from .columns import table_in
 
 
 def is_data(entry: Entry, state: State) -> bool:
@@ -32,8 +33,9 @@ def with_data(state: State, file: str, content: bytes) -> State:
     named_alike = {name: g for name, g in shown.items() if not table.columns_for(g)[1]}
     truth = state.compared.truth and ShownCheck.key in state.results
     state = ShownCheck.of_table(table, named_alike).opened_in(_without_refused_tables(state))
-    if len(named_alike) < len(shown) or not shown:
-        state = state.changed(tool="graphs", section="data" if shown else "files", page=0)
+    matched = table_in(state) or table
+    if any(matched.columns_for(graph)[1] for graph in shown.values()):
+        state = state.changed(tool="graphs", section="data", page=0)
     said = Message(
         "check.added" if shown else "table.added_first", file=quote(file), rows=table.rows
     )

@@ -51,7 +51,7 @@ function columnRows({ say, send }: Context, row: ColumnRow, index: number): Chil
     onchange: ({ target }: Event) => setMissing((target as HTMLInputElement).value.trim() || null),
   });
   const remarks = [
-    row.notes.join(" "),
+    h("span", {}, [row.counts, ...row.notes].filter(Boolean).join(" · ")),
     row.hasCodes && button(say("data_keep"), () => setMissing("")),
     row.missing === "" && button(say("automatic"), () => setMissing(null)),
   ];
@@ -59,15 +59,14 @@ function columnRows({ say, send }: Context, row: ColumnRow, index: number): Chil
     h(
       "tr",
       { key: `column ${index}` },
-      h("th", { scope: "row" }, name, h("div", { class: "cw-hint" }, row.counts)),
+      h("th", { scope: "row" }, name),
       h("td", {}, row.hasNumbers ? kindMenu : kind && say(`data_${kind}`)),
       h("td", {}, missing),
     ),
-    remarks.some(Boolean) &&
-      h(
-        "tr",
-        { key: `notes ${index}`, class: "cw-column-notes" },
-        h("td", { colspan: 3, class: row.isDoubtful ? "cw-warning" : "cw-hint" }, ...remarks),
-      ),
+    h(
+      "tr",
+      { key: `notes ${index}`, class: "cw-column-notes" },
+      h("td", { colspan: 3, class: row.isDoubtful ? "cw-warning" : "cw-hint" }, ...remarks),
+    ),
   ];
 }
