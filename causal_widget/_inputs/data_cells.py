@@ -18,7 +18,7 @@ MISSING_MARKS = frozenset("*?.")
 _BLANK = {"", "na", "n/a", "#n/a", "nan", "<na>", "null"}
 _THOUSANDS = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([{decimal}]\d+)?")
-    for mark, decimal in {" ": ".,", ",": ".", ".": ","}.items()
+    for mark, decimal in {" ": ".,", "'": ".,", "’": ".,", ",": ".", ".": ","}.items()
 }
 _PLAIN = re.compile(r"[+-]?\d+(\.\d+)?")
 _NEGATIVE = re.compile(r"\((.*\d)\)|(.*\d)-|[▲△] ?(.*\d)")
@@ -58,7 +58,7 @@ def read_cells(
         # 1,234 could be either, unless another cell has a second mark, decimals or no mark at all.
         other = "," if mark == "." else "."
         is_clear = decimal == other or any(text.count(mark) > 1 or other in text for text in own)
-        is_clear |= mark == " " or (mark == "," and any(map(_PLAIN.fullmatch, texts.values())))
+        is_clear |= mark not in ".," or (mark == "," and any(map(_PLAIN.fullmatch, texts.values())))
         if own and is_clear and mark != decimal and all(map(grouped.fullmatch, own)):
             texts = {cell: text.replace(mark, "") for cell, text in texts.items()}
     numbers = {cell: _number(text) for cell, text in texts.items()}

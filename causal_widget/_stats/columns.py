@@ -23,23 +23,10 @@ if TYPE_CHECKING:
 # Numbers with no more values than this may be codes, beside which a word is one more category.
 _FEW_CODES = 10
 # The numbers with which surveys and instruments write "refused", "do not know" and "no reading".
-_CODES = np.array(
-    [
-        sign * float(code)
-        for sign in (1, -1)
-        for n in range(1, 9)
-        for code in (
-            "9" * n,
-            "9" * n + "9",
-            "9" * n + "8",
-            "9" * n + "7",
-            "8" * n + "8",
-            "7" * n + "7",
-            "9" * n + "9.9",
-            "9" * n + "9.99",
-        )
-    ]
-)
+_ENDINGS = ("99", "98", "97", "99.9", "99.99")
+_LONG_CODES = [float("9" * n + ending) for n in range(8) for ending in _ENDINGS]
+_LONG_CODES += [float(digit * n) for digit in "78" for n in range(2, 10)]
+_CODES = np.array([*_LONG_CODES, 7, 8, 9, *(-code for code in [*_LONG_CODES, 66, *range(1, 10)])])
 _WORLD_REGION = re.compile(r"(?i)eu|europe|asia|africa|oceania|emea|apac|latam")
 _MOST_WILD = 5
 
@@ -195,13 +182,18 @@ def missing_codes(numbers: Floats) -> list[float]:
     if not is_candidate.any() or not len(others) or others.min() == others.max():
         return []
     low, high, codes = others.min(), others.max(), []
+    # Unlike a count, a scale such as 1 to 5 does not thin out at its end.
+    is_scale = high < 9 and np.array_equal(np.unique(others), np.arange(max(low, 0), high + 1))
+    is_scale = is_scale and (others == high).mean() >= 0.03
     candidates, counts = np.unique(known[is_candidate], return_counts=True)
     for code, count in sorted(zip(candidates, counts, strict=True), key=lambda each: abs(each[0])):
         gap = max(code - high, low - code)
         # One cell may be the end of a long tail, so it has to lie farther out than several do.
         is_far = gap >= (high - low) * (1 if count > 1 else 3) and gap > abs(code) / 4
-        if code == 9:  # only after a short scale, such as 1 to 5
-            is_far &= high < code and np.array_equal(np.unique(others), np.arange(low, high + 1))
+        if 0 < code <= 9:
+            is_far = 9 in candidates and code - high >= (2 if count > 1 else 4) and is_scale
+        elif -7 < code < 0:  # a scale around 0 has 0 too, or else is short
+            is_far = low >= 1 and high > 3 and count > 1
         elif code < 0 <= low:  # no other value is negative
             is_far |= code < -9 or count > 1
         if is_far:

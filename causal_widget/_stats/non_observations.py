@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,11 +15,14 @@ from .._base.errors import GraphError
 from .._base.types import Floats
 from .._graph.nodes import node_name
 from .._inputs.data_cells import read_cells, tidied
+from .._inputs.tables.cells import is_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_SUMMARIES, _MOST_COLUMNS = 8, 12
+_MOST_SUMMARIES, _MOST_COLUMNS = 12, 6
+# Beside or around a matrix of correlations stand names, means, SDs and counts.
+_MOST_MARGINS = 6
 _TOTAL = re.compile(
     r"(grand|sub)?totals?|sum|summe|gesamt|somme|suma|mean|average|mittelwert|moyenne"
     r"|(合|総|小|総合)?計|平均値?"
@@ -36,7 +40,7 @@ _STATISTICS: dict[str, Callable[[Floats], Any]] = {
     "median|50%|中央値": partial(np.nanmedian, axis=1),
     "75%": partial(np.nanquantile, q=0.75, axis=1),
     "max|maximum|最大値?": partial(np.nanmax, axis=1),
-    "n|count|件数": lambda columns: np.isfinite(columns).sum(axis=1),
+    "n|validn|count|件数": lambda columns: np.isfinite(columns).sum(axis=1),
 }
 _UNLABELLED = list(_STATISTICS)[:4]
 _LABEL = re.compile("|".join([_TOTAL.pattern, *_STATISTICS]))
@@ -56,11 +60,13 @@ def count_summaries(frame: pd.DataFrame, decimal: str | None) -> int:
     chosen = [column for _, column in zip(range(_MOST_COLUMNS), numeric, strict=False)]
     numbers = np.array(chosen).reshape(len(chosen), len(frame))
     labels = [_label(frame, row) for row in range(-most, 0)]
-    is_blank = [not any(map(node_name, frame.iloc[row])) for row in range(-most, 0)]
     for count in range(most, 0, -1):
         above = numbers[:, :-count]
-        filled = [row for row in range(-1, -count - 1, -1) if not is_blank[row]]
-        if filled and all(_sums_up(numbers[:, row], labels[row], above) for row in filled):
+        # Below the first, a row with a label of its own may hold any statistic.
+        if _sums_up(numbers[:, -count], labels[-count], above) and all(
+            _is_apart(frame, row) or _sums_up(numbers[:, row], labels[row], above)
+            for row in range(1 - count, 0)
+        ):
             return count
     return 0
 
@@ -74,6 +80,16 @@ def _numbers(cells: pd.Series[Any], decimal: str | None) -> Floats:
         if np.isfinite(read_cells(list(map(node_name, cells.iloc[:50])), decimal)[0]).any():
             return read_cells(list(map(node_name, cells.tolist())), decimal)[0]
     return np.full(len(cells), np.nan)
+
+
+def _is_apart(frame: pd.DataFrame, row: int) -> bool:
+    """Whether a row is blank, or has a word that no row above it has in that place."""
+    cells = [frame.index[row], *frame.iloc[row]]
+    columns = [frame.index, *(column for _, column in frame.items())]
+    return not any(map(node_name, cells[1:])) or any(
+        isinstance(cell, str) and is_text(cell) and cell not in column.tolist()[:row]
+        for cell, column in zip(cells, columns, strict=True)
+    )
 
 
 def _label(frame: pd.DataFrame, row: int) -> str:
@@ -123,13 +139,22 @@ def _rounding(number: float) -> float:
 
 
 def is_covariance_matrix(frame: pd.DataFrame, decimal: str | None) -> bool:
-    """Whether the table is square and symmetric, or is one triangle of such a matrix."""
-    size = len(frame)
-    if size < 2 or frame.shape[1] - size not in (0, 1):  # a first column may hold the names
+    """Whether all but the table's margins is a symmetric matrix, or one triangle of it."""
+    if abs(frame.shape[0] - frame.shape[1]) > _MOST_MARGINS or min(frame.shape) < 2:
         return False
-    matrix = np.array([_numbers(frame.iloc[:, j], decimal) for j in range(-size, 0)])
-    is_known = np.isfinite(matrix)
-    if not (is_known | is_known.T).all() or not (np.diag(matrix) > 0).all():
+    numbers = np.array([_numbers(column, decimal) for _, column in frame.items()]).T
+    for top, left in product(range(_MOST_MARGINS), repeat=2):
+        size = min(frame.shape[0] - top, frame.shape[1] - left)
+        is_large = size >= max(max(frame.shape) - _MOST_MARGINS, min(len(frame), 3))
+        if is_large and _is_symmetric(numbers[top : top + size, left : left + size]):
+            return True
+    return False
+
+
+def _is_symmetric(matrix: Floats) -> bool:
+    """A few rows of whole numbers may be symmetric by chance, so it must hold fractions."""
+    is_known, is_diagonal = np.isfinite(matrix), np.eye(len(matrix), dtype=bool)
+    if not (is_known | is_known.T | is_diagonal).all() or (np.diag(matrix) <= 0).any():
         return False
-    both = is_known & is_known.T
-    return bool(np.allclose(matrix[both], matrix.T[both]))
+    both, others = is_known & is_known.T, matrix[is_known & ~is_diagonal]
+    return bool((others % 1).any() and np.allclose(matrix[both], matrix.T[both]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,9 +10,8 @@ import numpy as np
 
 from .._base.messages import Message, listing
 from .._base.types import Floats, Ints
-from .._graph.nodes import node_name
-from .._inputs.data_cells import tidied
 from .._inputs.tables.headers import word
+from .dates import as_times, ranks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +21,7 @@ _TIME_WORDS = [
     re.compile(words)
     for words in (
         "year|yr|jahr|年|年度",
-        "quarter|qtr|四半期",
+        "season|quarter|qtr|四半期",
         "month|monat|月|年月",
         "week|週",
         "day|date|datum|日|日付|年月日",
@@ -34,8 +32,6 @@ _TIME_WORDS = [
 _UNIT_WORD = re.compile(
     r"\w*id|person|subject|participant|patient|unit|series|firm|country|state|個人|被験者|企業"
 )
-_YEAR_FIRST = re.compile(r"[12]\d{3}([-/.年]\d{1,2}(\D|$)|-?[QM]\d|年$)")
-_YEAR_LAST = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b|.*[A-Za-z]{3}.*[12]\d{3}$")
 
 
 class Timeline(NamedTuple):
@@ -64,114 +60,122 @@ class _Clock(NamedTuple):
     names: list[str]
     times: Floats
     are_dates: bool
+    # Whether it is an index or is called after time. Other dates may be birthdays.
+    is_named: bool = True
+
+
+class _Reading(NamedTuple):
+    """The rows by one clock. Of several, the one with the least `doubt` is taken."""
+
+    doubt: tuple[bool, bool, int]
+    timeline: Timeline
 
 
 def find_timeline(
     columns: Mapping[str, pd.Series[Any]], rows: int, clusters: Ints | None
 ) -> Timeline:
-    """`columns` include the levels of the index."""
-    for clock in _clocks(columns):
-        others = {name: cells for name, cells in columns.items() if name not in clock.names}
-        units = _units(others, clock.times) if clusters is None else clusters
-        if timeline := _in_order(clock, units):
-            return timeline
-    if clusters is None:
-        return Timeline.as_listed(rows)
-    order = np.argsort(clusters, kind="stable")
-    return Timeline(order, clusters[order])
-
-
-def _clocks(columns: Mapping[str, pd.Series[Any]]) -> list[_Clock]:
-    """The ways in which the columns may tell the time, the likeliest first."""
-    import pandas as pd
-
-    dated, counted = [], []
-    for name, cells in columns.items():
-        rank = next((i for i, words in enumerate(_TIME_WORDS) if words.fullmatch(word(name))), None)
-        if (dates := _dates(cells)) is not None:
-            dated.append(_Clock([name], dates, are_dates=True))
-        elif rank is not None:
-            numbers = pd.to_numeric(cells, errors="coerce").to_numpy(float, na_value=np.nan)
-            if np.isfinite(numbers).all():
-                counted.append((rank, _Clock([name], numbers, are_dates=False)))
-    parts = dated[:1] + [clock for _, clock in sorted(counted, key=lambda each: each[0])]
-    if len(parts) < 2:
-        return parts
-    # A year and a month tell the time together.
-    together = _Clock([c.names[0] for c in parts], _ranks([c.times for c in parts]), bool(dated))
-    alone = [c for c in parts if len(np.unique(c.times)) == len(np.unique(together.times))]
-    return [*alone, together, *parts]
-
-
-def _ranks(keys: Any) -> Floats:
-    """Each row's place among the distinct rows, when they are sorted by these keys in turn."""
-    return np.unique(np.array(keys).T, axis=0, return_inverse=True)[1].ravel().astype(float)
-
-
-def _dates(cells: pd.Series[Any]) -> Floats | None:
-    """The ranks of a column's dates, or None if it holds anything else."""
-    import pandas as pd
-
-    if cells.isna().any() or cells.dtype.kind in "iufb":
-        return None
-    if cells.dtype.kind in "mM" or isinstance(cells.dtype, pd.PeriodDtype):
-        return cells.factorize(sort=True)[0].astype(float)
-
-    def written(cell: object) -> str:  # a workbook's date comes with its address
-        return tidied(re.sub("^\u2063\\w+: |\u2063$", "", node_name(cell)))
-
-    first = written(cells.iloc[0])
-    if not (_YEAR_FIRST.match(first) or _YEAR_LAST.match(first)):
-        return None
-    texts = list(map(written, cells.tolist()))
-    if all(map(_YEAR_FIRST.match, texts)):
-        parts = [[*map(int, re.findall(r"\d+", text)), *[0] * 7][:7] for text in texts]
-        return _ranks(np.array(parts, dtype=float).T)
+    """`columns` include the levels of the index, whose names are blank if they have none."""
+    clocks, unread = _clocks(columns)
+    others = {name: cells for name, cells in columns.items() if _unit_of_time(name) is None}
     readings = []
-    for day_first in (False, True):
-        with warnings.catch_warnings(action="ignore"):  # pandas says which order it has found
-            dates = pd.to_datetime(pd.Series(texts), dayfirst=day_first, errors="coerce", utc=True)
-        if dates.notna().all():
-            readings.append(dates.factorize(sort=True)[0].astype(float))
-    # 01/02/2024 is read in the way in which neighbouring rows lie closest in time.
-    return min(readings, key=lambda ranks: np.abs(np.diff(ranks)).sum(), default=None)
+    for clock in clocks:
+        spare = {name: cells for name, cells in others.items() if name not in clock.names}
+        units = _units(spare, clock.times) if clusters is None else clusters
+        if reading := _in_order(clock, units):
+            readings.append(reading)
+        elif clock.are_dates:
+            unread += clock.names
+    if readings:
+        return min(readings, key=lambda reading: reading.doubt).timeline
+    notes = (Message("table.as_listed", names=_listed(unread[:1])),) if unread else ()
+    series = np.zeros(rows, dtype=int) if clusters is None else clusters
+    order = np.argsort(series, kind="stable")
+    return Timeline(order, series[order], notes)
+
+
+def _unit_of_time(name: str) -> int | None:
+    """Where a column's name stands among the units of time, from the longest to the shortest."""
+    return next((i for i, words in enumerate(_TIME_WORDS) if words.fullmatch(word(name))), None)
+
+
+def _clocks(columns: Mapping[str, pd.Series[Any]]) -> tuple[list[_Clock], list[str]]:
+    """The ways in which the columns may tell the time, and the columns of time that cannot."""
+    clocks, parts, unread = [], [], []
+    for name, cells in columns.items():
+        unit = _unit_of_time(name)
+        if found := as_times(cells, is_named=unit is not None):
+            clocks.append(_Clock([name], *found, is_named=unit is not None or not name.strip()))
+            if unit is not None:
+                parts.append((unit, clocks[-1]))
+        elif unit is not None:
+            unread.append(name)
+    if len(parts) > 1:  # a year and a month tell the time together
+        ordered = [clock for _, clock in sorted(parts, key=lambda part: part[0])]
+        times = ranks([clock.times for clock in ordered])
+        clocks.append(_Clock([clock.names[0] for clock in ordered], times, are_dates=True))
+    return clocks, unread
+
+
+def _is_monotonic(steps: Floats | Ints) -> bool:
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _units(columns: Mapping[str, pd.Series[Any]], times: Floats) -> Ints | None:
-    """The person or series of each row, if times recur and a column tells their rows apart."""
-    if len(np.unique(times)) == len(times):
+    """The person or series of each row, if a column tells apart the rows of each time."""
+    most_at_once = np.unique(times, return_counts=True)[1].max()
+    if most_at_once == 1 and _is_monotonic(np.diff(times)):
         return None
     found = []
     for name, cells in columns.items():
-        if not name.strip() or _UNIT_WORD.fullmatch(word(name)) or cells.dtype.kind == "O":
-            codes, distinct = cells.factorize()
-            if len(distinct) <= len(times) / 2 and len(np.unique(codes + 1j * times)) == len(times):
-                found.append(codes)
+        codes, distinct = cells.factorize()
+        # Under any other name, it must have about as many values as there are rows at one time.
+        is_named = not name.strip() or _UNIT_WORD.fullmatch(word(name))
+        most = len(times) / 2 if is_named else min(2 * most_at_once - 1, len(times) / 2)
+        if 1 < len(distinct) <= most and len(np.unique(codes + 1j * times)) == len(times):
+            found.append(codes)
     return min(found, key=np.max, default=None)
 
 
-def _in_order(clock: _Clock, units: Ints | None) -> Timeline | None:
+def _in_order(clock: _Clock, units: Ints | None) -> _Reading | None:
     """None if the column does not tick as a clock does, like one of reaction times."""
-    times = clock.times
+    times, names, has_units = clock.times, _listed(clock.names), units is not None
+    directions, recurs = np.sign(np.diff(times)), len(np.unique(times)) < len(times)
+    if recurs and not has_units and directions.any() and _is_monotonic(directions):
+        return _by_direction(directions, names)
     if units is None:
         units = np.zeros(len(times), dtype=int)
-        if len(np.unique(times)) < len(times):  # a series ends where time starts again
-            directions = np.sign(np.diff(times))
+        if recurs:  # a series ends where time starts again
             units[1:] = np.cumsum(directions != np.sign(directions.sum()))
     order = np.lexsort((times, units))
     steps, is_same_unit = np.diff(times[order]).round(9), np.diff(units[order]) == 0
     if 2 * is_same_unit.sum() < len(times) - 1 or not steps[is_same_unit].all():
         return None
     sizes, counts = np.unique(steps[is_same_unit], return_counts=True)
-    is_regular = 2 * counts.max() > counts.sum()
-    row_steps = np.diff(order)[is_same_unit]
-    if not (clock.are_dates or is_regular or (row_steps > 0).all() or (row_steps < 0).all()):
+    is_regular, row_steps = 2 * counts.max() > counts.sum(), np.diff(order)[is_same_unit]
+    is_shuffled = not _is_monotonic(row_steps)
+    if is_shuffled and not (clock.is_named and (clock.are_dates or is_regular)):
         return None
+    if recurs and not (has_units or is_regular):
+        return None
+    # A step of 1/12 may be written as 0.08 or 0.09.
     is_skipped = (steps > 1.5 * sizes[counts.argmax()]) & is_regular
-    series = np.append(0, np.cumsum(~is_same_unit | is_skipped))
-    names, notes = listing([name.strip() or "index" for name in clock.names]), list[str]()
+    series, notes = np.append(0, np.cumsum(~is_same_unit | is_skipped)), list[str]()
     if (row_steps < 0).any():
         notes.append(Message("table.sorted", names=names))
     if series[-1]:
         notes.append(Message("table.series", names=names, count=int(series[-1]) + 1))
-    return Timeline(order, series, tuple(notes))
+    doubt = is_shuffled, not has_units, int(series[-1])
+    return _Reading(doubt, Timeline(order, series, tuple(notes)))
+
+
+def _by_direction(directions: Floats, names: str) -> _Reading:
+    """A coarse clock, such as the year of monthly rows, tells only which end is the earlier."""
+    timeline = Timeline.as_listed(len(directions) + 1)
+    if directions.sum() < 0:
+        note = Message("table.sorted", names=names)
+        timeline = Timeline(timeline.order[::-1], timeline.series, (note,))
+    return _Reading((True, True, len(directions)), timeline)
+
+
+def _listed(names: list[str]) -> str:
+    return listing([name.strip() or "index" for name in names])

@@ -45,6 +45,9 @@ FILES = {
     "a title and blank lines": f"Survey 2026,,\n\n{CSV},,\n\n".encode(),
     "a total and a remark": f"{CSV}Total,12.5,\nSource: our survey\n".encode(),
     "a row of units": CSV.replace("\n", "\n(yen),k,(name)\n", 1).encode(),
+    "Swiss thousands": DATA.assign(価格=[f"{v:,}".replace(",", "'") for v in DATA["価格"]])
+    .to_csv()
+    .encode(),
     "padded": CSV.replace(",", " , ").encode(),
     "yen and thousands": DATA.assign(価格=DATA["価格"].map("¥{:,}".format)).to_csv().encode(),
     "points for thousands": DATA.assign(

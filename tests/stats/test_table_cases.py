@@ -23,6 +23,7 @@ DATA = (cw.simulate(CHAIN, 300, seed=1)[["soil", "crop", "price"]] + 50).round(3
 LAGGED = [("x(t-1)", "x(t)", 0.6), ("y(t-1)", "y(t)", 0.5), ("x(t-1)", "y(t)", 0.6)]
 SERIES = cw.simulate(LAGGED, 240, seed=0)
 DAYS = pd.date_range("2020-01-01", periods=240)
+MONTHS = pd.date_range("1990", periods=240, freq="MS")
 PEOPLE = pd.concat(
     {i: cw.simulate(LAGGED, 5, seed=i) for i in range(60)}, names=["person", "wave"]
 ).reset_index()
@@ -70,6 +71,10 @@ def test_tetrads_sections_are_passed_over_and_its_categories_are_kept():
         (range(1, 6), [77, 88, -999]),
         (range(1, 6), [9, 9]),
         (range(11), [98, 99]),
+        (range(2), [8, 9, 8, 9]),
+        (range(1, 8), [-66, -77, -99]),
+        (range(7), [-9, -8, -9, -8]),
+        (range(1, 25), [-1, -1]),
         (range(18, 90), [999]),
         (range(0, 900_000, 9_000), [-99]),
         (np.linspace(15, 40, 80), [99.9, 99.9]),
@@ -101,10 +106,24 @@ def test_the_findings_with_codes_are_those_with_blanks():
         [95, 96, 99, 99],
         [1, 3, 9],
         [0, 99],
+        [-2, -1, 1, 2],
+        [*range(-3, 4)],
+        [*range(1, 10)],
         [*range(-20, 30), -9],
         [*np.random.default_rng(0).lognormal(1, 1.2, 300).round(), 99],
     ],
-    ids=["ages", "marks", "high marks", "doses", "two values", "degrees", "counts"],
+    ids=[
+        "ages",
+        "marks",
+        "high marks",
+        "doses",
+        "two values",
+        "no middle",
+        "around 0",
+        "to 9",
+        "degrees",
+        "counts",
+    ],
 )
 def test_a_real_99_is_left_alone(cells):
     assert read(cells)[["missing", "note"]].tolist() == [0, ""]
@@ -186,6 +205,8 @@ FOOTERS = {
     "any label": below("sum", labels="Yhteensä"),
     **{label: below("sum", labels=label) for label in ("Total:", "Summe", "合　計")},
     "SD": below("mean", "std", labels=["Mean", "SD"]),
+    "any figures": below("mean", "skew", "sem", labels=["Mean", "Skewness", "SE"]),
+    "SPSS": below("count", "kurt", "mean", labels=["Valid N", "Missing", "Mean"]),
     "extremes": below("count", "min", "max", labels=["N", "Min", "Max"]),
 }
 
@@ -219,6 +240,14 @@ def test_a_matrix_of_correlations_or_covariances_is_refused(nodes):
     ):
         with pytest.raises(cw.GraphError, match="correlations or covariances"):
             cw.check(graph, matrix)
+    figures, below_diagonal = data.agg(["mean", "std"]), np.tri(nodes, k=-1, dtype=bool)
+    for matrix in (
+        pd.concat([data.corr(), figures]),
+        pd.concat([figures, data.corr()]),
+        figures.T.join(data.corr().where(below_diagonal)),
+    ):
+        with pytest.raises(cw.GraphError, match="correlations or covariances"):
+            cw.check(graph, matrix)
 
 
 def test_a_column_that_is_nearly_all_blank_is_named_and_its_claims_are_counted():
@@ -230,10 +259,25 @@ def test_a_column_that_is_nearly_all_blank_is_named_and_its_claims_are_counted()
 TIMES = {
     "an index of dates": lambda order: SERIES.set_axis(DAYS).iloc[order],
     "that index in a file": lambda order: csv(SERIES.set_axis(DAYS).iloc[order], index=True),
-    "a workbook": lambda order: xlsx(SERIES.assign(when=DAYS).iloc[order]),
-    "working days": lambda order: SERIES.assign(d=pd.bdate_range("2020", periods=240)).iloc[order],
-    "day first": lambda order: csv(SERIES.assign(d=DAYS.strftime("%d.%m.%Y")).iloc[order]),
+    "a workbook": lambda order: xlsx(SERIES.assign(date=DAYS).iloc[order]),
+    "working days": lambda order: SERIES.assign(date=pd.bdate_range("2020", periods=240)).iloc[
+        order
+    ],
+    "day first": lambda order: csv(SERIES.assign(date=DAYS.strftime("%d.%m.%Y")).iloc[order]),
     "in Japanese": lambda order: csv(SERIES.assign(日付=DAYS.strftime("%Y年%m月%d日")).iloc[order]),
+    **{
+        style: lambda order, style=style: csv(
+            SERIES.assign(date=MONTHS.strftime(style)).iloc[order]
+        )
+        for style in ("%m/%Y", "%Y %b", "%Y%m", "%Y.%-m", "%B %-d, %Y")
+    },
+    "whole numbers": lambda order: SERIES.assign(date=DAYS.strftime("%Y%m%d").astype(int)).iloc[
+        order
+    ],
+    "decimal years": lambda order: csv(SERIES.assign(date=1959 + np.arange(240) / 4).iloc[order]),
+    "names of months": lambda order: SERIES.assign(
+        year=MONTHS.year, month=MONTHS.strftime("%b")
+    ).iloc[order],
     "years": lambda order: csv(SERIES.assign(Year=range(1780, 2020)).iloc[order]),
     "years and months": lambda order: SERIES.assign(
         month=np.arange(240) % 12 + 1, year=np.arange(240) // 12 + 2000
@@ -249,6 +293,32 @@ def test_rows_are_put_in_order_of_time(table, order):
     pd.testing.assert_frame_equal(*(each.effect("x(t-1)", "y(t)") for each in (found, expected)))
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        MONTHS.strftime("%b-%y"),
+        MONTHS.strftime("%m/%d/%y"),
+        DAYS.strftime("%d/%m/%Y"),
+        pd.date_range("2020", periods=240, freq="h").strftime("%m/%d/%Y %I:%M %p"),
+        pd.date_range("2020", periods=240, freq="W").strftime("%G-W%V"),
+        [f"Q{i % 4 + 1} {1959 + i // 4}" for i in range(240)],
+        [f"平成{day.year - 1988}年{day.month}月" for day in MONTHS],
+    ],
+    ids=lambda dates: dates[0],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_dates_under_any_name_say_which_end_is_the_newest(dates, step):
+    found = cw.check(LAGGED, csv(SERIES.assign(when=dates)[::step]))
+    assert_same(found, cw.check(LAGGED, SERIES))
+
+
+def test_spare_dates_in_no_order_move_no_row():
+    data = SERIES.assign(updated=np.random.default_rng(0).permutation(DAYS))
+    assert_same(cw.check(LAGGED, data.assign(t=range(240))), cw.check(LAGGED, SERIES))
+    with pytest.warns(cw.GraphWarning, match='"updated" does not put the rows in one order'):
+        assert_same(cw.check(LAGGED, data), cw.check(LAGGED, SERIES))
+
+
 def test_a_measured_time_orders_nothing():
     data = SERIES.assign(time=np.random.default_rng(0).lognormal(size=240))
     assert_same(cw.check(LAGGED, data), cw.check(LAGGED, SERIES))
@@ -262,8 +332,20 @@ def test_a_measured_time_orders_nothing():
         PEOPLE.drop(columns="person"),
         PEOPLE.sort_values(["wave", "person"]),
         csv(PEOPLE.iloc[::-1]),
+        PEOPLE.sort_values(["wave", "x"]).rename(columns={"person": "gvkey"}),
+        PEOPLE.assign(wave="W" + PEOPLE["wave"].astype(str)).sort_values(["wave", "x"]),
+        PEOPLE.assign(born=DAYS[PEOPLE["person"]]),
     ],
-    ids=["columns", "an index", "time alone", "wave by wave", "newest first"],
+    ids=[
+        "columns",
+        "an index",
+        "time alone",
+        "wave by wave",
+        "newest first",
+        "any id",
+        "W1",
+        "born",
+    ],
 )
 def test_no_lag_reaches_from_one_series_into_the_next(table):
     before = PEOPLE.groupby("person")[["x", "y"]].shift().add_suffix("(t-1)")

@@ -34,11 +34,11 @@ def with_data(state: State, file: str, content: bytes) -> State:
     truth = state.compared.truth and ShownCheck.key in state.results
     state = ShownCheck.of_table(table, named_alike).opened_in(_without_refused_tables(state))
     matched = table_in(state) or table
-    if any(matched.columns_for(graph)[1] for graph in shown.values()):
+    lacks_columns = any(matched.columns_for(graph)[1] for graph in shown.values())
+    if lacks_columns:
         state = state.changed(tool="graphs", section="data", page=0)
-    said = Message(
-        "check.added" if shown else "table.added_first", file=quote(file), rows=table.rows
-    )
+    key = "check.added" if shown and not lacks_columns else "table.added"
+    said = Message(key, file=quote(file), rows=table.rows)
     return state.changed(truth=truth).with_alert(Alert(said))
 
 
