@@ -256,7 +256,7 @@ def _check(public: DataCheck) -> _Reduced:
     table = result.used_table
     timeline = table.timeline
     columns = {
-        name: (column.values.astype("<f8").tobytes(), column.levels, column.notes)
+        name: (column.values.astype("<f8").tobytes(), column.levels, _shareable(column.notes))
         for name, column in table.columns.items()
     }
     graphs = {name: Graph(graph) for name, graph in result.graphs.items()}

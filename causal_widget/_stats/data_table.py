@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -23,48 +23,15 @@ from .._graph.structure import LocatedGraph, Variable
 from .._graph.unnamed_nodes import numbering
 from .._inputs.data_files import read_data
 from .._inputs.files import content_of, file_name, is_content
+from .cells import Cells, cells_of
 from .columns import Column, ColumnReader
-from .non_observations import count_summaries, is_covariance_matrix
 from .table_options import DEFAULTS, TableOptions
 from .timeline import Timeline, find_timeline
 
 if TYPE_CHECKING:
     import pandas as pd
 
-LEAST_ROWS = 10
 _NEARLY_ALL = 0.8
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A table before its cells have a meaning. Those of a `file` are all text, on its `lines`."""
-
-    frame: pd.DataFrame
-    file: str | None = None
-    lines: Ints | None = None
-    decimal: str | None = None
-    notes: tuple[str, ...] = ()
-    # A stored table has these in place of the columns that they came from.
-    timeline: Timeline | None = None
-    clusters: Ints | None = None
-
-    def place(self, position: int) -> Message:
-        """What messages call a row."""
-        if self.lines is not None:
-            return Message("place.line", number=int(self.lines[position]))
-        return Message("check.row", label=quote(self.frame.index[position]))
-
-    def observations(self) -> Cells:
-        """The table without the sums below it. One that holds no observations is refused."""
-        if is_covariance_matrix(self.frame, self.decimal):
-            raise graph_error("table.matrix")
-        rows = len(self.frame) - count_summaries(self.frame, self.decimal)
-        if rows < LEAST_ROWS:
-            raise graph_error("check.few_rows", count=rows, least=LEAST_ROWS)
-        if rows == len(self.frame):
-            return self
-        note = Message("table.summaries", row=self.place(rows))
-        return replace(self, frame=self.frame.iloc[:rows], notes=(*self.notes, note))
 
 
 class DataTable:
@@ -97,27 +64,9 @@ class DataTable:
         options: TableOptions = DEFAULTS,
     ) -> DataTable:
         """`nodes` name an array's columns, and may list hidden nodes too."""
-        import pandas as pd
-
         if is_content(data):
             return cls.from_file(content_of(data), file_name(data) or "data", graphs, options)
-        if isinstance(data, np.ma.MaskedArray) or not isinstance(data, pd.DataFrame | np.ndarray):
-            raise graph_error("check.table_type", kind=type(data).__name__)
-        if data.ndim != 2:
-            raise graph_error("check.shape", shape=data.shape)
-        frame, width = pd.DataFrame(data, copy=True), data.shape[1]
-        if frame.columns.equals(pd.RangeIndex(width)) and nodes:
-            hidden = {name for graph in graphs for name in graph.latent if nodes.count > width}
-            names = [name for name in nodes.names if name not in hidden]
-            if len(names) != width:
-                raise graph_error("check.nodes_length", given=len(names), count=width)
-            frame.columns = pd.Index(names)
-        elif isinstance(data, np.ndarray):
-            if any(numbering(g.nodes) is None and g.nodes.naming != "lagged" for g in graphs):
-                raise graph_error("check.needs_nodes")
-            # An edge list's numbers are placed among the columns, from 0 or from 1.
-            frame.columns = pd.Index(Nodes(width).names)
-        return cls(Cells(frame).observations(), options)
+        return cls(cells_of(data, nodes, graphs).observations(), options)
 
     @classmethod
     def from_file(
@@ -229,15 +178,7 @@ class DataTable:
         count = len(timing.variables) if (timing := timing_of(own)) else own.count
         if own.complete and self.nodes.count not in (count, own.count, len(measured)):
             raise graph_error("check.unnamed", nodes=count, columns=self.nodes.count)
-        if not own.complete and numbering(replace(self.nodes, naming="written")):
-            return self._by_position(graph)
         return named_and_hidden(graph, self.nodes, None, by_number=False)
-
-    def _by_position(self, graph: MarkedGraph) -> MarkedGraph:
-        """Place an edge list's numbers, from 0 or from 1, among columns that have only numbers."""
-        stand_ins = Nodes.of([f"column {name}" for name in self.nodes.names], "given")
-        placed = named_and_hidden(graph, stand_ins, None, by_number=False)
-        return replace(placed, nodes=self.nodes)
 
     def _variables(self, graph: MarkedGraph) -> tuple[list[str], list[int], bool]:
         """Each node's column as the table spells it, its lag, and whether lags are to be made."""

@@ -13,7 +13,8 @@ from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.types import Floats, Ints
 from .._graph.nodes import Nodes
-from .data_table import Cells, DataTable
+from .cells import Cells
+from .data_table import DataTable
 from .table_options import TableOptions
 
 if TYPE_CHECKING:

@@ -24,7 +24,8 @@ from .._graph.unnamed_nodes import is_unnamed, on_common_nodes
 from .._inputs.raw import RawStack
 from .._inputs.sources import ReadingOptions
 from .._scores.tables import hiding_alike
-from .data_table import Cells, DataTable
+from .cells import Cells
+from .data_table import DataTable
 from .table_options import TableOptions
 
 T = TypeVar("T")

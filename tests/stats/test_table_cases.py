@@ -435,12 +435,16 @@ def test_groups_past_the_limit_on_rows_are_refused():
 @pytest.mark.parametrize("first", [0, 1])
 def test_numbered_nodes_are_an_arrays_columns_from_0_or_from_1(first):
     edges = [(first, first + 1), (first + 1, first + 2)]
-    assert cw.check(edges, DATA.to_numpy()).table.equals(cw.check(CHAIN, DATA).table)
+    found, expected = cw.check(edges, DATA.to_numpy()), cw.check(CHAIN, DATA)
+    assert found.table.equals(expected.table)
+    assert found.effect(first, first + 1).equals(expected.effect("soil", "crop"))
 
 
 def test_numbers_that_could_start_at_either_are_warned_of():
-    with pytest.warns(cw.GraphWarning, match="from 0"):
-        cw.check([(1, 2), (2, 3)], DATA.assign(rain=DATA["soil"].to_numpy()[::-1]))
+    data = DATA.assign(rain=DATA["soil"].to_numpy()[::-1])
+    for table in (data, data.to_numpy()):
+        with pytest.warns(cw.GraphWarning, match="from 0"):
+            cw.check([(1, 2), (2, 3)], table)
 
 
 @pytest.mark.parametrize(
