@@ -67,7 +67,12 @@ def _graph(public: Graph) -> _Reduced:
     nodes, weights, roles = graph.nodes, graph.edges.weights, graph.roles
     if roles:
         listed = roles.latent, roles.exposure, roles.outcome, dict(roles.positions)
-        return load_roles, (Graph(replace(graph, roles=NO_ROLES)), *listed, roles.selected)
+        return load_roles, (
+            Graph(replace(graph, roles=NO_ROLES)),
+            *listed,
+            roles.selected,
+            dict(roles.variances),
+        )
     return load_graph, (
         (nodes.count, nodes.labels, nodes.naming, nodes.complete),
         graph.edges.keys.astype("<i8").tobytes(),
@@ -99,9 +104,11 @@ def load_roles(
     outcome: tuple[int, ...],
     positions: dict[int, complex],
     selected: tuple[int, ...] | None = None,
+    variances: dict[int, float] | None = None,
 ) -> Graph:
     selected = inner(graph).roles.selected if selected is None else selected
-    return Graph(replace(inner(graph), roles=Roles(latent, exposure, outcome, positions, selected)))
+    roles = Roles(latent, exposure, outcome, positions, selected, variances or {})
+    return Graph(replace(inner(graph), roles=roles))
 
 
 def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:

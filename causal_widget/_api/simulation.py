@@ -16,7 +16,7 @@ from .._graph.hidden_nodes import check_hidden
 from .._inputs.raw import RawEdges
 from .._inputs.sources import Latent, ReadingOptions
 from .._stats.resamples import check_count
-from .._stats.simulation import NOISES, lost_variances, simulated
+from .._stats.simulation import NOISES, simulated
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,5 +63,5 @@ def simulate(
     if isinstance(raw, RawEdges) and raw.weights is not None and (raw.weights == 1).all():
         own = replace(own, edges=Edges(own.edges.keys, np.ones(len(own.edges))))
     names, values = simulated(own, int(rows), NOISES[noise], generator(seed))
-    warn([*warnings, *lost_variances(own)])
+    warn(warnings)
     return pd.DataFrame(values, columns=names, copy=False)

@@ -20,7 +20,7 @@ class Roles:
     positions: Mapping[int, complex] = field(default_factory=dict)
     # The sample was chosen by these, so every analysis is conditioned on them.
     selected: tuple[int, ...] = ()
-    # The variance of a node's own noise, which is dagitty's eps. Pickles and panels do not keep it.
+    # The variance of a node's own noise, which is dagitty's eps.
     variances: Mapping[int, float] = field(default_factory=dict)
 
     def __bool__(self) -> bool:

@@ -67,7 +67,7 @@ class RoleCollector:
             self.place(node, x, y, upward=True)
 
     def finish(self, ids: Nodes, nodes: Nodes) -> tuple[Roles, list[str]]:
-        """The roles, a warning for any selection variable, and a note on any variances."""
+        """The roles, and a warning for any selection variable."""
 
         def indices(role: str) -> tuple[int, ...]:
             return tuple(sorted(ids.index[n] for n in self._having[role] if n in ids.index))
@@ -77,5 +77,4 @@ class RoleCollector:
         names = listing([nodes.names[i] for i in selected])
         notes: list[str] = [Message("warning.selected", names=names)] * bool(selected)
         variances = {ids.index[n]: value for n, value in self._variances.items() if n in ids.index}
-        notes += [Message("note.variances")] * bool(variances)
         return Roles(latent, exposure, outcome, positions, selected, variances), notes

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._base.errors import graph_error
-from .._base.messages import Message, quote
+from .._base.messages import quote
 from .._base.progress import progress
 from .._base.types import Floats
 from .._graph import marks
@@ -96,12 +96,6 @@ def _spreads(graph: MarkedGraph, variable: Sequence[int], lag: Sequence[int], si
             raise graph_error("simulation.variance", name=quote(graph.names[node]))
         spreads[variable[node]] = math.sqrt(variances[node])
     return spreads
-
-
-def lost_variances(graph: MarkedGraph) -> list[str]:
-    """A warning for a graph that was read with variances, and then stored without them."""
-    had_some = any(getattr(note, "key", "") == "note.variances" for note in graph.notes)
-    return [Message("simulation.lost_variances")] if had_some and not graph.roles.variances else []
 
 
 def _terms(

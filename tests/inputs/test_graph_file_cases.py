@@ -304,8 +304,15 @@ def test_the_loss_of_variances_is_told(tmp_path):
     graph = cw.as_graph(NOISY)
     with pytest.warns(cw.GraphWarning, match="variances"):
         graph.save(tmp_path / "g.csv")
-    with pytest.warns(cw.GraphWarning, match="eps"):
-        cw.simulate(pickle.loads(pickle.dumps(graph)), 5)
+
+
+def test_a_pickle_and_a_saved_panel_keep_the_variances(make, tmp_path):
+    assert variances(pickle.loads(pickle.dumps(cw.as_graph(NOISY)))) == variances(NOISY)
+    make({"noisy": NOISY, "wrong": "dag { x [eps=large]; x -> y }"}).save(tmp_path / "a.cwpanel")
+    graphs = make(tmp_path / "a.cwpanel").graphs
+    assert variances(graphs["noisy"]) == variances(NOISY)
+    with pytest.raises(cw.GraphError, match='eps of "x"'):
+        cw.simulate(graphs["wrong"], 5)
 
 
 @pytest.mark.parametrize("eps", ["-1", "large"])

@@ -139,7 +139,9 @@ def _roles(roles: Roles) -> saved.Roles | None:
         return None
     positions = [(node, *_point(point)) for node, point in roles.positions.items()]
     latent, exposure, outcome, selected = (list(getattr(roles, role)) for role in ROLE_NAMES)
-    return saved.Roles(latent, exposure, outcome, positions, selected)
+    return saved.Roles(
+        latent, exposure, outcome, positions, selected, list(roles.variances.items())
+    )
 
 
 def _nodes(nodes: Nodes) -> saved.Nodes:

@@ -87,6 +87,8 @@ class Roles(Record):
     # Each is a node, x and y.
     positions: list[tuple[Count, float, float]] = []
     selected: list[Count] = []
+    # Each is a node and the variance of its noise, which is null where the file had no number.
+    variances: list[tuple[Count, float | None]] = []
 
 
 class Graph(Record, tag="graph"):

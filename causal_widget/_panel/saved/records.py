@@ -158,9 +158,10 @@ def _roles(roles: saved.Roles | None, nodes: Nodes, notes: Sequence[str]) -> Rol
         for each in (roles.latent, roles.exposure, roles.outcome, roles.selected)
     )
     positions = {node: complex(x, y) for node, x, y in roles.positions}
-    _positions(list(positions), nodes.count)
+    variances = {node: np.inf if value is None else value for node, value in roles.variances}
+    _positions([*positions, *variances], nodes.count)
     selected = selected or selected_in(notes, nodes.labels or ())
-    return Roles(latent, exposure, outcome, positions, selected)
+    return Roles(latent, exposure, outcome, positions, selected, variances)
 
 
 def _positions(listed: list[int], count: int) -> Ints:
