@@ -77,7 +77,7 @@ def _graph(public: Graph) -> _Reduced:
         (nodes.count, nodes.labels, nodes.naming, nodes.complete),
         graph.edges.keys.astype("<i8").tobytes(),
         None if weights is None else weights.astype("<f8").tobytes(),
-        tuple(map(shareable, graph.notes)),
+        _shareable(graph.notes),
         graph.direction_assumed,
     )
 
@@ -184,7 +184,7 @@ def _study(public: Study) -> _Reduced:
     graphs = {id(g): Graph(g) for run in study.runs if not isinstance(run, str) for g in run}
     runs = (r if isinstance(r, str) else tuple(graphs[id(g)] for g in r) for r in study.runs)
     columns = [(name, *column(study.table[name])) for name in study.table.columns]
-    notes, labels = tuple(map(shareable, study.notes)), study.table.index.tolist()
+    notes, labels = _shareable(study.notes), study.table.index.tolist()
     return load_study, (labels, columns, study.keys, tuple(runs), notes, study.level)
 
 
@@ -213,7 +213,7 @@ def load_study(
 def _group_test(public: GroupTest) -> _Reduced:
     test = inner(public)
     graphs = {name: Graph(graph) for name, graph in test.graphs.items()}
-    notes = tuple(map(shareable, test.notes))
+    notes = _shareable(test.notes)
     return load_group_test, (
         graphs,
         test.level,
@@ -310,7 +310,7 @@ def load_check(
 
 def _stability(public: Stability) -> _Reduced:
     found = inner(public)
-    return load_stability, (public.graphs, tuple(map(shareable, found.notes)))
+    return load_stability, (public.graphs, _shareable(found.notes))
 
 
 def load_stability(graphs: tuple[Graph, ...], notes: tuple[str, ...]) -> Stability:

@@ -71,6 +71,10 @@ class Scope:
     def depth(self) -> int:
         return max((variable.lag for variable in self.names), default=0)
 
+    @property
+    def has_lags(self) -> bool:
+        return self.depth > 0
+
     def name(self, variable: Variable) -> str:
         return self.names.get(variable) or lagged_name(*variable)
 
@@ -267,12 +271,12 @@ class CheckResult:
 
     @property
     def used_table(self) -> DataTable:
-        return self.checker.table.only(self.scope.columns, is_lagged=self.scope.depth > 0)
+        return self.checker.table.only(self.scope.columns, is_lagged=self.scope.has_lags)
 
     @property
     def table_notes(self) -> list[str]:
         """What was assumed in reading the table and the columns in use."""
-        notes = self.checker.table.notes_on(self.scope.columns, is_lagged=self.scope.depth > 0)
+        notes = self.checker.table.notes_on(self.scope.columns, is_lagged=self.scope.has_lags)
         return [*notes, *self.naming_notes]
 
     def fitted(self) -> CheckResult:

@@ -45,6 +45,8 @@ class DataTable:
         names = tuple(dict.fromkeys(self._labels))
         self.nodes = Nodes(len(names), names, "given")
         self._reader = ColumnReader(cells.place, cells.file is not None, cells.decimal)
+        # The columns that have been read, and those of them that have been checked for use.
+        self._read: dict[str, Column] = {}
         self.columns: dict[str, Column] = {}
         # Only columns whose equal values lie in the same rows can repeat each other.
         self._by_pattern: dict[int, list[str]] = defaultdict(list)
@@ -247,8 +249,11 @@ class DataTable:
 
     def column(self, name: str) -> Column:
         """A column as it is read, whether or not a test could use it."""
-        if name in self.columns:
-            return self.columns[name]
+        if name not in self._read:
+            self._read[name] = self.columns.get(name) or self._read_column(name)
+        return self._read[name]
+
+    def _read_column(self, name: str) -> Column:
         if self._labels.count(name) > 1:
             raise graph_error("check.same_header", name=quote(name))
         cells, own = self.cells.frame.iloc[:, self._labels.index(name)], self.own_name(name)

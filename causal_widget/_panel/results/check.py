@@ -267,7 +267,7 @@ class ShownCheck(Result):
         if self.checker is None:
             return []
         scope = self.scope(state)
-        return self.checker.table.notes_on(scope.columns, is_lagged=scope.depth > 0)
+        return self.checker.table.notes_on(scope.columns, is_lagged=scope.has_lags)
 
     def source(self, lang: str) -> str:
         file = (self.checker and self.checker.table.file) or Message("check.data")

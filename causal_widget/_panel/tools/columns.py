@@ -114,7 +114,7 @@ def data_section(state: State, cache: Cache) -> DataSection:
     spare = [name for name in table.nodes.names if name not in wanted]
     shown, pager = page_of(len(names) + len(spare), state.tools.page)
     matched = {node: column for column, node in table.options.nodes.items()}
-    notes = table.notes_on((), is_lagged=check.scope(state).depth > 0)
+    notes = table.notes_on((), is_lagged=check.scope(state).has_lags)
 
     def options(columns: Iterable[str]) -> list[Option]:
         listed: list[Option] = [{"value": _hidden(c), "label": _hidden(c)} for c in columns]
