@@ -32,9 +32,11 @@ CASES: dict[str, tuple[tuple[int, ...], dict[str, float]]] = {
     "a noise term is tripled in one of four": (FOUR, {"noise": 3}),
     "every mean, by 2, in one of four": (FOUR, {"shift": 2}),
     "a weight is 0.15 in place of 0.6 in one of four": (FOUR, {"bd": 0.15}),
+    "the cause's mean, by 1 SD": (SAME, {"shift": 1}),
+    "that, and a weight is 0.7 in place of 1": (SAME, {"shift": 1, "ab": 0.7}),
 }
 NOTHING, *_, NOISIER, _, MISSING, WEAKER = list(CASES)[:8]
-IN_FOUR = tuple(CASES)[8:]
+IN_FOUR, (MOVED, MOVED_AND_WEAKER) = tuple(CASES)[8:12], tuple(CASES)[12:]
 
 
 def unweighted(data: np.ndarray) -> np.ndarray:
@@ -69,6 +71,11 @@ SETTINGS = {
     "30-variables": Setting(models.wide, unweighted, (MISSING,)),
     "30-alike": Setting(models.wide, unweighted, (NOTHING, NOISIER), repeats=100),
     "curved": Setting(models.curved, models.with_squares, repeats=100, in_turn=False),
+    "one-curve": Setting(models.one_curve, regress, (MOVED,), 200, 39, in_turn=False),
+    "one-line": Setting(
+        models.one_line, regress, (MOVED, MOVED_AND_WEAKER), 200, 39, in_turn=False
+    ),
+    "people": Setting(models.people, regress, (NOTHING, WEAKER), 200, 39, in_turn=False),
     "PC": Setting(sample, pc, repeats=50, permutations=39),
     "categories": Setting(
         models.categories, partial(pc, test="chisq"), repeats=50, permutations=39, in_turn=False

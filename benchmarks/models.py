@@ -36,3 +36,20 @@ def categories(rng, rows: int, *, noise: float = 1, **changed: float) -> np.ndar
         errors = rng.normal(size=rows) * (noise if name == "a" else 1)
         columns[name] = np.digitize(total + errors, [-0.5, 0.5])
     return np.column_stack(list(columns.values()))
+
+
+def one_curve(rng, rows: int, *, shift: float = 0) -> np.ndarray:
+    """The effect follows one curve, and `shift` moves its cause along that."""
+    cause = rng.normal(size=rows) + shift
+    return np.column_stack([cause, cause + 0.5 * cause**2 + rng.normal(size=rows)])
+
+
+def one_line(rng, rows: int, *, shift: float = 0, ab: float = 1) -> np.ndarray:
+    cause = rng.normal(size=rows) + shift
+    return np.column_stack([cause, ab * cause + rng.normal(size=rows)])
+
+
+def people(rng, rows: int, *, ab: float = 0.8) -> np.ndarray:
+    """Each person has 20 rows in turn, and half of the variance. No column names them."""
+    cause, noise = rng.normal(size=(2, rows)) + rng.normal(size=(2, rows // 20)).repeat(20, axis=1)
+    return np.column_stack([cause, ab * cause + noise])

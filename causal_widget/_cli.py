@@ -243,8 +243,9 @@ def _checked(
 
 
 def _print_fits(names: Sequence[str], fits: Sequence[Fit], lang: str) -> None:
-    rows = fit_table(zip(names, fits, strict=True), lang)["rows"]
-    head = ["graph", "contradicted", "unsupported", "bic"]
+    table = fit_table(zip(names, fits, strict=True), lang)
+    rows, head = table["rows"], ["graph", *(title.lower() for title in table["titles"])]
+    print(_printable(table["sentence"]))
     _print_table([head, *([row["name"], *row["cells"]] for row in rows)], numbers_from=1)
     for row in rows:
         for remark in filter(None, [row["strongest"], *row["remarks"]]):

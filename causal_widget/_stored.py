@@ -40,9 +40,11 @@ from ._scores.pair import AlignedPair, Sides
 from ._scores.results import show
 from ._scores.scorecard import Scorecard
 from ._stats.check import CheckResult
+from ._stats.coefficients import Coefficient
 from ._stats.columns import Column
 from ._stats.data_table import DataTable
 from ._stats.group_test import GroupTestResult, verdict_on
+from ._stats.sampling import Sampling
 from ._stats.study import StudyResult
 from ._stats.timeline import Timeline
 
@@ -220,6 +222,7 @@ def _group_test(public: GroupTest) -> _Reduced:
         _findings(test.findings),
         notes,
         dict(test.spreads),
+        list(map(tuple, test.coefficients)),
     )
 
 
@@ -229,10 +232,13 @@ def load_group_test(
     findings: tuple[Any, ...],
     notes: tuple[str, ...],
     spreads: dict[str, float] | None = None,
+    coefficients: Sequence[tuple[Any, ...]] = (),
 ) -> GroupTest:
     own = {name: inner(graph) for name, graph in graphs.items()}
     level = LEVELS[level].or_exact(own.values()).name
-    return GroupTest(GroupTestResult(own, level, _load_findings(*findings), notes, spreads or {}))
+    fitted = list(map(Coefficient._make, coefficients))
+    found = _load_findings(*findings)
+    return GroupTest(GroupTestResult(own, level, found, notes, spreads or {}, fitted))
 
 
 def _load_group_test_v1(
@@ -267,9 +273,15 @@ def _check(public: DataCheck) -> _Reduced:
         for name, column in table.columns.items()
     }
     graphs = {name: Graph(graph) for name, graph in result.graphs.items()}
-    fits = [(list(map(tuple, f.claims)), f.bic, f.error, f.notes) for f in result.fits.values()]
+    fits = [
+        (list(map(tuple, fit.claims)), fit.bic, fit.error, fit.notes, fit.has_dependent_rows)
+        for fit in result.fits.values()
+    ]
     in_time = timeline.order.tolist(), timeline.series.tolist(), _shareable(timeline.notes)
-    clusters = None if table.clusters is None else table.clusters.tolist()
+    sampling = result.checker.sampling(result.scope)
+    clusters, order = (
+        None if each is None else each.tolist() for each in (sampling.clusters, sampling.order)
+    )
     notes = _shareable(table.cells.notes)
     return load_check, (
         graphs,
@@ -280,6 +292,7 @@ def _check(public: DataCheck) -> _Reduced:
         in_time,
         clusters,
         notes,
+        (order, sampling.wanders, sampling.finding and shareable(sampling.finding), sampling.worth),
     )
 
 
@@ -296,16 +309,32 @@ def load_check(
     in_time: tuple[list[int], list[int], tuple[str, ...]] | None = None,
     clusters: list[int] | None = None,
     notes: tuple[str, ...] = (),
+    dependence: tuple[list[int] | None, bool, str | None, int | None] | None = None,
 ) -> DataCheck:
     own = {n: Column(np.frombuffer(values, "<f8"), *rest) for n, (values, *rest) in columns.items()}
     timeline = Timeline.as_listed(rows)
     if in_time:
         timeline = Timeline(np.array(in_time[0]), np.array(in_time[1]), in_time[2])
-    table = DataTable.of_columns(own, timeline, np.array(clusters) if clusters else None, notes)
+    sampling = None
+    if dependence or clusters:
+        order, *rest = dependence or (None, False, None, None)
+        arrays: Any = [np.array(each) if each else None for each in (clusters, order)]
+        sampling = Sampling(*arrays, *rest)
+    table = DataTable.of_columns(own, timeline, sampling, notes)
     marked = {name: inner(graph) for name, graph in graphs.items()}
     result = CheckResult.unfitted(marked, table, LEVELS[level])
-    found = (Fit(tuple(map(Claim._make, claims)), *rest) for claims, *rest in fits)
+    found = (Fit(tuple(map(stored_claim, claims)), *rest) for claims, *rest in fits)
     return DataCheck(replace(result, fits=dict(zip(graphs, found, strict=True))))
+
+
+def stored_claim(fields: Sequence[Any]) -> Claim:
+    """The first checks did not store whether a claim is curved, but told that by its p-value."""
+    if len(fields) == len(Claim._fields):
+        return Claim._make(fields)
+    claim = Claim._make([*fields, False])
+    is_dependent = claim.verdict in ("contradicted", "supported")
+    is_curved = is_dependent and claim.z_score > 1.5 * abs(claim.strength) * math.sqrt(claim.rows)
+    return claim._replace(curved=is_curved)
 
 
 def _stability(public: Stability) -> _Reduced:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import signal
 
 import causal_widget as cw
 
@@ -16,6 +17,10 @@ KINDS = (
     "normal", "skewed", "heavy", "uneven", "curved", "products", "categories", "rare categories",
     "mixed", "class", "hidden", "lagged",
 )  # fmt: skip
+# Columns as real tables have them, and rows that depend on each other.
+UNTIDY = ("codes", "long tail", "mostly zeros", "age with a step")
+DEPENDENT = ("sorted people", "named people", "tripled", "autocorrelated", "random walks")
+KINDS += UNTIDY + DEPENDENT
 
 
 class Model(NamedTuple):
@@ -34,16 +39,56 @@ def random_model(kind, rows, seed, size=10, edges=13):
     arcs = [pairs[i] for i in rng.choice(len(pairs), edges, replace=False)]
     hidden = ["u0", "u1"] * (kind == "hidden")
     shared = [(u, names[i]) for u in hidden for i in rng.choice(size, 2, replace=False)]
-    columns = {}
+    # What each column does to its children, where that is not its own values.
+    columns, acting = {}, {}
     for name in hidden + names:
-        parents = [columns[a] for a, b in shared + arcs if b == name]
-        columns[name] = _column(kind, rng, parents, rows)
+        parents = [acting[a] for a, b in shared + arcs if b == name]
+        if kind in UNTIDY and not parents:
+            columns[name], acting[name] = untidy_cause(kind, rng, rows)
+        else:
+            columns[name] = acting[name] = _column(kind, rng, parents, rows)
     graphs = [
         cw.as_graph(shared + own, nodes=hidden + names, latent=hidden or None)
         for own in (arcs, arcs[1:])
     ]
     graphs = [graph.cpdag() for graph in graphs] if kind == "class" else graphs
-    return Model(pd.DataFrame(columns)[sorted(names)], *graphs)
+    return Model(as_collected(kind, rng, pd.DataFrame(columns)[sorted(names)]), *graphs)
+
+
+def noise_of(kind, rng, rows):
+    if kind in NOISES:
+        return NOISES[kind](rng, rows)
+    own = rng.normal(size=rows)
+    if kind.endswith("people"):  # each has 20 rows, and half of the variance
+        return (own + rng.normal(size=rows // 20).repeat(20)) / 2**0.5
+    if kind == "autocorrelated":
+        return 0.6 * signal.lfilter([1], [1, -0.8], own)
+    return own.cumsum() * (6 / rows) ** 0.5 if kind == "random walks" else own
+
+
+def untidy_cause(kind, rng, rows):
+    """Return a column, and what it does to its children."""
+    if kind == "codes":
+        codes = rng.integers(47, size=rows)
+        return codes + 1, rng.normal(size=47)[codes]
+    if kind == "age with a step":
+        age = rng.integers(20, 90, size=rows)
+        return age, 2.0 * (age >= 65) + age / 70
+    normal = rng.normal(size=rows)
+    if kind == "long tail":
+        return np.exp(rng.uniform(1.5, 2.5) * normal), normal
+    spent = np.exp(6 + normal) * (rng.random(rows) < 0.2)
+    return spent, np.log1p(spent) / 2.5
+
+
+def as_collected(kind, rng, table):
+    if kind == "named people":
+        return table.assign(id=np.arange(len(table)) // 20).sample(frac=1, random_state=rng)
+    if kind == "tripled":
+        return pd.concat([table[: len(table) // 3]] * 3).sample(
+            frac=1, random_state=rng, ignore_index=True
+        )
+    return table
 
 
 def _weight(rng):
@@ -68,7 +113,7 @@ def _column(kind, rng, parents, rows):
         inputs = [CURVES[rng.integers(3)](x - x.mean()) for x in inputs]
     if kind == "products" and len(inputs) > 1:
         inputs.append(inputs[0] * inputs[1])
-    noise = NOISES[kind](rng, rows) if kind in NOISES else rng.normal(size=rows)
+    noise = noise_of(kind, rng, rows)
     if kind == "uneven" and inputs:
         noise *= 0.3 + abs(inputs[0])
     values = sum((_weight(rng) * x for x in inputs), noise)
@@ -96,11 +141,33 @@ def _lagged(rng, rows, size):
     return Model(pd.DataFrame(values[50:], columns=names), *graphs)
 
 
-def confounded(kind, rows, seed):
-    """One unit of x adds 0.5 to y, and z causes both."""
+def confounded(kind, rows, seed, effect=0.5):
+    """One unit of x adds `effect` to y, and z causes both."""
     rng = np.random.default_rng(seed)
-    z, own, noise = rng.normal(size=(3, rows))
+    z, own, noise = (noise_of(kind, rng, rows) for _ in range(3))
     cause = z**2 + np.sin(2 * z) if kind == "curved" else z
+    if kind in UNTIDY:
+        z, cause = untidy_cause(kind, rng, rows)
     x = (cause + own > 0).astype(int) if kind == "two-valued" else cause + own
     noise *= 0.3 + abs(own) if kind == "uneven" else 1
-    return pd.DataFrame({"x": x, "y": 0.5 * x + cause + noise, "z": z})
+    return as_collected(kind, rng, pd.DataFrame({"x": x, "y": effect * x + cause + noise, "z": z}))
+
+
+def sorted_table(rows, seed):
+    """Independent rows, in the order of none, one or two of their columns."""
+    rng = np.random.default_rng(seed)
+    data = confounded("curved", rows, seed).assign(
+        age=rng.integers(20, 90, rows), sex=rng.choice(["f", "m"], rows), id=range(rows)
+    )
+    data[["x", "y"]] += (data["age"] / 20 + (data["sex"] == "f")).to_numpy()[:, None]
+    keys = (["id"], ["x"], ["y"], ["z"], ["age"], ["sex"], ["sex", "z"], ["age", "y"])[seed % 8]
+    return data.sort_values(keys, ascending=bool(seed % 3), ignore_index=True)
+
+
+def weak_edge(rows, seed, parents):
+    """Least squares finds x -> y in about half of these tables."""
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.normal(size=(rows, parents))).add_prefix("z")
+    data["x"] = 0.5 * data.sum(axis=1) + rng.normal(size=rows)
+    data["y"] = data.drop(columns="x").sum(axis=1) + 2.2 * data["x"] / rows**0.5
+    return data.assign(y=data["y"] + rng.normal(size=rows))

@@ -100,7 +100,7 @@ class DataCheck(Wrapper[CheckResult]):
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row per graph. A lower `bic` is better, and `error` says why a graph has no figures.
+        """A row per graph. A lower `misfit` is better, and `error` says why a graph has no figures.
 
         >>> import numpy as np
         >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
@@ -110,9 +110,9 @@ class DataCheck(Wrapper[CheckResult]):
         import pandas as pd
 
         fits = self._inner.fits
-        table = pd.DataFrame([fit.figures for fit in fits.values()], self._index, list(FIT_COLUMNS))
+        table = pd.DataFrame([fit.figures for fit in fits.values()], self._index)
         errors = [fit.error and str(fit.error) for fit in fits.values()]
-        table["error"] = pd.Series(errors, table.index, object)
+        table.insert(len(FIT_COLUMNS), "error", pd.Series(errors, table.index, object))
         table.attrs["notes"] = tuple(map(str, self._notes))
         return table
 
@@ -167,14 +167,15 @@ class DataCheck(Wrapper[CheckResult]):
         return pd.Series(found, self._index, float, "chance_p")
 
     def effect(self, exposure: object, outcome: object) -> pd.DataFrame:
-        """The total effect of one unit of the exposure, as each graph would estimate it.
+        """The total effect of the exposure, as each graph would estimate it.
 
         Parameters:
-            exposure, outcome: Nodes that are numbers, or have two values.
+            exposure: A number, or a category, each of whose values is compared with the first.
+            outcome: A number, or a node with two values.
 
         Returns:
-            A row per graph and possible adjustment, with a 95% interval from `low` to `high`.
-            `.attrs["notes"]` says why a row is NaN.
+            A row per graph, possible adjustment and `contrast`, with a 95% interval from `low` to
+            `high`, the number of `rows` behind it, and a `note` on how to read it.
 
         >>> import numpy as np
         >>> data = np.random.default_rng(0).normal(size=(500, 3)).cumsum(axis=1)
@@ -190,10 +191,18 @@ class DataCheck(Wrapper[CheckResult]):
             for name, graph in result.located.items()
             for each in result.checker.effect(graph, result.scope, ends)
         ]
-        rows = [(name, *each[:-1]) for name, each in found]
-        table = pd.DataFrame(rows, columns=["graph", *Estimate._fields[:-1]])
-        notes = [at(graph_called(name), each.reason) for name, each in found if each.reason]
-        table.attrs["notes"] = tuple(map(str, [*notes, *result.checker.units(result.scope, ends)]))
+        units = result.checker.units(result.scope, ends)
+        dependent = filter(None, [result.checker.sampling(result.scope).note])
+        shared = [*result.checker.units(result.scope, ends[1:]), *dependent]
+        rows = [
+            (name, *each[:-1], " ".join([*each.notes, *(shared if each.rows else ())]))
+            for name, each in found
+        ]
+        table = pd.DataFrame(rows, columns=["graph", *Estimate._fields[:-1], "note"])
+        reasons = [
+            at(graph_called(name), each.notes[0]) for name, each in found if np.isnan(each.estimate)
+        ]
+        table.attrs["notes"] = tuple(map(str, [*dict.fromkeys(reasons), *units]))
         return table
 
     def plot(
@@ -202,7 +211,7 @@ class DataCheck(Wrapper[CheckResult]):
         """For each graph, the two against each other with its `given` taken out.
 
         Parameters:
-            source, target: The nodes on the x and the y axis. A category always goes on x.
+            source, target: The nodes on the x and the y axis. With a category, the cause goes on x.
             ax: An Axes for each graph. By default it makes a figure of its own.
 
         Returns:
@@ -215,7 +224,9 @@ class DataCheck(Wrapper[CheckResult]):
         """
         result = self._inner
         found = {
-            name: result.checker.plot(fit, result.scope, (source, target), _MOST_POINTS)
+            name: result.checker.plot(
+                fit, result.scope, (source, target), _MOST_POINTS, as_given=True
+            )
             for name, fit in result.fits.items()
         }
         if not any(found.values()):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._base.errors import graph_error
+from .._base.errors import GraphError, graph_error, warn
 from .._base.messages import Message
 from .._base.numerals import readable
 from .._base.types import Wrapper
@@ -17,12 +17,14 @@ from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
 from .._drawing.view import View
 from .._graph.levels import LEVELS, level_named
+from .._graph.model import MarkedGraph
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
 from .._scores.findings import PairTest
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
-from .._stats.group_test import GroupTestResult, run_group_test
+from .._stats.coefficients import Coefficient
+from .._stats.group_test import GroupTestResult, run_given_graph, run_group_test
 from .._stats.pool import pooled
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 
 def compare_groups(
     groups: Any,
-    learn: Callable[[Any], Any],
+    learn: Callable[[Any], Any] | Any,
     *,
     permutations: int = 199,
     center: bool = True,
@@ -50,16 +52,16 @@ def compare_groups(
     missing: Any = None,
     clusters: str | None = None,
 ) -> GroupTest:
-    """Test whether groups' graphs differ by more than noise, by permuting their rows.
+    """Test whether groups' graphs differ by more than noise.
 
-    The rows, or their clusters, must be independent. The null is the same edges and weights,
-    whatever the means and the sizes of the noise.
+    The null is the same edges and weights, whatever the means and the sizes of the noise.
 
     Parameters:
         groups: 2 to 20 names, each mapped to a DataFrame, an array or a file with the same columns;
             or a pandas groupby, whose key columns are dropped.
         learn: Takes such a table, and returns anything that `as_graph` takes. It is called
             permutations + 1 times for each group, and must fix any random seed of its own.
+            It may also be one graph for all the groups, of which only the weights are tested.
         permutations: How many random splits the observed one is held against.
         center: Subtract each group's own mean from its floating-point columns first.
         seed: Decides the splits, whatever `n_jobs` is.
@@ -79,7 +81,7 @@ def compare_groups(
     >>> def learn(data):
     ...     return [("a", "---", "b")] if np.corrcoef(data.T)[0, 1] > 0.2 else []
     >>> compare_groups(groups, learn, nodes=["a", "b"])
-    <GroupTest: SHD 1, p 0.005>
+    <GroupTest: SHD 1, p 0.005, p for weights 0.005>
     """
     at_level = level_named(level)
     check_counts(seed, n_jobs, permutations=permutations)
@@ -88,9 +90,23 @@ def compare_groups(
     # One reading for all groups, or their graphs would differ in every split.
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
-    pool = pooled(groups, TableOptions.checked(categories, missing, clusters), center=center)
+    reading = TableOptions.checked(categories, missing, clusters)
+    if not callable(learn):
+        graph = _given_graph(learn, options)
+        pool = pooled(groups, reading, graph, options.nodes, center=center)
+        return GroupTest(run_given_graph(pool, graph, options.nodes, at_level))
+    pool = pooled(groups, reading, None, None, center=center)
     learner = Learner.of(learn, options, pool.columns)
     return GroupTest(run_group_test(pool, learner, at_level, int(permutations), int(seed), n_jobs))
+
+
+def _given_graph(learn: Any, options: ReadingOptions) -> MarkedGraph:
+    try:
+        _, reading, warnings = options.read(learn, "learn", "learn", is_reference=False)
+    except GraphError as error:
+        raise graph_error("groups.learn_or_graph", what=error.args[0]) from error
+    warn(warnings)
+    return reading.graph
 
 
 class GroupTest(Wrapper[GroupTestResult]):
@@ -129,6 +145,8 @@ class GroupTest(Wrapper[GroupTestResult]):
     def p_value(self) -> float:
         """For a difference of structure: the least of the pairs' adjusted p-values.
 
+        It is NaN where one graph was given for all the groups.
+
         >>> import numpy as np
         >>> groups = dict(zip("AB", np.random.default_rng(0).normal(size=(2, 50, 2))))
         >>> compare_groups(groups, lambda data: "a -> b").p_value
@@ -138,7 +156,7 @@ class GroupTest(Wrapper[GroupTestResult]):
 
     @property
     def weight_p_value(self) -> float:
-        """The same for a difference of weights. NaN without weights.
+        """The same for a difference of weights, which are fitted where `learn` gives none.
 
         >>> import numpy as np
         >>> x, y = np.random.default_rng(0).normal(size=(2, 200))
@@ -166,6 +184,20 @@ class GroupTest(Wrapper[GroupTestResult]):
         edges[list(PairTest._fields)] = np.array(list(tests)).reshape(-1, 2)
         return edges
 
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """A row per edge and group: its least-squares `weight`, with a 95% interval.
+
+        >>> import causal_widget as cw
+        >>> weights = {"low": 1.0, "high": 3.0}
+        >>> groups = {key: cw.simulate([("a", "b", w)], 500, seed=0) for key, w in weights.items()}
+        >>> compare_groups(groups, "a -> b").coefficients["weight"].round().tolist()
+        [1.0, 3.0]
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._inner.coefficients, columns=list(Coefficient._fields))
+
     def _by_group(self) -> pd.DataFrame:
         import pandas as pd
 
@@ -191,10 +223,8 @@ class GroupTest(Wrapper[GroupTestResult]):
         columns += [pd.Series([pair[i] for pair in pairs], dtype=float) for i in (0, 1)]
         shown = pd.concat(columns, axis=1, ignore_index=True)
         shown.columns = pd.Index(["source", "target", *map(str, test.graphs), *PairTest._fields])
-        shown = shown.iloc[
-            [i for i, pair in enumerate(pairs) if pair.beyond_noise],
-            : -1 if math.isnan(self.weight_p_value) else None,
-        ]
+        shown = shown.iloc[[i for i, pair in enumerate(pairs) if pair.beyond_noise]]
+        shown = shown.dropna(axis=1, how="all")
         svg = to_svg(ViewScene.laid_out(View(Scorecard(test.pair(*test.most_different)))))
         remarks: list[str] = [Message("groups.most_different")] if test.findings.among else []
         remarks += [test.findings.assumptions, *test.notes]
@@ -202,6 +232,8 @@ class GroupTest(Wrapper[GroupTestResult]):
 
     def __repr__(self) -> str:
         weights, count = self.weight_p_value, len(self._inner.graphs)
+        if math.isnan(self.p_value):
+            return f"<GroupTest: {count} groups, p for weights {show(weights)}>"
         more = "" if math.isnan(weights) else f", p for weights {show(weights)}"
         about = f"{count} groups" if count > 2 else f"SHD {self.comparison.shd}"
         return f"<GroupTest: {about}, p {show(self.p_value)}{more}>"

@@ -48,7 +48,8 @@ def bootstrap(
         data: A DataFrame, an array, or a CSV or Excel file.
         learn: Takes such a table, and returns anything that `as_graph` takes. It must fix any
             random seed of its own.
-        resamples: How many times the rows are drawn, with replacement.
+        resamples: How many times the rows are drawn, with replacement. Rows that depend on each
+            other are drawn together, as clusters or in blocks.
         seed: Decides the resamples, whatever `n_jobs` is.
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
         nodes: Names for an array's columns.
@@ -70,13 +71,13 @@ def bootstrap(
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     table = table_of(data, options.nodes, TableOptions.checked(categories, missing, clusters))
+    resampler = Resampler.of(table, int(seed))
     frame, notes = table.for_learner()
     warn(notes)
     is_array = isinstance(data, np.ndarray)
     learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
     rows = np.ascontiguousarray(frame.to_numpy()) if is_array else frame
-    resampler = Resampler(learner, int(seed), table.clusters)
-    found = run_bootstrap(rows, resampler, at_level, int(resamples), n_jobs)
+    found = run_bootstrap(rows, learner, resampler, at_level, int(resamples), n_jobs)
     return Stability(replace(found, notes=(*notes, *found.notes)))
 
 

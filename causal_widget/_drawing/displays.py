@@ -91,19 +91,16 @@ def _in_japanese(texts: Iterable[str]) -> str:
 def check_html(fits: Mapping[Hashable, Fit], rows: int, notes: Sequence[str]) -> str:
     def section(lang: str) -> str:
         table = fit_table(((str(name), fit) for name, fit in fits.items()), lang)
-        titles = [
-            "",
-            *(say(f"ui.fit_{key}", lang) for key in ("contradicted", "unsupported", "bic")),
-        ]
-        lines = ["".join(tag("th", escaped(title)) for title in [*titles, ""])]
+        lines = ["".join(tag("th", escaped(title)) for title in ["", *table["titles"], ""])]
         for row in table["rows"]:
             remark = " · ".join(filter(None, [row["strongest"], *row["remarks"]]))
             cells = [tag("td", escaped(cell), style="white-space:nowrap") for cell in row["cells"]]
             cells.append(tag("td", escaped(remark), style="text-align:left"))
             lines.append(tag("th", escaped(row["name"])) + "".join(cells))
         body = tag("table", "".join(tag("tr", line) for line in lines))
-        small = [*table["caveats"], *(translate(note, lang) for note in notes)]
-        return _bold(say("check.heading", lang, rows=rows)) + body + _small(small)
+        small = [*(translate(note, lang) for note in notes), *table["caveats"]]
+        heading = tag("p", escaped(say("check.heading", lang, rows=rows)))
+        return _bold(table["sentence"]) + heading + body + _small(small)
 
     japanese = tag("summary", escaped(say("groups.language", "ja"))) + section("ja")
     return _literal(section("en"), tag("details", japanese, lang="ja"))

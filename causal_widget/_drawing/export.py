@@ -141,8 +141,10 @@ def _with_claims(table: dict[str, list[Any]], fits: Sides[Fit]) -> dict[str, lis
     for side, fit in fits._asdict().items():
         claims = [fit.by_pair.get(ends) for ends in pairs]
         table[f"{side}_given"] = [protect("; ".join(c.given)) if c else "" for c in claims]
-        for name in Claim._fields[4:]:
+        for name in Claim._fields[4:-1]:
             table[f"{side}_{name}"] = [getattr(claim, name, "") for claim in claims]
+    for side, fit in fits._asdict().items():
+        table[f"{side}_curved"] = [getattr(fit.by_pair.get(ends), "curved", "") for ends in pairs]
     return table
 
 

@@ -1,10 +1,11 @@
 """What the data say about graphs, in words and figures."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .._base.messages import Message, say, translate
-from .._scores.fits import Claim, Estimate, Fit
+from .._scores.best_fit import best_fit
+from .._scores.fits import Claim, Estimate, Fit, readable_strength
 from .types import FitRow, FitTable
 
 # How many of a graph's contradictions are drawn, and named beside its figures.
@@ -21,13 +22,17 @@ def claim_in_words(claim: Claim, lang: str) -> str:
 
 
 def strength(claim: Claim, lang: str) -> str:
-    figure = f"{claim.strength:z.2f}".replace("-", "−") if claim.is_tested else "–"
-    return say("check.curved", lang, strength=figure) if claim.is_curved else figure
+    if not claim.is_tested:
+        return "–"
+    is_shown = claim.verdict in ("contradicted", "supported")
+    figure = readable_strength(claim.strength if is_shown else round(claim.strength, 2))
+    return say("check.curved", lang, strength=figure) if claim.curved else figure
 
 
 def verdict_in_words(claim: Claim, lang: str) -> str:
     if claim.verdict == "untested":
-        return say("check.too_few" if claim.rows else "check.inseparable", lang, rows=claim.rows)
+        key = "check.fixed" if claim.rows else "check.inseparable"
+        return say("check.too_few" if claim.lacks_rows else key, lang, rows=claim.rows)
     p = claim.p_value if claim.mark else claim.p_adjusted
     return say(
         "check.tested" if claim.mark else "check.tested_adjusted",
@@ -39,26 +44,48 @@ def verdict_in_words(claim: Claim, lang: str) -> str:
     )
 
 
+def taken_out(claim: Claim, lang: str) -> str:
+    """Say what was done to the values in a claim's plot, if anything was."""
+    return say("check.taken_out", lang, names=", ".join(claim.given)) if claim.given else ""
+
+
 def fit_in_words(name: str, fit: Fit, lang: str) -> str:
     if fit.error:
         return f"{translate(name, lang)}: {translate(fit.error, lang)}"
-    words = say("check.fit", lang, name=name, **fit.figures)
-    return words if math.isnan(fit.bic) else f"{words} · BIC {_whole(fit.bic)}"
+    return say("check.fit", lang, name=name, **fit.figures)
 
 
 def fit_table(fits: Iterable[tuple[str, Fit]], lang: str) -> FitTable:
-    rows = [_row(translate(name, lang), fit, lang) for name, fit in fits]
-    return {"rows": rows, "caveats": [say(key, lang) for key in ("check.terms", *CAVEATS)]}
+    named = list(fits)
+    no_bic = _why_no_bic([fit for _, fit in named])
+    columns = ["misfit", "contradicted", "unsupported", *([] if no_bic else ["bic"])]
+    return {
+        "sentence": translate(best_fit(named), lang),
+        "titles": [say(f"ui.fit_{column}", lang) for column in columns],
+        "rows": [_row(translate(name, lang), fit, columns, lang) for name, fit in named],
+        "caveats": [say(key, lang) for key in ("check.terms", no_bic or "check.bic", *CAVEATS)],
+    }
 
 
-def _row(name: str, fit: Fit, lang: str) -> FitRow:
-    count, cells = fit.figures, ["–"] * 3
+def _why_no_bic(fits: Sequence[Fit]) -> str | None:
+    """Return the catalogue's entry for why the BIC would mislead, if it would."""
+    if any(claim.curved for fit in fits for claim in fit.claims):
+        return "check.no_bic_curved"
+    if any(fit.has_dependent_rows for fit in fits):
+        return "check.no_bic_dependent"
+    return "check.no_bic" if all(math.isnan(fit.bic) for fit in fits) else None
+
+
+def _row(name: str, fit: Fit, columns: Sequence[str], lang: str) -> FitRow:
+    count, cells = fit.figures, ["–"] * len(columns)
     if not fit.error:
-        cells = [
-            f"{count['contradicted']:,} / {count['independences']:,}",
-            f"{count['unsupported']:,} / {count['edges']:,}",
-            "–" if math.isnan(fit.bic) else _whole(fit.bic),
-        ]
+        figures = {
+            "misfit": readable_strength(fit.misfit),
+            "contradicted": f"{count['contradicted']:,} / {count['independences']:,}",
+            "unsupported": f"{count['unsupported']:,} / {count['edges']:,}",
+            "bic": "–" if math.isnan(fit.bic) else _whole(fit.bic),
+        }
+        cells = [figures[column] for column in columns]
     strongest = ", ".join(
         f"{claim.source} – {claim.target} ({strength(claim, lang)})"
         for claim in fit.strongest_contradictions(MOST_MARKED)
@@ -75,18 +102,18 @@ def _row(name: str, fit: Fit, lang: str) -> FitRow:
 
 
 def estimate_in_words(found: Estimate, lang: str) -> tuple[str, str]:
-    """The figure, and what it was adjusted for."""
-    if found.reason:
-        return "–", translate(found.reason, lang)
-    if found.low == found.high == 0:
-        return "0", say("check.no_path", lang)
+    """Return the figure, and what it was adjusted for, on which rows."""
+    if math.isnan(found.low):
+        return "0" if found.estimate == 0 else "–", ""
     # Two digits of the interval's width.
-    width = (found.high - found.low) or abs(found.estimate)
+    width = (found.high - found.low) or abs(found.estimate) or 1
     digits = max(1 - math.floor(math.log10(width)), 0)
     value, low, high = (f"{each:z,.{digits}f}".replace("-", "−") for each in found[1:4])
     how = say(
         "check.adjusted" if found.given else "check.unadjusted", lang, names=", ".join(found.given)
     )
+    if found.rows:  # the first saved panels did not keep them
+        how = say("check.on_rows", lang, how=how, rows=found.rows)
     return say("check.interval", lang, value=value, low=low, high=high), how
 
 

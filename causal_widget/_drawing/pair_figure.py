@@ -10,7 +10,7 @@ import numpy as np
 from .._base.messages import say
 from .._layout.labels import text_width, wrapped
 from .._scores.fits import Claim, PairPlot
-from .fit_summary import claim_in_words, verdict_in_words
+from .fit_summary import claim_in_words, taken_out, verdict_in_words
 from .plots import axes_in_grid, text_style
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def pair_figure(plots: Mapping[Hashable, tuple[Claim, PairPlot] | None], ax: Any
         if found:
             verdict, _, rest = verdict_in_words(found[0], "en").partition(": ")
             name, lines = f"{name}: {verdict}", [claim_in_words(found[0], "en"), rest]
+            lines += filter(None, [taken_out(found[0], "en")])
             _draw(found[1], own)
         else:
             own.set_axis_off()
@@ -51,6 +52,7 @@ def _draw(plot: PairPlot, ax: Axes) -> None:
         x, y = np.transpose(plot["points"])
         ax.scatter(x, y, s=6, color=_DOTS, alpha=alpha, linewidths=0, rasterized=True)
         ax.plot(*np.transpose(plot["curve"]), color=_CURVE, linewidth=2)
+        ax.ticklabel_format(useOffset=False)
     ax.set_xlabel(plot["x"], **style)
     ax.set_ylabel(y_label, **style)
     ax.spines[["top", "right"]].set_visible(False)

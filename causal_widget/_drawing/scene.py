@@ -11,6 +11,7 @@ from .._base.messages import Message, for_reader, say, translate
 from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
+from .._scores.best_fit import best_fit
 from .._scores.diff import STATUSES
 from . import arrangement, summary
 from .arrangement import lay_out
@@ -217,8 +218,9 @@ def _captions(view: View) -> list[str]:
     captions += [for_reader(note, options.lang) for note in view.cautions]
     if findings := view.pair.findings:
         captions.append(translate(findings.verdict, options.lang))
-    for title, fit in zip(view.pair.titles, view.pair.fits or (), strict=False):
-        captions.append(fit_in_words(title, fit, options.lang))
+    if fits := list(zip(view.pair.titles, view.pair.fits or (), strict=False)):
+        captions.append(translate(best_fit(fits), options.lang))
+        captions += [fit_in_words(title, fit, options.lang) for title, fit in fits]
     return [caption for caption in dict.fromkeys(captions) if caption]
 
 

@@ -191,7 +191,7 @@ class ScoreGroup(TypedDict):
 
 
 class FitRow(TypedDict):
-    """The cells are its contradicted independences, its unsupported edges and its BIC."""
+    """It has a cell for each of the table's titles."""
 
     name: str
     cells: list[str]
@@ -200,6 +200,8 @@ class FitRow(TypedDict):
 
 
 class FitTable(TypedDict):
+    sentence: str
+    titles: list[str]
     rows: list[FitRow]
     caveats: list[str]
 

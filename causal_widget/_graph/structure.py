@@ -1,9 +1,9 @@
-"""A graph over the columns of a table: its one member, and what that claims of each pair."""
+"""A graph over the columns of a table: its variables, and one member of its class."""
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,13 +12,13 @@ import numpy as np
 
 from .._base.errors import graph_error
 from .._base.messages import Message, quote
+from .._base.types import Ints
 from . import marks
 from .cpdag import extension, find_cycle
 from .edges import Edges, pair_nodes
 from .implicit_causes import Timeline
 from .lags import Timing, lagged_name
-from .pag import projected
-from .separation import Dag, reached
+from .separation import Dag
 
 # The claims grow with the square of this. Each lag of a variable counts.
 MOST_NODES = 500
@@ -48,15 +48,6 @@ class LocatedGraph:
         return {variable.column for variable in self.variables} - self.hidden - self.selected
 
 
-class Statement(NamedTuple):
-    """`mark` is None for an independence. So is `given`, if no measured nodes separate the two."""
-
-    source: Variable
-    target: Variable
-    mark: str | None
-    given: tuple[Variable, ...] | None
-
-
 @dataclass(frozen=True, eq=False)
 class Structure:
     """Nodes go by lag and then by name, so that nothing depends on the order that they came in.
@@ -69,10 +60,15 @@ class Structure:
     timing: Timing | None
     hidden: frozenset[int]
     selected: frozenset[int]
+    # Each node's place in the order that settles a free choice. The names have no part in it.
+    ranks: Ints
 
     @classmethod
-    def of(cls, graph: LocatedGraph, columns: Collection[str], depth: int) -> Structure:
-        """Columns that the graph lacks are isolated in it, and lags go back to `depth`."""
+    def of(cls, graph: LocatedGraph, columns: Sequence[str], depth: int) -> Structure:
+        """Columns that the graph lacks are isolated in it, and lags go back to `depth`.
+
+        The order of `columns` settles every free choice.
+        """
         bases = sorted({*columns, *(variable.column for variable in graph.variables)})
         steps = depth + 1 if graph.is_lagged else 1
         if len(bases) * steps > MOST_NODES:
@@ -93,7 +89,9 @@ class Structure:
         )
         timing = Timing(tuple(bases), base, lag) if graph.is_lagged else None
         edges = Edges.build(a - shift, b - shift, kind)
-        return cls(variables, edges, timing, hidden - selected, selected)
+        places = {name: i for i, name in enumerate(dict.fromkeys([*columns, *bases]))}
+        ranks = np.array([places[name] for name in bases], dtype=int)[base] + lag * len(bases)
+        return cls(variables, edges, timing, hidden - selected, selected, ranks)
 
     @cached_property
     def names(self) -> list[str]:
@@ -132,10 +130,11 @@ class Structure:
         edges = self.plain
         if not (is_loose := edges.kind == marks.UNDIRECTED).any():
             return edges, None
-        found, note = extension(edges.select(edges.kind != marks.BIDIRECTED), self.names), None
-        order = list(found) if isinstance(found, dict) else self._order(edges)
-        if not isinstance(found, dict):
-            note = Message("check.no_member")
+        ranked = edges.select(edges.kind != marks.BIDIRECTED).renumber(self.ranks)
+        if isinstance(found := extension(ranked, self.names), dict):
+            order, note = np.argsort(self.ranks)[list(found)].tolist(), None
+        else:
+            order, note = self.order(edges), Message("check.no_member")
         low, high = (np.argsort(order)[end] for end in pair_nodes(edges.pair))
         ahead = np.where(low < high, marks.FORWARD, marks.BACKWARD)
         return edges.with_kinds(np.where(is_loose, ahead, edges.kind)), note
@@ -154,66 +153,26 @@ class Structure:
         ends = np.array(confounded, dtype=np.int64).reshape(-1, 2).T
         return every.joined(Edges.build(ends[0], ends[1], marks.BIDIRECTED))
 
-    def statements(self) -> Iterator[Statement]:
-        """For each pair of measured nodes, of which the later is at t."""
-        edges = self.repeated(self.member[0]) if self.has_hidden_causes else self.member[0]
-        edges = projected(edges, self.hidden) if self.hidden else edges
-        dag, spouses = self._dag(edges), [list[int]() for _ in self.variables]
-        for a, b in _pairs(edges.select(edges.kind == marks.BIDIRECTED)):
-            spouses[a].append(b)
-            spouses[b].append(a)
-        masks = _masks(edges) | _masks(self.edges)
-        unmeasured = self.hidden | self.selected
-        order = [node for node in self._order(edges) if node not in unmeasured]
-        for position, y in enumerate(order):
-            for x in order[:position] if self.variables[y].lag == 0 else ():
-                near = set(dag.parents[y])
-                if spouses[y] or self.selected:
-                    near = _blanket(dag, spouses, y, dag.ancestors([x, y, *self.selected]))
-                given = tuple(self.variables[i] for i in sorted(near - self.selected - {x}))
-                mask = masks.get((x, y)) or marks.MASK_MIRROR[masks.get((y, x), 0)]
-                mark, ends = marks.MASK_TEXT[mask] or None, (self.variables[x], self.variables[y])
-                yield Statement(*ends, mark, None if x in near and not mark else given)
-
     def families(self) -> Iterator[tuple[Variable, list[Variable]]]:
         """Each node at t, with its parents in the member."""
-        for variable, own in zip(self.variables, self._dag(self.member[0]).parents, strict=True):
+        for variable, own in zip(self.variables, self.dag(self.member[0]).parents, strict=True):
             if variable.lag == 0:
                 yield variable, [self.variables[parent] for parent in own]
 
-    def _dag(self, edges: Edges) -> Dag:
+    def dag(self, edges: Edges) -> Dag:
         arcs = edges.select(np.isin(edges.kind, (marks.FORWARD, marks.BACKWARD)))
         return Dag.of(arcs, len(self.variables))
 
-    def _order(self, edges: Edges) -> list[int]:
-        """Causes before their effects, and otherwise the past first, and then by name."""
-        dag, order = self._dag(edges), []
+    def order(self, edges: Edges) -> list[int]:
+        """Causes come before their effects. Otherwise the past is first, and then the ranks."""
+        dag, order = self.dag(edges), []
+        keys = [(-each.lag, int(self.ranks[i]), i) for i, each in enumerate(self.variables)]
         waiting = list(map(len, dag.parents))
-        ready = sorted((-self.variables[i].lag, i) for i, count in enumerate(waiting) if not count)
+        ready = sorted(keys[i] for i, count in enumerate(waiting) if not count)
         while ready:
-            order.append(node := heapq.heappop(ready)[1])
+            order.append(node := heapq.heappop(ready)[-1])
             for child in dag.children[node]:
                 waiting[child] -= 1
                 if not waiting[child]:
-                    heapq.heappush(ready, (-self.variables[child].lag, child))
+                    heapq.heappush(ready, keys[child])
         return order
-
-
-def _pairs(edges: Edges) -> Iterator[tuple[int, int]]:
-    low, high = pair_nodes(edges.pair)
-    return zip(low.tolist(), high.tolist(), strict=True)
-
-
-def _masks(edges: Edges) -> dict[tuple[int, int], int]:
-    pairs, masks = edges.by_pair
-    return dict(zip(_pairs(Edges(pairs << 4)), masks.tolist(), strict=True))
-
-
-def _blanket(dag: Dag, spouses: Sequence[Sequence[int]], node: int, among: set[int]) -> set[int]:
-    """What separates a node from the rest of an ancestral set: all that it reaches by colliders.
-
-    A pair that this cannot separate, nothing can (Richardson and Spirtes 2002).
-    """
-    inside = [[other for other in own if other in among] for own in spouses]
-    district = reached(inside, [node, *among.intersection(dag.children[node])])
-    return district.union(*(dag.parents[member] for member in district)) - {node}

@@ -16,7 +16,7 @@ SIGNIFICANCE = 0.05
 
 
 class PairTest(NamedTuple):
-    """`weight_p_value` is NaN for graphs without weights."""
+    """`p_value` is NaN where the graph was given, and not learned."""
 
     p_value: float
     weight_p_value: float
@@ -40,7 +40,7 @@ class Findings:
         return least(self.pairs)
 
     def on(self, a: str, b: str) -> PairTest:
-        untested = PairTest(1.0, math.nan if math.isnan(self.whole.weight_p_value) else 1.0)
+        untested = PairTest(*(math.nan if math.isnan(p) else 1.0 for p in self.whole))
         return self.pairs.get((min(a, b), max(a, b)), untested)
 
     def remarks(self, ends: tuple[str, str], lang: str, *, differs: bool) -> list[str]:
@@ -49,7 +49,7 @@ class Findings:
         if found.beyond_noise:
             key = "groups.beyond_noise_among" if self.among else "runs.beyond_noise"
             remarks.append(say(key, lang, count=len(self.among)))
-        if differs or found.p_value <= SIGNIFICANCE:
+        if (differs and not math.isnan(found.p_value)) or found.p_value <= SIGNIFICANCE:
             remarks.append(f"p = {show(found.p_value)}")
         if not math.isnan(found.weight_p_value):
             remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
@@ -59,4 +59,4 @@ class Findings:
 def least(pairs: Mapping[Any, PairTest]) -> PairTest:
     """The p-values of the whole, since those of the pairs are adjusted over all of them."""
     structure = min((found.p_value for found in pairs.values()), default=1.0)
-    return PairTest(structure, min((f.weight_p_value for f in pairs.values()), default=math.nan))
+    return PairTest(structure, min((f.weight_p_value for f in pairs.values()), default=1.0))

@@ -1,47 +1,124 @@
 """The graphs of a table's bootstrap resamples."""
 
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .._base.errors import warn
-from .._base.messages import Message
-from .._base.types import Ints
+from .._base.errors import GraphError, graph_error, warn
+from .._base.messages import Message, listing
+from .._base.types import Floats, Ints
 from .._graph.levels import Level
 from .._graph.stability import Resampled
+from .columns import Column
+from .data_table import DataTable
+from .dependent_rows import could_name_units, find_sampling
 from .resamples import Learned, Learner, at_level, counted_warnings, on_same_nodes, stream
+from .sampling import Sampling
+from .terms import Terms
+
+# A resample in which a column is constant is drawn again, up to so many times.
+_MOST_DRAWS = 200
+# Only a column with no more rows than this outside its commonest value is worth watching.
+_RARE = 0.5
 
 
 @dataclass(frozen=True)
 class Resampler:
-    """`clusters` has the number of each row's cluster, if whole clusters are to be drawn."""
+    """It draws single rows, whole clusters, or blocks of a series, as `sampling` has them."""
 
-    learner: Learner
     seed: int
-    clusters: Ints | None = None
+    sampling: Sampling
+    block: int
+    # The values of each column that a resample could leave constant.
+    rare: Mapping[str, Floats]
 
-    def _positions(self, rows: int, number: int) -> Ints:
-        random = stream(self.seed, number)
-        if self.clusters is None:
-            return random.integers(rows, size=rows)
-        count = int(self.clusters.max()) + 1
-        times_drawn = np.bincount(random.integers(count, size=count), minlength=count)
-        return np.repeat(np.arange(rows), times_drawn[self.clusters])
+    @classmethod
+    def of(cls, table: DataTable, seed: int) -> Resampler:
+        columns = {}
+        for name in table.nodes.names:
+            with suppress(GraphError):  # it may be a spare column, which the learner leaves out
+                if name != table.options.clusters and table.column(name).distinct > 1:
+                    columns[name] = table.column(name).values
+        # The learner has not said which columns it uses, so those that could name units are spare.
+        used = {n for n in columns if not could_name_units(n, table.with_index[table.own_name(n)])}
+        used -= {name for name in used if table.column(name).is_identifier}
+        sampling = find_sampling(Terms(table), used, spare=table.spare(used))
+        rare = {name: values for name, values in columns.items() if _is_rare(values)}
+        return cls(seed, sampling, _block_length(table.rows, sampling), rare)
 
-    def __call__(self, rows: Any, number: int) -> list[Learned]:
-        positions = self._positions(len(rows), number)
-        location = Message("stability.resample", number=number + 1)
-        return [self.learner.graph(rows, positions, number, location, "stability.failed")]
+    def _drawn(self, rows: int, random: np.random.Generator) -> Ints:
+        if (clusters := self.sampling.clusters) is not None:
+            count = int(clusters.max()) + 1
+            times_drawn = np.bincount(random.integers(count, size=count), minlength=count)
+            return np.repeat(np.arange(rows), times_drawn[clusters])
+        if (order := self.sampling.order) is not None:
+            # This is the circular block bootstrap (Politis and Romano 1992).
+            starts = random.integers(rows, size=math.ceil(rows / self.block))
+            return order[(starts[:, None] + np.arange(self.block)).ravel()[:rows] % rows]
+        return random.integers(rows, size=rows)
+
+    def positions(self, rows: int, number: int) -> tuple[Ints, set[str]]:
+        """Return a resample's rows, and the columns that were constant in the draws before it."""
+        random, redrawn = stream(self.seed, number), set[str]()
+        for _ in range(_MOST_DRAWS):
+            drawn = self._drawn(rows, random)
+            constant = [name for name, own in self.rare.items() if Column(own[drawn]).distinct < 2]
+            if not constant:
+                return drawn, redrawn
+            redrawn.update(constant)
+        raise graph_error("stability.too_rare", names=listing(sorted(redrawn)))
+
+    def notes(self, rows: int, resamples: int) -> list[str]:
+        """Say how the rows were drawn, where that is not plain."""
+        notes = list[str]()
+        if self.sampling.finding:
+            how = "stability.by_clusters" if self.sampling.order is None else "stability.by_blocks"
+            notes.append(Message(how, what=self.sampling.finding, length=self.block))
+        redrawn = [self.positions(rows, i)[1] for i in range(resamples if self.rare else 0)]
+        if names := sorted(set().union(*redrawn)):
+            count = sum(map(bool, redrawn))
+            notes.append(Message("stability.redrawn", names=listing(names), count=count))
+        return notes
+
+
+def _is_rare(values: Floats) -> bool:
+    counts = np.unique(values[~np.isnan(values)], return_counts=True)[1]
+    return bool(counts.sum() - counts.max() <= _RARE * len(values))
+
+
+def _block_length(rows: int, sampling: Sampling) -> int:
+    """A block spans several times the rows that are worth one, and there are at least four."""
+    return math.ceil(min(max(rows ** (1 / 3), 5 * rows / (sampling.worth or rows)), rows / 4))
+
+
+def _learned(learner: Learner, resampler: Resampler, rows: Any, number: int) -> list[Learned]:
+    positions, _ = resampler.positions(len(rows), number)
+    location = Message("stability.resample", number=number + 1)
+    return [learner.graph(rows, positions, number, location, "stability.failed")]
 
 
 def run_bootstrap(
-    rows: Any, resampler: Resampler, level: Level, resamples: int, n_jobs: int | None
+    rows: Any,
+    learner: Learner,
+    resampler: Resampler,
+    level: Level,
+    resamples: int,
+    n_jobs: int | None,
 ) -> Resampled:
-    found = resampler.learner.samples(resampler, rows, resamples, n_jobs, "resamples")
+    warn(about_draws := resampler.notes(len(rows), resamples))
+    found = learner.samples(
+        partial(_learned, learner, resampler), rows, resamples, n_jobs, "resamples"
+    )
     learned = [each for (each,) in found]
     graphs = on_same_nodes([each.graph for each in learned], map(str, range(1, resamples + 1)))
     levelled = at_level(graphs, level, 1)
     notes = counted_warnings(learned, graphs, levelled)
     warn(notes)
-    return Resampled(tuple(levelled), tuple(notes))
+    return Resampled(tuple(levelled), (*about_draws, *notes))

@@ -20,6 +20,8 @@ from .timeline import Timeline
 if TYPE_CHECKING:
     import pandas as pd
 
+    from .sampling import Sampling
+
 LEAST_ROWS = 10
 
 
@@ -34,7 +36,7 @@ class Cells:
     notes: tuple[str, ...] = ()
     # A stored table has these in place of the columns that they came from.
     timeline: Timeline | None = None
-    clusters: Ints | None = None
+    sampling: Sampling | None = None
 
     def place(self, position: int) -> Message:
         """What messages call a row."""

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -14,28 +13,29 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called
-from .._base.progress import progress
 from .._graph.adjustment_sets import adjustment_sets
 from .._graph.lags import lagged_name
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
-from .._graph.structure import MOST_NODES, LocatedGraph, Statement, Structure, Variable
-from .._scores.findings import SIGNIFICANCE
-from .._scores.fits import Claim, Estimate, Fit, PairPlot, Verdict
+from .._graph.statements import Regression, Statement, statements
+from .._graph.structure import MOST_NODES, LocatedGraph, Structure, Variable
+from .._scores.fits import Claim, Estimate, Fit, PairPlot
 from .bic import family_bic
 from .data_table import DataTable
-from .design import Terms
-from .estimates import estimate
-from .independence import Dependence, Given, dependences
+from .dependent_rows import find_sampling
+from .estimates import contrasts, estimates
 from .pair_plot import pair_plot
-from .paired import holm
 from .resamples import in_batches, in_parallel
+from .sampling import Sampling
+from .terms import Terms
+from .tester import Tester
 
 K = TypeVar("K")
 
 # The other levels drop directions or lags, without which a graph claims nothing.
 CHECKED_LEVELS = ("exact", "cpdag", "pag")
+_MOST_CONTRASTS = 100
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,8 @@ class Checker:
 
     def __init__(self, table: DataTable) -> None:
         self.table, self.terms = table, Terms(table)
-        self._tested: dict[tuple[Variable, Given], dict[Variable, Dependence]] = defaultdict(dict)
+        self._samplings: dict[Hashable, Sampling] = {}
+        self.tester = cache(partial(Tester, self.terms))
         self._bics: dict[Hashable, float] = {}
 
     def located(self, graph: MarkedGraph, level: Level, beside: Iterable[str] = ()) -> LocatedGraph:
@@ -122,124 +123,120 @@ class Checker:
             columns.update(located[name].columns)
         return located
 
+    def sampling(self, scope: Scope) -> Sampling:
+        """Say how the rows depend on each other. Those of a lagged graph are a series anyway."""
+        if (key := (frozenset(scope.columns), scope.has_lags)) not in self._samplings:
+            table = self.table
+            if scope.has_lags and table.clusters is None and table.cells.sampling is None:
+                found = Sampling(order=table.timeline.order)
+            else:
+                found = find_sampling(self.terms, scope.columns, spare=table.spare(scope.columns))
+            self._samplings[key] = next(filter(found.is_like, self._samplings.values()), found)
+        return self._samplings[key]
+
+    def notes(self, scope: Scope) -> list[str]:
+        """List what was assumed in reading the table and the columns in use."""
+        notes = self.table.notes_on(scope.columns, is_lagged=scope.has_lags)
+        return [*notes, *filter(None, [self.sampling(scope).note])]
+
+    def columns(self, scope: Scope) -> list[str]:
+        """List the columns in use, in an order that their names have no part in."""
+        return [each.column for each in self.terms.ordered(map(Variable, scope.columns))]
+
     def fit(self, graph: LocatedGraph, scope: Scope) -> Fit:
         try:
-            structure = Structure.of(graph, scope.columns, scope.depth)
-            statements = list(structure.statements())
+            structure = Structure.of(graph, self.columns(scope), scope.depth)
+            claimed = list(statements(structure))
         except GraphError as error:
             return Fit(error=error.args[0])
-        found, adjusted = self._tests(statements, shows_progress=True)
-        claims = [
-            Claim(
-                scope.name(each.source),
-                scope.name(each.target),
-                each.mark,
-                tuple(map(scope.name, each.given or ())),
-                test.rows,
-                test.strength,
-                test.p_value,
-                p,
-                _verdict(each, test.p_value, p),
-            )
-            for each, test, p in zip(statements, found, adjusted, strict=True)
-        ]
+        sampling = self.sampling(scope)
+        claims = self.tester(sampling).claims(claimed, scope.name, shows_progress=True)
         notes = [note] if (note := structure.member[1]) else []
         if lacking := sorted(scope.columns - graph.columns - graph.hidden - graph.selected):
             notes.append(Message("check.isolated", names=listing(lacking)))
         ranked = tuple(sorted(claims, key=lambda claim: claim.rank))
-        return Fit(ranked, self._bic(structure, scope), None, tuple(notes))
-
-    def _tests(
-        self, statements: Sequence[Statement], *, shows_progress: bool
-    ) -> tuple[list[Dependence], list[float]]:
-        """Each statement's test, and its p-value by Holm's method among the independences."""
-        wanted: dict[tuple[Variable, Given], list[Variable]] = defaultdict(list)
-        for source, target, _, given in statements:
-            if given is not None and source not in self._tested[target, given]:
-                wanted[target, given].append(source)
-        for key, sources in progress(wanted.items(), "tests") if shows_progress else wanted.items():
-            self._tested[key] |= dependences(self.terms, *key, sources)
-        found = [
-            Dependence(0) if given is None else self._tested[target, given][source]
-            for source, target, _, given in statements
-        ]
-        p_values = np.array([test.p_value for test in found])
-        p_values[[each.mark is not None for each in statements]] = np.nan
-        return found, holm(p_values).tolist()
+        bic = self._bic(structure, scope)
+        return Fit(ranked, bic, None, tuple(notes), not (sampling.is_independent or scope.has_lags))
 
     def _bic(self, structure: Structure, scope: Scope) -> float:
-        if structure.has_hidden_causes or len(set(map(self.terms.is_number, scope.names))) != 1:
+        if structure.has_hidden_causes:
             return math.nan
         rows, total = self.terms.complete(scope.names), 0.0
         variables = frozenset(scope.names)
+        is_mixed = len({self.terms[variable].is_number for variable in variables}) > 1
         for node, parents in structure.families():
             if (key := (variables, node, tuple(parents))) not in self._bics:
-                self._bics[key] = family_bic(self.terms, node, parents, rows)
+                self._bics[key] = family_bic(self.terms, node, parents, rows, is_mixed=is_mixed)
             total += self._bics[key]
         return total
 
-    def contradictions(self, statements: Sequence[Statement]) -> int:
-        return sum(p <= SIGNIFICANCE for p in self._tests(statements, shows_progress=False)[1])
-
     def effect(self, graph: LocatedGraph, scope: Scope, ends: Sequence[object]) -> list[Estimate]:
         x, y = self._two(scope, ends)
-        for variable in (x, y):
-            if len(self.table.columns[variable.column].levels or ()) > 2:
-                raise graph_error("check.many_categories", name=quote(scope.name(variable)))
+        if len(self.table.columns[y.column].levels or ()) > 2:
+            raise graph_error("check.many_categories", name=quote(scope.name(y)))
+        if len(names := contrasts(self.terms, x)) > _MOST_CONTRASTS:
+            raise graph_error("check.many_contrasts", name=quote(x.column), most=_MOST_CONTRASTS)
         try:
             # Far enough back to hold the exposure's parents.
-            structure = Structure.of(graph, scope.columns, scope.depth + max(x.lag, y.lag))
+            structure = Structure.of(graph, self.columns(scope), scope.depth + max(x.lag, y.lag))
             for variable in (x, y):
                 if variable not in structure.variables or variable.column in graph.hidden:
                     raise graph_error("check.not_measured", name=quote(scope.name(variable)))
             choices = adjustment_sets(structure, x, y)
         except GraphError as error:
             choices = [error.args[0]]
-        estimates = []
+        found: list[Estimate] = []
         for choice in choices:
-            given, is_causal = ((), False) if isinstance(choice, str) else choice
-            found = choice if isinstance(choice, str) else (0.0, 0.0, 0.0)
+            if isinstance(choice, str):
+                found += [Estimate.lacking(choice, name) for name in names]
+                continue
+            given, is_causal = choice
             if is_causal:
-                found = estimate(self.terms, (x, y), given, in_time=graph.is_lagged)
-            names = tuple(map(scope.name, given))
-            if isinstance(found, str):
-                estimates.append(Estimate(names, math.nan, math.nan, math.nan, found))
+                own = estimates(self.terms, self.sampling(scope), x, y, given)
             else:
-                estimates.append(Estimate(names, *found))
-        return estimates
+                own = list(map(Estimate.assumed_zero, names))
+            found += [each._replace(given=tuple(map(scope.name, given))) for each in own]
+        return found
 
     def units(self, scope: Scope, ends: Sequence[object]) -> list[str]:
-        """What one unit is, of an exposure or an outcome that is a category."""
+        """Say what one unit is, of each of these nodes that has two categories."""
         return [
             Message("check.unit", name=quote(scope.name(end)), a=quote(own[0]), b=quote(own[1]))
-            for end in self._two(scope, ends)
-            if (own := self.table.columns[end.column].levels)
+            for end in map(scope.variable, ends)
+            if len(own := self.table.columns[end.column].levels or ()) == 2
         ]
 
     def plot(
-        self, fit: Fit, scope: Scope, ends: Sequence[object], most_points: int
+        self,
+        fit: Fit,
+        scope: Scope,
+        ends: Sequence[object],
+        most_points: int,
+        *,
+        as_given: bool = False,
     ) -> tuple[Claim, PairPlot] | None:
-        """The graph's claim about the pair, if it has one, and the data behind that."""
-        pair = self._two(scope, ends)
-        names = list(map(scope.name, pair))
-        if (claim := fit.by_pair.get(frozenset(names))) is None:
+        """Return the graph's claim about the pair, if it has one, and the data behind that.
+
+        The graph's cause goes along the bottom, and otherwise a category does. Two numbers that are
+        `as_given` keep their order.
+        """
+        x, y = self._two(scope, ends)
+        if (claim := fit.by_pair.get(frozenset(map(scope.name, (x, y))))) is None:
             return None
+        if not (as_given and self.terms[x].is_number and self.terms[y].is_number):
+            x, y = map(scope.variable, (claim.source, claim.target))
+            is_cause, is_effect = (fit.causes(*map(scope.name, way)) for way in ((x, y), (y, x)))
+            if is_effect or (not is_cause and self.terms[x].is_number > self.terms[y].is_number):
+                x, y = y, x
+        pair, names = (x, y), (scope.name(x), scope.name(y))
         given = list(map(scope.variable, claim.given))
-        return claim, pair_plot(self.terms, pair, names, given, most_points)
+        return claim, pair_plot(self.terms, self.sampling(scope), pair, names, given, most_points)
 
     def _two(self, scope: Scope, ends: Sequence[object]) -> tuple[Variable, Variable]:
         x, y = map(scope.variable, ends)
         if x == y:
             raise graph_error("check.same_node", name=quote(scope.name(x)))
         return x, y
-
-
-def _verdict(statement: Statement, p_value: float, adjusted: float) -> Verdict:
-    if math.isnan(p_value):
-        return "untested"
-    if statement.mark:
-        return "supported" if p_value <= SIGNIFICANCE else "unsupported"
-    return "contradicted" if adjusted <= SIGNIFICANCE else "consistent"
 
 
 @dataclass(frozen=True, eq=False)
@@ -271,13 +268,13 @@ class CheckResult:
 
     @property
     def used_table(self) -> DataTable:
-        return self.checker.table.only(self.scope.columns, is_lagged=self.scope.has_lags)
+        sampling = self.checker.sampling(self.scope)
+        return self.checker.table.only(self.scope.columns, sampling, is_lagged=self.scope.has_lags)
 
     @property
     def table_notes(self) -> list[str]:
         """What was assumed in reading the table and the columns in use."""
-        notes = self.checker.table.notes_on(self.scope.columns, is_lagged=self.scope.has_lags)
-        return [*notes, *self.naming_notes]
+        return [*self.checker.notes(self.scope), *self.naming_notes]
 
     def fitted(self) -> CheckResult:
         fits = {name: self.checker.fit(graph, self.scope) for name, graph in self.located.items()}
@@ -288,31 +285,37 @@ class CheckResult:
         if self.fits[name].error:
             return math.nan
         graph, rng = self.located[name], np.random.default_rng(seed)
-        structure = Structure.of(graph, self.scope.columns, self.scope.depth)
-        statements = [each for each in structure.statements() if each.mark is None]
-        columns = sorted(self.scope.columns - graph.hidden - graph.selected)
+        columns = self.checker.columns(self.scope)
+        structure = Structure.of(graph, columns, self.scope.depth)
+        claimed = [each for each in statements(structure) if each.mark is None]
+        columns = [name for name in columns if name not in graph.hidden | graph.selected]
         shuffles = [
             {old: columns[i] for old, i in zip(columns, rng.permutation(len(columns)), strict=True)}
             for _ in range(permutations)
         ]
         table = self.used_table
-        tasks = [(table, statements, own) for own in in_batches(shuffles, 10)]
+        tasks = [(table, claimed, own) for own in in_batches(shuffles, 10)]
         counts = in_parallel(_shuffled, tasks, n_jobs, "shuffles")
         own = self.fits[name].figures["contradicted"]
         return (1 + sum(n <= own for batch in counts for n in batch)) / (1 + permutations)
 
 
 def _shuffled(
-    table: DataTable,
-    statements: Sequence[Statement],
-    shuffles: Sequence[Mapping[str, str]],
+    table: DataTable, claimed: Sequence[Statement], shuffles: Sequence[Mapping[str, str]]
 ) -> list[int]:
-    """How many of the statements are contradicted under each of these other namings."""
-    checker = Checker(table)
+    """Count the statements that are contradicted under each of these other namings."""
+    assert table.cells.sampling is not None
+    tester = Tester(Terms(table), table.cells.sampling)
 
-    def renamed(statement: Statement, new: Mapping[str, str]) -> Statement:
-        ends = statement.source, statement.target, *(statement.given or ())
+    def renamed(regression: Regression, new: Mapping[str, str]) -> Regression:
+        ends = regression.source, regression.target, *regression.given
         source, target, *given = (Variable(new[column], lag) for column, lag in ends)
-        return Statement(source, target, None, None if statement.given is None else tuple(given))
+        return Regression(source, target, tuple(sorted(given)))
 
-    return [checker.contradictions([renamed(s, new) for s in statements]) for new in shuffles]
+    def contradictions(new: Mapping[str, str]) -> int:
+        own = [
+            s._replace(regressions=tuple(renamed(r, new) for r in s.regressions)) for s in claimed
+        ]
+        return sum(claim.verdict == "contradicted" for claim in tester.claims(own, str))
+
+    return list(map(contradictions, shuffles))

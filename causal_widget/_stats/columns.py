@@ -26,9 +26,17 @@ _FEW_CODES = 10
 _ENDINGS = ("99", "98", "97", "99.9", "99.99")
 _LONG_CODES = [float("9" * n + ending) for n in range(8) for ending in _ENDINGS]
 _LONG_CODES += [float(digit * n) for digit in "78" for n in range(2, 10)]
-_CODES = np.array([*_LONG_CODES, 7, 8, 9, *(-code for code in [*_LONG_CODES, 66, *range(1, 10)])])
+_CODES = np.sort([*_LONG_CODES, 7, 8, 9, *(-code for code in [*_LONG_CODES, 66, *range(1, 10)])])
 _WORLD_REGION = re.compile(r"(?i)eu|europe|asia|africa|oceania|emea|apac|latam")
-_MOST_WILD = 5
+_MOST_WILD, _NEARLY_ALL = 5, 0.8
+_BASELINES = [
+    re.compile(f"(?i){words}")
+    for words in (
+        r"(control|ctrl|ctl|placebo|sham|vehicle|baseline|reference)(\W.*)?|(対照|統制|プラセボ|コントロール)群?",
+        r"no|none|never|false|absent|untreated|unexposed|negative|(no|not|non|without)\W.*"
+        r"|usual care|standard|before|pre|なし|無し?|いいえ|.*なし|[非未].+",
+    )
+]
 
 
 class Column(NamedTuple):
@@ -41,6 +49,11 @@ class Column(NamedTuple):
     @property
     def distinct(self) -> int:
         return len(np.unique(self.values[~np.isnan(self.values)]))
+
+    @property
+    def is_identifier(self) -> bool:
+        """Whether it is text with another value in nearly every row, as names or dates are."""
+        return len(self.levels or ()) > _NEARLY_ALL * int(np.sum(~np.isnan(self.values)))
 
     def as_cells(self) -> Any:
         """The values as a DataFrame would hold them."""
@@ -137,7 +150,9 @@ class ColumnReader:
         usual = _usual_spellings({text: counts[text] for text in written if text not in blanks})
         for other in [text for text in usual if usual[text] != text][:3]:
             notes.append(Message("table.merged", a=quote(other), b=quote(usual[other])))
-        levels = list(dict.fromkeys(usual.values())) if is_typed else sorted(set(usual.values()))
+        levels = list(dict.fromkeys(usual.values()))
+        if not is_typed:
+            levels.sort(key=_baseline_first)
         position = {level: i for i, level in enumerate(levels)}
         # factorize gives a missing cell the code -1, which picks the last of these.
         values = [position[usual[text]] if text in usual else np.nan for text in spellings]
@@ -154,6 +169,12 @@ class ColumnReader:
         # A dash is an answer beside a plus or a lone tick, and so is one star beside several.
         is_scale = len(others) < 2 or any(not text.strip("+±*") for text in others)
         return words if is_scale else words + marks
+
+
+def _baseline_first(level: str) -> tuple[int, str]:
+    """An effect is measured against the first category, so a word such as "placebo" comes first."""
+    found = (i for i, words in enumerate(_BASELINES) if words.fullmatch(level))
+    return next(found, len(_BASELINES)), level
 
 
 def _are_regions(names: Collection[str]) -> bool:
@@ -177,7 +198,7 @@ def _usual_spellings(counts: dict[str, int]) -> dict[str, str]:
 def missing_codes(numbers: Floats) -> list[float]:
     """The values such as 99 and -999 that lie too far from the others to be measurements."""
     known = numbers[np.isfinite(numbers)]
-    is_candidate = np.isin(known, _CODES)
+    is_candidate = _CODES.take(_CODES.searchsorted(known), mode="clip") == known
     others = known[~is_candidate]
     if not is_candidate.any() or not len(others) or others.min() == others.max():
         return []

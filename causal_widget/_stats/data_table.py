@@ -31,7 +31,7 @@ from .timeline import Timeline, find_timeline
 if TYPE_CHECKING:
     import pandas as pd
 
-_NEARLY_ALL = 0.8
+    from .sampling import Sampling
 
 
 class DataTable:
@@ -53,9 +53,7 @@ class DataTable:
         # For each column that has been read, those read before it that it repeats.
         self._repeated: dict[str, list[str]] = {}
         # The number of each row's cluster, if the options name a column of them.
-        self.clusters = (
-            cells.clusters if options.clusters is None else self._clusters(options.clusters)
-        )
+        self.clusters = None if options.clusters is None else self._clusters(options.clusters)
 
     @classmethod
     def of(
@@ -90,7 +88,7 @@ class DataTable:
         cls,
         columns: dict[str, Column],
         timeline: Timeline,
-        clusters: Ints | None = None,
+        sampling: Sampling | None,
         notes: tuple[str, ...] = (),
     ) -> DataTable:
         """A table whose columns have been read before."""
@@ -98,16 +96,16 @@ class DataTable:
 
         frame = pd.DataFrame({name: column.as_cells() for name, column in columns.items()})
         frame = frame.reindex(range(len(timeline.order)))
-        cells = Cells(frame, notes=notes, timeline=timeline, clusters=clusters)
+        cells = Cells(frame, notes=notes, timeline=timeline, sampling=sampling)
         table = cls(cells, TableOptions(missing=()))
         table.columns = columns
         return table
 
-    def only(self, names: Collection[str], *, is_lagged: bool) -> DataTable:
+    def only(self, names: Collection[str], sampling: Sampling, *, is_lagged: bool) -> DataTable:
         """A table of these columns as they were read, and nothing else of the user's."""
         columns = {name: column for name, column in self.columns.items() if name in names}
         timeline = self.timeline if is_lagged else Timeline.as_listed(self.rows)
-        return DataTable.of_columns(columns, timeline, self.clusters, self.cells.notes)
+        return DataTable.of_columns(columns, timeline, sampling, self.cells.notes)
 
     def _respelled(self, options: TableOptions) -> TableOptions:
         """The options with the table's own spelling of each column. An unknown one is refused."""
@@ -131,7 +129,7 @@ class DataTable:
         )
 
     @cached_property
-    def _with_index(self) -> dict[str, pd.Series[Any]]:
+    def with_index(self) -> dict[str, pd.Series[Any]]:
         """The levels of the index and then the columns, by their own names."""
         frame = self.cells.frame
         index = frame.index.set_names(range(frame.index.nlevels)).to_frame(index=False)
@@ -144,10 +142,14 @@ class DataTable:
     @property
     def unit_names(self) -> list[str]:
         """The columns and levels of the index that could name the clusters."""
-        return [name for name in self._with_index if name.strip()]
+        return [name for name in self.with_index if name.strip()]
+
+    def spare(self, names: Collection[str]) -> set[str]:
+        """Name the levels of the index, and the columns other than these."""
+        return self.with_index.keys() - set(map(self.own_name, names))
 
     def _clusters(self, name: str) -> Ints:
-        labels = self._with_index[name].astype(object).map(node_name)
+        labels = self.with_index[name].astype(object).map(node_name)
         for row in np.flatnonzero(labels == "").tolist():
             raise graph_error("table.cluster_blank", name=quote(name), row=self.cells.place(row))
         codes, distinct = labels.factorize()
@@ -157,7 +159,7 @@ class DataTable:
 
     @cached_property
     def timeline(self) -> Timeline:
-        return self.cells.timeline or find_timeline(self._with_index, self.rows, self.clusters)
+        return self.cells.timeline or find_timeline(self.with_index, self.rows, self.clusters)
 
     def notes_on(self, names: Collection[str], *, is_lagged: bool = False) -> list[str]:
         """What was assumed of the table, and of these columns."""
@@ -272,7 +274,7 @@ class DataTable:
         known = column.values[~np.isnan(column.values)]
         if not len(known) or known.min() == known.max():
             raise graph_error("check.constant" if len(known) else "check.empty", name=quote(name))
-        if column.levels and len(column.levels) > _NEARLY_ALL * len(known):
+        if column.is_identifier:
             raise graph_error("check.identifier", name=quote(name))
         return column
 

@@ -1,48 +1,120 @@
-"""The total effect of one unit of an exposure, after a flexible regression on the covariates."""
+"""The total effect of an exposure, after a flexible regression on the covariates."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from .._base.messages import Message
+from .._base.messages import Message, listing, quote
+from .._base.types import Floats
 from .._graph.structure import Variable
-from .design import TINY, Design, Terms, cluster_sums
-from .independence import LEAST_SPARE
+from .._scores.fits import Estimate
+from .design import LEAST_SPARE, Design
+from .independence import dependences
+from .lack_of_fit import fitted_design
+from .overlap import share_without_overlap
+from .sampling import Sampling
+from .terms import TINY, Terms
+
+# A note says so when these shares of the rows are dropped, or have no counterpart.
+_MANY_DROPPED, _HARDLY_OVERLAP = 0.1, 0.4
+# An effect is far from straight when the line has less than this share of what a curve explains.
+_STRAIGHT = 0.7
 
 
-def estimate(
-    terms: Terms, ends: Sequence[Variable], given: Sequence[Variable], *, in_time: bool
-) -> tuple[float, float, float] | Message:
-    """With its 95% interval: HC3, and in a time series also Newey and West's (1987).
+def contrasts(terms: Terms, exposure: Variable) -> list[str]:
+    """Name what is estimated: one more unit of a number, or each category against the first."""
+    baseline, *others = terms.table.column(exposure.column).levels or [""]
+    return [f"{level} − {baseline}" for level in others] or ["+1"]
 
-    Where the table names clusters, the interval is at least as wide as their own sums make it.
+
+def estimates(
+    terms: Terms,
+    sampling: Sampling,
+    exposure: Variable,
+    outcome: Variable,
+    given: Sequence[Variable],
+) -> list[Estimate]:
+    """Return one for each of the contrasts. The caller names the given nodes."""
+    names, own = contrasts(terms, exposure), terms[exposure]
+    sampling = sampling.for_ends(own, terms[outcome])
+    design = fitted_design(terms, sampling, given, (exposure, outcome))
+    rows = terms.complete([exposure, outcome, *given])
+    count = int(rows.sum())
+    if design is None or design.spare - len(names) < LEAST_SPARE:
+        return [
+            Estimate.lacking(Message("check.too_few_for_effect"), name, count) for name in names
+        ]
+    notes = _dropped(terms, [exposure, outcome, *given], count)
+    if own.is_number:
+        treated = own.values[None]
+        notes += _shape(terms, sampling, exposure, outcome, tuple(given))
+    else:
+        treated = np.asarray(own.values == np.arange(1, len(names) + 1)[:, None], dtype=float)
+    left = design.residuals(treated)
+    found = []
+    for i, name in enumerate(names):
+        compared = rows if own.is_number else np.isin(own.values, (0, i + 1))
+        apart = 0.0
+        if (own.count == 2 or not own.is_number) and not sampling.wanders:
+            is_exposed = treated[i] == np.nanmax(treated[i])
+            apart = share_without_overlap(terms, design, given, is_exposed, compared, left[i])
+        others = design.with_terms(np.delete(left, i, axis=0))
+        (x,) = others.residuals(treated[i : i + 1])
+        if apart == 1:
+            found.append(Estimate.lacking(Message("check.no_overlap"), name, count))
+        elif x @ x <= TINY * count * treated[i, rows].var() or not treated[i, rows].var():
+            found.append(Estimate.lacking(Message("check.exposure_determined"), name, count))
+        else:
+            (y,) = others.residuals(terms[outcome].values[None])
+            value, margin = slope(others, sampling, x, y)
+            remarks = (
+                [Message("check.little_overlap", share=apart)] if apart > _HARDLY_OVERLAP else []
+            )
+            interval = value, value - margin, value + margin
+            found.append(Estimate((), *interval, name, count, (*notes, *remarks)))
+    return found
+
+
+def slope(design: Design, sampling: Sampling, x: Floats, y: Floats) -> tuple[float, float]:
+    """Return the slope between two residuals of a design, and the margin of its 95% interval.
+
+    The variance is HC3 (MacKinnon and White 1985), and wider where rows depend on each other.
     """
     from scipy.special import stdtrit
 
-    rows = terms.complete([*ends, *given])
-    design = Design.of(terms, given, rows) if rows.any() else None
-    if design is None or design.spare <= LEAST_SPARE:
-        return Message("check.too_few_for_effect")
-    values = np.array([terms.values(end) for end in ends])
-    x, y = design.residuals(values)
-    if (spread := x @ x) <= TINY * len(x) * values[0, rows].var():
-        return Message("check.exposure_determined")
-    slope = float(x @ y / spread)
-    scores = x * (y - slope * x) / (design.freedom() - x**2 / spread).clip(min=1e-6)
-    in_rows, freedom = np.zeros(len(rows)), design.spare - 1
-    in_rows[rows] = scores
-    if in_time:
-        order = terms.table.timeline.order
-        scores = in_rows[order][rows[order]]
-    steps = int(4 * (len(x) / 100) ** (2 / 9)) + ends[0].lag if in_time else 0
-    variance = scores @ scores + 2 * sum(
-        (1 - k / (steps + 1)) * (scores[k:] @ scores[:-k]) for k in range(1, steps + 1)
+    spread = float(x @ x)
+    value, whole = float(x @ y) / spread, design.with_terms(x[None] * math.sqrt(len(x) / spread))
+    errors = y - value * x
+    error = float(np.linalg.norm(x * errors / whole.kept_variance)) / spread
+    return value, error * max(
+        float(stdtrit(whole.spare, 0.975)), sampling.multiplier(whole, x, errors)
     )
-    if (clusters := terms.table.clusters) is not None:
-        if (count := len(np.unique(clusters[rows]))) < 2:
-            return Message("check.too_few_for_effect")
-        sums, freedom = cluster_sums(in_rows, clusters), min(freedom, count - 1)
-        variance = max(variance, sums @ sums * count / (count - 1))
-    margin = float(stdtrit(freedom, 0.975) * math.sqrt(variance) / spread)
-    return slope, slope - margin, slope + margin
+
+
+def _dropped(terms: Terms, variables: Sequence[Variable], count: int) -> list[str]:
+    if count >= (1 - _MANY_DROPPED) * terms.rows:
+        return []
+    blanks = {each.column: len(terms[each].missing) for each in variables}
+    most = max(blanks.values())
+    names = sorted((name for name in blanks if 2 * blanks[name] >= most), key=blanks.__getitem__)
+    return [Message("check.dropped", count=count, rows=terms.rows, names=listing(names[::-1], 3))]
+
+
+def _shape(
+    terms: Terms,
+    sampling: Sampling,
+    exposure: Variable,
+    outcome: Variable,
+    given: tuple[Variable, ...],
+) -> list[str]:
+    """Say so if one slope is a poor summary of what the exposure does."""
+    own, name = terms[exposure], quote(exposure.column)
+    found = dependences(terms, sampling, outcome, given, [exposure], with_products=False)[exposure]
+    curved = found.curved_strength
+    if curved is None or not found.p_value < 0.05 or found.strength**2 > _STRAIGHT * curved**2:
+        return []
+    is_whole = bool(np.all(np.nan_to_num(own.values) % 1 == 0))
+    if is_whole and (own.is_discrete or found.has_codes):
+        return [Message("check.like_codes", name=name)]
+    return [Message("check.not_straight", name=name)]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import warn
+from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing, quote
 from .._base.notes import graph_called, merged
 from .._base.types import Ints
@@ -26,9 +26,11 @@ from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
+from .coefficients import Coefficient, fitted_coefficients, with_fitted_weights
+from .dependent_rows import find_sampling
+from .invariance import GroupedData
 from .permutation import Splits
 from .pool import Pool, group_called
-from .regression import Bases
 from .resamples import (
     Learned,
     Learner,
@@ -38,6 +40,8 @@ from .resamples import (
     on_same_nodes,
     stream,
 )
+from .sampling import Sampling
+from .terms import Terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,7 @@ class GroupTestResult:
     notes: tuple[str, ...]
     # Each node's standard deviation within the groups. All share it, so equal weights stay equal.
     spreads: Mapping[str, float] = field(default_factory=dict)
+    coefficients: Sequence[Coefficient] = ()
 
     @cached_property
     def card(self) -> Scorecard:
@@ -90,13 +95,6 @@ class _Splitter:
             found.append(self.learner.graph(rows, part, name, location, failure))
         return found
 
-    def groups(self, split: int) -> Ints:
-        """The group of each of the pooled rows."""
-        groups = np.zeros(sum(self.sizes), dtype=np.int8)
-        for group, part in enumerate(self._parts(split)):
-            groups[part] = group
-        return groups
-
     def _parts(self, split: int) -> list[Ints]:
         """Each group's rows. A group keeps its number of rows, or else its number of clusters."""
         count, starts = sum(self.sizes), np.cumsum(self.sizes)[:-1]
@@ -125,29 +123,71 @@ def run_group_test(
     notes = counted_warnings(learned, graphs, levelled)
     warn(notes)
 
-    behind = levelled if level.hides else graphs
-    column = _columns_of(behind[0].nodes, learner.options.nodes, pool)
-    traced = _traced(pool, splitter, column, behind, levelled)
+    method = Message("groups.method_learned", count=permutations)
+    return _tested(pool, learner.options.nodes, graphs, levelled, level, method, notes)
+
+
+def run_given_graph(
+    pool: Pool, graph: MarkedGraph, nodes: Nodes | None, level: Level
+) -> GroupTestResult:
+    """Test the weights of one graph that all the groups share. Nothing is learned."""
+    warn(pool.warnings)
+    graph = pool.table.named(graph)
+    if not len(graph.edges):
+        raise graph_error("groups.no_edges")
+    graphs = [replace(graph, edges=Edges(graph.edges.keys))] * len(pool.names)
+    levelled = at_level(graphs, level, len(graphs))
+    return _tested(pool, nodes, graphs, levelled, level, Message("groups.method_given"), [])
+
+
+def _tested(
+    pool: Pool,
+    nodes: Nodes | None,
+    graphs: Sequence[MarkedGraph],
+    levelled: Sequence[MarkedGraph],
+    level: Level,
+    method: str,
+    notes: Sequence[str],
+) -> GroupTestResult:
+    """The graphs are those of each group in each split in turn."""
+    count = len(pool.names)
+    behind = (levelled if level.hides else graphs)[:count]
+    column = _columns_of(behind[0].nodes, nodes, pool)
+    data = _grouped(pool, column, behind)
+    if len(graphs) > count:
+        _refuse_constant_columns(pool, data)
+    compared = list(in_batches([graph.edges for graph in levelled], count))
+    splits = Splits(data, compared, _columns_behind(levelled[0].nodes, behind[0].nodes, column))
     names, pairs = levelled[0].names, {}
-    for key, found in traced.p_values().items():
+    for key, found in splits.p_values().items():
         a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
-        pairs[min(a, b), max(a, b)] = PairTest(*found)
-    observed = dict(zip(pool.names, graphs, strict=False))
-    method = "groups.method" if pool.clusters is None else "table.groups_method"
-    assumptions = Message(method, count=permutations)
-    if not traced.is_traced:
-        assumptions = Message("groups.untraced", text=assumptions)
-    among = tuple(map(str, pool.names)) if len(pool.names) > 2 else ()
-    findings = Findings(verdict_on(observed, least(pairs)), assumptions, pairs, among)
+        pairs[min(a, b), max(a, b)] = found
+    if not splits.is_traced and len(graphs) > count:
+        method = Message("groups.untraced", text=method)
+    coefficients = fitted_coefficients(data, pool.names, behind, column)
+    observed = {
+        name: with_fitted_weights(graph, name, coefficients)
+        if all(each.edges.weights is None for each in graphs[:count])
+        else graph
+        for name, graph in zip(pool.names, graphs, strict=False)
+    }
+    among = tuple(map(str, pool.names)) if count > 2 else ()
+    findings = Findings(verdict_on(observed, least(pairs)), method, pairs, among)
     spreads = _spreads(pool, dict(zip(behind[0].names, column.tolist(), strict=True)))
-    result = GroupTestResult(observed, level.name, findings, (*pool.warnings, *notes), spreads)
-    warn(merged(result.card.pair.share_notes))
+    dependence = [data.sampling.note] if data.sampling.note else []
+    every_note = (*pool.warnings, *notes, *dependence)
+    result = GroupTestResult(observed, level.name, findings, every_note, spreads, coefficients)
+    warn([*dependence, *merged(result.card.pair.share_notes)])
     return result
 
 
 def verdict_on(groups: Iterable[Hashable], whole: PairTest) -> Message:
     *others, last = groups
     values = {"a": listing(others, 4), "b": quote(last), "p": show(whole.p_value)}
+    if math.isnan(whole.p_value):
+        is_found = whole.weight_p_value <= SIGNIFICANCE
+        key = "groups.weights_differ" if is_found else "groups.no_evidence_in_weights"
+        return Message(key, **values | {"p": show(whole.weight_p_value)})
     in_structure = whole.p_value <= SIGNIFICANCE
     if math.isnan(whole.weight_p_value):
         return Message("groups.differ" if in_structure else "groups.no_evidence", **values)
@@ -181,28 +221,36 @@ def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:
     return {name: spread for name, spread in spreads.items() if spread > 0}
 
 
-def _traced(
-    pool: Pool,
-    splitter: _Splitter,
-    column: Ints,
-    learned: Sequence[MarkedGraph],
-    levelled: Sequence[MarkedGraph],
-) -> Splits:
-    """The splits, with their nodes traced to columns."""
-    own, count = learned[0].nodes, len(pool.names)
-    timing = None if own.same_names(levelled[0].nodes) else timing_of(own)
-    columns = defaultdict(list)
-    for node in np.flatnonzero(column >= 0).tolist():
-        columns[int(timing.variable[node]) if timing else node].append(int(column[node]))
+def _grouped(pool: Pool, column: Ints, observed: Sequence[MarkedGraph]) -> GroupedData:
+    """Bring the observed graphs onto the columns, and find how the rows depend on each other."""
 
     def between_columns(edges: Edges) -> Edges:
         is_traced = (column[np.array(pair_nodes(edges.pair))] >= 0).all(axis=0)
         return edges.select(is_traced).renumber(column)
 
-    return Splits(
-        Bases(pool.table, min(pool.sizes)),
-        np.array([splitter.groups(split) for split in range(len(learned) // count)]),
-        list(in_batches([graph.edges for graph in levelled], count)),
-        list(in_batches([between_columns(graph.edges) for graph in learned], count)),
-        dict(columns),
+    table, readings = pool.table, list(map(Terms, pool.tables))
+    used = {table.nodes.names[i] for i in column[column >= 0]} or set(table.columns)
+    sampling = Sampling(pool.clusters)
+    if pool.clusters is None:
+        sampling = find_sampling(readings[0], used, spare=table.spare(used), strata=pool.groups)
+    return GroupedData(
+        readings, sampling, pool.groups, [between_columns(g.edges) for g in observed]
     )
+
+
+def _refuse_constant_columns(pool: Pool, data: GroupedData) -> None:
+    """A learner's tests have no answer for such a column, and so leave it with false edges."""
+    for group, (name, edges) in enumerate(zip(pool.names, data.graphs, strict=True)):
+        for column in (pool.table.nodes.names[i] for i in np.unique(pair_nodes(edges.pair))):
+            values = pool.table.column(column).values[pool.groups == group]
+            if len(np.unique(values[~np.isnan(values)])) < 2:
+                raise graph_error("groups.constant", group_called(name), name=quote(column))
+
+
+def _columns_behind(compared: Nodes, own: Nodes, column: Ints) -> dict[int, list[int]]:
+    """At a level that drops lags, a node that is compared has the columns of all its lags."""
+    timing = None if own.same_names(compared) else timing_of(own)
+    columns = defaultdict(list)
+    for node in np.flatnonzero(column >= 0).tolist():
+        columns[int(timing.variable[node]) if timing else node].append(int(column[node]))
+    return dict(columns)

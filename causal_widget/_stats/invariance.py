@@ -10,10 +10,15 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from .._base.types import Ints
+from .._base.types import Flags, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_nodes
-from .regression import Bases, score_test
+from .._graph.structure import Variable
+from .design import LEAST_SPARE, Design, Flexibility
+from .lack_of_fit import fitted_design
+from .sampling import Sampling
+from .score_test import ScoreTest
+from .terms import Terms
 
 # Past this many doubtful parents, not every subset of them is tried.
 _MOST_DOUBTFUL = 5
@@ -23,20 +28,30 @@ _FLAT = 0.01
 
 @dataclass(frozen=True, eq=False)
 class GroupedData:
-    """`groups` has each row's group, and `graphs` each group's edges between the columns."""
+    """`groups` has each row's group, and `graphs` each group's edges between the columns.
 
-    data: Bases
+    A group's mean may have moved it along a curve that all share, or have moved the curve with it.
+    So `readings` has the columns both as they are and centred, and either may explain a difference.
+    """
+
+    readings: Sequence[Terms]
+    sampling: Sampling
     groups: Ints
     graphs: Sequence[Edges]
 
     def weight_p(self, a: int, b: int, enough: float) -> float:
-        """Of equal slopes, in each direction that a graph allows. It stops at `enough`."""
+        """Test for equal slopes, in each direction that a graph allows. It stops at `enough`."""
         allowed = [(x, y) for x, y in ((a, b), (b, a)) if x in set().union(*self._causes(y)[1])]
-        found = (self._p(x, y, given) for x, y in allowed for given in self._givens(x, y))
+        found = (
+            self._p_value(terms, [x], y, given)
+            for terms in self.readings
+            for x, y in allowed
+            for given in self._givens(x, y)
+        )
         return _largest(found, enough)
 
     def structure_p(self, a: int, b: int, enough: float) -> float:
-        """Of equal slopes and curves. The graphs disagree, so both directions are tried."""
+        """Test for equal slopes and curves. The graphs disagree, so both directions are tried."""
         ways = [(x, y, self._givens(x, y)) for x, y in ((a, b), (b, a))]
         # The mean of a cause may not move with its effect, as x does not with x². That direction
         # is left out, but only if the other shows an edge that no parents of either explain.
@@ -46,26 +61,32 @@ class GroupedData:
             if is_flat and all(self._depends(y, x, given) for given in of_both):
                 ways = [other]
         found = (
-            2 * min(self._p(x, y, given), self._p(x, y, given, curved=True))
+            self._p_value(terms, [x], y, given, curved=True)
+            for terms in self.readings
             for x, y, givens in ways
             for given in givens
         )
         return _largest(found, enough)
 
     def any_p(self) -> float:
-        """Of some order of the columns in which each has equal slopes on those before it.
+        """Test whether the columns have an order in which each has equal slopes on those before it.
 
         It needs no graph. The column that could best be the last is taken away in turn.
         """
-        left, least = list(self.data.positions), 1.0
+        table = self.readings[0].table
+        left = [i for i, name in enumerate(table.nodes.names) if name in table.columns]
+        bonferroni, least = len(left) - 1, 1.0
         while len(left) > 1:
-            p_values = [self._slopes_p(y, [x for x in left if x != y]) for y in left]
+            p_values = [
+                max(self._p_value(terms, set(left) - {y}, y, ()) for terms in self.readings)
+                for y in left
+            ]
             least = min(least, max(p_values))
             del left[int(np.argmax(p_values))]
-        return least * (len(self.data.positions) - 1)
+        return bonferroni * least
 
     def _causes(self, node: int) -> tuple[list[set[int]], list[set[int]]]:
-        """In each graph, the node's parents, and the neighbours that may be."""
+        """List the node's parents in each graph, and the neighbours that may be its parents."""
         parents, possible = [], []
         for edges in self.graphs:
             low, high = pair_nodes(edges.pair)
@@ -78,7 +99,7 @@ class GroupedData:
         return parents, possible
 
     def _givens(self, x: int, y: int) -> list[set[int]]:
-        """The sets that may be the other parents of y, from the largest to the smallest."""
+        """List the sets that may be the other parents of y, from the largest to the smallest."""
         parents, possible = ([own - {x} for own in each] for each in self._causes(y))
         sure = set.intersection(*parents)
         doubtful = sorted(set.union(*possible) - sure)
@@ -86,26 +107,50 @@ class GroupedData:
             return [set.union(*possible), set.union(*parents), *parents, *possible, sure]
         return [sure | set(more) for more in _subsets(doubtful)]
 
-    def _p(
-        self, x: int, y: int, given: Iterable[int], *, curved: bool = False, at_all: bool = False
-    ) -> float:
-        return self._test(y, [x], sorted(given), curved=curved, at_all=at_all)
-
     def _depends(self, x: int, y: int, given: Iterable[int]) -> bool:
-        return self._p(x, y, given, curved=True, at_all=True) <= _FLAT
+        return self._p_value(self.readings[0], [x], y, given, curved=True, shared=False) <= _FLAT
 
-    def _slopes_p(self, y: int, causes: list[int]) -> float:
-        return self._test(y, causes, [], curved=False, at_all=False)
-
-    def _test(
-        self, y: int, tested: list[int], given: list[int], *, curved: bool, at_all: bool
+    def _p_value(
+        self,
+        terms: Terms,
+        sources: Iterable[int],
+        target: int,
+        given: Iterable[int],
+        *,
+        curved: bool = False,
+        shared: bool = True,
     ) -> float:
-        """Each group has its own coefficients for `given`. `at_all` tests against no dependence."""
-        data, rows = self.data, self.data.complete([y, *tested, *given])
-        groups = self.groups[rows]
-        members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
-        own, terms = (data.bases(columns, curved=curved)[rows] for columns in (given, tested))
-        return score_test(data.response(y, curved)[rows], terms, own, members, shared=not at_all)
+        """Test whether each group needs slopes of its own for the sources, or also curves.
+
+        Under the null hypothesis the groups share a curve for the sources, or without `shared`
+        have none. Each group has its own mean, and its own slopes for the given nodes.
+        """
+        names = terms.table.nodes.names
+        tested, others, (y,) = (
+            terms.ordered(Variable(names[i]) for i in each) for each in (sources, given, [target])
+        )
+        common = [*tested, *others] if shared else others
+
+        def design_on(rows: Flags, flexibility: Flexibility) -> Design:
+            design = Design.of_cells(rows, self.groups, self.sampling.changes_in)
+            design = design.with_slopes(line for each in others for line in terms[each].plain)
+            return design.with_variables(terms, common, flexibility)
+
+        design = fitted_design(terms, self.sampling, common, [y, *tested], design_on)
+        lines = [line for each in tested for line in terms[each].plain]
+        curves = [curve for each in tested for curve in terms[each].short[len(terms[each].plain) :]]
+        own = [*lines, *curves] if curved else lines
+        members = np.unique(self.groups)[1 if shared else 0 :, None] == self.groups
+        if design is None or not own or design.spare < len(own) * len(members) + LEAST_SPARE:
+            return 1.0
+        # A few whole numbers may be codes, so a change in the share of any of them counts.
+        responses = terms[y].short if curved and terms[y].is_discrete else terms[y].plain
+        test = ScoreTest(design, responses, self.sampling)
+        if not len(test.errors):
+            return 1.0
+        added = np.concatenate([design.residuals(term * members) for term in own])
+        widths = {len(lines) * len(members), len(added)}
+        return len(widths) * min(score.p_value for (score,) in test.scores(added[None], [*widths]))
 
 
 def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:

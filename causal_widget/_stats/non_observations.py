@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
@@ -112,14 +112,15 @@ def _sums_up(row: Floats, label: str, above: Floats) -> bool:
         return False
     row, above = row[filled], above[filled]
     rounding = np.array(list(map(_rounding, row)))
-    spread = np.nanstd(above, axis=1, ddof=1)
+    of_columns = cache(lambda labels: _STATISTICS[labels](above))
+    mean, spread = map(of_columns, _UNLABELLED[1:3])
     is_outside = (row < np.nanmin(above, axis=1)) | (row > np.nanmax(above, axis=1))
-    is_far = is_outside & (np.abs(row - np.nanmean(above, axis=1)) > 3 * spread)
-    for labels, statistic in _STATISTICS.items():
+    is_far = is_outside & (np.abs(row - mean) > 3 * spread)
+    for labels in _STATISTICS:
         is_labelled = bool(re.fullmatch(labels, label))
         if not (is_labelled or labels in _UNLABELLED):
             continue
-        figures = statistic(above)
+        figures = of_columns(labels)
         # A file may hold its cells as they were shown, and its sums as they were before rounding.
         tolerance = np.maximum(rounding, np.where(is_far, 1e-3, 1e-9) * np.abs(figures))
         agrees = (np.abs(row - figures) <= tolerance) & (spread > 0)

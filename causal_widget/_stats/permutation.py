@@ -1,13 +1,12 @@
-"""P-values for the groups' graphs, from many splits of their pooled rows.
+"""P-values for the groups' graphs, from the data and from many splits of their pooled rows.
 
-The first split is the observed one. A pair differs only if three things agree that it does:
-the learned graphs differ on it, in marks or weights by more than in other splits; the data differ
-on it more than on any pair in other splits (Westfall and Young 1993); and unequal noise cannot
-account for that.
+The first split is the observed one. A pair's p-value is that of a test of the data, adjusted by
+Bonferroni's method. It is never below the share of the splits whose learned graphs differ as much
+on that pair, so that a learner's own noise is not called a difference.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,45 +16,63 @@ from .._base.progress import progress
 from .._base.types import Array, Floats, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_key, pair_nodes
+from .._scores.findings import PairTest
 from .invariance import GroupedData
-from .regression import Bases, residuals, row_scores, span
 
-# How many numbers are multiplied at a time.
-_BLOCK = 2**22
-# A column, and a column that may be its effect.
+# Two columns of the data.
 _Link = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Splits:
-    """For each split, each row's group and each group's graph."""
+    """`compared` has each group's edges in each split, at the level at which they are compared.
 
-    data: Bases
-    groups: Ints
-    # The edges as they are compared, at their level.
+    A graph that was given, and not learned, has only the observed split.
+    """
+
+    data: GroupedData
     compared: Sequence[Sequence[Edges]]
-    # The edges between the data's columns, and for each node of `compared` the columns behind it.
-    learned: Sequence[Sequence[Edges]]
+    # For each node of `compared`, the columns of the data behind it.
     columns: Mapping[int, Sequence[int]]
 
-    def p_values(self) -> dict[int, tuple[float, float]]:
-        """By each pair that an observed graph joins, that of its structure and of its weights."""
+    def p_values(self) -> dict[int, PairTest]:
+        """Test each pair that an observed graph joins."""
         pairs = np.unique(np.concatenate([edges.pair for edges in self.compared[0]]))
         differs, gaps = zip(*(_differences(split, pairs) for split in self.compared), strict=True)
-        shares = [_share_as_large(np.array(each)) for each in (differs, gaps)]
-        if not self._has_weights:
-            shares[1][:] = np.nan
-        possible = len(self.columns) * (len(self.columns) - 1) / 2
-        found = {}
-        for i, pair in enumerate(progress(pairs.tolist(), "pairs")):
-            # A pair that only some graphs join was picked from all pairs for differing.
-            rivals = len(pairs) if self._is_shared(pair) else max(possible, len(pairs))
-            structure, weight = (
-                self._confirmed(pair, float(own[i]), rivals, len(pairs), of_weights=of_weights)
-                for own, of_weights in zip(shares, (False, True), strict=True)
-            )
-            found[pair] = structure, weight
-        return found
+        of_marks, of_weights = (
+            _share_as_large(np.array(each)).tolist() for each in (differs, gaps)
+        )
+        test = self._test_of_learned if len(self.compared) > 1 else self._test_of_given
+        listed = zip(progress(pairs.tolist(), "pairs"), of_marks, of_weights, strict=True)
+        return {pair: test(pair, len(pairs), PairTest(*shares)) for pair, *shares in listed}
+
+    def _test_of_given(self, pair: int, joined: int, _: PairTest) -> PairTest:
+        return PairTest(math.nan, self._of_data(self.data.weight_p, pair, joined))
+
+    def _test_of_learned(self, pair: int, joined: int, shares: PairTest) -> PairTest:
+        """`shares` are those of the splits that differ as much in the pair's marks and weights."""
+        has_weights = any(edges.weights is not None for edges in self.compared[0])
+        if not self._links(pair):  # the data can only vouch for some difference, somewhere
+            return PairTest(*(min(max(share * joined, self._any_p), 1.0) for share in shares))
+        structure, weight = shares.p_value, shares.weight_p_value
+        rivals, least = float(joined), 1 / len(self.compared)
+        if not all(pair in edges.pair for edges in self.compared[0]):
+            # Such a pair was picked from all pairs for differing. Pooled, its edge has half its
+            # strength, and so comes and goes in the other splits, which then say nothing.
+            rivals, structure = max(math.comb(len(self.columns), 2), joined), least
+        if not has_weights:  # they are fitted, and the test of the data is about just those
+            weight = least
+        if structure < 1:
+            structure = max(structure, self._of_data(self.data.structure_p, pair, 2 * rivals))
+        if weight < 1:
+            weight = max(weight, self._of_data(self.data.weight_p, pair, 2 * rivals))
+        return PairTest(structure, weight)
+
+    def _of_data(self, test: Callable[[int, int, float], float], pair: int, tests: float) -> float:
+        """Return the p-value of the pair's columns, as one of so many tests."""
+        links = self._links(pair)
+        bonferroni = tests * len(links)
+        return min([1.0, *(bonferroni * test(*link, 1 / bonferroni) for link in links)])
 
     @cached_property
     def is_traced(self) -> bool:
@@ -64,51 +81,16 @@ class Splits:
         return all(map(self._links, pairs.tolist()))
 
     @cached_property
-    def _has_weights(self) -> bool:
-        return any(edges.weights is not None for edges in self.compared[0])
-
-    @cached_property
-    def _observed(self) -> GroupedData:
-        return GroupedData(self.data, self.groups[0], self.learned[0])
-
-    @cached_property
     def _any_p(self) -> float:
-        return self._observed.any_p()
-
-    def _is_shared(self, pair: int) -> bool:
-        return all(pair in edges.pair for edges in self.compared[0])
+        return self.data.any_p()
 
     def _links(self, pair: int) -> list[_Link]:
-        """The pairs of columns behind a pair of nodes, that an observed graph joins."""
+        """List the pairs of columns behind a pair of nodes, that an observed graph joins."""
         a, b = (self.columns.get(int(end[0]), ()) for end in pair_nodes(np.array([pair])))
         every = sorted({(min(x, y), max(x, y)) for x in a for y in b if x != y})
         keys = pair_key(*np.array(every, dtype=np.int64).reshape(-1, 2).T)
-        is_joined = np.isin(keys, np.concatenate([edges.pair for edges in self.learned[0]]))
+        is_joined = np.isin(keys, np.concatenate([edges.pair for edges in self.data.graphs]))
         return [link for link, joined in zip(every, is_joined, strict=True) if joined]
-
-    def _confirmed(
-        self, pair: int, share: float, rivals: float, joined: int, *, of_weights: bool
-    ) -> float:
-        """The largest of the three p-values. `share` is the first."""
-        if not share < 1:  # the graphs do not differ there, or do in every split
-            return share
-        tests, links = 1 + self._has_weights, self._links(pair)
-        if not links:  # the data can only vouch for some difference, somewhere
-            return min(1, max(share * joined, self._any_p))
-        test = self._observed.weight_p if of_weights else self._observed.structure_p
-        if not (of_weights or self._is_shared(pair)):
-            # Pooled, such an edge has half its strength, and so comes and goes in other splits.
-            share = 0
-        factor, least = tests * rivals * len(links), 1.0
-        for link in links:
-            if (robust := factor * test(*link, 1 / factor)) < 1:
-                least = min(least, max(robust, self._family.p_value(link)))
-        return max(share, least)
-
-    @cached_property
-    def _family(self) -> "_Family":
-        graphs = [edges for split in self.learned for edges in split]
-        return _Family(self.data, self.groups, Edges.shares(graphs))
 
 
 def _differences(graphs: Sequence[Edges], pairs: Ints) -> tuple[Array, Floats]:
@@ -133,65 +115,3 @@ def _share_as_large(values: Floats) -> Floats:
     """Of the splits, as the observed one. A difference of rounding is a tie, which counts."""
     shares: Floats = (values >= values[0] - 1e-9 * np.abs(values[0])).mean(axis=0)
     return shares
-
-
-class _Family:
-    """How far the groups of each split differ in each link that any learned graph has.
-
-    The regressions are of the pooled rows on the parents that most graphs agree on. So they are
-    the same for every split, which keeps the test exact, and makes it a sum over each group's rows.
-    """
-
-    def __init__(self, data: Bases, groups: Ints, shares: Edges) -> None:
-        self._data, self._groups = data, groups
-        self._parents: dict[int, set[int]] = defaultdict(set)
-        source, target, kind = shares.written()
-        is_usual = (kind == marks.FORWARD) & (shares.weight > 0.5)
-        for a, b in zip(source[is_usual].tolist(), target[is_usual].tolist(), strict=True):
-            self._parents[b].add(a)
-        low, high = (end.tolist() for end in pair_nodes(np.unique(shares.pair)))
-        links = [(a, b) for a, b in zip(low, high, strict=True) if a != b]
-        self._observed: dict[_Link, float] = defaultdict(lambda: 1.0)
-        self._extremes = np.ones(len(groups))
-        batch: list[tuple[_Link, Floats]] = []
-        for link in progress(links, "pairs"):
-            batch += [(link, scores) for scores in self._scores(*link) if scores.size]
-            if sum(scores.size for _, scores in batch) > _BLOCK:
-                self._add(batch)
-                batch = []
-        self._add(batch)
-
-    def p_value(self, link: _Link) -> float:
-        return float(np.mean(self._extremes <= self._observed[link] * (1 + 1e-9)))
-
-    def _scores(self, a: int, b: int) -> Iterator[Floats]:
-        """Orthonormal columns that sum to 0: for a slope, and for a curve in each direction."""
-        data = self._data
-        a, b = (b, a) if b in self._parents[a] else (a, b)
-        for x, y, curved in ((a, b, False), (a, b, True), (b, a, True)):
-            given = sorted(self._parents[y] - {x})
-            rows = data.complete([x, y, *given])
-            terms = data.basis(x, curved)[rows]
-            own = span(data.bases(given, curved=curved)[rows])
-            errors = residuals(data.response(y, curved)[rows], span(np.hstack([own, terms])))
-            found = span(len(errors) * row_scores(errors, terms, own))
-            scores = np.zeros((len(rows), found.shape[1]))
-            scores[rows] = found
-            yield scores
-
-    def _add(self, batch: Sequence[tuple[_Link, Floats]]) -> None:
-        from scipy.sparse import csc_array
-        from scipy.special import chdtrc
-
-        if not batch:
-            return
-        scores, widths = np.hstack([own for _, own in batch]), [own.shape[1] for _, own in batch]
-        rows, squares = np.arange(len(scores) + 1), []
-        for groups in self._groups:
-            members = csc_array((np.ones(len(scores)), groups.astype(int), rows))
-            squares.append(len(scores) * (1 / np.bincount(groups)) @ (members @ scores) ** 2)
-        statistics = np.add.reduceat(np.array(squares), np.cumsum([0, *widths[:-1]]), axis=1)
-        p_values = chdtrc(np.array(widths) * int(self._groups[0].max()), statistics)
-        self._extremes = np.minimum(self._extremes, p_values.min(axis=1))
-        for (link, _), p in zip(batch, p_values[0].tolist(), strict=True):
-            self._observed[link] = min(self._observed[link], p)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.types import Floats, Ints
+from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
 from .cells import Cells
 from .data_table import DataTable
@@ -29,24 +31,41 @@ class Pool:
 
     names: tuple[Hashable, ...]
     rows: Any
-    # The same rows, as the tests read them.
-    table: DataTable
+    # The same rows as the tests read them, as they came and then centred, if they were.
+    tables: tuple[DataTable, ...]
     sizes: tuple[int, ...]
     clusters: Ints | None
     # The columns' names, where they have any.
     columns: Nodes | None
     warnings: tuple[str, ...]
 
+    @property
+    def table(self) -> DataTable:
+        return self.tables[0]
 
-def pooled(groups: Any, options: TableOptions, *, center: bool) -> Pool:
-    """The groups are read as one table, so that a cell means the same in all of them."""
-    import pandas as pd
+    @cached_property
+    def groups(self) -> Ints:
+        """This has the number of each row's group."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
+
+def pooled(
+    groups: Any,
+    options: TableOptions,
+    graph: MarkedGraph | None,
+    nodes: Nodes | None,
+    *,
+    center: bool,
+) -> Pool:
+    """Read the groups as one table, so that a cell means the same in all of them.
+
+    A learner gets every column. With a `graph` in its place, only that graph's columns matter.
+    """
     groups = _by_name(groups)
     tables, notes = {}, list[str]()
     for name, data in groups.items():
         with errors_at(group_called(name)):
-            tables[name] = table_of(data, None, options)
+            tables[name] = table_of(data, None if graph is None else nodes, options)
         notes += [at(group_called(name), note) for note in tables[name].cells.notes]
     are_arrays = _check_alike(groups, tables)
     sizes = tuple(table.rows for table in tables.values())
@@ -54,35 +73,58 @@ def pooled(groups: Any, options: TableOptions, *, center: bool) -> Pool:
         raise graph_error("table.many_rows", count=sum(sizes), most=MOST_ROWS)
     whole = DataTable(_joined_cells(tables), replace(options, clusters=None))
     rows, about_columns = whole.for_learner()
-    notes += about_columns
-    starts, labelling = np.cumsum(sizes)[:-1], []
-    for j, (label, column) in enumerate(rows.items()):
-        codes = np.split(column.factorize()[0], starts)
-        if all(len(np.unique(own[own >= 0])) == 1 for own in codes) and column.nunique() > 1:
-            labelling.append(label)
-        if column.dtype.kind in "biuf":
-            values = column.to_numpy(dtype=float, na_value=np.nan)
-            for name, own in zip(groups, np.split(values, starts), strict=True):
-                if np.isinf(own).any() or np.isnan(own).all():
-                    raise graph_error("groups.not_finite", group_called(name), name=quote(label))
-            if center and column.dtype.kind == "f" and not _looks_discrete(values):
-                centred = np.concatenate([o - np.nanmean(o) for o in np.split(values, starts)])
-                rows.isetitem(j, pd.Series(centred).astype(column.dtype).array)
-    if labelling:
-        notes.append(Message("groups.labelling", names=listing(labelling)))
-    table = DataTable(Cells(rows), TableOptions(missing=()))
-    for name in table.nodes.names:
-        with suppress(GraphError):  # it is refused later, if the learner turns out to use it
-            table.columns[name] = table.column(name)
+    if graph is None:
+        notes += [*about_columns, *_check_columns(rows, tuple(groups), sizes)]
+    else:
+        if (located := whole.located(whole.named(graph))).is_lagged:
+            raise graph_error("groups.lagged_graph")
+        notes += whole.notes_on(located.columns)
+    versions = [rows, _centred(rows, sizes)] if center else [rows]
     return Pool(
         names=tuple(groups),
-        rows=np.ascontiguousarray(rows.to_numpy()) if are_arrays else rows.copy(),
-        table=table,
+        rows=np.ascontiguousarray(versions[-1].to_numpy()) if are_arrays else versions[-1].copy(),
+        tables=tuple(map(_for_tests, versions)),
         sizes=sizes,
         clusters=_clusters(tables.values()),
         columns=None if are_arrays else Nodes.of(rows.columns, "given"),
         warnings=tuple(notes),
     )
+
+
+def _check_columns(
+    rows: pd.DataFrame, names: Sequence[Hashable], sizes: Sequence[int]
+) -> list[str]:
+    """Refuse numbers that no learner could use, and warn of a column that only names the group."""
+    starts, labelling = np.cumsum(sizes)[:-1], []
+    for label, column in rows.items():
+        codes = np.split(column.factorize()[0], starts)
+        if all(len(np.unique(own[own >= 0])) == 1 for own in codes) and column.nunique() > 1:
+            labelling.append(label)
+        if column.dtype.kind in "biuf":
+            values = column.to_numpy(dtype=float, na_value=np.nan)
+            for name, own in zip(names, np.split(values, starts), strict=True):
+                if np.isinf(own).any() or np.isnan(own).all():
+                    raise graph_error("groups.not_finite", group_called(name), name=quote(label))
+    return [Message("groups.labelling", names=listing(labelling))] if labelling else []
+
+
+def _centred(rows: pd.DataFrame, sizes: Sequence[int]) -> pd.DataFrame:
+    """Take each group's own mean from the floating-point columns."""
+    centred, groups = rows.copy(), np.repeat(np.arange(len(sizes)), sizes)
+    for j, (_, column) in enumerate(rows.items()):
+        if column.dtype.kind == "f" and not _looks_discrete(
+            column.to_numpy(float, na_value=np.nan)
+        ):
+            centred.isetitem(j, (column - column.groupby(groups).transform("mean")).array)
+    return centred
+
+
+def _for_tests(rows: pd.DataFrame) -> DataTable:
+    table = DataTable(Cells(rows), TableOptions(missing=()))
+    for name in table.nodes.names:
+        with suppress(GraphError):  # it is refused later, if the graphs turn out to use it
+            table.columns[name] = table.column(name)
+    return table
 
 
 def _check_alike(groups: Mapping[Hashable, Any], tables: Mapping[Hashable, DataTable]) -> bool:
@@ -110,7 +152,11 @@ def _joined_cells(tables: Mapping[Hashable, DataTable]) -> Cells:
     frames = {name: table.typed_frame() for name, table in tables.items()}
     labels = next(iter(frames.values())).columns
     columns = [_joined({name: f[label] for name, f in frames.items()}, label) for label in labels]
-    return Cells(pd.concat(columns, axis=1, ignore_index=True).set_axis(labels, axis=1))
+    joined = pd.concat(columns, axis=1, ignore_index=True).set_axis(labels, axis=1)
+    first, *others = (frame.index for frame in frames.values())
+    # An index may name each row's person.
+    is_alike = any(first.names) and all(index.names == first.names for index in others)
+    return Cells(joined.set_axis(first.append(others)) if is_alike else joined)
 
 
 def _clusters(tables: Iterable[DataTable]) -> Ints | None:

@@ -29,7 +29,7 @@ _TIME_WORDS = [
         "t|time(point|step|stamp|index)?|datetime|wave|visit|period|round|step|時点|時刻|日時|期",
     )
 ]
-_UNIT_WORD = re.compile(
+UNIT_WORD = re.compile(
     r"\w*id|person|subject|participant|patient|unit|series|firm|country|state|個人|被験者|企業"
 )
 
@@ -76,7 +76,7 @@ def find_timeline(
 ) -> Timeline:
     """`columns` include the levels of the index, whose names are blank if they have none."""
     clocks, unread = _clocks(columns)
-    others = {name: cells for name, cells in columns.items() if _unit_of_time(name) is None}
+    others = {name: cells for name, cells in columns.items() if unit_of_time(name) is None}
     readings = []
     for clock in clocks:
         spare = {name: cells for name, cells in others.items() if name not in clock.names}
@@ -93,7 +93,7 @@ def find_timeline(
     return Timeline(order, series[order], notes)
 
 
-def _unit_of_time(name: str) -> int | None:
+def unit_of_time(name: str) -> int | None:
     """Where a column's name stands among the units of time, from the longest to the shortest."""
     return next((i for i, words in enumerate(_TIME_WORDS) if words.fullmatch(word(name))), None)
 
@@ -102,7 +102,7 @@ def _clocks(columns: Mapping[str, pd.Series[Any]]) -> tuple[list[_Clock], list[s
     """The ways in which the columns may tell the time, and the columns of time that cannot."""
     clocks, parts, unread = [], [], []
     for name, cells in columns.items():
-        unit = _unit_of_time(name)
+        unit = unit_of_time(name)
         if found := as_times(cells, is_named=unit is not None):
             clocks.append(_Clock([name], *found, is_named=unit is not None or not name.strip()))
             if unit is not None:
@@ -129,7 +129,7 @@ def _units(columns: Mapping[str, pd.Series[Any]], times: Floats) -> Ints | None:
     for name, cells in columns.items():
         codes, distinct = cells.factorize()
         # Under any other name, it must have about as many values as there are rows at one time.
-        is_named = not name.strip() or _UNIT_WORD.fullmatch(word(name))
+        is_named = not name.strip() or UNIT_WORD.fullmatch(word(name))
         most = len(times) / 2 if is_named else min(2 * most_at_once - 1, len(times) / 2)
         if 1 < len(distinct) <= most and len(np.unique(codes + 1j * times)) == len(times):
             found.append(codes)

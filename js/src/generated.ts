@@ -146,6 +146,8 @@ export interface FitRow {
 }
 
 export interface FitTable {
+  sentence: string;
+  titles: string[];
   rows: FitRow[];
   caveats: string[];
 }
@@ -359,6 +361,7 @@ export interface ShownClaim {
   claim: string;
   verdict: "contradicted" | "unsupported" | "supported" | "consistent" | "untested" | null;
   result: string;
+  takenOut: string;
 }
 
 export interface ClaimListing {
@@ -501,6 +504,7 @@ export interface EstimateRow {
   graph: string;
   figure: string;
   basis: string;
+  notes: string[];
 }
 
 export interface EffectQuestion {

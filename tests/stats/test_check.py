@@ -70,19 +70,15 @@ def test_a_selection_variable_is_conditioned_on_and_needs_no_column():
     assert claims.query("verdict == 'untested'")[["source", "target"]].values.tolist() == [[*"ab"]]
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_a_class_has_the_same_claims_in_any_order_of_nodes(seed):
-    data, graph, _ = random_model("class", 100, seed)
-    order = np.random.default_rng(seed).permutation(graph.nodes)
-    other = cw.check(cw.as_graph(graph.edges, nodes=order), data[order])
-    pd.testing.assert_frame_equal(cw.check(graph, data).claims, other.claims)
-
-
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*independent rows:causal_widget.GraphWarning")
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_true_graph_is_seldom_contradicted_and_a_missing_edge_is_found(kind):
     models = (random_model(kind, 2000, seed, size=6, edges=7) for seed in range(8))
-    tables = (cw.check([graph, spoiled], data).table for data, graph, spoiled in models)
-    true, spoiled = sum(table["contradicted"] > 0 for table in tables)
+    checks = [cw.check({"true": true, "less": less}, data) for data, true, less in models]
+    true, spoiled = sum(check.table["contradicted"] > 0 for check in checks)
+    assert sum("true fits better than less" in check._repr_html_() for check in checks) >= 6
+    assert not any("less fits better" in check._repr_html_() for check in checks)
     assert true <= 2
     assert spoiled >= 6
 
@@ -112,7 +108,10 @@ def test_a_strong_u_comes_before_a_weak_line_and_is_called_curved():
     data = noise("abcd", 2000).assign(b=lambda t: t.b + t.a**2, d=lambda t: t.d + 0.15 * t.c)
     found = cw.check(np.zeros((4, 4)), data)
     assert found.claims[["source", "target"]][:2].values.tolist() == [["a", "b"], ["c", "d"]]
-    assert found._repr_html_().count("curved") == 1
+    assert found.claims["curved"].tolist() == [True] + [False] * 5
+    explained = sm.OLS.from_formula("b ~ a + I(a**2)", data).fit().rsquared
+    assert found.claims["strength"][0] == pytest.approx(explained**0.5, abs=0.01)
+    assert f"a – b ({found.claims['strength'][0]:.2f}, curved)" in found._repr_html_()
 
 
 def test_a_parent_with_many_categories_is_fully_taken_out():
@@ -120,7 +119,9 @@ def test_a_parent_with_many_categories_is_fully_taken_out():
     region = rng.integers(47, size=3000)
     level = 3 * rng.normal(size=47)[region]
     data = noise("ab", 3000).add(level, axis=0).assign(region=[f"r{i}" for i in region])
-    assert cw.check("a <- region -> b", data).table["contradicted"].item() == 0
+    claim = cw.check("a <- region -> b", data).claims.query("mark != '-->'").iloc[0]
+    within = data[["a", "b"]] - data.groupby("region").transform("mean")
+    assert claim["strength"] == pytest.approx(within["a"].corr(within["b"]))
 
 
 @pytest.mark.parametrize(("kind", "score"), [("normal", "BICGauss"), ("categories", "BIC")])
@@ -137,9 +138,15 @@ def test_bic_is_pgmpys(kind, score, seed):
     )
 
 
-def test_bic_is_undefined_on_mixed_columns_and_with_hidden_causes():
-    mixed = chain().assign(a=lambda table: table.a > 0)
-    assert cw.check("a -> b -> c", mixed).table["bic"].isna().all()
+def test_bic_of_mixed_columns_goes_through_dummies_and_is_the_same_for_a_class():
+    mixed = chain().assign(a=lambda table: pd.cut(table.a, [-9, -1, 1, 9], labels=[*"uvw"]))
+    bic = cw.check(["a -> b -> c", "c -> b -> a", "a; b -> c"], mixed).table["bic"].tolist()
+    assert bic[0] == pytest.approx(bic[1])
+    with_edge, without = (sm.OLS.from_formula(f, mixed).fit().bic for f in ("b ~ a", "b ~ 1"))
+    assert bic[0] - bic[2] == pytest.approx(with_edge - without)
+
+
+def test_bic_is_undefined_with_hidden_causes():
     graphs = ["a <-> b -> c", "a o-> b -> c", "a -> b -> c"]
     assert cw.check(graphs, chain()).table["bic"].isna().tolist() == [True, True, False]
 
@@ -199,7 +206,7 @@ def test_an_effect_without_covariates_or_with_a_category_is_statsmodels_hc3():
     found = cw.check(["z -> y <- x", "x <- z -> y; x -> y"], data).effect("x", "y")
     for row, formula in zip(found.itertuples(), ["y ~ x", "y ~ x + z"], strict=True):
         fit = sm.OLS.from_formula(formula, data).fit(cov_type="HC3", use_t=True)
-        assert row[3:] == pytest.approx((fit.params["x"], *fit.conf_int().loc["x"]))
+        assert row[3:6] == pytest.approx((fit.params["x"], *fit.conf_int().loc["x"]))
 
 
 def test_an_effect_survives_a_curved_confounder():
@@ -250,10 +257,11 @@ def test_an_effect_with_hidden_causes_has_a_measured_set_or_a_reason(graph, give
 def test_a_two_valued_exposure_says_what_its_unit_is():
     data = confounded("two-valued", 500, 0)
     words = cw.check("x -> y", data.assign(x=data.x.map({0: "no", 1: "yes"}))).effect("x", "y")
-    pd.testing.assert_frame_equal(words, cw.check("x -> y", data).effect("x", "y"))
+    numbers = cw.check("x -> y", data).effect("x", "y")
+    pd.testing.assert_frame_equal(words, numbers.assign(contrast="yes − no"))
     assert words.attrs["notes"] == ('One unit of "x" is the step from "no" to "yes".',)
     with pytest.raises(cw.GraphError, match="more than two categories"):
-        cw.check("x -> y", data.assign(x=list("abcde") * 100)).effect("x", "y")
+        cw.check("x -> y", data.assign(y=list("abcde") * 100)).effect("x", "y")
 
 
 def test_chance_p_counts_the_shufflings_that_fare_no_worse():

@@ -14,13 +14,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from statsmodels.regression.linear_model import OLS
 
 import causal_widget as cw
 from benchmarks.linear import NAMES, regress, sample
 from benchmarks.models import wide
 from causal_widget._base.messages import translate
-from causal_widget._stats.regression import score_test
 
 from ..panels import content, sent
 from ..support import HOSTILE
@@ -55,33 +53,6 @@ def test_the_simulations_learner_is_least_squares_with_t_tests():
         t = weights / np.sqrt(residual / freedom * np.linalg.inv(x.T @ x).diagonal())
         expected[:j, j] = (weights * (2 * stats.t.sf(np.abs(t), freedom) < 0.05))[:j]
     np.testing.assert_allclose(regress(data), expected)
-
-
-def test_the_robust_score_test_is_wooldridges_auxiliary_regression():
-    rng = np.random.default_rng(0)
-    design, terms = np.c_[np.ones(300), rng.normal(size=(300, 2))], rng.normal(size=(300, 2))
-    y = design.sum(axis=1) + 0.2 * terms[:, 0] + rng.normal(size=300) * (1 + abs(terms[:, 1]))
-    fit = OLS(y, design).fit()
-    scores = fit.resid[:, None] * np.column_stack([OLS(t, design).fit().resid for t in terms.T])
-    variance = (scores.T / (1 - fit.get_influence().hat_matrix_diag)) @ scores
-    statistic = scores.sum(axis=0) @ np.linalg.solve(variance, scores.sum(axis=0))
-    found = score_test(y[:, None], terms, design, [np.arange(300)], shared=False)
-    assert found == pytest.approx(stats.chi2.sf(statistic, 2))
-
-
-def test_group_by_group_it_is_the_test_on_a_design_with_columns_for_every_group():
-    rng, group = np.random.default_rng(1), np.arange(300) % 3
-    given, terms = np.c_[np.ones(300), rng.normal(size=300)], rng.normal(size=(300, 2))
-    y = given.sum(axis=1) + 0.2 * group * terms[:, 0] + rng.normal(size=300) * (1 + group)
-    design = np.hstack([terms, *(given * (group == g)[:, None] for g in range(3))])
-    tested = np.hstack([terms * (group == g)[:, None] for g in (1, 2)])
-    fit = OLS(y, design).fit()
-    scores = fit.resid[:, None] * np.column_stack([OLS(t, design).fit().resid for t in tested.T])
-    variance = (scores.T / (1 - fit.get_influence().hat_matrix_diag)) @ scores
-    statistic = scores.sum(axis=0) @ np.linalg.solve(variance, scores.sum(axis=0))
-    members = [np.flatnonzero(group == g) for g in range(3)]
-    found = score_test(y[:, None], terms, given, members, shared=True)
-    assert found == pytest.approx(stats.chi2.sf(statistic, 4))
 
 
 def test_the_p_values_of_the_whole_are_the_least_of_the_pairs():
@@ -155,12 +126,14 @@ def test_lags_that_are_columns_can_be_tested_at_level_summary():
     assert ("y", "x") in beyond_noise(test) or ("x", "y") in beyond_noise(test)
 
 
-def test_without_weights_there_is_no_test_of_weights():
-    test = cw.compare_groups(frames(), lambda data: learn(data) != 0, permutations=39)
-    assert np.isnan(test.weight_p_value)
-    assert test.edges["weight_p_value"].isna().all()
-    assert re.fullmatch(
-        r"There is no evidence .* noise \(p = [\d.]+\)\.", test._inner.findings.verdict
+def test_without_weights_they_are_fitted():
+    data = frames(ab=0.3)
+    test = cw.compare_groups(data, lambda rows: learn(rows) != 0, permutations=39)
+    assert beyond_noise(test) == (("a", "b"),)
+    assert test.p_value > 0.05 >= test.weight_p_value
+    weights = test.graphs["treated"].edges.set_index(["source", "target"])["weight"]
+    assert weights["a", "b"] == pytest.approx(
+        np.polyfit(*data["treated"][["a", "b"]].T.values, 1)[0]
     )
 
 
@@ -242,7 +215,11 @@ def test_edge_lists_may_name_different_nodes_in_each_split():
 
 
 def answer(**options):
-    test = cw.compare_groups(frames(rows=(80, 60), bd=0.2), learn, permutations=39, **options)
+    def noisy(rows):
+        """Its weights hang on the first row, so the splits decide how far they differ."""
+        return learn(rows) + np.sign(learn(rows)) * rows.iloc[0, 0]
+
+    test = cw.compare_groups(frames(rows=(80, 60), bd=-0.2), noisy, permutations=39, **options)
     return test.p_value, test.weight_p_value, test.edges.iloc[:, -2:].values.tolist()
 
 

@@ -5,7 +5,6 @@ A saved panel has the findings and not the table, so it knows only the graphs as
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -26,7 +25,7 @@ from ..._graph.levels import EXACT, LEVELS
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
 from ..._graph.structure import LocatedGraph
-from ..._scores.fits import Claim, Estimate, Fit
+from ..._scores.fits import Estimate, Fit
 from ..._scores.pair import AlignedPair
 from ..._stats.check import Checker, Scope
 from ..._stats.data_table import DataTable
@@ -37,15 +36,12 @@ from ..entries import cause_of, reread
 from ..memo import Identity, Memo
 from ..notices import call, describe, fix, to_edit, to_exact, worded
 from ..result import Result
-from ..saved.encoder import as_json, graph_record, note_record
-from ..saved.format import Count, Graph, Note, Record, Spread
-from ..saved.records import Reader, parsed, read_note
+from ..saved.check_records import CheckRecord, ChoicesRecord, fit_record, read_estimates, read_fit
+from ..saved.encoder import as_json
+from ..saved.records import Reader, parsed
 from ..state import State
 from ..types import Notice
 
-_Number = float | None
-_Verdict = Literal["contradicted", "unsupported", "supported", "consistent", "untested"]
-_Claim = tuple[str, str, str | None, tuple[str, ...], Count, _Number, _Number, _Number, _Verdict]
 _ABOUT_A_COLUMN = ("check.no_column", "check.constant", "check.empty", "error.stray_word")
 _NEEDS_DATA = Fit(error=Message("check.needs_data"))
 
@@ -58,38 +54,6 @@ class FitSection(TypedDict):
     table: FitTable
     # The name of the graph in each row.
     graphs: list[str]
-
-
-class FitRecord(Record):
-    """`graph` has had its threshold. NaN is null."""
-
-    graph: Graph
-    claims: list[_Claim]
-    bic: _Number
-    error: Note | None
-    notes: list[Note]
-    estimates: list[tuple[tuple[str, ...], _Number, _Number, _Number, Note | None]]
-
-
-class ChoicesRecord(Record):
-    """How the user had the table's columns read. They go by the table's own names."""
-
-    categories: list[str]
-    missing: dict[str, tuple[str, ...]]
-    clusters: str | None
-    nodes: dict[str, str]
-
-
-class CheckRecord(Record):
-    """The estimates are of the effect of `exposure` on `outcome`."""
-
-    rows: Count
-    level: str
-    exposure: str | None
-    outcome: str | None
-    fits: list[FitRecord]
-    spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
-    choices: ChoicesRecord | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +169,7 @@ class ShownCheck(Result):
                     reason = shareable(error.args[0])
             elif (found := self._saved(state, name, threshold)) and found.effect == ends:
                 return found.estimates
-            return [Estimate((), math.nan, math.nan, math.nan, reason)]
+            return [Estimate.lacking(reason)]
 
         if None in ends or ends[0] == ends[1]:
             return []
@@ -266,8 +230,7 @@ class ShownCheck(Result):
         """What was assumed in reading the table and the columns in use."""
         if self.checker is None:
             return []
-        scope = self.scope(state)
-        return self.checker.table.notes_on(scope.columns, is_lagged=scope.has_lags)
+        return self.checker.notes(self.scope(state))
 
     def source(self, lang: str) -> str:
         file = (self.checker and self.checker.table.file) or Message("check.data")
@@ -331,7 +294,7 @@ class ShownCheck(Result):
         def of_graph(name: str, threshold: float) -> bytes:
             graph = with_threshold(state.graphs[name], threshold)
             found = self.fit(state, name, threshold), self.estimates(state, name, threshold)
-            return as_json(_fit_record(graph, *found))
+            return as_json(fit_record(graph, *found))
 
         def whole() -> bytes:
             parts = (
@@ -352,7 +315,7 @@ class ShownCheck(Result):
         """Without data no finding can be made again, so each stays while its graph does."""
         kept = [s for s in self.saved if any(_is_part(s.graph, g) for g in state.graphs.values())]
         level, effect = (kept[0].level, kept[0].effect) if kept else (EXACT.name, (None, None))
-        fits = [_fit_record(each.graph, each.fit, each.estimates) for each in kept]
+        fits = [fit_record(each.graph, each.fit, each.estimates) for each in kept]
         spreads = dict(self.saved_spreads)
         return as_json(
             CheckRecord(self.rows, level, *effect, fits, spreads, self._choices_record())
@@ -368,18 +331,10 @@ class ShownCheck(Result):
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
         check, saved = parsed(record, CheckRecord), []
         for each in check.fits:
-            claims = tuple(
-                Claim(a, b, mark, given, rows, _nan(r), _nan(p), _nan(adjusted), verdict)
-                for a, b, mark, given, rows, r, p, adjusted, verdict in each.claims
+            effect, found = (check.exposure, check.outcome), read_estimates(each)
+            saved.append(
+                _Saved(reader.graph(each.graph), check.level, read_fit(each), effect, found)
             )
-            error = read_note(each.error) if each.error else None
-            found = Fit(claims, _nan(each.bic), error, tuple(map(read_note, each.notes)))
-            estimates = [
-                Estimate(given, _nan(value), _nan(low), _nan(high), read_note(why) if why else None)
-                for given, value, low, high, why in each.estimates
-            ]
-            effect = check.exposure, check.outcome
-            saved.append(_Saved(reader.graph(each.graph), check.level, found, effect, estimates))
         choices = None
         if own := check.choices:
             categories = frozenset(own.categories)
@@ -397,20 +352,9 @@ def _slot(what: str, state: State, name: str, threshold: float) -> str:
     return f"{what} of {name}" if is_usual else f"other {what} of {name}"
 
 
-def _fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> FitRecord:
-    effects: Any = [(*each[:-1], each.reason and note_record(each.reason)) for each in estimates]
-    error = note_record(fit.error) if fit.error else None
-    notes, claims = list(map(note_record, fit.notes)), list[Any](map(tuple, fit.claims))
-    return FitRecord(graph_record(graph), claims, fit.bic, error, notes, effects)
-
-
 def _is_part(part: MarkedGraph, whole: MarkedGraph) -> bool:
     """Whether it could be the whole at some threshold."""
     return part == whole or (part.names == whole.names and not len(part.edges.without(whole.edges)))
-
-
-def _nan(value: float | None) -> float:
-    return math.nan if value is None else value
 
 
 @action

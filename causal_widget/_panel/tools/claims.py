@@ -4,7 +4,7 @@ from typing import Literal, TypedDict
 
 from ..._base.errors import graph_error
 from ..._base.messages import say, translate
-from ..._drawing.fit_summary import claim_in_words, strength, verdict_in_words
+from ..._drawing.fit_summary import claim_in_words, strength, taken_out, verdict_in_words
 from ..._drawing.view import View
 from ..._scores.fits import Claim, PairPlot, Verdict
 from ..action import Context, Download, quiet_action
@@ -33,6 +33,8 @@ class ShownClaim(TypedDict):
     claim: str
     verdict: Verdict | None
     result: str
+    # What was done to the values in its plot.
+    takenOut: str
 
 
 class ClaimListing(TypedDict):
@@ -73,6 +75,7 @@ def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
                     "claim": claim_in_words(own, lang) if own else lacking,
                     "verdict": own.verdict if own else None,
                     "result": verdict_in_words(own, lang) if own else "",
+                    "takenOut": taken_out(own, lang) if own else "",
                 }
             )
     return {

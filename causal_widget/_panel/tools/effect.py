@@ -32,6 +32,7 @@ class EstimateRow(TypedDict):
     graph: str
     figure: str
     basis: str
+    notes: list[str]
 
 
 class EffectQuestion(TypedDict):
@@ -132,7 +133,7 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
     check, ends = ShownCheck.held_by(state), (state.chosen.exposure, state.chosen.outcome)
     if check and check.checker and question["estimates"]:
         with suppress(GraphError):  # the estimates say why
-            units = check.checker.units(check.scope(state), ends)
+            units = check.checker.units(check.scope(state), ends[1:])
             question["remarks"][:0] = [worded(unit, lang) for unit in units]
     return question
 
@@ -154,5 +155,8 @@ def _estimates(state: State, view: View) -> list[EstimateRow]:
     for title, side in zip(view.pair.titles, state.sides, strict=True):
         for found in check.estimates(state, *side) if check else ():
             figure, basis = estimate_in_words(found, lang)
-            rows.append({"graph": translate(title, lang), "figure": figure, "basis": basis})
+            graph, notes = translate(title, lang), [worded(note, lang) for note in found.notes]
+            if found.contrast not in ("", "+1"):
+                graph = f"{graph}, {found.contrast}"
+            rows.append({"graph": graph, "figure": figure, "basis": basis, "notes": notes})
     return rows

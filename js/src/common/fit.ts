@@ -5,7 +5,7 @@ import type { FitTable, Say } from "./types";
 
 /** With `choose`, a graph's name is a button. */
 export function fitTable(table: FitTable, say: Say, choose?: (row: number) => void): View {
-  const titles = ["fit_graph", "fit_contradicted", "fit_unsupported", "fit_bic"];
+  const titles = [say("fit_graph"), ...table.titles];
   const bodies = table.rows.map(({ name, cells, strongest, remarks }, i) => {
     const link = { type: "button", class: "cw-link", onclick: () => choose?.(i) };
     const below = [...(choose ? [] : [strongest]), ...remarks].filter(Boolean);
@@ -18,13 +18,15 @@ export function fitTable(table: FitTable, say: Say, choose?: (row: number) => vo
         h("th", { scope: "row" }, choose ? h("button", link, name) : name),
         ...cells.map((cell) => h("td", {}, cell)),
       ),
-      below.length > 0 && h("tr", {}, h("td", { colspan: 4, class: "cw-hint" }, below.join(" "))),
+      below.length > 0 &&
+        h("tr", {}, h("td", { colspan: titles.length, class: "cw-hint" }, below.join(" "))),
     );
   });
-  const head = h("thead", {}, h("tr", {}, ...titles.map((key) => heading({}, say(key)))));
+  const head = h("thead", {}, h("tr", {}, ...titles.map((title) => heading({}, title))));
   return h(
     "div",
     { class: "cw-fit" },
+    h("p", { class: "cw-fit-sentence" }, table.sentence),
     h("table", { "aria-label": say("fit_heading") }, head, ...bodies),
     ...table.caveats.map((caveat) => hint(caveat)),
   );

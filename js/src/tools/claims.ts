@@ -43,7 +43,7 @@ function chosenPair(context: Context, data: ClaimListing): Child {
   const ref = (element: HTMLElement) =>
     onceFor(element, data.plots, () => data.plots && queueMicrotask(load));
   const plots = local.plots?.key === data.plots ? local.plots.found : [];
-  const sides = data.chosen.map(({ graph, claim, verdict, result }, i) => {
+  const sides = data.chosen.map(({ graph, claim, verdict, result, takenOut }, i) => {
     const plot = plots[i];
     return h(
       "section",
@@ -52,6 +52,7 @@ function chosenPair(context: Context, data: ClaimListing): Child {
       h("p", { class: `cw-${verdict}` }, result),
       plot && pairPlot(plot, data.barsLabel),
       plot && plot.bars.length > 0 && hint(data.barsLabel.replace("{name}", () => plot.y)),
+      plot && takenOut && hint(takenOut),
     );
   });
   const back = button(`‹ ${say("all_claims")}`, () => send({ action: "select", ends: null }));

@@ -6,8 +6,9 @@ import type { AdjustmentSet, EffectQuestion, EstimateRow } from "../common/types
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
 
-function estimate({ graph, figure, basis }: EstimateRow): Child {
-  return h("p", {}, `${graph}: `, h("b", {}, figure), " ", h("span", { class: "cw-hint" }, basis));
+function estimate({ graph, figure, basis, notes }: EstimateRow): Child {
+  const small = h("span", { class: "cw-hint" }, [basis, ...notes].filter(Boolean).join(" · "));
+  return h("p", {}, `${graph}: `, h("b", {}, figure), " ", small);
 }
 
 export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
