@@ -112,7 +112,9 @@ def test_the_public_names_are_these():
     assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
     assert public(dir(cw.DataCheck)) == "chance_p claims columns effect plot table"
     assert public(dir(cw.Study)) == "comparison paired plot ranks summary table to_latex"
-    assert public(dir(cw.GroupTest)) == "comparison edges graphs p_value weight_p_value"
+    assert (
+        public(dir(cw.GroupTest)) == "coefficients comparison edges graphs p_value weight_p_value"
+    )
     assert public(dir(cw.Stability)) == "edges graph graphs"
     assert public(dir(cw.Knowledge)) == (
         "forbidden read required save tiers to_causal_learn to_lingam to_pgmpy violations"

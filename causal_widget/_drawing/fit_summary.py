@@ -58,7 +58,7 @@ def fit_in_words(name: str, fit: Fit, lang: str) -> str:
 def fit_table(fits: Iterable[tuple[str, Fit]], lang: str) -> FitTable:
     named = list(fits)
     no_bic = _why_no_bic([fit for _, fit in named])
-    columns = ["misfit", "contradicted", "unsupported", *([] if no_bic else ["bic"])]
+    columns = ["contradicted", "unsupported", *([] if no_bic else ["bic"]), "misfit"]
     return {
         "sentence": translate(best_fit(named), lang),
         "titles": [say(f"ui.fit_{column}", lang) for column in columns],

@@ -162,6 +162,8 @@ def _tested(
     for key, found in splits.p_values().items():
         a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
         pairs[min(a, b), max(a, b)] = found
+    rows = "groups.independent" if data.sampling.is_independent else "groups.dependent"
+    method = Message(rows, text=method)
     if not splits.is_traced and len(graphs) > count:
         method = Message("groups.untraced", text=method)
     coefficients = fitted_coefficients(data, pool.names, behind, column)

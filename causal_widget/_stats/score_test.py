@@ -51,9 +51,8 @@ class ScoreTest:
         variances, last = np.array([own, (own + pooled) / 2]), np.array(widths) - 1
         # Each of these arrays ends up with a row for each set and a column for each width.
         statistic, rank = self._nested(sums.reshape(len(added), -1, 1), variances)
-        statistic, rank = (
-            each[..., (last + 1) * len(self.errors) - 1] for each in (statistic, rank)
-        )
+        ends = (last + 1) * len(self.errors) - 1
+        statistic, rank = statistic[..., ends], rank[..., ends]
         p_value = np.where(rank, chdtrc(rank, statistic), 1).max(axis=0)
         statistic, rank = statistic.min(axis=0), rank.max(axis=0)
         explained = self._nested(sums, squares)[0][:, last] / self._count

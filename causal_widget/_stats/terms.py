@@ -175,7 +175,7 @@ class Terms:
 
 def _closer_in_tails(count: int) -> Floats:
     """Return shares from 0 to 1. A curve that is missed in a tail would pass for a dependence."""
-    return (1 - np.cos(np.linspace(0, np.pi, count))) / 2
+    return np.asarray((1 - np.cos(np.linspace(0, np.pi, count))) / 2)
 
 
 def _natural_curves(values: Floats, knots: Floats) -> Floats:
