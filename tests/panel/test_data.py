@@ -151,7 +151,8 @@ def test_a_reopened_panel_shows_its_findings_and_asks_for_the_data(make, tmp_pat
     first._act("open_listing", listing="effect")
     first._act("trace", exposure="b", outcome="c")
     estimates = sent(first, "tool")["content"]["estimates"]
-    assert [row["basis"] for row in estimates] == ["adjusted for a", "no causal path"]
+    assert [row["basis"] for row in estimates] == ["adjusted for a, on 400 rows", ""]
+    assert "no causal path" in estimates[1]["notes"][0]
     first.save(tmp_path / "saved.cwpanel")
     panel = make(tmp_path / "saved.cwpanel")
     assert sent(panel, "tool")["content"]["estimates"] == estimates
