@@ -151,13 +151,16 @@ def _tested(
 ) -> GroupTestResult:
     """The graphs are those of each group in each split in turn."""
     count = len(pool.names)
-    behind = (levelled if level.hides else graphs)[:count]
+    behind = levelled if level.hides else graphs
     column = _columns_of(behind[0].nodes, nodes, pool)
-    data = _grouped(pool, column, behind)
+    learned = [_between_columns(graph.edges, column) for graph in behind]
+    data = _grouped(pool, column, learned[:count])
     if len(graphs) > count:
         _refuse_constant_columns(pool, data)
     compared = list(in_batches([graph.edges for graph in levelled], count))
-    splits = Splits(data, compared, _columns_behind(levelled[0].nodes, behind[0].nodes, column))
+    splits = Splits(
+        data, compared, learned, _columns_behind(levelled[0].nodes, behind[0].nodes, column)
+    )
     names, pairs = levelled[0].names, {}
     for key, found in splits.p_values().items():
         a, b = (names[end[0]] for end in pair_nodes(np.array([key])))
@@ -166,7 +169,7 @@ def _tested(
     method = Message(rows, text=method)
     if not splits.is_traced and len(graphs) > count:
         method = Message("groups.untraced", text=method)
-    coefficients = fitted_coefficients(data, pool.names, behind, column)
+    coefficients = fitted_coefficients(data, pool.names, behind[:count], column)
     observed = {
         name: with_fitted_weights(graph, name, coefficients)
         if all(each.edges.weights is None for each in graphs[:count])
@@ -223,21 +226,19 @@ def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:
     return {name: spread for name, spread in spreads.items() if spread > 0}
 
 
-def _grouped(pool: Pool, column: Ints, observed: Sequence[MarkedGraph]) -> GroupedData:
-    """Bring the observed graphs onto the columns, and find how the rows depend on each other."""
+def _between_columns(edges: Edges, column: Ints) -> Edges:
+    is_traced = (column[np.array(pair_nodes(edges.pair))] >= 0).all(axis=0)
+    return edges.select(is_traced).renumber(column)
 
-    def between_columns(edges: Edges) -> Edges:
-        is_traced = (column[np.array(pair_nodes(edges.pair))] >= 0).all(axis=0)
-        return edges.select(is_traced).renumber(column)
 
+def _grouped(pool: Pool, column: Ints, observed: Sequence[Edges]) -> GroupedData:
+    """Find how the rows depend on each other in the columns that the graphs use."""
     table, readings = pool.table, list(map(Terms, pool.tables))
     used = {table.nodes.names[i] for i in column[column >= 0]} or set(table.columns)
     sampling = Sampling(pool.clusters)
     if pool.clusters is None:
         sampling = find_sampling(readings[0], used, spare=table.spare(used), strata=pool.groups)
-    return GroupedData(
-        readings, sampling, pool.groups, [between_columns(g.edges) for g in observed]
-    )
+    return GroupedData(readings, sampling, pool.groups, observed)
 
 
 def _refuse_constant_columns(pool: Pool, data: GroupedData) -> None:

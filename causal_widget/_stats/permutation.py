@@ -7,7 +7,7 @@ on that pair, so that a learner's own noise is not called a difference.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +19,7 @@ from .._graph.edges import Edges, pair_key, pair_nodes
 from .._scores.findings import PairTest
 from .invariance import GroupedData
 
+_SURE = 0.95
 # Two columns of the data.
 _Link = tuple[int, int]
 
@@ -32,6 +33,8 @@ class Splits:
 
     data: GroupedData
     compared: Sequence[Sequence[Edges]]
+    # The edges between the data's columns, of every group in every split.
+    learned: Sequence[Edges]
     # For each node of `compared`, the columns of the data behind it.
     columns: Mapping[int, Sequence[int]]
 
@@ -51,7 +54,6 @@ class Splits:
 
     def _test_of_learned(self, pair: int, joined: int, shares: PairTest) -> PairTest:
         """`shares` are those of the splits that differ as much in the pair's marks and weights."""
-        has_weights = any(edges.weights is not None for edges in self.compared[0])
         if not self._links(pair):  # the data can only vouch for some difference, somewhere
             return PairTest(*(min(max(share * joined, self._any_p), 1.0) for share in shares))
         structure, weight = shares.p_value, shares.weight_p_value
@@ -60,12 +62,13 @@ class Splits:
             # Such a pair was picked from all pairs for differing. Pooled, its edge has half its
             # strength, and so comes and goes in the other splits, which then say nothing.
             rivals, structure = max(math.comb(len(self.columns), 2), joined), least
-        if not has_weights:  # they are fitted, and the test of the data is about just those
+        if not self._has_weights:  # they are fitted, and the test of the data is about just those
             weight = least
+        # A pair has two tests, of its slope and of its curve. That of the structure counts both.
         if structure < 1:
-            structure = max(structure, self._of_data(self.data.structure_p, pair, 2 * rivals))
+            structure = max(structure, self._of_data(self.data.structure_p, pair, rivals))
         if weight < 1:
-            weight = max(weight, self._of_data(self.data.weight_p, pair, 2 * rivals))
+            weight = max(weight, self._of_data(self._for_weights.weight_p, pair, 2 * rivals))
         return PairTest(structure, weight)
 
     def _of_data(self, test: Callable[[int, int, float], float], pair: int, tests: float) -> float:
@@ -79,6 +82,27 @@ class Splits:
         """Whether every observed edge lies between columns of the data."""
         pairs = np.concatenate([edges.pair for edges in self.compared[0]])
         return all(map(self._links, pairs.tolist()))
+
+    @cached_property
+    def _has_weights(self) -> bool:
+        return any(edges.weights is not None for edges in self.compared[0])
+
+    @cached_property
+    def _for_weights(self) -> GroupedData:
+        """A slope that is fitted the wrong way round changes with the noise.
+
+        So where weights are fitted, an edge keeps its direction only if nearly all splits agree.
+        """
+        if self._has_weights:
+            return self.data
+        shares = Edges.shares(self.learned)
+        pair = np.unique(shares.pair, return_inverse=True)[1]
+        sure = shares.keys[shares.weight >= _SURE * np.bincount(pair, shares.weight)[pair]]
+        graphs = [
+            edges.with_kinds(np.where(np.isin(edges.keys, sure), edges.kind, marks.UNDIRECTED))
+            for edges in self.data.graphs
+        ]
+        return replace(self.data, graphs=graphs)
 
     @cached_property
     def _any_p(self) -> float:

@@ -502,7 +502,7 @@ export interface AdjustmentSet {
 
 export interface EstimateRow {
   graph: string;
-  figure: string;
+  figures: [string, string][];
   basis: string;
   notes: string[];
 }

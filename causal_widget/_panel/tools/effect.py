@@ -1,6 +1,7 @@
 """The Effect part of Differences: what the two graphs would adjust for."""
 
 from contextlib import suppress
+from itertools import groupby
 from typing import Literal, TypedDict
 
 from ..._base.errors import GraphError
@@ -29,8 +30,10 @@ class AdjustmentSet(TypedDict):
 
 
 class EstimateRow(TypedDict):
+    """The estimates of one graph with one adjustment. Each figure comes after its contrast."""
+
     graph: str
-    figure: str
+    figures: list[tuple[str, str]]
     basis: str
     notes: list[str]
 
@@ -153,10 +156,18 @@ def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
 def _estimates(state: State, view: View) -> list[EstimateRow]:
     check, lang, rows = ShownCheck.held_by(state), state.language, list[EstimateRow]()
     for title, side in zip(view.pair.titles, state.sides, strict=True):
-        for found in check.estimates(state, *side) if check else ():
-            figure, basis = estimate_in_words(found, lang)
-            graph, notes = translate(title, lang), [worded(note, lang) for note in found.notes]
-            if found.contrast not in ("", "+1"):
-                graph = f"{graph}, {found.contrast}"
-            rows.append({"graph": graph, "figure": figure, "basis": basis, "notes": notes})
+        estimates = check.estimates(state, *side) if check else ()
+        for _, own in groupby(estimates, lambda each: each.given):
+            alike = list(own)
+            figures, bases = zip(*(estimate_in_words(each, lang) for each in alike), strict=True)
+            contrasts = ("" if each.contrast == "+1" else each.contrast for each in alike)
+            notes = dict.fromkeys(note for each in alike for note in each.notes)
+            rows.append(
+                {
+                    "graph": translate(title, lang),
+                    "figures": list(zip(contrasts, figures, strict=True)),
+                    "basis": max(bases),
+                    "notes": [worded(note, lang) for note in notes],
+                }
+            )
     return rows

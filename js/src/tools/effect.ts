@@ -6,9 +6,14 @@ import type { AdjustmentSet, EffectQuestion, EstimateRow } from "../common/types
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
 
-function estimate({ graph, figure, basis, notes }: EstimateRow): Child {
+function estimate({ graph, figures, basis, notes }: EstimateRow): Child {
   const small = h("span", { class: "cw-hint" }, [basis, ...notes].filter(Boolean).join(" · "));
-  return h("p", {}, `${graph}: `, h("b", {}, figure), " ", small);
+  const lines = figures.map(([contrast, figure]) =>
+    contrast
+      ? h("span", { class: "cw-contrast" }, `${contrast}: `, h("b", {}, figure))
+      : h("b", {}, `${figure} `),
+  );
+  return h("p", {}, `${graph}: `, ...lines, small);
 }
 
 export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
