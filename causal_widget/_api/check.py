@@ -192,12 +192,7 @@ class DataCheck(Wrapper[CheckResult]):
             for each in result.checker.effect(graph, result.scope, ends)
         ]
         units = result.checker.units(result.scope, ends)
-        dependent = filter(None, [result.checker.sampling(result.scope).note])
-        shared = [*result.checker.units(result.scope, ends[1:]), *dependent]
-        rows = [
-            (name, *each[:-1], " ".join([*each.notes, *(shared if each.rows else ())]))
-            for name, each in found
-        ]
+        rows = [(name, *each[:-1], " ".join(each.notes)) for name, each in found]
         table = pd.DataFrame(rows, columns=["graph", *Estimate._fields[:-1], "note"])
         reasons = [
             at(graph_called(name), each.notes[0]) for name, each in found if np.isnan(each.estimate)

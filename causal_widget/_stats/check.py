@@ -202,7 +202,7 @@ class Checker:
         """Say what one unit is, of each of these nodes that has two categories."""
         return [
             Message("check.unit", name=quote(scope.name(end)), a=quote(own[0]), b=quote(own[1]))
-            for end in map(scope.variable, ends)
+            for end in self._two(scope, ends)
             if len(own := self.table.columns[end.column].levels or ()) == 2
         ]
 

@@ -14,6 +14,7 @@ from .._graph.model import MarkedGraph
 from .._graph.structure import Variable
 from .design import Design
 from .invariance import GroupedData
+from .margins import margin_of
 from .terms import TINY
 
 
@@ -65,8 +66,6 @@ def _slopes(
 
     A row is NaN where the group's rows do not tell, or where an end has over two categories.
     """
-    from scipy.special import stdtrit
-
     terms, groups = data.readings[0], data.groups
     found, rows = np.full((groups.max() + 1, 3), np.nan), terms.complete([*ends, *given])
     if rows.sum() <= len(found) or any(
@@ -87,9 +86,11 @@ def _slopes(
         spread = float(own @ own)
         if freedom < 1 or spread <= TINY * design.sizes[cell] * np.nanvar(terms[ends[0]].values):
             continue
-        slope = float(own @ y) / spread
-        error = float(np.linalg.norm(own * errors / whole.kept_variance)) / spread
-        margin = stdtrit(freedom, 0.975) * error
-        margin = max(margin, error * data.sampling.multiplier(whole, own, errors))
+        slope, own_errors = float(own @ y) / spread, errors * (design.cell == cell)
+        if (
+            np.ptp(terms[ends[1]].values[rows & (groups == group)]) == 0
+        ):  # the target has one value in this group
+            continue
+        margin = margin_of(whole, data.sampling, own, own_errors, freedom).size
         found[group] = slope, slope - margin, slope + margin
     return found

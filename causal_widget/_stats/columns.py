@@ -79,6 +79,8 @@ class ColumnReader:
     ) -> Column:
         """`missing` are the values that stand for no answer, or None to go by the defaults."""
         if cells.dtype == object and not self.is_file:
+            for kind in set(map(type, cells)) & {list, dict, set, np.ndarray}:
+                raise graph_error("check.column_type", kind=kind.__name__)
             cells = cells.where(cells.notna(), np.nan).infer_objects()
         if cells.dtype.kind in "mMc":
             raise graph_error("check.column_type", kind=str(cells.dtype))

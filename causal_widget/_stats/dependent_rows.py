@@ -21,7 +21,7 @@ from .._inputs.tables.headers import word
 from .design import Design, sums_by
 from .lack_of_fit import p_of_means
 from .sampling import Sampling
-from .sort_keys import sorting_of
+from .sort_keys import curve_of, sorting_of
 from .terms import TINY, Regressor, Terms
 from .timeline import UNIT_WORD, unit_of_time
 
@@ -38,6 +38,8 @@ _GROUP_WORD = re.compile(
 _LEAST_NAMED, _LEAST_UNNAMED = 6, 15
 # The least correlation within a unit, in two columns, that makes any other column one of units.
 _ALIKE = 0.15
+# Units make rows alike in no order, so a curve leaves at least this share of their likeness.
+_BEYOND_CURVE = 0.2
 # The share of independent tables in which chance may pass for dependence, in each search.
 _FALSE_ALARMS = 0.01
 # A dependence that widens no variance by this much is not worth a word.
@@ -100,7 +102,8 @@ def _line(column: Regressor) -> Floats:
 def _named_units(
     design: Design, lines: Floats, spare: Mapping[str, pd.Series[Any]]
 ) -> Iterator[_Found]:
-    for name, cells in spare.items():
+    # Of two columns that make the same units, the one that is called after them comes first.
+    for name, cells in sorted(spare.items(), key=lambda each: not _is_named_as_units(each[0])):
         is_named = _is_named_as_units(name)
         if unit_of_time(name) is not None or (units := _units(name, cells)) is None:
             continue
@@ -110,6 +113,8 @@ def _named_units(
             curve = measure.plain if is_named else measure.long()
             left = design.with_terms(design.residuals(curve)).residuals(lines)
         alike = _likeness(left, units)
+        if alike.clip(min=0).sum() < _BEYOND_CURVE * _likeness(lines, units).clip(min=0).sum():
+            continue
         is_alike = p_of_means(left, units, design.spare) < _FALSE_ALARMS / len(lines)
         if is_alike.any() if is_named else (is_alike & (alike > _ALIKE)).sum() >= 2:
             finding = Message("rows.units", name=quote(name.strip() or "index"), count=len(sizes))
@@ -130,11 +135,13 @@ def _units(name: str, cells: pd.Series[Any]) -> Ints | None:
         return None
     units = np.where(is_blank, len(distinct) + np.cumsum(is_blank) - 1, codes)
     # The values of a measure, such as years at "school", are few and very unequally common.
-    sizes, is_measure = np.bincount(units), cells.dtype.kind in "iuf" and len(distinct) < 30
-    may_be_unequal = _is_named_as_units(name) and not (
-        is_measure and _GROUP_WORD.fullmatch(word(name))
+    sizes, is_few = np.bincount(units), len(distinct) < (100 if cells.dtype.kind in "iuf" else 30)
+    is_ambiguous = (
+        len(distinct) < 30 and cells.dtype.kind in "iuf" and _GROUP_WORD.fullmatch(word(name))
     )
-    return units if may_be_unequal or sizes.std() <= 0.7 * sizes.mean() else None
+    if is_few and (is_ambiguous or not _is_named_as_units(name)):
+        return units if sizes.std() <= 0.7 * sizes.mean() else None
+    return units
 
 
 def _as_number(cells: pd.Series[Any]) -> Regressor | None:
@@ -196,24 +203,32 @@ def _series(
         order = terms.table.timeline.order if by_time else np.arange(rows)
         if by_time and (np.diff(order) == 1).all():
             return
-        scores = np.array([_neighbours_alike(line[order]) for line in lines])
-        if scores.max() < needed:
+        if not _has_alike_neighbours(design, lines, order, needed):
             continue
-        ranked = [columns[i] for i in np.argsort(-scores, kind="stable")]
-        keys, cells, curves = sorting_of(design, order, ranked, spare.values())
-        left, bias = (
-            curves.residuals(lines[[each not in keys for each in columns]]),
-            _bias(curves, order),
-        )
-        if any(_neighbours_alike(line[order], bias) >= needed for line in left):
-            within = cells.residuals(lines)
-            ordered, squares = within[:, order], np.vecdot(within, within).clip(min=TINY * rows)
-            alike = np.vecdot(ordered[:, 1:], ordered[:, :-1]) / squares
-            a, b = within[np.argsort(-alike, kind="stable")[:2], None]
-            factor = float(Sampling(order=order).widening(design, a, b).factors[0])
-            wanders = rows / factor < _LEAST_WORTH and factor > 3
-            yield _Found(factor, Sampling(None, order, wanders, Message("rows.series")))
-            return
+        keys, cells, curves = sorting_of(design, order, columns, spare.values())
+        others = lines[[each not in keys for each in columns]]
+        if not _has_alike_neighbours(curves, others, order, needed):
+            continue
+        within = cells.residuals(lines)
+        ordered, squares = within[:, order], np.vecdot(within, within).clip(min=TINY * rows)
+        first, second, *rest = np.argsort(-np.vecdot(ordered[:, 1:], ordered[:, :-1]) / squares)
+        if len(others) == len(lines):
+            # It takes two series to mislead a test, so the first must not explain all the others.
+            beyond = curves.with_terms(curves.residuals(curve_of(columns[first])))
+            if not _has_alike_neighbours(beyond, lines[[second, *rest]], order, needed):
+                continue
+        widening = Sampling(order=order).widening(design, within[[first]], within[[second]])
+        factor = float(widening.factors[0])
+        wanders = rows / factor < _LEAST_WORTH and factor > 3
+        yield _Found(factor, Sampling(None, order, wanders, Message("rows.series")))
+        return
+
+
+def _has_alike_neighbours(design: Design, lines: Floats, order: Ints, needed: float) -> bool:
+    """Whether any line's residuals are like their next row's, by so many standard errors."""
+    bias = _bias(design, order)
+    left = (design.residuals(line[None])[0, order] for line in lines)
+    return any(_neighbours_alike(each, bias) >= needed for each in left)
 
 
 def _bias(design: Design, order: Ints) -> float:
@@ -223,7 +238,7 @@ def _bias(design: Design, order: Ints) -> float:
     return float(np.vecdot(basis[:, 1:], basis[:, :-1]).sum() + in_cells) / max(design.spare, 1)
 
 
-def _neighbours_alike(series: Floats, bias: float = 0) -> float:
+def _neighbours_alike(series: Floats, bias: float) -> float:
     """Return how many standard errors a column's correlation with its next row is above 0."""
     rows, squares, products = len(series), float(series @ series), series[1:] * series[:-1]
     if squares < 1e-8 * rows:

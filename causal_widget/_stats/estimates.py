@@ -1,17 +1,17 @@
 """The total effect of an exposure, after a flexible regression on the covariates."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from .._base.messages import Message, listing, quote
-from .._base.types import Floats
 from .._graph.structure import Variable
 from .._scores.fits import Estimate
-from .design import LEAST_SPARE, Design
+from .design import LEAST_SPARE
 from .independence import dependences
 from .lack_of_fit import fitted_design
+from .margins import FEW_TELLING_ROWS, Margin, margin_of
 from .overlap import share_without_overlap
 from .sampling import Sampling
 from .terms import TINY, Terms
@@ -46,6 +46,10 @@ def estimates(
             Estimate.lacking(Message("check.too_few_for_effect"), name, count) for name in names
         ]
     notes = _dropped(terms, [exposure, outcome, *given], count)
+    if levels := terms.table.column(outcome.column).levels:
+        notes.append(
+            Message("check.probability", name=quote(outcome.column), level=quote(levels[1]))
+        )
     if own.is_number:
         treated = own.values[None]
         notes += _shape(terms, sampling, exposure, outcome, tuple(given))
@@ -67,29 +71,28 @@ def estimates(
             found.append(Estimate.lacking(Message("check.exposure_determined"), name, count))
         else:
             (y,) = others.residuals(terms[outcome].values[None])
-            value, margin = slope(others, sampling, x, y)
-            remarks = (
-                [Message("check.little_overlap", share=apart)] if apart > _HARDLY_OVERLAP else []
+            spread = float(x @ x)
+            value, whole = (
+                float(x @ y) / spread,
+                others.with_terms(x[None] * math.sqrt(count / spread)),
             )
-            interval = value, value - margin, value + margin
-            found.append(Estimate((), *interval, name, count, (*notes, *remarks)))
+            margin = margin_of(whole, sampling, x, y - value * x, whole.spare)
+            remarks = [*notes, *_doubts(sampling, margin, apart, count)]
+            interval = value, value - margin.size, value + margin.size
+            found.append(Estimate((), *interval, name, count, tuple(remarks)))
     return found
 
 
-def slope(design: Design, sampling: Sampling, x: Floats, y: Floats) -> tuple[float, float]:
-    """Return the slope between two residuals of a design, and the margin of its 95% interval.
-
-    The variance is HC3 (MacKinnon and White 1985), and wider where rows depend on each other.
-    """
-    from scipy.special import stdtrit
-
-    spread = float(x @ x)
-    value, whole = float(x @ y) / spread, design.with_terms(x[None] * math.sqrt(len(x) / spread))
-    errors = y - value * x
-    error = float(np.linalg.norm(x * errors / whole.kept_variance)) / spread
-    return value, error * max(
-        float(stdtrit(whole.spare, 0.975)), sampling.multiplier(whole, x, errors)
-    )
+def _doubts(sampling: Sampling, margin: Margin, apart: float, count: int) -> Iterator[str]:
+    if apart > _HARDLY_OVERLAP:
+        yield Message("check.little_overlap", share=apart)
+    if margin.telling_rows < FEW_TELLING_ROWS:
+        yield Message("check.few_telling", count=round(margin.telling_rows))
+    if sampling.note and sampling.wanders:
+        yield sampling.note
+    elif sampling.finding:
+        worth = int(float(f"{count / margin.widening**2:.2g}"))
+        yield Message("rows.worth_here", what=sampling.finding, worth=min(max(worth, 2), count))
 
 
 def _dropped(terms: Terms, variables: Sequence[Variable], count: int) -> list[str]:

@@ -154,7 +154,7 @@ def _tested(
     behind = levelled if level.hides else graphs
     column = _columns_of(behind[0].nodes, nodes, pool)
     learned = [_between_columns(graph.edges, column) for graph in behind]
-    data = _grouped(pool, column, learned[:count])
+    data = _grouped(pool, learned[:count])
     if len(graphs) > count:
         _refuse_constant_columns(pool, data)
     compared = list(in_batches([graph.edges for graph in levelled], count))
@@ -231,10 +231,11 @@ def _between_columns(edges: Edges, column: Ints) -> Edges:
     return edges.select(is_traced).renumber(column)
 
 
-def _grouped(pool: Pool, column: Ints, observed: Sequence[Edges]) -> GroupedData:
-    """Find how the rows depend on each other in the columns that the graphs use."""
+def _grouped(pool: Pool, observed: Sequence[Edges]) -> GroupedData:
+    """Find how the rows depend on each other in the columns that the graphs join."""
     table, readings = pool.table, list(map(Terms, pool.tables))
-    used = {table.nodes.names[i] for i in column[column >= 0]} or set(table.columns)
+    joined = np.unique(pair_nodes(np.concatenate([edges.pair for edges in observed])))
+    used = {table.nodes.names[i] for i in joined} or set(table.columns)
     sampling = Sampling(pool.clusters)
     if pool.clusters is None:
         sampling = find_sampling(readings[0], used, spare=table.spare(used), strata=pool.groups)

@@ -10,7 +10,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from .._base.types import Flags, Ints
+from .._base.types import Flags, Floats, Ints
 from .._graph import marks
 from .._graph.edges import Edges, pair_nodes
 from .._graph.structure import Variable
@@ -137,20 +137,26 @@ class GroupedData:
             return design.with_variables(terms, common, flexibility)
 
         design = fitted_design(terms, self.sampling, common, [y, *tested], design_on)
-        lines = [line for each in tested for line in terms[each].plain]
-        curves = [curve for each in tested for curve in terms[each].short[len(terms[each].plain) :]]
-        own = [*lines, *curves] if curved else lines
         members = np.unique(self.groups)[1 if shared else 0 :, None] == self.groups
-        if design is None or not own or design.spare < len(own) * len(members) + LEAST_SPARE:
+        tests = [([terms[each].plain for each in tested], terms[y].plain)]
+        if curved:
+            # A few whole numbers may be codes, so a change in the share of any of them counts.
+            responses = terms[y].short if terms[y].is_discrete else terms[y].plain
+            tests.append(([terms[each].short for each in tested], responses))
+        if design is None:
             return 1.0
-        # A few whole numbers may be codes, so a change in the share of any of them counts.
-        responses = terms[y].short if curved and terms[y].is_discrete else terms[y].plain
-        test = ScoreTest(design, responses, self.sampling)
-        if not len(test.errors):
+        p_values = [
+            self._by_group(design, members, np.vstack(own), responses) for own, responses in tests
+        ]
+        return len(p_values) * min(p_values)
+
+    def _by_group(self, design: Design, members: Flags, tested: Floats, responses: Floats) -> float:
+        """Test each of the terms within each group's `members`."""
+        test, width = ScoreTest(design, responses, self.sampling), len(tested) * len(members)
+        if not width or not len(test.errors) or design.spare < width + LEAST_SPARE:
             return 1.0
-        added = np.concatenate([design.residuals(term * members) for term in own])
-        widths = {len(lines) * len(members), len(added)}
-        return len(widths) * min(score.p_value for (score,) in test.scores(added[None], [*widths]))
+        added = np.concatenate([design.residuals(term * members) for term in tested])
+        return test.scores(added[None], [width])[0][0].p_value
 
 
 def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:

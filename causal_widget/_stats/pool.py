@@ -14,7 +14,7 @@ from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.types import Floats, Ints
 from .._graph.model import MarkedGraph
-from .._graph.nodes import Nodes
+from .._graph.nodes import Nodes, node_name
 from .cells import Cells
 from .data_table import DataTable
 from .table_options import TableOptions
@@ -79,6 +79,12 @@ def pooled(
         if (located := whole.located(whole.named(graph))).is_lagged:
             raise graph_error("groups.lagged_graph")
         notes += whole.notes_on(located.columns)
+        used = rows.loc[:, [node_name(label) in located.columns for label in rows]]
+        for label, counts in (
+            used.notna().groupby(np.repeat(list(map(str, groups)), sizes)).sum().items()
+        ):
+            for name in counts.index[counts == 0]:
+                raise graph_error("groups.not_finite", group_called(name), name=quote(label))
     versions = [rows, _centred(rows, sizes)] if center else [rows]
     return Pool(
         names=tuple(groups),
@@ -97,8 +103,10 @@ def _check_columns(
     """Refuse numbers that no learner could use, and warn of a column that only names the group."""
     starts, labelling = np.cumsum(sizes)[:-1], []
     for label, column in rows.items():
-        codes = np.split(column.factorize()[0], starts)
-        if all(len(np.unique(own[own >= 0])) == 1 for own in codes) and column.nunique() > 1:
+        codes, distinct = (column.astype(str) if column.dtype == object else column).factorize()
+        if len(distinct) > 1 and all(
+            len(np.unique(own[own >= 0])) == 1 for own in np.split(codes, starts)
+        ):
             labelling.append(label)
         if column.dtype.kind in "biuf":
             values = column.to_numpy(dtype=float, na_value=np.nan)

@@ -75,19 +75,6 @@ class Sampling:
                 return self._in_levels
         return self
 
-    def multiplier(self, design: Design, x: Floats, errors: Floats) -> float:
-        """Return the margin of a slope's 95% interval, in standard errors for independent rows.
-
-        `x` is what the other terms leave of the slope's own. It is 0 if the rows are independent.
-        """
-        from scipy.special import stdtrit
-
-        if self.is_independent or not errors.any():
-            return 0.0
-        standardised = (each[None] / np.sqrt(np.mean(each**2)) for each in (x, errors))
-        (factor,), (freedom,) = self.widening(design, *standardised, is_estimate=True)
-        return float(stdtrit(freedom, 0.975) * math.sqrt(factor))
-
     def widening(
         self, design: Design, terms: Floats, errors: Floats, *, is_estimate: bool = False
     ) -> Widening:

@@ -33,12 +33,13 @@ def sorting_of(
 ) -> Sorting:
     """Find the keys. The position has a curve too, since a key may have been dropped.
 
-    A column that runs through a cycle, as in a planned experiment, counts as a key. So does the
-    first of `used` if no other does, since it takes two such columns to mislead a test.
+    A column that runs through a cycle, as in a planned experiment, counts as a key.
     """
+    from scipy.special import ndtri
+
     position, keys = np.argsort(order), list[Regressor]()
     runs = with_means = design.cell[order]
-    curves = [Regressor(position.astype(float), is_number=True).short]
+    curves = [curve_of(Regressor(ndtri((position + 0.5) / len(order)), is_number=True))]
     columns = sorted([*used, *map(_as_key, spare)], key=lambda column: column.count)
     while found := [each for each in columns if each not in keys and _is_sorted(each, order, runs)]:
         # Numbers that rise together, such as a value and its logarithm, are one key.
@@ -49,16 +50,14 @@ def sorting_of(
         if has_means and runs[-1] < len(order) / 2.5 and (key in used or key.count < _MANY_VALUES):
             with_means = runs
         else:
-            curves += map(_curve, alike)
+            curves += map(curve_of, alike)
     cycles = [each for each in used if _is_cyclic(each.values[order])]
-    curves += [each.dummies() if each.has_shared_values else _curve(each) for each in cycles]
-    if not {*keys, *cycles}.intersection(used):
-        keys, curves = [*keys, used[0]], [*curves, _curve(used[0])]
+    curves += [each.dummies() if each.has_shared_values else curve_of(each) for each in cycles]
     cells = Design.of_cells(design.rows, with_means[position])
     return Sorting([*keys, *cycles], cells, cells.with_terms(cells.residuals(*curves)))
 
 
-def _curve(column: Regressor) -> Floats:
+def curve_of(column: Regressor) -> Floats:
     if column.is_discrete:
         return column.dummies()
     return column.long() if len(column.values) > 200 else column.short

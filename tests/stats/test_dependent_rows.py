@@ -189,3 +189,22 @@ def test_groups_of_clustered_rows_seldom_differ():
     tests = [cw.compare_groups(groups, regress, permutations=19) for groups in tables]
     assert sum(test.weight_p_value <= 0.05 for test in tests) <= 3
     assert "independent rows" in tests[0]._repr_html_()
+
+
+@pytest.mark.parametrize("kept", [["x", "y", "total"], ["x", "y"], ["x", "y", "z"]])
+def test_sorting_by_a_total_changes_no_effect(kept):
+    data = (10 * confounded("linear", 300, 0)).round().assign(total=lambda table: table.x + table.y)
+    graph = ALL if "z" in kept else "x -> y"
+    listed, ranked = (cw.check(graph, each[kept]) for each in (data, data.sort_values("total")))
+    pd.testing.assert_frame_equal(ranked.effect("x", "y"), listed.effect("x", "y"))
+
+
+def test_chains_of_very_unequal_sizes_are_clusters():
+    data = causaldata.restaurant_inspections.load_pandas().data.sample(5000, random_state=0)
+    with pytest.warns(cw.GraphWarning, match='"business_name" are alike'):
+        cw.check("NumberofLocations -> inspection_score", data)
+
+
+def test_a_measure_that_is_called_like_an_id_makes_no_clusters():
+    data = sm.datasets.anes96.load_pandas().data  # PID is party identification, from 0 to 6
+    assert not cw.check("selfLR -> vote", data).table.attrs["notes"]

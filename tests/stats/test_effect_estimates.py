@@ -118,3 +118,16 @@ def test_without_overlap_there_is_no_estimate(rule):
     row = effect(data.assign(x=rule(data)), "dag { {z w} -> {x y}; x -> y }").iloc[0]
     assert np.isnan(row["estimate"])
     assert "no like rows" in row["note"]
+
+
+def test_one_exposed_row_has_the_interval_of_one_row():
+    data = pd.DataFrame({"x": np.arange(200) == 7, "y": np.random.default_rng(0).normal(size=200)})
+    row = effect(data, "x -> y").iloc[0]
+    expected = sm.OLS.from_formula("y ~ x", data).fit().conf_int().iloc[1]
+    assert [row["low"], row["high"]] == pytest.approx(expected.tolist())
+    assert "very few rows (about 1)" in row["note"]
+
+
+def test_an_effect_on_a_category_is_on_its_probability():
+    data = confounded("linear", 300, 0).assign(y=lambda table: np.where(table.y > 0, "yes", "no"))
+    assert effect(data)["note"].item() == 'The effect is on the probability that "y" is "yes".'

@@ -1,5 +1,6 @@
 """Whether the sizes of effects differ between groups, with one graph for all or a learner."""
 
+import itertools
 import pickle
 
 import causaldata
@@ -109,3 +110,26 @@ def test_a_column_that_is_constant_in_one_group_is_refused_if_the_learner_joins_
     with pytest.raises(cw.GraphError, match='group "B": column "a" has one value'):
         cw.compare_groups(data, lambda _: "a -> b", permutations=19)
     assert cw.compare_groups(data, "a -> b").coefficients["weight"].isna().tolist() == [False, True]
+
+
+def test_a_node_that_is_blank_in_one_group_is_refused():
+    data = frames()
+    data["B"]["b"] = np.nan
+    with pytest.raises(cw.GraphError, match=r'group "B": column "b" .* only missing values'):
+        cw.compare_groups(data, "a -> b")
+
+
+def test_a_spare_column_of_lists_does_no_harm():
+    data = {name: table.assign(tags=[[i] for i in table.index]) for name, table in frames().items()}
+    assert cw.compare_groups(data, lambda _: "a -> b", permutations=19).p_value == 1
+    assert len(cw.bootstrap(data["A"], lambda _: "a -> b", resamples=2).graphs) == 2
+    with pytest.raises(cw.GraphError, match="values of type list"):
+        cw.check("a -> tags", data["A"])
+
+
+def test_unequal_noise_does_not_pass_for_a_weight_where_the_direction_is_unsure():
+    data = frames(noise=3)
+    assert cw.compare_groups(data, "d -> b").weight_p_value < 0.01
+    pair = {name: rows.assign(d=rows.d + 0.7 * rows.c) for name, rows in data.items()}
+    turns = itertools.cycle(["d -> b", "d -> b", "b -> d"])
+    assert cw.compare_groups(pair, lambda _: next(turns), permutations=19).weight_p_value > 0.05

@@ -1,10 +1,8 @@
 """The Effect part of Differences: what the two graphs would adjust for."""
 
-from contextlib import suppress
 from itertools import groupby
 from typing import Literal, TypedDict
 
-from ..._base.errors import GraphError
 from ..._base.messages import say, translate
 from ..._drawing.fit_summary import estimate_in_words
 from ..._drawing.view import View
@@ -133,11 +131,6 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
             for i, nodes in enumerate(found.sets.estimate)
             if found.telling_set is not None  # an estimate that sees no effect adjusts for nothing
         ]
-    check, ends = ShownCheck.held_by(state), (state.chosen.exposure, state.chosen.outcome)
-    if check and check.checker and question["estimates"]:
-        with suppress(GraphError):  # the estimates say why
-            units = check.checker.units(check.scope(state), ends[1:])
-            question["remarks"][:0] = [worded(unit, lang) for unit in units]
     return question
 
 
