@@ -19,6 +19,8 @@ from ._api.simulation import simulate
 from ._api.stability import Stability, bootstrap
 from ._api.study import Study, study
 from ._api.tables import consensus, distances, edge_table, layout, leaderboard, threshold_curve
+from ._api.wrapper import Result as _Result
+from ._api.wrapper import publish as _publish
 from ._base.errors import GraphError, GraphWarning
 from ._stored import register as _register_pickles
 
@@ -52,6 +54,9 @@ __all__ = [
     "study",
     "threshold_curve",
 ]
+
+_publish(globals()[name] for name in __all__ if name not in ("ComparePanel", "examples"))
+_publish(_Result.__mro__[:2])
 
 if TYPE_CHECKING:
     from ._panel.panel import ComparePanel

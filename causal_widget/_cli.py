@@ -7,6 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,7 +17,6 @@ from ._base.file_output import extension
 from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
 from ._drawing import export, summary
-from ._drawing.fit_summary import fit_table
 from ._drawing.page_fit import FigureOptions
 from ._drawing.view import VIEWS, View, ViewOptions
 from ._graph.hidden_nodes import check_hidden
@@ -27,6 +27,9 @@ from ._inputs.conventions import MUTUALS
 from ._inputs.formats import FORMATS
 from ._inputs.raw import ParseOptions
 from ._inputs.sources import Parsed, ReadingOptions, graphs_in, stem
+from ._scores.evidence import without_nan
+from ._scores.fit_evidence import fit_evidence
+from ._scores.fit_words import fit_section
 from ._scores.fits import Fit
 from ._scores.registry import Score, chosen_scores
 from ._scores.scorecard import Scorecard
@@ -126,18 +129,9 @@ def _run(arguments: argparse.Namespace) -> None:
             _parser().error(f"--names needs {len(sources)} different names, one for each graph")
         sources = [(name, source) for name, (_, source) in zip(names, sources, strict=True)]
     if arguments.out:
-        suffix = extension(arguments.out, export.EXTENSIONS)
-        if suffix != ".html" and len(sources) > 2:
-            raise graph_error("error.one_comparison", path=quote(Path(arguments.out).name))
-        if Path(arguments.out).resolve() in {
-            Path(source).resolve()
-            for source in filter(None, (arguments.reference, *arguments.estimates, arguments.data))
-        }:
-            raise graph_error("error.overwrites_input", path=quote(arguments.out))
-    default = (
-        None if arguments.json else SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
-    )
-    scores = chosen_scores(_split(arguments.scores) or default)
+        _check_out(arguments, len(sources))
+    usual = SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
+    scores = chosen_scores(_split(arguments.scores) or (None if arguments.json else usual))
     asked, graphs = [score.name for score in scores], _graphs(arguments, sources)
     level = LEVELS[arguments.level]
     fits: list[Fit] = []
@@ -150,7 +144,8 @@ def _run(arguments: argparse.Namespace) -> None:
     cards = [row.checked() for row in board]
     if arguments.out:
         shown = [
-            Scorecard(c.pair.with_fits([fits[0], f])) for c, f in zip(cards, fits[1:], strict=False)
+            Scorecard(replace(card.pair, evidence=(fit_evidence([fits[0], fit], card.pair),)))
+            for card, fit in zip(cards, fits[1:], strict=False)
         ]
         options = ViewOptions(arguments.view, lang=arguments.lang)
         pictures = [View(card, options) for card in shown or cards]
@@ -169,14 +164,22 @@ def _run(arguments: argparse.Namespace) -> None:
                 {**row, **fit.figures, "error": fit.error}
                 for row, fit in zip([first, *rows], fits, strict=True)
             ]
-        print(json.dumps([export.strict(row) for row in rows], indent=1, allow_nan=False))
+        print(json.dumps([without_nan(row) for row in rows], indent=1, allow_nan=False))
     else:
         if fits:
             _print_fits([name for name, _ in graphs], fits, arguments.lang)
+            print(end="\n" if board else "")
         if board:
-            print(end="\n" * bool(fits))
             _print_tables(board, scores)
     sys.stdout.flush()
+
+
+def _check_out(arguments: argparse.Namespace, graphs: int) -> None:
+    out, read = Path(arguments.out), (arguments.reference, *arguments.estimates, arguments.data)
+    if extension(arguments.out, export.EXTENSIONS) != ".html" and graphs > 2:
+        raise graph_error("error.one_comparison", path=quote(out.name))
+    if any(Path(source).resolve() == out.resolve() for source in read if source):
+        raise graph_error("error.overwrites_input", path=quote(arguments.out))
 
 
 def _split(listed: str | None) -> list[str] | None:
@@ -212,12 +215,9 @@ def _graphs(
         sides = [getattr(arguments, f"{side}_{option}") for side in _SIDES]
         return [side or both for side in sides] if any(sides) else both
 
+    nodes, latent = _split(arguments.nodes), _split(arguments.latent)
     options = ReadingOptions.checked(
-        _split(arguments.nodes),
-        per_side("convention"),
-        per_side("mutual"),
-        None,
-        _split(arguments.latent),
+        nodes, per_side("convention"), per_side("mutual"), None, latent
     )
     graphs = [
         (name, options.graph(source, name, graph_called(name), is_reference=i == 0))
@@ -243,12 +243,12 @@ def _checked(
 
 
 def _print_fits(names: Sequence[str], fits: Sequence[Fit], lang: str) -> None:
-    table = fit_table(zip(names, fits, strict=True), lang)
+    table = fit_section(zip(names, fits, strict=True), lang)
     rows, head = table["rows"], ["graph", *(title.lower() for title in table["titles"])]
     print(_printable(table["sentence"]))
     _print_table([head, *([row["name"], *row["cells"]] for row in rows)], numbers_from=1)
     for row in rows:
-        for remark in filter(None, [row["strongest"], *row["remarks"]]):
+        for remark in filter(None, [row["detail"], *row["remarks"]]):
             print(_printable(f"{row['name']}: {remark}"))
 
 
@@ -258,10 +258,8 @@ def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
         [pair.titles.estimate, *(summary.figure(v, "en").replace(",", "") for v in row.values)]
         for pair, row in zip(pairs, board, strict=True)
     ]
-    _print_table(
-        [["estimate" if pairs[0].truth else "graph", *(score.name for score in scores)], *figures],
-        numbers_from=1,
-    )
+    heading = ["estimate" if pairs[0].truth else "graph", *(score.name for score in scores)]
+    _print_table([heading, *figures], numbers_from=1)
     if len(board) == 1 and (card := board[0].checked()).class_score:
         print(f"\n{card.shd_in_words()}")
     if len(pairs) == 1 and len(differing := summary.differing_rows(pairs[0])):

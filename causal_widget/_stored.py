@@ -15,6 +15,7 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from ._api.check import DataCheck
@@ -25,6 +26,7 @@ from ._api.groups import GroupTest
 from ._api.knowledge import Knowledge, wrapped
 from ._api.stability import Stability
 from ._api.study import Study
+from ._base.lazy import pd
 from ._base.messages import Message, Severity, quote, shareable, worded_as
 from ._base.types import inner
 from ._graph.edges import Edges
@@ -34,6 +36,7 @@ from ._graph.model import MarkedGraph
 from ._graph.nodes import Nodes
 from ._graph.roles import NO_ROLES, Roles
 from ._graph.stability import Resampled
+from ._scores.evidence import Evidence
 from ._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ._scores.fits import Claim, Fit
 from ._scores.pair import AlignedPair, Sides
@@ -69,12 +72,8 @@ def _graph(public: Graph) -> _Reduced:
     nodes, weights, roles = graph.nodes, graph.edges.weights, graph.roles
     if roles:
         listed = roles.latent, roles.exposure, roles.outcome, dict(roles.positions)
-        return load_roles, (
-            Graph(replace(graph, roles=NO_ROLES)),
-            *listed,
-            roles.selected,
-            dict(roles.variances),
-        )
+        plain = Graph(replace(graph, roles=NO_ROLES))
+        return load_roles, (plain, *listed, roles.selected, dict(roles.variances))
     return load_graph, (
         (nodes.count, nodes.labels, nodes.naming, nodes.complete),
         graph.edges.keys.astype("<i8").tobytes(),
@@ -142,7 +141,8 @@ def _comparison(comparison: Comparison) -> _Reduced:
         pair.matching_notes,
         tuple(pair.one_sided),
         pair.truth,
-        pair.findings and _findings(pair.findings),
+        None,
+        msgspec.to_builtins(pair.evidence),
     )
 
 
@@ -155,12 +155,16 @@ def load_comparison(
     one_sided: tuple[tuple[str, ...], tuple[str, ...]],
     truth: bool = True,
     findings: tuple[Any, ...] | None = None,
+    evidence: Sequence[Any] = (),
 ) -> Comparison:
     graphs = Sides(*map(inner, given))
     names = Sides(*titles), Sides(*places)
     pair = AlignedPair(graphs, graphs, EXACT, *names, notes, Sides(*one_sided), truth)
-    found = _load_findings(*findings) if findings else None
-    return Comparison(Scorecard(replace(pair.at(LEVELS[level].or_exact(graphs)), findings=found)))
+    pair = pair.at(LEVELS[level].or_exact(graphs))
+    found = msgspec.convert(evidence, tuple[Evidence, ...])
+    if findings:  # a test of groups was once the only evidence, and had a layout of its own
+        found = (_load_findings(*findings).evidence(pair),)
+    return Comparison(Scorecard(replace(pair, evidence=found)))
 
 
 def _effect(effect: Effect) -> _Reduced:
@@ -173,8 +177,6 @@ def load_effect(comparison: Comparison, exposure: str, outcome: str) -> Effect:
 
 
 def _study(public: Study) -> _Reduced:
-    import pandas as pd
-
     def column(values: pd.Series[Any]) -> tuple[list[Any], _ColumnType]:
         listed = [None if value is pd.NA else value for value in values.tolist()]
         if isinstance(values.dtype, pd.CategoricalDtype):
@@ -198,8 +200,6 @@ def load_study(
     notes: tuple[str, ...],
     level: str,
 ) -> Study:
-    import pandas as pd
-
     def column(values: list[Any], kind: _ColumnType) -> pd.Series[Any]:
         if kind == "str":  # whichever type this pandas has for text
             return pd.Series(values)
@@ -216,14 +216,8 @@ def _group_test(public: GroupTest) -> _Reduced:
     test = inner(public)
     graphs = {name: Graph(graph) for name, graph in test.graphs.items()}
     notes = _shareable(test.notes)
-    return load_group_test, (
-        graphs,
-        test.level,
-        _findings(test.findings),
-        notes,
-        dict(test.spreads),
-        list(map(tuple, test.coefficients)),
-    )
+    fitted = dict(test.spreads), list(map(tuple, test.coefficients))
+    return load_group_test, (graphs, test.level, _findings(test.findings), notes, *fitted)
 
 
 def load_group_test(
@@ -264,7 +258,7 @@ def _load_group_test_v1(
 
 
 def _check(public: DataCheck) -> _Reduced:
-    """With the columns that it uses, and no others."""
+    """Keep the columns that the check uses, and no others."""
     result = inner(public)
     table = result.used_table
     timeline = table.timeline
@@ -348,7 +342,8 @@ def load_stability(graphs: tuple[Graph, ...], notes: tuple[str, ...]) -> Stabili
 
 def _knowledge(public: Knowledge) -> _Reduced:
     rules = inner(public)
-    return load_knowledge, (rules.required, rules.forbidden, rules.tiers, rules.pathless)
+    arcs = rules.required, rules.forbidden
+    return load_knowledge, (*arcs, rules.tiers, rules.pathless, _shareable(rules.notes))
 
 
 def load_knowledge(*rules: tuple[Any, ...]) -> Knowledge:

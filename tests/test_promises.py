@@ -109,15 +109,16 @@ def test_the_public_names_are_these():
         "breakdown confusion edges effect estimate explain f1 notes plot precision recall "
         "reference repairs save scores shd to_svg"
     )
-    assert public(dir(cw.Effect)) == "estimate_sets explain reference_sets valid"
-    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect plot table"
-    assert public(dir(cw.Study)) == "comparison paired plot ranks summary table to_latex"
+    assert public(dir(cw.Effect)) == "estimate_sets explain notes reference_sets valid"
+    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect notes plot table"
+    assert public(dir(cw.Study)) == "comparison notes paired plot ranks summary table to_latex"
     assert (
-        public(dir(cw.GroupTest)) == "coefficients comparison edges graphs p_value weight_p_value"
+        public(dir(cw.GroupTest))
+        == "coefficients comparison edges graphs notes p_value weight_p_value"
     )
-    assert public(dir(cw.Stability)) == "edges graph graphs"
+    assert public(dir(cw.Stability)) == "edges graph graphs notes"
     assert public(dir(cw.Knowledge)) == (
-        "forbidden read required save tiers to_causal_learn to_lingam to_pgmpy violations"
+        "forbidden notes read required save tiers to_causal_learn to_lingam to_pgmpy violations"
     )
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
         "add comparison estimate graphs highlight knowledge lang level positions reference remove "

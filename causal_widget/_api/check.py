@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._base.errors import graph_error, warn
-from .._base.messages import at, quote
+from .._base.lazy import pd
+from .._base.messages import Message, at, quote
 from .._base.notes import graph_called
-from .._base.types import Array, Wrapper
-from .._drawing.displays import check_html
+from .._base.numerals import counted
+from .._base.seeds import seed_number
+from .._base.types import Array
+from .._drawing.displays import section_display
 from .._drawing.pair_figure import pair_figure
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, read_graphs
+from .._scores.fit_words import fit_section, plot_title
 from .._scores.fits import FIT_COLUMNS, Claim, Estimate
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
 from .._stats.resamples import check_counts
 from .._stats.table_options import TableOptions
+from .wrapper import Result
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -70,11 +75,11 @@ def check(
         data, given, read.values(), TableOptions.checked(categories, missing, clusters)
     )
     found = DataCheck(CheckResult.unfitted(read, table, at_level).fitted())
-    warn(found._notes)
+    warn(found._inner.notes)
     return found
 
 
-class DataCheck(Wrapper[CheckResult]):
+class DataCheck(Result[CheckResult]):
     """What a table of data says about each of several graphs. Make one with `check`.
 
     >>> import numpy as np
@@ -82,6 +87,8 @@ class DataCheck(Wrapper[CheckResult]):
     >>> check("a -> b -> c", data, nodes=list("abc"))
     <DataCheck: 1 graph, 500 rows>
     """
+
+    _made_by = "check"
 
     @property
     def claims(self) -> pd.DataFrame:
@@ -93,8 +100,6 @@ class DataCheck(Wrapper[CheckResult]):
         >>> claims.iloc[-1][["source", "target", "given", "verdict"]].tolist()
         ['a', 'c', ('b',), 'consistent']
         """
-        import pandas as pd
-
         rows = [(name, *claim) for name, fit in self._inner.fits.items() for claim in fit.claims]
         return pd.DataFrame(rows, columns=["graph", *Claim._fields])
 
@@ -107,13 +112,11 @@ class DataCheck(Wrapper[CheckResult]):
         >>> check("a -> b -> c", data, nodes=list("abc")).table.iloc[0, :4].tolist()
         [2, 0, 1, 0]
         """
-        import pandas as pd
-
         fits = self._inner.fits
         table = pd.DataFrame([fit.figures for fit in fits.values()], self._index)
         errors = [fit.error and str(fit.error) for fit in fits.values()]
         table.insert(len(FIT_COLUMNS), "error", pd.Series(errors, table.index, object))
-        table.attrs["notes"] = tuple(map(str, self._notes))
+        table.attrs["notes"] = self.notes
         return table
 
     @property
@@ -125,8 +128,6 @@ class DataCheck(Wrapper[CheckResult]):
         >>> check("a -> b", data, nodes=list("ab")).columns.loc["a"].to_dict()
         {'kind': 'number', 'values': 500, 'missing': 0, 'note': ''}
         """
-        import pandas as pd
-
         table = self._inner.checker.table
         names = [name for name in table.nodes.names if name in self._inner.scope.columns]
         rows = [
@@ -142,13 +143,13 @@ class DataCheck(Wrapper[CheckResult]):
         return pd.DataFrame(rows, pd.Index(names, name="column"), titles, object).infer_objects()
 
     def chance_p(
-        self, *, permutations: int = 99, seed: int = 0, n_jobs: int | None = None
+        self, *, permutations: int = 99, seed: int | str | None = 0, n_jobs: int | None = None
     ) -> pd.Series[float]:
         """Whether each graph has fewer contradictions than with its nodes' names shuffled.
 
         Parameters:
             permutations: How many shufflings it is held against.
-            seed: Decides the shufflings, whatever `n_jobs` is.
+            seed: A whole number or a text. It decides the shufflings, whatever `n_jobs` is.
             n_jobs: As in joblib.
 
         Returns:
@@ -160,10 +161,9 @@ class DataCheck(Wrapper[CheckResult]):
         >>> bool(found.chance_p().iloc[0] < 0.05)
         True
         """
-        import pandas as pd
-
-        check_counts(seed, n_jobs, permutations=permutations)
-        found = [self._inner.chance_p(name, permutations, seed, n_jobs) for name in self._index]
+        check_counts(n_jobs, permutations=permutations)
+        number = seed_number(seed)
+        found = [self._inner.chance_p(name, permutations, number, n_jobs) for name in self._index]
         return pd.Series(found, self._index, float, "chance_p")
 
     def effect(self, exposure: object, outcome: object) -> pd.DataFrame:
@@ -183,8 +183,6 @@ class DataCheck(Wrapper[CheckResult]):
         >>> found.effect("b", "c")["estimate"].round(1).tolist()
         [1.0, 0.0]
         """
-        import pandas as pd
-
         result, ends = self._inner, (exposure, outcome)
         found = [
             (name, each)
@@ -203,7 +201,7 @@ class DataCheck(Wrapper[CheckResult]):
     def plot(
         self, source: object, target: object, *, ax: Axes | Sequence[Axes] | Array | None = None
     ) -> Figure:
-        """For each graph, the two against each other with its `given` taken out.
+        """Plot the two against each other for each graph, with its `given` taken out.
 
         Parameters:
             source, target: The nodes on the x and the y axis. With a category, the cause goes on x.
@@ -226,23 +224,19 @@ class DataCheck(Wrapper[CheckResult]):
         }
         if not any(found.values()):
             raise graph_error("check.no_claims", a=quote(source), b=quote(target))
-        return pair_figure(found, ax)
+        return pair_figure(
+            [(plot_title(name, own and own[0]), own and own[1]) for name, own in found.items()], ax
+        )
 
     @property
     def _index(self) -> pd.Index[Any]:
-        import pandas as pd
-
         return pd.Index(list(self._inner.fits), name="graph", tupleize_cols=False)
 
-    @property
-    def _notes(self) -> list[str]:
-        fits = self._inner.fits
-        notes = [at(graph_called(name), note) for name in fits for note in fits[name].notes]
-        return [*self._inner.table_notes, *notes]
-
     def _repr_html_(self) -> str:
-        return check_html(self._inner.fits, self._inner.checker.table.rows, self._notes)
+        named = [(str(name), fit) for name, fit in self._inner.fits.items()]
+        rows = Message("check.heading", rows=self._inner.checker.table.rows)
+        return section_display(partial(fit_section, named), [rows, *self._inner.notes])
 
     def __repr__(self) -> str:
         count, rows = len(self._inner.fits), self._inner.checker.table.rows
-        return f"<DataCheck: {count:,} graph{'s' * (count != 1)}, {rows:,} rows>"
+        return f"<DataCheck: {counted(count, 'graph')}, {rows:,} rows>"

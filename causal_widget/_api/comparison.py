@@ -8,8 +8,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .._base.errors import check_option, graph_error, warn
+from .._base.lazy import pd
 from .._base.messages import LANGUAGES, Message, quote
-from .._base.types import Array, Positions, Wrapper
+from .._base.numerals import is_nan
+from .._base.types import Array, Positions
 from .._drawing import export, plots
 from .._drawing.page_fit import checked_options
 from .._graph.hidden_nodes import check_hidden
@@ -24,11 +26,11 @@ from .._scores.registry import SCORES, chosen_scores
 from .._scores.repairs import repairs_table
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
-from .effect import Effect
+from .effect import ComparedEffect, Effect
 from .graph import Graph
+from .wrapper import Result
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -111,7 +113,7 @@ def read_pair(
     return AlignedPair.of(sides[0], sides[1], at_level)
 
 
-class Comparison(Wrapper[Scorecard]):
+class Comparison(Result[Scorecard]):
     """The differences between two graphs, and their scores. Make one with `compare`.
 
     A score that is 0/0 or does not apply is NaN, and `explain` says why.
@@ -119,6 +121,8 @@ class Comparison(Wrapper[Scorecard]):
     >>> compare("a -> b -> c", "a -> b <- c")
     <Comparison: SHD 1, precision 0.500, recall 0.500, F1 0.500>
     """
+
+    _made_by = "compare"
 
     @property
     def reference(self) -> Graph:
@@ -215,8 +219,6 @@ class Comparison(Wrapper[Scorecard]):
         >>> compare("a -> b", "b -> a").edges.iloc[0, :5].tolist()
         ['a', 'b', '-->', '<--', 'reversed']
         """
-        import pandas as pd
-
         return pd.DataFrame(self._inner.pair.table())
 
     def confusion(self, of: str = "edges") -> pd.DataFrame:
@@ -231,8 +233,6 @@ class Comparison(Wrapper[Scorecard]):
         >>> compare("a -> b -> c", "a -> b <- c").confusion().loc["-->"].to_dict()
         {'-->': 1, '<--': 1, 'no edge': 0}
         """
-        import pandas as pd
-
         check_option("of", of, CONFUSIONS)
         table = confusion(self._inner.pair, of)
         rows, columns = map(pd.Index, (table.rows, table.columns))
@@ -250,8 +250,6 @@ class Comparison(Wrapper[Scorecard]):
         >>> compare("a -> b -> c", "a -> b <- c").breakdown()["shd"].to_dict()
         {'a': 0, 'b': 1, 'c': 1}
         """
-        import pandas as pd
-
         check_option("by", by, BREAKDOWNS)
         table = breakdown(self._inner.pair, by)
         return pd.DataFrame(table.columns, pd.Index(list(table.labels), name=by))
@@ -287,16 +285,7 @@ class Comparison(Wrapper[Scorecard]):
         >>> compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").valid
         (False,)
         """
-        return Effect((self._inner, adjustment(self._inner.pair, exposure, outcome)))
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What was assumed while reading and matching the two graphs.
-
-        >>> compare("a -> b", "A -> b").notes
-        ('Names that differ only in case, spacing, separators or width were matched (1, ...).',)
-        """
-        return tuple(map(str, self._inner.pair.notes))
+        return Effect(ComparedEffect(self._inner, adjustment(self._inner.pair, exposure, outcome)))
 
     def plot(
         self,
@@ -392,7 +381,7 @@ class Comparison(Wrapper[Scorecard]):
         rates = {"precision": self.precision, "recall": self.recall, "F1": self.f1}
         if not self._inner.pair.truth:
             rates = {"Jaccard": self._inner.value("jaccard")}
-        shown = (f"{k} {show(v) if v == v else 'undefined'}" for k, v in rates.items())
+        shown = (f"{k} {show(v) if not is_nan(v) else 'undefined'}" for k, v in rates.items())
         return f"<Comparison: {self._inner.shd_in_words()}, {', '.join(shown)}>"
 
 

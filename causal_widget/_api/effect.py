@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from .._base.errors import check_option
 from .._base.messages import LANGUAGES, translate
-from .._base.types import Wrapper
 from .._drawing.adjustment import adjustment_page
 from .._drawing.figure import to_svg
 from .._scores.adjustment import Adjustment, NodeSet
 from .._scores.scorecard import Scorecard
+from .wrapper import Result
 
 
-class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
+class ComparedEffect(NamedTuple):
+    card: Scorecard
+    found: Adjustment
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.card.notes, *self.found.remarks)
+
+
+class Effect(Result[ComparedEffect]):
     """What two graphs would adjust for to find one effect. Make one with `Comparison.effect`.
 
     In a notebook it shows the two graphs, with the path that decides the verdict marked.
@@ -21,9 +32,7 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
     <Effect of x on y: The estimate's adjustment set is not valid in the reference.>
     """
 
-    @property
-    def _found(self) -> Adjustment:
-        return self._inner[1]
+    _made_by = "compare(…).effect"
 
     @property
     def reference_sets(self) -> tuple[tuple[str, ...], ...]:
@@ -35,7 +44,7 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
         >>> cw.compare("x <- a -> b -> y; x -> y", "x -> y; a; b").effect("x", "y").reference_sets
         (('a',), ('b',))
         """
-        return tuple(map(self._names, self._found.sets.reference))
+        return tuple(map(self._names, self._inner.found.sets.reference))
 
     @property
     def estimate_sets(self) -> tuple[tuple[str, ...], ...]:
@@ -45,11 +54,11 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
         >>> cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y").estimate_sets
         ((),)
         """
-        return tuple(map(self._names, self._found.sets.estimate))
+        return tuple(map(self._names, self._inner.found.sets.estimate))
 
     @property
     def valid(self) -> tuple[bool, ...]:
-        """For each of `estimate_sets`, whether it is valid in the reference.
+        """This says for each of `estimate_sets` whether it is valid in the reference.
 
         >>> import causal_widget as cw
         >>> c = cw.compare("x <- a -> y; a -> b; x -> y", "x <- a -> b -> y; x -> y")
@@ -57,7 +66,7 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
         >>> dict(zip(effect.estimate_sets, effect.valid))
         {('a',): True, ('b',): False}
         """
-        return self._found.valid
+        return self._inner.found.valid
 
     def explain(self, *, lang: str = "en") -> str:
         """The verdict, a line for each of the estimate's sets, and what the reference would do.
@@ -75,14 +84,14 @@ class Effect(Wrapper[tuple[Scorecard, Adjustment]]):
         Minimal sets in the reference: {z}.
         """
         check_option("lang", lang, LANGUAGES)
-        found = self._found
+        found = self._inner.found
         return "\n".join(translate(m, lang) for m in (found.headline, *found.lines, *found.remarks))
 
     def _names(self, nodes: NodeSet) -> tuple[str, ...]:
-        return tuple(self._found.names[node] for node in nodes)
+        return tuple(self._inner.found.names[node] for node in nodes)
 
     def _repr_svg_(self) -> str:
         return to_svg(adjustment_page(*self._inner))
 
     def __repr__(self) -> str:
-        return f"<{self._found.headline}>"
+        return f"<{self._inner.found.headline}>"

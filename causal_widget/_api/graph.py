@@ -10,7 +10,8 @@ import numpy as np
 
 from .._base.errors import errors_at, warn
 from .._base.file_output import extension, write_whole
-from .._base.types import Positions, Wrapper
+from .._base.lazy import pd
+from .._base.types import Positions
 from .._drawing import lone_graph
 from .._graph import conversions, marks
 from .._graph.hidden_nodes import check_hidden
@@ -28,15 +29,15 @@ from .._inputs.sources import (
     new_notes,
     read,
 )
+from .wrapper import Result
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
-class Graph(Wrapper[MarkedGraph]):
-    """An immutable graph with marked edges. Make one with `as_graph`.
+class Graph(Result[MarkedGraph]):
+    """An immutable graph with marked edges. It reads its arguments as `as_graph` does.
 
     Graphs are equal when they have the same nodes, in any order, and the same marked edges.
     Weights, notes, roles and positions do not count.
@@ -48,6 +49,10 @@ class Graph(Wrapper[MarkedGraph]):
     >>> graph == cw.as_graph([("b", "c"), ("a", "b")])
     True
     """
+
+    def __init__(self, source: Any, **options: Any) -> None:
+        is_read = isinstance(source, MarkedGraph) and not options
+        super().__init__(source if is_read else as_graph(source, **options)._inner)
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -67,8 +72,6 @@ class Graph(Wrapper[MarkedGraph]):
         >>> cw.as_graph([("a", "b", 0.5)]).edges.values.tolist()
         [['a', '-->', 'b', 0.5]]
         """
-        import pandas as pd
-
         source, target, kind = self._inner.edges.written()
         names = np.array(self.nodes, dtype=object)
         return pd.DataFrame(
@@ -79,16 +82,6 @@ class Graph(Wrapper[MarkedGraph]):
                 "weight": self._inner.edges.weight.copy(),
             }
         )
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What was assumed while reading the graph.
-
-        >>> import causal_widget as cw
-        >>> cw.as_graph([("a", "b"), ("a", "b")]).notes
-        ('repeated edges were counted once (1).',)
-        """
-        return tuple(map(str, self._inner.notes))
 
     @property
     def latent(self) -> tuple[str, ...]:
@@ -118,7 +111,7 @@ class Graph(Wrapper[MarkedGraph]):
         return Graph(self._inner.renamed(mapping))
 
     def subgraph(self, nodes: Iterable[Any]) -> Graph:
-        """These nodes, in the graph's own order, with the edges between them.
+        """Return these nodes, in the graph's own order, with the edges between them.
 
         Parameters:
             nodes: The names to keep.
@@ -189,8 +182,6 @@ class Graph(Wrapper[MarkedGraph]):
         >>> cw.as_graph("a o-> b").to_matrix(convention="causal-learn").values.tolist()
         [[0, 2], [1, 0]]
         """
-        import pandas as pd
-
         convention = "row_to_column" if convention is None else convention
         matrix = conversions.to_matrix(self.nodes, self._inner.edges, convention)
         return pd.DataFrame(matrix, index=list(self.nodes), columns=list(self.nodes), copy=False)
@@ -224,8 +215,8 @@ class Graph(Wrapper[MarkedGraph]):
         True
         """
         suffix = extension(path, WRITERS)
-        write_whole(path, WRITERS[suffix](self.nodes, self._inner.edges, self._inner.roles))
-        warn(losses(suffix, self._inner.edges, self._inner.roles))
+        write_whole(path, WRITERS[suffix](self._inner))
+        warn(losses(suffix, self._inner))
 
     def plot(
         self,

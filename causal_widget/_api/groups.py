@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import GraphError, graph_error, warn
+from .._base.lazy import pd
 from .._base.messages import Message
 from .._base.numerals import readable
-from .._base.types import Wrapper
-from .._drawing.displays import group_test_html
+from .._base.seeds import seed_number
+from .._drawing import displays
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
 from .._drawing.view import View
@@ -30,9 +31,7 @@ from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
 from .comparison import Comparison
 from .graph import Graph
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .wrapper import Result
 
 
 def compare_groups(
@@ -41,7 +40,7 @@ def compare_groups(
     *,
     permutations: int = 199,
     center: bool = True,
-    seed: int = 0,
+    seed: int | str | None = 0,
     n_jobs: int | None = None,
     nodes: Iterable[Any] | None = None,
     convention: str | None = None,
@@ -64,7 +63,7 @@ def compare_groups(
             It may also be one graph for all the groups, of which only the weights are tested.
         permutations: How many random splits the observed one is held against.
         center: Subtract each group's own mean from its floating-point columns first.
-        seed: Decides the splits, whatever `n_jobs` is.
+        seed: A whole number or a text. It decides the splits, whatever `n_jobs` is.
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
         nodes: Names for an array's columns.
         convention, mutual, level, latent: As in `compare`.
@@ -84,7 +83,7 @@ def compare_groups(
     <GroupTest: SHD 1, p 0.005, p for weights 0.005>
     """
     at_level = level_named(level)
-    check_counts(seed, n_jobs, permutations=permutations)
+    check_counts(n_jobs, permutations=permutations)
     if not isinstance(center, bool | np.bool_):
         raise graph_error("groups.center", value=repr(center))
     # One reading for all groups, or their graphs would differ in every split.
@@ -97,7 +96,9 @@ def compare_groups(
         return GroupTest(run_given_graph(pool, graph, options.nodes, at_level))
     pool = pooled(groups, reading, None, None, center=center)
     learner = Learner.of(learn, options, pool.columns)
-    return GroupTest(run_group_test(pool, learner, at_level, int(permutations), int(seed), n_jobs))
+    return GroupTest(
+        run_group_test(pool, learner, at_level, int(permutations), seed_number(seed), n_jobs)
+    )
 
 
 def _given_graph(learn: Any, options: ReadingOptions) -> MarkedGraph:
@@ -109,7 +110,7 @@ def _given_graph(learn: Any, options: ReadingOptions) -> MarkedGraph:
     return reading.graph
 
 
-class GroupTest(Wrapper[GroupTestResult]):
+class GroupTest(Result[GroupTestResult]):
     """Groups' graphs, and whether they differ by more than noise. See `compare_groups`.
 
     >>> import numpy as np
@@ -118,6 +119,8 @@ class GroupTest(Wrapper[GroupTestResult]):
     >>> compare_groups(groups, lambda d: [("a", "b", np.polyfit(*d.T, 1)[0])], nodes=["a", "b"])
     <GroupTest: SHD 0, p 1.000, p for weights 0.005>
     """
+
+    _made_by = "compare_groups"
 
     @property
     def graphs(self) -> dict[Hashable, Graph]:
@@ -143,7 +146,7 @@ class GroupTest(Wrapper[GroupTestResult]):
 
     @property
     def p_value(self) -> float:
-        """For a difference of structure: the least of the pairs' adjusted p-values.
+        """This tests for a difference of structure. It is the pairs' least adjusted p-value.
 
         It is NaN where one graph was given for all the groups.
 
@@ -194,13 +197,9 @@ class GroupTest(Wrapper[GroupTestResult]):
         >>> compare_groups(groups, "a -> b").coefficients["weight"].round().tolist()
         [1.0, 3.0]
         """
-        import pandas as pd
-
         return pd.DataFrame(self._inner.coefficients, columns=list(Coefficient._fields))
 
     def _by_group(self) -> pd.DataFrame:
-        import pandas as pd
-
         graphs = CommonGraphs.of(self._inner.graphs, LEVELS[self._inner.level]).graphs
         source, target, marks, _ = stable_pairs(graphs)
         ends = list(zip(source, target, strict=True))
@@ -212,14 +211,14 @@ class GroupTest(Wrapper[GroupTestResult]):
         return pd.DataFrame(dict(zip(titles, [source, target, *marks, *weights], strict=True)))
 
     def _repr_html_(self) -> str:
-        import pandas as pd
-
         test, table = self._inner, self._by_group()
         pairs = list(map(test.findings.on, table["source"], table["target"]))
         columns = [table["source"], table["target"]]
         for i in range(2, 2 + len(test.graphs)):
             cells = zip(table.iloc[:, i], table.iloc[:, i + len(test.graphs)], strict=True)
-            columns.append(pd.Series([m + f" {readable(w)}" * (w == w) for m, w in cells]))
+            columns.append(
+                pd.Series([m + ("" if math.isnan(w) else f" {readable(w)}") for m, w in cells])
+            )
         columns += [pd.Series([pair[i] for pair in pairs], dtype=float) for i in (0, 1)]
         shown = pd.concat(columns, axis=1, ignore_index=True)
         shown.columns = pd.Index(["source", "target", *map(str, test.graphs), *PairTest._fields])
@@ -228,7 +227,12 @@ class GroupTest(Wrapper[GroupTestResult]):
         svg = to_svg(ViewScene.laid_out(View(Scorecard(test.pair(*test.most_different)))))
         remarks: list[str] = [Message("groups.most_different")] if test.findings.among else []
         remarks += [test.findings.assumptions, *test.notes]
-        return group_test_html(test.findings.verdict, svg, shown, remarks)
+        found = Message("groups.beyond_noise", count=len(shown))
+        parts = [displays.image(svg, Message("groups.figure"))]
+        if len(shown):
+            parts.append(displays.table(shown, index=False, float_format=show, na_rep=""))
+        notes = [found if len(shown) else Message("groups.none_beyond_noise"), *remarks]
+        return displays.display(test.findings.verdict, *parts, notes=notes)
 
     def __repr__(self) -> str:
         weights, count = self.weight_p_value, len(self._inner.graphs)

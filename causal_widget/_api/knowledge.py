@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
+from .._base.abbreviation import first_few
 from .._base.errors import errors_at, graph_error, warn
 from .._base.file_output import write_whole
+from .._base.lazy import pd
 from .._base.messages import Message, listing
-from .._base.types import Ints, Wrapper
-from .._drawing.displays import knowledge_html
+from .._base.numerals import counted
+from .._base.types import Ints
+from .._drawing.displays import MOST_ROWS, display
 from .._graph import constraints
-from .._graph.knowledge import Rules, Violation
+from .._graph.knowledge import Rules, Violation, written
 from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed
 from .._graph.wildcards import is_wildcard
 from .._inputs.files import content_of, file_name, is_content
 from .._inputs.knowledge import arcs_in, read_tetrad, tetrad_text, tiers_in
 from .._inputs.sources import ReadingOptions, given_nodes
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .wrapper import Result
 
 
-class Knowledge(Wrapper[Rules]):
+class Knowledge(Result[Rules]):
     """Direct arcs that a graph must have or must lack. Contradictory rules are refused.
 
     A * in a name is a wildcard, as in Tetrad: "pre_*" means every node that starts with "pre_".
@@ -66,7 +68,7 @@ class Knowledge(Wrapper[Rules]):
         with errors_at(file_name(path)):
             rules, notes = read_tetrad(content)
         warn(notes)
-        return wrapped(rules)
+        return wrapped(replace(rules, notes=tuple(notes)))
 
     @property
     def required(self) -> tuple[tuple[str, str], ...]:
@@ -115,8 +117,6 @@ class Knowledge(Wrapper[Rules]):
         >>> Knowledge(tiers=[["age"], ["pay"]]).violations("pay -> age").values.tolist()
         [['pay', 'age', 'tier']]
         """
-        import pandas as pd
-
         options = ReadingOptions.checked(nodes, convention, mutual, None)
         own = options.graph(graph, "graph", Message("place.model"), is_reference=False)
         known = own.nodes.index.keys() >= set(self._inner.spelled_as(own.nodes).names)
@@ -128,7 +128,7 @@ class Knowledge(Wrapper[Rules]):
         return pd.DataFrame(rules.violations(own), columns=list(Violation._fields))
 
     def to_causal_learn(self, nodes: Iterable[Any]) -> Any:
-        """For the `background_knowledge` of causal-learn's `pc` and `fci`.
+        """Return the `background_knowledge` of causal-learn's `pc` and `fci`.
 
         Parameters:
             nodes: The columns of the data, in order.
@@ -142,7 +142,7 @@ class Knowledge(Wrapper[Rules]):
         return constraints.for_causal_learn(*self._on(nodes))
 
     def to_lingam(self, nodes: Iterable[Any]) -> Ints:
-        """For lingam's `prior_knowledge`, which is about paths. It warns of what that cannot say.
+        """Return lingam's `prior_knowledge` about paths, and warn of what that cannot say.
 
         Parameters:
             nodes: The columns of the data, in order.
@@ -156,7 +156,7 @@ class Knowledge(Wrapper[Rules]):
         return constraints.for_lingam(*self._on(nodes))
 
     def to_pgmpy(self, nodes: Iterable[Any]) -> Any:
-        """For the `expert_knowledge` of pgmpy's searches.
+        """Return the `expert_knowledge` of pgmpy's searches.
 
         Parameters:
             nodes: The columns of the data.
@@ -200,11 +200,21 @@ class Knowledge(Wrapper[Rules]):
         return hash(self._identity)
 
     def _repr_html_(self) -> str:
-        return knowledge_html(self._inner)
+        def cut(texts: Sequence[str]) -> str:
+            return ", ".join(first_few(texts, MOST_ROWS))
+
+        listed = {
+            "required": cut(list(map(written, self.required))),
+            "forbidden": cut(list(map(written, self.forbidden))),
+            "tiers": " < ".join(map(cut, self.tiers)),
+        }
+        words = [Message(f"knowledge.{kind}", listed=text) for kind, text in listed.items() if text]
+        first, *others = words or [Message("knowledge.none")]
+        return display(first, notes=others)
 
     def __repr__(self) -> str:
         arcs = f"{len(self.required):,} required, {len(self.forbidden):,} forbidden"
-        return f"<Knowledge: {arcs}, {len(self.tiers)} tier{'s' * (len(self.tiers) != 1)}>"
+        return f"<Knowledge: {arcs}, {counted(len(self.tiers), 'tier')}>"
 
 
 def wrapped(rules: Rules) -> Knowledge:

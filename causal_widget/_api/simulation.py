@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import check_option, warn
+from .._base.lazy import pd
 from .._base.messages import Message
 from .._base.seeds import generator
 from .._graph.edges import Edges
@@ -17,9 +18,6 @@ from .._inputs.raw import RawEdges
 from .._inputs.sources import Latent, ReadingOptions
 from .._stats.resamples import check_count
 from .._stats.simulation import NOISES, simulated
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def simulate(
@@ -51,8 +49,6 @@ def simulate(
     >>> data.cov().round().values.tolist()
     [[1.0, 2.0], [2.0, 5.0]]
     """
-    import pandas as pd
-
     check_count("rows", rows)
     check_option("noise", noise, NOISES)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)

@@ -4,26 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import warn
-from .._base.types import Wrapper
-from .._drawing.displays import stability_html
+from .._base.lazy import pd
+from .._base.messages import Message
+from .._base.numerals import percent, readable
+from .._base.seeds import seed_number
+from .._drawing import displays
 from .._graph.levels import level_named
 from .._graph.nodes import Nodes
 from .._graph.shares import with_threshold
-from .._graph.stability import MAJORITY, Resampled, Support
+from .._graph.stability import MAJORITY, STABLE, Resampled, Support
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options, check_threshold
 from .._stats.bootstrap import Resampler, run_bootstrap
 from .._stats.pool import table_of
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
 from .graph import Graph
-
-if TYPE_CHECKING:
-    import pandas as pd
+from .wrapper import Result
 
 
 def bootstrap(
@@ -31,7 +32,7 @@ def bootstrap(
     learn: Callable[[Any], Any],
     *,
     resamples: int = 200,
-    seed: int = 0,
+    seed: int | str | None = 0,
     n_jobs: int | None = None,
     nodes: Iterable[Any] | None = None,
     convention: str | None = None,
@@ -50,7 +51,7 @@ def bootstrap(
             random seed of its own.
         resamples: How many times the rows are drawn, with replacement. Rows that depend on each
             other are drawn together, as clusters or in blocks.
-        seed: Decides the resamples, whatever `n_jobs` is.
+        seed: A whole number or a text. It decides the resamples, whatever `n_jobs` is.
         n_jobs: As in joblib: -1 is every core, and None is one or what `parallel_config` says.
         nodes: Names for an array's columns.
         convention, mutual, level, latent: As in `compare`. Each graph is brought to the level.
@@ -67,11 +68,11 @@ def bootstrap(
     <Stability: 200 resamples, 1 of 1 pairs in most>
     """
     at_level = level_named(level)
-    check_counts(seed, n_jobs, resamples=resamples)
+    check_counts(n_jobs, resamples=resamples)
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     table = table_of(data, options.nodes, TableOptions.checked(categories, missing, clusters))
-    resampler = Resampler.of(table, int(seed))
+    resampler = Resampler.of(table, seed_number(seed))
     frame, notes = table.for_learner()
     warn(notes)
     is_array = isinstance(data, np.ndarray)
@@ -81,7 +82,7 @@ def bootstrap(
     return Stability(replace(found, notes=(*notes, *found.notes)))
 
 
-class Stability(Wrapper[Resampled]):
+class Stability(Result[Resampled]):
     """The graphs of many resamples. It can stand wherever a graph can. See `bootstrap`.
 
     >>> import numpy as np, causal_widget as cw
@@ -89,6 +90,8 @@ class Stability(Wrapper[Resampled]):
     >>> cw.compare("a -> b", stable).shd
     0
     """
+
+    _made_by = "bootstrap"
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -136,8 +139,16 @@ class Stability(Wrapper[Resampled]):
         return tuple(map(Graph, self._inner.samples))
 
     def _repr_html_(self) -> str:
-        svg = self.graph()._repr_svg_()
-        return stability_html(self.edges, len(self._inner.samples), svg, self._inner.notes)
+        edges, svg = self.edges.dropna(axis=1, how="all"), self.graph()._repr_svg_()
+        pairs, alike = (int((self.edges[own] >= STABLE).sum()) for own in ("adjacency", "share"))
+        figures = {"count": len(self._inner.samples), "least": percent(STABLE), "pairs": pairs}
+        formats = dict.fromkeys(("adjacency", "share"), percent)
+        return displays.display(
+            Message("stability.heading", edges=alike, **figures),
+            displays.image(svg, Message("stability.figure")) if svg else "",
+            displays.table(edges, index=False, formatters=formats, float_format=readable),
+            notes=[Message("stability.columns"), *self._inner.notes],
+        )
 
     def __repr__(self) -> str:
         found = self._inner

@@ -11,15 +11,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._base.errors import check_option, graph_error, warn
+from .._base.lazy import pd
 from .._base.messages import Message, quote
-from .._base.types import Array, Wrapper
-from .._drawing.displays import study_html
-from .._drawing.latex import Cell, Column, booktabs
+from .._base.numerals import counted
+from .._base.types import Array
+from .._drawing import displays
+from .._drawing.latex import Cell, LatexColumn, booktabs
 from .._drawing.study_plot import Categories, Line, study_plot
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from .._scores.pair import Sides
 from .._scores.registry import SCORES, chosen_scores
+from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .._stats.paired import PairedDifference, holm, mean_and_margin, paired_difference, ranks_and_p
 from .._stats.study import (
@@ -32,9 +35,9 @@ from .._stats.study import (
     score_runs,
 )
 from .comparison import Comparison
+from .wrapper import Result
 
 if TYPE_CHECKING:
-    import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
@@ -74,7 +77,7 @@ def study(
     return Study(scored)
 
 
-class Study(Wrapper[StudyResult]):
+class Study(Result[StudyResult]):
     """The scores of many runs, with their summaries and tests. Make one with `study`.
 
     Wherever a score is asked for, a column of your own numbers, such as seconds, will do too.
@@ -82,6 +85,8 @@ class Study(Wrapper[StudyResult]):
     >>> study([{"reference": "a -> b", "estimate": "b -> a"}])
     <Study: 1 run>
     """
+
+    _made_by = "study"
 
     @property
     def table(self) -> pd.DataFrame:
@@ -148,8 +153,6 @@ class Study(Wrapper[StudyResult]):
           first second  n  difference
         0     A      B  6        -1.0
         """
-        import pandas as pd
-
         table = self._inner.table
         values = numbers(table, "score", score)
         if np.isinf(values).any():
@@ -157,12 +160,8 @@ class Study(Wrapper[StudyResult]):
         groups, positions = matched(
             table, chosen_columns(table, "by", by), chosen_columns(table, "pair", pair)
         )
-        rows = [
-            (first, second, *paired_difference(a, b))
-            for (first, a), (second, b) in combinations(
-                zip(groups, values[positions], strict=True), 2
-            )
-        ]
+        pairs = combinations(zip(groups, values[positions], strict=True), 2)
+        rows = [(first, second, *paired_difference(a, b)) for (first, a), (second, b) in pairs]
         result = pd.DataFrame(rows, columns=["first", "second", *PairedDifference._fields])
         result["p_adjusted"] = holm(result["p_value"].to_numpy())
         return result
@@ -189,8 +188,6 @@ class Study(Wrapper[StudyResult]):
         >>> study(runs).ranks("f1", by="method", pair="seed").values.tolist()
         [[1.0, 6.0], [2.0, 0.0]]
         """
-        import pandas as pd
-
         table = self._inner.table
         values, keys = numbers(table, "score", score), chosen_columns(table, "by", by)
         if not (sign := self._sign(score)):
@@ -228,7 +225,7 @@ class Study(Wrapper[StudyResult]):
             figures = summary[name].to_numpy(float, na_value=np.nan).tolist()
             rows = zip(figures, np.bincount(codes).tolist(), strict=True)
             cells = [Cell(mean, spread, int(count), total) for (mean, spread, count), total in rows]
-            columns.append(Column(self._title(name), self._sign(name), cells))
+            columns.append(LatexColumn(self._title(name), self._sign(name), cells))
         labels = [list(map(str, group if len(keys) > 1 else [group])) for group in groups]
         return booktabs(list(map(str, keys)), labels, columns)
 
@@ -312,9 +309,14 @@ class Study(Wrapper[StudyResult]):
     def _repr_html_(self) -> str:
         table = self._inner.table
         shown = table if table[ERROR].notna().any() else table.drop(columns=ERROR)
-        return study_html(shown, self._inner.keys, self._inner.level, self._inner.notes)
+        level = Message(f"level.{self._inner.level}")
+        # A setting such as alpha 0.0025 must not be rounded as a score is.
+        exact = {key: "{:g}".format for key in self._inner.keys if table[key].dtype == float}
+        rows = displays.table(shown, max_rows=10, formatters=exact, float_format=show)
+        heading = Message("studies.heading", count=len(table), level=level)
+        return displays.display(heading, rows, notes=self._inner.notes)
 
     def __repr__(self) -> str:
         count, failed = len(self._inner.runs), sum(isinstance(run, str) for run in self._inner.runs)
-        runs = f"{count:,} run{'s' * (count != 1)}"
+        runs = counted(count, "run")
         return f"<Study: {runs}, {failed:,} failed>" if failed else f"<Study: {runs}>"

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import check_option, graph_error, warn
+from .._base.lazy import pd
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called, merged
 from .._drawing.arrangement import shared_centres
@@ -20,6 +21,7 @@ from .._graph.levels import level_named
 from .._graph.model import graph_in
 from .._graph.nodes import node_name
 from .._graph.shares import with_threshold
+from .._graph.stability import Resampled
 from .._graph.unnamed_nodes import on_common_nodes
 from .._inputs.sources import (
     Latent,
@@ -46,9 +48,6 @@ from .._scores.tables import (
 from .._scores.thresholds import curve
 from .comparison import read_pair
 from .graph import Graph
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def leaderboard(
@@ -81,8 +80,6 @@ def leaderboard(
     A           1     0.5
     B           2     0.0
     """
-    import pandas as pd
-
     at_level = level_named(level)
     chosen = chosen_scores(LEADERBOARD_SCORES if scores is None else scores)
     sources = named_sources(estimates)
@@ -142,8 +139,6 @@ def distances(
     A  0  1
     B  1  0
     """
-    import pandas as pd
-
     at_level = level_named(level)
     check_option("score", score, SCORES)
     read = read_graphs(graphs, nodes, convention, mutual, latent)
@@ -185,8 +180,6 @@ def edge_table(
     >>> edge_table({"A": "a -> b -> c", "B": "b -> a"}).values.tolist()
     [['-->', '<--'], ['-->', '']]
     """
-    import pandas as pd
-
     at_level = level_named(level)
     check_option("values", values, ("mark", "weight"))
     read = read_graphs(graphs, nodes, convention, mutual, latent)
@@ -228,7 +221,7 @@ def consensus(
             names.
         threshold: Keep the edges with share > threshold.
         by: With "pair", a pair weighs the share of the graphs that join it at all, and gets its
-            most frequent edge, or --- on a tie.
+            most frequent edge. On a tie that claims no direction which any of them disputes.
 
     Returns:
         A Graph whose weights are the shares.
@@ -242,18 +235,15 @@ def consensus(
     common = CommonGraphs.of(read_graphs(graphs, nodes, convention, mutual, latent), at_level)
     warn(merged([*common.matching_notes, *common.level_notes]))
     samples = [graph.edges for graph in common.graphs]
-    edges = Edges.shares(samples) if by == "edge" else Edges.pair_shares(samples)
+    edges = Edges.shares(samples) if by == "edge" else Resampled(tuple(common.graphs)).pairs.edges
     # The result is one graph, so its notes need not say which sample they came from.
     own = dict.fromkeys(note for graph in common.graphs for note in graph.notes)
-    notes = (
-        Message("note.bootstrap", count=len(common.graphs)),
-        *[Message("note.by_pair")] * (by == "pair"),
-        *own,
-        *merged(common.matching_notes),
-    )
-    return Graph(
-        with_threshold(replace(common.graphs[0], edges=edges, notes=notes[:20]), threshold)
-    )
+    notes: list[str] = [Message("note.bootstrap", count=len(common.graphs))]
+    if by == "pair":
+        notes.append(Message("note.by_pair"))
+    notes += [*own, *merged(common.matching_notes)]
+    shares = replace(common.graphs[0], edges=edges, notes=tuple(notes[:20]))
+    return Graph(with_threshold(shares, threshold))
 
 
 def threshold_curve(
@@ -282,8 +272,6 @@ def threshold_curve(
     1        0.2      1    0
     2        0.9      0    1
     """
-    import pandas as pd
-
     pair = read_pair(reference, estimate, nodes, convention, mutual, level, latent)
     warn([*pair.matching_notes, *pair.level_notes, *pair.direction_notes])
     edges = pair.given.estimate.edges

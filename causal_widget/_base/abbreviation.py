@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _WORDS = re.compile(r"[0-9.]+(?:e-?[0-9]+)?|[A-Z]?[a-z]+|[A-Z]+|.", re.DOTALL)
 _LEAST_START, _SHARED_START = 2, 8
@@ -15,7 +15,7 @@ def columns(text: str) -> int:
 
 
 def shortened(names: Iterable[str], most: int) -> dict[str, str]:
-    """For each name a distinct text of about `most` columns, which keeps the part that differs."""
+    """Give each name a distinct text of about `most` columns that keeps the part that differs."""
     short = dict.fromkeys(names, "")
     alike = defaultdict(list)
     for name in short:
@@ -50,12 +50,12 @@ def _differing_parts(names: list[str]) -> list[str]:
         if kept and len(kept) < 3:
             kept = sorted({*range(max(0, kept[0] - 2), kept[0]), *kept})
         text = "".join(("" if i - 1 in kept else "…") + words[i] for i in kept)
-        parts.append(text + "…" * (bool(kept) and kept[-1] < len(words) - 1))
+        parts.append(text + ("…" if kept and kept[-1] < len(words) - 1 else ""))
     return parts
 
 
 def _around(start: str, part: str, name: str, most: int) -> str:
-    """As much of the `start` that a name shares with others as leaves room for its own part."""
+    """Keep as much of a name's shared `start` as leaves room for its own part."""
     # Where nothing is known to differ, the end is the likeliest to matter.
     room = most - _LEAST_START if part else most // 2
     part = part or name
@@ -69,3 +69,8 @@ def _start(text: str, most: int) -> str:
     while columns(text) > most:
         text = text[:-1]
     return text
+
+
+def first_few(texts: Sequence[str], most: int) -> list[str]:
+    """Return so many of the texts, and then an ellipsis if there are more."""
+    return [*texts[:most], "…"] if len(texts) > most else list(texts)

@@ -58,9 +58,15 @@ def _entries() -> dict[str, dict[str, Any]]:
 def catalogue() -> dict[str, dict[str, str]]:
     """Map "section.name" to its text by language."""
     return {
-        key: {field: text for field, text in entry.items() if field not in ("severity", "quotes")}
+        key: {lang: entry[lang] for lang in LANGUAGES if lang in entry}
         for key, entry in _entries().items()
     }
+
+
+def control_of(key: str) -> str | None:
+    """Return the control that an entry tells the user to go to, if it names one."""
+    control: str | None = _entries().get(key, {}).get("control")
+    return control
 
 
 def quoting_blanks(key: str) -> Sequence[str]:
@@ -130,13 +136,12 @@ def quote(value: object) -> str:
 
 
 def listing(values: Sequence[object], most: int = 6) -> str:
-    """The first few values, quoted."""
     shown = ", ".join(quote(value) for value in values[:most])
     return shown if len(values) <= most else f"{shown}, … ({len(values):,})"
 
 
 def for_reader(text: str, lang: str) -> str:
-    """For someone who has only a saved file: without the sentences that say what to pass."""
+    """Leave out the sentences that say what to pass, which are no use in a saved file."""
     if not isinstance(text := shareable(text), Message) or text.key not in catalogue():
         return translate(text, lang)
     whole = catalogue().get(f"for_reader.{text.key}", catalogue()[text.key])[lang]

@@ -14,7 +14,7 @@ def graph_called(name: object) -> Message:
 
 
 def file_called(name: str) -> Message:
-    """The same, for the graph in a file."""
+    """Name the graph in a file, as messages do."""
     return Message("place.graph", names=name)
 
 
@@ -68,7 +68,6 @@ class Tally:
         self._counts: Counter[Hashable] = Counter()
 
     def add(self, notes: Iterable[str], where: object) -> None:
-        """Count the notes of one run or split."""
         seen = set()
         for note in notes:
             if (kind := _kind(note)) not in self._first:

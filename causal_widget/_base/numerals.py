@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -21,5 +23,14 @@ def readable(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Only none is 0%, and only all is 100%."""
+    """A share is rounded to 0% or 100% only if it is exactly that."""
     return f"{min(max(round(100 * share), share > 0), 100 - (share < 1)):d}%"
+
+
+def is_nan(value: object) -> bool:
+    """Whether a value of any type is the float NaN."""
+    return isinstance(value, float | np.floating) and math.isnan(value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

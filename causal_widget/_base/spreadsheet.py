@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+from .numerals import is_nan
+
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -25,6 +27,6 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(header)
-    writer.writerows(["" if cell != cell else cell for cell in row] for row in rows)
+    writer.writerows(["" if is_nan(cell) else cell for cell in row] for row in rows)
     text = out.getvalue()
     return text if text.isascii() else "\ufeff" + text

@@ -1,7 +1,7 @@
 """The types that every layer uses."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,19 @@ Flags: TypeAlias = NDArray[np.bool_]
 Json: TypeAlias = dict[str, Any]
 # A node's name, and its (x, y) as any pair of numbers.
 Positions: TypeAlias = Mapping[Any, Any]
+
+
+class PairPlot(TypedDict):
+    """It shows rows of data, so it is made only on request, and is never saved.
+
+    Each of `bars` is a category, its mean's distance from what was expected, and a 95% margin.
+    """
+
+    x: str
+    y: str
+    points: list[tuple[float, float]]
+    curve: list[tuple[float, float]]
+    bars: list[tuple[str, float, float]]
 
 
 T = TypeVar("T")

@@ -55,7 +55,7 @@ _BESIDE_A_TOOL, _LEAST_BESIDE_A_TOOL = 300 + 440j, 10
 
 
 def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> Layout:
-    """With each of these nodes in its column and row, unless the user has put it elsewhere."""
+    """Put each node in its column and row, unless the user has put it elsewhere."""
     lags, column = np.unique(timing.lag[list(nodes)], return_inverse=True)
     variables, row = np.unique(timing.variable[list(nodes)], return_inverse=True)
     is_tight = len(lags) >= _MANY_LAGS and not layout.on_page
@@ -81,7 +81,7 @@ def on_grid(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequenc
 
 
 def ease(layout: Layout, timing: Timing, nodes: Sequence[int], names: Sequence[str]) -> float:
-    """At least 1 if a page holds the grid with room between its boxes."""
+    """The result is at least 1 if a page holds the grid with room between its boxes."""
     columns, rows = (len(set(each[list(nodes)])) for each in (timing.lag, timing.variable))
     sizes = layout.sizes(names)
     width = columns * sizes.real.max() + (columns - 1) * _EASY_GAPS.real
@@ -152,7 +152,7 @@ def shared_centres(
 def _with_known_places(
     layout: Layout, graphs: Sequence[MarkedGraph], nodes: Sequence[int]
 ) -> Layout:
-    """With the nodes where a file puts them, or else on the grid of a lagged graph."""
+    """Put the nodes where a file has them, or else on the grid of a lagged graph."""
     names = [graphs[0].names[i] for i in nodes]
     if not layout.automatic and (places := places_in_files(graphs, names)):
         if not layout.is_blank(names):
@@ -164,7 +164,7 @@ def _with_known_places(
 
 
 def places_in_files(graphs: Sequence[MarkedGraph], names: Sequence[str]) -> dict[str, complex]:
-    """Those of the first graph that places half of the nodes. Two files would differ in units."""
+    """Take the first graph that places half of the nodes. Two files would differ in units."""
     for graph in graphs:
         if known := graph.roles.positions:
             index = graph.nodes.index
@@ -217,11 +217,8 @@ def _suits_a_tool(layout: Layout, names: Sequence[str]) -> bool:
 def readable_part(view: View, frame: complex, needed: Sequence[int] = ()) -> tuple[View, Layout]:
     """A window on the `needed` nodes, the focus, and as many of the most changed as can be read."""
     pair, options = view.pair, view.options
-    if (
-        (active := without_idle_past(pair))
-        and len(active) <= _NEVER_WHOLE
-        and {*active} >= {*needed}
-    ):
+    active = without_idle_past(pair)
+    if active and len(active) <= _NEVER_WHOLE and {*active} >= {*needed}:
         names = tuple(pair.nodes[i] for i in active)
         part = replace(view, options=replace(options, window=names, whole=False))
         if _suits_a_tool(layout := lay_out(part, Layout(frame=frame)), names):

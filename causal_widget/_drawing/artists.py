@@ -83,8 +83,6 @@ class Fitting:
 
 
 class FigureArtist(Artist):
-    """One sheet, in the middle of its Axes."""
-
     def __init__(self, fitting: Fitting, number: int, setter: Typesetter) -> None:
         super().__init__()
         self._fitting, self._number, self._setter = fitting, number, setter

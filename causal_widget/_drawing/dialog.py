@@ -1,19 +1,20 @@
 """What the dialog of scores shows, and the frame around a view, in the panel and a report alike."""
 
 from collections.abc import Iterable, Mapping
-from typing import cast
+from typing import cast, get_args
 
 import numpy as np
 
 from .._base.abbreviation import shortened
 from .._base.messages import catalogue, say, translate
+from .._base.numerals import is_nan
 from .._graph.levels import CPDAG
-from .._scores.pair import phrase
+from .._scores.evidence import Side
+from .._scores.pair import phrase, threshold_in
 from .._scores.registry import SCORES, Score
 from .._scores.results import Curve, show
 from .._scores.scorecard import Scorecard
 from . import summary
-from .fit_summary import fit_table
 from .scene import ViewScene, focus_in_words, how_much_is_shown
 from .style import STYLES
 from .summary import figure, filter_label, headline_scores, legend
@@ -38,7 +39,7 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
         is_on_top = score.group in (_ON_TOP if pair.truth else ["parts"]) or score.name in headline
         if not is_on_top:
             groups.setdefault(score.group if pair.truth else _neutral(score), []).append(score.name)
-    dialog: ScoreDialog = {
+    return {
         "heading": translate(phrase(pair, "scene.heading"), lang),
         "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
         "caveats": [translate(note, lang) for note in pair.level_notes],
@@ -57,10 +58,8 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
             for group in sorted(groups, key=lambda group: group == "as_if_true")
         ],
         "quick": card.is_quick(),
+        "sections": [each.section[lang] for each in pair.evidence if each.section],
     }
-    if pair.fits:
-        dialog["fit"] = fit_table(zip(pair.titles, pair.fits, strict=True), lang)
-    return dialog
 
 
 def _as_classes(card: Scorecard, lang: str) -> str:
@@ -76,14 +75,15 @@ def _neutral(score: Score) -> str:
 
 def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
     value = card.value(score.name) if card.is_ready(score) else None
+    scored = [] if value is None else [score.name]
     entry: ScoreEntry = {
         "label": card.label(score.name, lang),
         "meaning": translate(card.meaning(score.name), lang),
         "better": say(f"better.{score.better}", lang),
         "value": None if value is None else figure(value, lang),
         "working": "" if value is None else card.working(score.name, lang),
-        "defined": value == value,
-        "caveats": [translate(n, lang) for n in card.caveats([score.name] * (value is not None))],
+        "defined": not is_nan(value),
+        "caveats": [translate(note, lang) for note in card.caveats(scored)],
     }
     if score.name == "chance_p" and value == 0:  # too small for a float, but never impossible
         entry["value"] = "< 1e-300"
@@ -137,7 +137,7 @@ def _verdict(card: Scorecard, lang: str) -> str:
         card = Scorecard(pair.as_pags() if card.class_score == "shd_pag" else pair.at(CPDAG))
     shd, empty, p = map(card.value, ("shd", "shd_empty", "chance_p"))
     against_empty = "better" if shd < empty else "worse" if shd > empty else "equal"
-    against_chance = "no_chance" if p != p else "above_chance" if p < _SIGNIFICANCE else "chance"
+    against_chance = "no_chance" if is_nan(p) else "above_chance" if p < _SIGNIFICANCE else "chance"
     return say(
         key,
         lang,
@@ -169,16 +169,15 @@ def chrome(lang: str, *, truth: bool = True) -> Chrome:
 def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
     view, lang = page.view, page.view.options.lang
     headings: list[Heading] = []
-    fits = view.pair.fits or (None, None)
-    for title, size, fit in zip(
-        view.pair.titles, summary.sizes(view.pair, lang), fits, strict=True
-    ):
-        name, threshold = summary.threshold_in(title)
+    sizes = summary.sizes(view.pair, lang)
+    for side, title, size in zip(get_args(Side), view.pair.titles, sizes, strict=True):
+        name, threshold = threshold_in(title)
         details = [translate(threshold, lang)] if threshold else []
-        if fit and not fit.error:
-            details.append(say("check.count_contradicted", lang, count=fit.figures["contradicted"]))
-            if fit.short_of_rows:
-                details.append(say("table.count_untested", lang, count=fit.short_of_rows))
+        details += [
+            each.headings[side].said_in(lang)
+            for each in view.pair.evidence
+            if side in each.headings
+        ]
         detail = " · ".join(details if view.options.concealed else [*details, size])
         name = translate(name, lang)
         headings.append({"name": short.get(name, name), "detail": detail})

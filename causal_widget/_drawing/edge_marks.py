@@ -1,18 +1,12 @@
-"""What results say, drawn on each graph: signs on its edges, and bands where it lacks one."""
+"""The evidence in a picture: signs on the edges, bands where a graph lacks one, and their key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from .._layout.layout import Lane, Layout
-from .._scores.fits import Fit
+from .._scores.evidence import Mark
 from .._scores.pair import Sides
-from .fit_summary import MOST_MARKED
 from .types import SceneEdge
 from .view import View
-
-
-def marked_fits(view: View) -> Sequence[Fit]:
-    """Each side has marks of its own, so they need a view with two sides."""
-    return view.pair.fits or () if view.options.view == "side_by_side" else ()
 
 
 def band_lanes(view: View) -> list[Lane]:
@@ -22,47 +16,49 @@ def band_lanes(view: View) -> list[Lane]:
 
 
 def with_marks(edges: list[SceneEdge], canvas: int, view: View, layout: Layout) -> list[SceneEdge]:
-    """With "?" on an edge that data do not support, "!" where they miss one, and annotations."""
-    fit = fits[canvas] if (fits := marked_fits(view)) else None
-    if not (fit or view.pair.annotations):
+    if not view.pair.marks:
         return edges
-    drawn = [_band(ends, sign, view, layout) for ends, sign in _bands(view, canvas).items()]
-    return [*drawn, *(_marked(edge, fit, view) for edge in edges)]
+    bands = [_band(ends, marks, view, layout) for ends, marks in _bands(view, canvas).items()]
+    return [*bands, *(_marked(edge, view) for edge in edges)]
 
 
-def _bands(view: View, canvas: int) -> dict[frozenset[str], str]:
-    """The sign on each of one side's bands."""
-    fits = marked_fits(view)
-    if view.options.view != "side_by_side" or not (fits or view.pair.annotations):
+def key_to_marks(canvases: list[list[SceneEdge]], view: View) -> Iterator[str]:
+    """Yield a line for each mark that is drawn, and for no other."""
+    for canvas, edges in enumerate(canvases if view.pair.marks else ()):
+        drawn = [mark for marks in _bands(view, canvas).values() for mark in marks]
+        drawn += [mark for edge in edges if edge["row"] >= 0 for mark in _marks_on(edge, view)]
+        yield from (mark.key.said_in(view.options.lang) for mark in drawn if mark.key)
+
+
+def _bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
+    """A band belongs to one graph, so it needs a view with two sides."""
+    if view.options.view != "side_by_side" or not view.pair.marks:
         return {}
-    claims = fits[canvas].strongest_contradictions(MOST_MARKED) if fits else []
-    bands = {claim.ends: "!" for claim in claims}
     joined = {frozenset((edge.source, edge.target)) for edge in view.canvases[canvas]}
-    for ends, label in _banded(view, Sides._fields[canvas]):
-        if ends not in joined:
-            bands[ends] = f"{label} {bands.get(ends, '')}".strip()
-    shown = {view.pair.nodes[i] for i in view.shown_nodes}
-    return {ends: sign for ends, sign in bands.items() if ends <= shown}
+    shown, side = {view.pair.nodes[i] for i in view.shown_nodes}, Sides._fields[canvas]
+    bands = {
+        ends: [mark for mark in marks if mark.is_banded and mark.side == side]
+        for ends, marks in view.pair.marks.items()
+    }
+    return {
+        ends: own for ends, own in bands.items() if own and ends <= shown and ends not in joined
+    }
 
 
-def _banded(view: View, side: str) -> Iterator[tuple[frozenset[str], str]]:
-    for annotations in view.pair.annotations:
-        for ends, own in annotations.pairs.items():
-            yield from ((ends, each.label) for each in own if each.is_banded and each.side == side)
-
-
-def _marked(edge: SceneEdge, fit: Fit | None, view: View) -> SceneEdge:
-    ends = edge["source"], edge["target"]
+def _marks_on(edge: SceneEdge, view: View) -> list[Mark]:
     sides = Sides._fields if edge["side"] == "both" else (edge["side"],)
-    own = [each for each in view.pair.annotations_on(*ends) if each.side in sides]
-    claim = fit and fit.by_pair.get(frozenset(ends))
-    signs = ["?"] * bool(claim and claim.verdict == "unsupported")
-    signs += [each.label for each in own if each.label not in edge["label"]]
-    edge = edge | {"label": " ".join([*dict.fromkeys(signs), edge["label"]]).strip()}
-    return edge | {"open": True} if any(each.is_open for each in own) else edge
+    marks = view.pair.marks_on(edge["source"], edge["target"])
+    return [mark for mark in marks if mark.side in sides or mark.stands_out]
 
 
-def _band(ends: frozenset[str], sign: str, view: View, layout: Layout) -> SceneEdge:
+def _marked(edge: SceneEdge, view: View) -> SceneEdge:
+    marks = _marks_on(edge, view)
+    signs = dict.fromkeys(mark.label for mark in marks if mark.label not in edge["label"])
+    edge = edge | {"label": " ".join([*signs, edge["label"]]).strip()}
+    return edge | {"open": True} if any(mark.is_open for mark in marks) else edge
+
+
+def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -> SceneEdge:
     a, b = min(ends), max(ends)
     is_elsewhere = view.focus is not None and view.options.focus not in ends
     controls = layout.controls((a, b, 0))
@@ -76,7 +72,7 @@ def _band(ends: frozenset[str], sign: str, view: View, layout: Layout) -> SceneE
         "count": "none",
         "plain": "plain_contradicted",
         "faint": False,
-        "label": sign,
+        "label": " ".join(mark.label for mark in marks),
         "width": 0,
         "marked": False,
         "dim": is_elsewhere or view.options.spotlight is not None,

@@ -14,9 +14,8 @@ from .._base.messages import LANGUAGES, Message, for_reader, say, translate
 from .._base.spreadsheet import protect, to_csv
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
-from .._scores.findings import PairTest
-from .._scores.fits import Claim, Fit
-from .._scores.pair import AlignedPair, Sides
+from .._scores.evidence import without_nan
+from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from . import figure, plots, summary
@@ -43,7 +42,7 @@ def checked_view(
 
 
 def svg_of(options: FigureOptions) -> str:
-    """For a screen, or for paper if names are to have a size in points."""
+    """The SVG is for a screen, or for paper if names are to have a size in points."""
     if options.font_size is None:
         return figure.to_svg(
             ViewScene.laid_out(options.view, Layout.pinned(options.positions)), options.look
@@ -78,18 +77,12 @@ def content(
         return plots.rendered(FigureOptions(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
         return to_html(current, layout, offered or [current], remarks)
-    table = _table(current.pair)
     if suffix == ".json":
-        return _json(current, table)
+        return _json(current)
     if current.pair.hidden:
         lost = Message("lost.latent")
         warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
-    if findings := current.pair.findings:
-        about = {f"{side}_group": name for side, name in current.pair.titles._asdict().items()}
-        about["verdict"] = translate(findings.verdict, current.options.lang)
-        table |= {column: [protect(text)] * len(table["source"]) for column, text in about.items()}
-    if current.pair.fits:
-        table = _with_claims(table, current.pair.fits)
+    table = _table(current.pair, current.options.lang)
     if current.options.whole is not None:  # it is the panel's
         table = _as_on_screen(table, current)
     for end in ("source", "target"):
@@ -117,51 +110,47 @@ def _as_on_screen(table: dict[str, list[Any]], view: View) -> dict[str, list[Any
     return kept | {name: [protect(text)] * is_kept.sum() for name, text in about.items() if text}
 
 
-def _table(pair: AlignedPair) -> dict[str, list[Any]]:
+def _table(pair: AlignedPair, lang: str | None) -> dict[str, list[Any]]:
+    """Return the pairs with the evidence's columns.
+
+    With a language it is for a CSV file, which also has the pairs that only the evidence lists.
+    """
     table = {name: column.tolist() for name, column in pair.table().items()}
-    if pair.findings:
-        table |= {name: [getattr(test, name) for test in pair.tests] for name in PairTest._fields}
-        table["status"] = [
-            "weight differs"
-            if status == "same" and test.beyond_noise and not pair.findings.among
-            else status
-            for status, test in zip(table["status"], pair.tests, strict=True)
-        ]
+    ends = list(zip(table["source"], table["target"], strict=True))
+    for i, own in enumerate(ends if pair.marks else ()):
+        if status := pair.own_status(*own):
+            table["status"][i] = status.en
+    listed = set(map(frozenset, ends))
+    others = {
+        key: on for each in pair.evidence if lang for key, on in each.by_pair.items() if on.cells
+    }
+    for on in (on for key, on in others.items() if key not in listed):
+        ends.append((on.source, on.target))
+        for name, column in table.items():
+            column.append({"source": on.source, "target": on.target, "status": "same"}.get(name))
+    for each in pair.evidence:
+        found = (each.by_pair.get(frozenset(own)) for own in ends)
+        rows = [on.cells if on and on.cells else (None,) * len(each.columns) for on in found]
+        for i, name in enumerate(each.columns):
+            table[name] = [
+                protect(cell) if lang and isinstance(cell, str) else cell
+                for cell in (row[i] for row in rows)
+            ]
+        for name, words in each.constants.items() if lang else ():
+            table[name] = [protect(words.said_in(str(lang)))] * len(ends)
     return table
-
-
-def _with_claims(table: dict[str, list[Any]], fits: Sides[Fit]) -> dict[str, list[Any]]:
-    """With both graphs' claims, and so with a row for each pair that neither joins."""
-    listed = set(map(frozenset, zip(table["source"], table["target"], strict=True)))
-    others = {c.ends: c for fit in fits for c in fit.claims if c.ends not in listed}.values()
-    added = {"source": [c.source for c in others], "target": [c.target for c in others]}
-    added["status"] = ["same"] * len(others)
-    table = {name: own + added.get(name, [""] * len(others)) for name, own in table.items()}
-    pairs = list(map(frozenset, zip(table["source"], table["target"], strict=True)))
-    for side, fit in fits._asdict().items():
-        claims = [fit.by_pair.get(ends) for ends in pairs]
-        table[f"{side}_given"] = [protect("; ".join(c.given)) if c else "" for c in claims]
-        for name in Claim._fields[4:-1]:
-            table[f"{side}_{name}"] = [getattr(claim, name, "") for claim in claims]
-    for side, fit in fits._asdict().items():
-        table[f"{side}_curved"] = [getattr(fit.by_pair.get(ends), "curved", "") for ends in pairs]
-    return table
-
-
-def strict(values: dict[str, Any]) -> dict[str, Any]:
-    """NaN, which JSON lacks, as None."""
-    return {name: value if value == value else None for name, value in values.items()}
 
 
 def _roles(graph: MarkedGraph) -> dict[str, dict[str, bool | float]]:
     return {graph.names[node]: own for node, own in sorted(graph.roles.attributes().items())}
 
 
-def _json(view: View, table: dict[str, list[Any]]) -> str:
+def _json(view: View) -> str:
     card = view.card
     if card.is_quick():
         card.compute_costly()
     pair, known = card.pair, filter(card.is_ready, SCORES.values())
+    table = _table(pair, None)
     document = {
         "format": "causal_widget.comparison",
         "format_version": JSON_FORMAT_VERSION,
@@ -169,25 +158,14 @@ def _json(view: View, table: dict[str, list[Any]]) -> str:
         "estimate": pair.titles.estimate,
         "level": pair.level.name,
         "nodes": pair.nodes,
-        "scores": strict({score.name: card.value(score.name) for score in known}),
+        "scores": without_nan({score.name: card.value(score.name) for score in known}),
         "edges": [
-            strict(dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True)
+            without_nan(dict(zip(table, row, strict=True)))
+            for row in zip(*table.values(), strict=True)
         ],
         "notes": [for_reader(note, "en") for note in dict.fromkeys([*pair.notes, *view.cautions])],
     }
-    if findings := pair.findings:
-        about = {"verdict": findings.verdict, "assumptions": findings.assumptions}
-        document["test"] = {
-            "groups": findings.among or pair.titles,
-            **strict(findings.whole._asdict()),
-            **about,
-        }
-    if pair.fits:
-        document["check"] = {
-            side: strict(fit.figures)
-            | {"error": fit.error, "claims": [strict(claim._asdict()) for claim in fit.claims]}
-            for side, fit in pair.fits._asdict().items()
-        }
+    document |= {each.name: each.data for each in pair.evidence if each.data}
     if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g.roles}:
         document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

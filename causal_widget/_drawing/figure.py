@@ -48,7 +48,6 @@ class Format:
         return complex(width, max((height - words) / deep + 1, 1))
 
     def around(self, page: ViewScene, cells: list[ShapeGroup], style: Style) -> list[ShapeGroup]:
-        """The figure, or each of its sheets."""
         titles = titles_of(page, cells[0].size.real, style)
         tallest = 1j * max(title.size.imag for title in titles)
         titled = [
@@ -161,7 +160,7 @@ def stacked(parts: Iterable[ShapeGroup], gap: float = 0) -> ShapeGroup:
     width = bottom = 0.0
     for part in parts:
         if part.size.imag:
-            top = bottom + gap * bool(bottom)
+            top = bottom + (gap if bottom else 0)
             shapes.append(Group(part.shapes, shift=1j * top - part.corner))
             width, bottom = max(width, part.size.real), top + part.size.imag
     return ShapeGroup(shapes, complex(width, bottom))
@@ -204,7 +203,7 @@ def _legend(view: View, width: float, style: Style) -> ShapeGroup:
     shapes: list[Shape] = []
     x = top = bottom = 0.0
     for sample, label in entries:
-        indent = _SAMPLE * bool(sample)
+        indent = _SAMPLE if sample else 0
         words = _paragraph(label, width - indent, style)
         if x and x + indent + words.size.real > width:
             x, top = 0, bottom

@@ -19,7 +19,7 @@ _ESCAPES = {
 
 
 class Cell(NamedTuple):
-    """Of the runs, out of `total`, in which a score is `defined`."""
+    """A cell sums up the runs, out of `total`, in which a score is `defined`."""
 
     mean: float
     spread: float
@@ -27,7 +27,7 @@ class Cell(NamedTuple):
     total: int
 
 
-class Column(NamedTuple):
+class LatexColumn(NamedTuple):
     """`sign` is 1 where lower is better, -1 where higher is, and 0 for a baseline."""
 
     title: str
@@ -36,7 +36,7 @@ class Column(NamedTuple):
 
 
 def booktabs(
-    titles: Sequence[str], labels: Sequence[Sequence[str]], columns: Sequence[Column]
+    titles: Sequence[str], labels: Sequence[Sequence[str]], columns: Sequence[LatexColumn]
 ) -> str:
     """`titles` head the columns that say which group a row is, and `labels` fill them."""
     head = [*map(_escaped, titles), *(_escaped(column.title) for column in columns)]
@@ -52,25 +52,21 @@ def _escaped(text: str) -> str:
     return re.sub("-(?=-)", "-{}", plain.translate(str.maketrans(_ESCAPES)))
 
 
-def _texts(column: Column) -> list[str]:
+def _texts(column: LatexColumn) -> list[str]:
     means = [cell.mean for cell in column.cells if math.isfinite(cell.mean)]
     best = min(means, key=lambda mean: column.sign * mean, default=math.nan)
     largest = max(map(abs, means), default=0) or 1
-    digits = (
-        0
-        if largest >= 1000
-        else 1
-        if largest >= 100
-        else max(2, 1 - math.floor(math.log10(largest)))
-    )
+    digits = max(2, 1 - math.floor(math.log10(largest)))
+    if largest >= 100:
+        digits = 0 if largest >= 1000 else 1
 
     def text(cell: Cell) -> str:
         if not math.isfinite(cell.mean):
             return "--"
         shown = f"{cell.mean:z.{digits}f}".replace("-", "$-$")
-        shown += rf" $\pm$ {cell.spread:.{digits}f}" * math.isfinite(cell.spread)
+        shown += rf" $\pm$ {cell.spread:.{digits}f}" if math.isfinite(cell.spread) else ""
         if column.sign and math.isclose(cell.mean, best):
             shown = rf"\textbf{{{shown}}}"
-        return shown + f" ({cell.defined}/{cell.total})" * (cell.defined < cell.total)
+        return shown + (f" ({cell.defined}/{cell.total})" if cell.defined < cell.total else "")
 
     return list(map(text, column.cells))

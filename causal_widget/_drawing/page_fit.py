@@ -107,7 +107,7 @@ class FigureOptions:
         found: list[dict[str, Box]] = []
         for width in () if self.is_matrix else _WRAPS:
             boxes = {name: measured_box(name, width, self.look.regular) for name in self.names}
-            found += [boxes] * (boxes not in found)
+            found += [boxes] if boxes not in found else []
         return found or [{}]
 
     @property
@@ -183,7 +183,7 @@ def _blank_layout(options: FigureOptions, plan: _Plan) -> Layout:
 
 
 def _ease(options: FigureOptions, plan: _Plan) -> float:
-    """At least 1 if the plan leaves the graph uncrowded."""
+    """The result is at least 1 if the plan leaves the graph uncrowded."""
     if options.is_matrix or not options.names:
         return _proof(options, plan).font_size / plan.font_size
     layout = _blank_layout(options, plan)
@@ -208,11 +208,8 @@ def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
             layout = replace(layout, frame=(layout.frame + 20 + 20j) * min(crowding, 1e4) ** 0.5)
     layout, view = lay_out(options.view, layout), options.view.options.view
     # Given positions are centred whatever the edges, so that figures which share them line up.
-    if (
-        not options.is_matrix
-        and options.names
-        and (options.places or layout.zoom(options.names) < 1)
-    ):
+    has_layout = options.names and not options.is_matrix
+    if has_layout and (options.places or layout.zoom(options.names) < 1):
         layout = layout.tucked_in(options.names)
     page = ViewScene(options.view, scene_of(options.view, layout))
     drawings = figure.drawings(page, options.look)
@@ -223,11 +220,11 @@ def _proof(options: FigureOptions, plan: _Plan) -> _FitAttempt:
 
 
 def _cut_to_size(options: FigureOptions, proof: _FitAttempt, plan: _Plan) -> FittedFigure:
-    """As high as the drawings, and wider than was planned only if they are."""
+    """Make the sheet as high as the drawings, and wider than planned only if they are."""
     scale = TEXT_SIZE / figure.name_size(options.view.options.view)
     sheet, cell = _cell(options, plan)
     drawing = proof.drawings[0]
-    needed = drawing.size * scale + 10j * options.is_matrix
+    needed = drawing.size * scale + (10j if options.is_matrix else 0)
     is_too_wide = figure.fit(drawing, cell.real + 1e9j, options.view.options.view) < 0.999 * scale
     if is_too_wide:
         abreast = len(proof.drawings) if plan.arrangement == "row" else 1
@@ -267,7 +264,7 @@ def checked_options(
 
 
 def checked_positions(positions: Any, nodes: Sequence[str]) -> dict[str, complex]:
-    """Those of these nodes. One layout may serve many graphs, so it may hold others too."""
+    """Keep these nodes' positions. One layout may serve many graphs, so it may hold others."""
     if not isinstance(positions, Mapping):
         raise graph_error("figures.positions_mapping", found=type(positions).__name__)
     places = {node_name(name): _point(name, point) for name, point in positions.items()}
@@ -304,7 +301,6 @@ def _checked_font_size(font_size: Any) -> float | None:
 
 
 def _checked_colors(colors: Any, nodes: Sequence[str]) -> dict[str, str]:
-    """Hex colours by part or by node."""
     if colors is None:
         return {}
     if not isinstance(colors, Mapping):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._base.messages import say
+from .._base.types import PairPlot
 from .._layout.labels import text_width, wrapped
-from .._scores.fits import Claim, PairPlot
-from .fit_summary import claim_in_words, taken_out, verdict_in_words
 from .plots import axes_in_grid, text_style
 
 if TYPE_CHECKING:
@@ -20,18 +19,15 @@ if TYPE_CHECKING:
 _ABREAST, _DOTS, _CURVE = 3, "#0072b2", "#d55e00"
 
 
-def pair_figure(plots: Mapping[Hashable, tuple[Claim, PairPlot] | None], ax: Any) -> Figure:
+def pair_figure(plots: Sequence[tuple[Sequence[str], PairPlot | None]], ax: Any) -> Figure:
+    """Each plot comes with the lines of its title."""
     figure, axes = axes_in_grid(ax, len(plots), _ABREAST, (3.4, 3.3), "check.axes")
-    for (name, found), own in zip(plots.items(), axes, strict=True):
-        lines = [say("check.no_claim", "en")]
-        if found:
-            verdict, _, rest = verdict_in_words(found[0], "en").partition(": ")
-            name, lines = f"{name}: {verdict}", [claim_in_words(found[0], "en"), rest]
-            lines += filter(None, [taken_out(found[0], "en")])
-            _draw(found[1], own)
+    for (title, plot), own in zip(plots, axes, strict=True):
+        if plot:
+            _draw(plot, own)
         else:
             own.set_axis_off()
-        lines = [part for line in (str(name), *lines) for part in wrapped(line, 330, text_width)]
+        lines = [part for line in title if line for part in wrapped(line, 330, text_width)]
         own.set_title("\n".join(lines), fontsize=8, **text_style(lines))
     return figure
 
@@ -45,7 +41,7 @@ def _draw(plot: PairPlot, ax: Axes) -> None:
         ax.bar(range(len(levels)), heights, yerr=margins, color=_DOTS, alpha=0.7)
         ax.axhline(0, color="#555555", linewidth=0.8)
         ax.set_xticks(
-            range(len(levels)), levels, rotation=90 * (len("".join(levels)) > 30), **style
+            range(len(levels)), levels, rotation=(90 if len("".join(levels)) > 30 else 0), **style
         )
     elif plot["points"]:
         alpha = 0.5 if len(plot["points"]) < 1000 else 0.2

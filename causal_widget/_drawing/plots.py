@@ -66,7 +66,7 @@ def new_figure(ax: Axes | None, size_inches: tuple[float, float]) -> tuple[Figur
 def axes_in_grid(
     ax: Any, count: int, abreast: int, inches: tuple[float, float], error: str
 ) -> tuple[Figure, list[Axes]]:
-    """So many Axes of that size in a new figure, or the user's own. `error` is for too few."""
+    """Make so many Axes in a new figure, or take the user's own. `error` is for too few."""
     if ax is None:
         across, down = min(count, abreast), -(-count // abreast)
         whole, first = new_figure(None, (inches[0] * across, inches[1] * down))
@@ -112,7 +112,6 @@ def text_style(texts: Iterable[str]) -> dict[str, Any]:
 
 
 def not_in_own_fonts(texts: Iterable[str]) -> set[str]:
-    """The characters that the fonts of rcParams lack."""
     from matplotlib import rcParams
 
     missing = {character for text in texts for character in text if character.isprintable()}
@@ -167,7 +166,6 @@ def plot(options: FigureOptions, ax: object = None) -> Figure:
 
 
 def rendered(options: FigureOptions, suffix: str) -> bytes:
-    """The content of a .pdf or .png file."""
     whole, file = plot(options), io.BytesIO()
     from matplotlib import rc_context, rcParams
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from .._base.messages import Message, for_reader, say, translate
+from .._base.messages import Message, say, translate
 from .._base.progress import progress
 from .._layout.layout import Layout
+from .._scores.pair import threshold_in
 from . import dialog, summary, svg
 from .arrangement import PART_FRAME, lay_out, readable_part, readable_whole
 from .dialog import score_dialog
@@ -56,7 +57,7 @@ def to_html(
     """
     options, start = current.options, offered.index(current)
     titles = [current.pair.titles.reference, *(p.pair.titles.estimate for p in offered)]
-    names = [translate(summary.threshold_in(title)[0], options.lang) for title in titles]
+    names = [translate(threshold_in(title)[0], options.lang) for title in titles]
     short = dialog.labels(names)
     # One layout of the whole, so that nodes stay put when the report's picker changes.
     own, shared = _pages(current, layout, as_it_is=options.whole is not None)
@@ -100,7 +101,7 @@ def _json(data: object) -> str:
 
 
 def _packed(pages: list[ReportPage], figures: dict[str, str]) -> str:
-    """Like parts lie together, so that a page costs little more than what is new in it."""
+    """Store like parts together, so that a page costs little more than what is new in it."""
     if not pages:
         return ""
     parts = {name: [dict(page)[name] for page in pages] for name in pages[0]}
@@ -134,9 +135,6 @@ def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
     rows = summary.differing_rows(card.pair)
     listed = summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang)
     cautions = [Message("warning.verbatim", text=text) for text in view.cautions]
-    verdict = []
-    if findings := card.pair.findings:
-        verdict = [for_reader(text, lang) for text in (findings.verdict, findings.assumptions)]
     cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
     return {
         "label": label,
@@ -145,7 +143,11 @@ def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
             [*cautions, *(n for n in card.pair.notes if n not in view.cautions)], lang
         ),
         "sheet": score_dialog(card, lang),
-        "verdict": verdict,
+        "verdicts": [
+            (each.sentence.said_in(lang), each.method.said_in(lang) if each.method else "")
+            for each in card.pair.evidence
+            if each.sentence
+        ],
         "differences": listed,
         "cut": cut if len(rows) > _MOST_ROWS else "",
     }

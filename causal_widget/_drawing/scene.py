@@ -11,13 +11,12 @@ from .._base.messages import Message, for_reader, say, translate
 from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
-from .._scores.best_fit import best_fit
 from .._scores.diff import STATUSES
+from .._scores.pair import threshold_in
 from . import arrangement, summary
 from .arrangement import lay_out
 from .edge_labels import SIGN_FLIP, with_tags
-from .edge_marks import marked_fits, with_marks
-from .fit_summary import MOST_MARKED, fit_in_words
+from .edge_marks import key_to_marks, with_marks
 from .types import Scene, SceneEdge, SceneNode
 from .view import DrawnEdge, View, without_idle_past
 
@@ -45,6 +44,7 @@ def scene_of(view: View, layout: Layout) -> Scene:
     canvases = [with_marks(edges, i, view, layout) for i, edges in enumerate(canvases)]
     if options.view != "matrix":
         canvases = [with_tags(edges, nodes) for edges in canvases]
+    of_marks = list(dict.fromkeys(key_to_marks(canvases, view)))
     lags = timing.lag[sorted(view.shown_nodes)].tolist() if timing else []
     has_axis = lags and options.view != "matrix"
     return {
@@ -55,8 +55,8 @@ def scene_of(view: View, layout: Layout) -> Scene:
         "titles": _titles(view),
         "pairs": {str(row["row"]): row for row in rows},
         "captions": _captions(view),
-        "key": _key(view, "key"),
-        "plainKey": _key(view, "plain_key"),
+        "key": _key(view, "key", of_marks),
+        "plainKey": _key(view, "plain_key", of_marks),
     }
 
 
@@ -65,6 +65,8 @@ def _nodes(view: View, layout: Layout) -> list[SceneNode]:
     low, high = (end[view.rows_in_window] for end in pair.diff.ends)
     lit = {focus, *low[high == focus].tolist(), *high[low == focus].tolist()}
     spotlight = view.options.spotlight
+    is_dimmed = spotlight is not None or focus is not None
+    lit = {*spotlight.nodes} if spotlight else lit
     hidden = np.zeros(pair.size, dtype=np.int64)
     if view.is_windowed:
         for every, shown in zip(pair.diff.ends, (low, high), strict=True):
@@ -77,16 +79,15 @@ def _nodes(view: View, layout: Layout) -> list[SceneNode]:
     for i in sorted(view.shown_nodes):
         name = pair.nodes[i]
         owners = [say("scene.one_sided", lang, name=side) for side, own in sides if name in own]
+        role = [say("scene.unobserved", lang)] if i in unobserved else []
         more = [say("scene.hidden", lang, count=int(hidden[i]))] if hidden[i] else []
-        room, centre = (
-            layout.box(name),
-            0j if view.options.view == "matrix" else layout.centres[name],
-        )
+        room = layout.box(name)
+        centre = 0j if view.options.view == "matrix" else layout.centres[name]
         nodes.append(
             {
                 "name": name,
                 "lines": list(room.lines),
-                "hints": owners + more + [say("scene.unobserved", lang)] * (i in unobserved),
+                "hints": owners + more + role,
                 "x": centre.real,
                 "y": centre.imag,
                 "w": room.width,
@@ -95,9 +96,7 @@ def _nodes(view: View, layout: Layout) -> list[SceneNode]:
                 "oneSided": bool(owners),
                 "hidden": i in unobserved,
                 "more": bool(more),
-                "dim": i not in spotlight.nodes
-                if spotlight
-                else focus is not None and i not in lit,
+                "dim": is_dimmed and i not in lit,
             }
         )
     return nodes
@@ -128,7 +127,7 @@ def _edge(edge: DrawnEdge, view: View, layout: Layout) -> SceneEdge:
         "plain": f"plain_{edge.side}" if together and not edge.shared else "plain",
         "faint": together and is_reference and status in ("reversed", "changed"),
         "label": _label(edge, view),
-        "width": round(_THINNEST + (_WIDEST - _THINNEST) * share, 1) if share == share else 0,
+        "width": 0 if math.isnan(share) else round(_THINNEST + (_WIDEST - _THINNEST) * share, 1),
         "marked": edge.row in view.haloed,
         "dim": dim,
         "controls": [(round(point.real), round(point.imag)) for point in controls],
@@ -146,8 +145,10 @@ def _label(edge: DrawnEdge, view: View) -> str:
         return f"{SIGN_FLIP} {' / '.join('−' if weight < 0 else '+' for weight, _ in weights)}"
     if not view.options.weights or all(math.isnan(weight) for weight, _ in weights):
         return ""
-    texts = ("+" * (edge.clash and w > 0) + summary.weight_in(graph, w) for w, graph in weights)
-    return f"{SIGN_FLIP} " * edge.clash + " / ".join(texts)
+    texts = (
+        ("+" if edge.clash and w > 0 else "") + summary.weight_in(graph, w) for w, graph in weights
+    )
+    return (f"{SIGN_FLIP} " if edge.clash else "") + " / ".join(texts)
 
 
 def _titles(view: View) -> list[str]:
@@ -159,26 +160,19 @@ def _titles(view: View) -> list[str]:
     return names if options.concealed else [" · ".join(side) for side in sides]
 
 
-def _key(view: View, kind: str) -> str:
+def _key(view: View, kind: str, of_marks: list[str]) -> str:
     options, pair = view.options, view.pair
     keys = [] if options.view == "side_by_side" else [f"scene.{options.view}_{kind}"]
     if options.view != "matrix":
         scales = zip(pair.graphs, view.widest, strict=True)
         keys += [f"scene.{'share' if holds_shares(g) else 'weight'}_key" for g, w in scales if w]
         has_both = options.weights and all(g.edges.weights is not None for g in pair.graphs)
-        keys += ["scene.both_weights_key"] * (has_both and options.view == "overlay")
-        keys += ["scene.hidden_key"] * (not pair.hidden.isdisjoint(view.shown_nodes))
+        keys += ["scene.both_weights_key"] if has_both and options.view == "overlay" else []
+        keys += [] if pair.hidden.isdisjoint(view.shown_nodes) else ["scene.hidden_key"]
     if pair.spreads and options.weights:
-        has_threshold = any(summary.threshold_in(title)[1] for title in pair.titles)
-        keys += ["scene.spread_key", *["scene.raw_threshold_key"] * has_threshold]
-    groups = len(pair.findings.among) if pair.findings else 0
-    keys += ["scene.halo_among_key" if groups else "scene.halo_key"] * bool(pair.beyond_noise.any())
-    words = [say(key, options.lang, **pair.titles._asdict(), count=groups) for key in keys]
-    words += [translate(each.key, options.lang) for each in pair.annotations if each.key]
-    if any(
-        fit.figures["contradicted"] + fit.figures["unsupported"] > 0 for fit in marked_fits(view)
-    ):
-        words.append(say("check.key", options.lang, most=MOST_MARKED))
+        has_threshold = any(threshold_in(title)[1] for title in pair.titles)
+        keys += ["scene.spread_key", *(["scene.raw_threshold_key"] if has_threshold else [])]
+    words = [*(say(key, options.lang, **pair.titles._asdict()) for key in keys), *of_marks]
     left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
     words += [say("scene.left_out", options.lang, **note.values) for note in left_out]
     return " ".join(dict.fromkeys(words))
@@ -196,7 +190,7 @@ def how_much_is_shown(view: View, key: str) -> str:
 
 
 def focus_in_words(view: View) -> str:
-    """With how many of the focused node's neighbours are drawn, unless all are."""
+    """Say how many of the focused node's neighbours are drawn, unless all are."""
     if view.focus is None:
         return ""
     low, high = view.pair.diff.ends
@@ -216,11 +210,10 @@ def _captions(view: View) -> list[str]:
         captions.append(focus_in_words(view))
     captions += [translate(note, options.lang) for note in view.pair.level_notes]
     captions += [for_reader(note, options.lang) for note in view.cautions]
-    if findings := view.pair.findings:
-        captions.append(translate(findings.verdict, options.lang))
-    if fits := list(zip(view.pair.titles, view.pair.fits or (), strict=False)):
-        captions.append(translate(best_fit(fits), options.lang))
-        captions += [fit_in_words(title, fit, options.lang) for title, fit in fits]
+    for each in view.pair.evidence:
+        captions += [
+            words.said_in(options.lang) for words in (each.sentence, *each.captions) if words
+        ]
     return [caption for caption in dict.fromkeys(captions) if caption]
 
 

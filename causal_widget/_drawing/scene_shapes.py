@@ -165,6 +165,10 @@ def draw_matrix(scene: Scene, style: Style, *, highlight: bool) -> ShapeGroup:
             turned = edge | {"mark": marks.TEXT[marks.MIRROR[marks.KIND[edge["mark"]]]]}
             cells.setdefault(complex(a, b) * cell, []).append(turned)
     for corner, (edge, *others) in cells.items():
+        if edge["marked"] and not edge["dim"]:
+            shapes.append(
+                Group([Rectangle(corner, cell * (1 + 1j), None, Pen(_HALO, 5))], role="halo")
+            )
         above = [own for own in others if own["side"] == "reference" != edge["side"]]
         if above and not highlight:
             shapes.append(_split_cell(above[0], edge, corner, cell, style))
@@ -177,7 +181,6 @@ def draw_matrix(scene: Scene, style: Style, *, highlight: bool) -> ShapeGroup:
 def _split_cell(
     above: SceneEdge, below: SceneEdge, corner: complex, size: int, look: Style
 ) -> Group:
-    """The reference's mark over the estimate's."""
     color, inner, middle = look.pen("plain").color, size - 4, corner + size * (0.5 + 0.5j)
     shapes: list[Shape] = [
         Rectangle(corner + 2 + size * 0.5j, complex(inner, inner / 2), color, fill_opacity=0.4),

@@ -82,8 +82,6 @@ Shape: TypeAlias = Rectangle | Circle | Polygon | Line | Text | Group
 
 @dataclass(frozen=True)
 class ShapeGroup:
-    """Shapes, and the rectangle that they fill."""
-
     shapes: Sequence[Shape]
     size: complex
     corner: complex = 0j

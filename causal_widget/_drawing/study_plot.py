@@ -55,7 +55,7 @@ def study_plot(
         raise graph_error("studies.many_columns", count=len(col.labels), most=_MOST_AXES)
     boxes = 0 if line else len(by.labels) * len(hue.labels)
     inches = min(16.0, max(4.5 if col is whole else 3.0, 1.5 + 0.45 * boxes))
-    size = inches + 1.5 * (hue is not whole) / min(len(col.labels), _ABREAST), 3.3
+    size = inches + (1.5 if hue is not whole else 0) / min(len(col.labels), _ABREAST), 3.3
     figure, axes = axes_in_grid(ax, len(col.labels), _ABREAST, size, "studies.axes")
     from matplotlib.ticker import MaxNLocator
 
@@ -64,13 +64,8 @@ def study_plot(
     for k, own in enumerate(axes):
         if k and ax is None:
             own.sharey(axes[0])
-        cells = [
-            [
-                values[(by.codes == i) & (hue.codes == j) & (col.codes == k)]
-                for i in range(len(by.labels))
-            ]
-            for j in range(len(hue.labels))
-        ]
+        in_hues = ((hue.codes == j) & (col.codes == k) for j in range(len(hue.labels)))
+        cells = [[values[own & (by.codes == i)] for i in range(len(by.labels))] for own in in_hues]
         if line:
             _lines(own, cells, line, style)
         else:

@@ -60,7 +60,6 @@ class Style:
         return (self.bold if bold else self.regular)(text) * size / FONT_SIZE
 
     def pen(self, style: str) -> Pen:
-        """For an edge in one of the palette's styles."""
         own = STYLES[style]
         usual = own["dark"] if _is_dark(self.background) else own["light"]
         part = style if style in PARTS or own is _CONTRADICTED else "edge"

@@ -1,5 +1,7 @@
 """A comparison in words and figures: titles, the legend and the rows of differences."""
 
+import math
+from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 
@@ -15,7 +17,7 @@ from .._graph.levels import Level
 from .._graph.model import MarkedGraph
 from .._graph.shares import holds_shares
 from .._scores.diff import STATUSES
-from .._scores.pair import AlignedPair, phrase
+from .._scores.pair import AlignedPair, phrase, threshold_in
 from .._scores.registry import SCORES
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
@@ -30,22 +32,21 @@ _NAME_COLUMNS = 12
 def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
     """The rows of the diff that differ in status, sign or weight, or else those given.
 
-    Those that a test found come first, and then they go by status.
+    Those that the evidence singles out come first, and then they go by status.
     """
     diff = pair.diff
     if only is None:
-        only = (diff.status != 0) | pair.beyond_noise
+        only = (diff.status != 0) | pair.stands_out
         only[np.searchsorted(diff.pairs, pair.sign_clashes)] = True
     rows = np.flatnonzero(only)
-    return rows[np.lexsort(((diff.status[rows] - 1) % len(STATUSES), ~pair.beyond_noise[rows]))]
+    return rows[np.lexsort(((diff.status[rows] - 1) % len(STATUSES), ~pair.stands_out[rows]))]
 
 
 def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
     """What each graph has on each of these pairs."""
     table, none = pair.table(rows), say("ui.nothing", lang)
     labels = {status: filter_label(status, lang, pair) for status in STATUSES}
-    flags = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
-
+    clashes = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
     sides = zip(pair.graphs, pair.shown_edges, strict=True)
     weights = [_weights_on(pair.diff.pairs[rows], *side) for side in sides]
 
@@ -57,36 +58,24 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
         return ", ".join(f"{a} {m} {b}{w}" for m, w in zip(mask.split(), own, strict=True))
 
     under = zip(*(wanted_pairs(pair, only, rows).tolist() for only in FILTERS), strict=True)
-    filters = [list(compress(FILTERS, each)) for each in under]
-    columns = zip(rows.tolist(), filters, flags, *(c.tolist() for c in table.values()), strict=True)
-    listed: list[PairRow] = [
-        {
-            "row": row,
-            "ends": (a, b),
-            "sides": (text(a, left, b, weights[0]), text(a, right, b, weights[1])),
-            "status": status,
-            "label": labels[status] + (f" · {say('scene.opposite_signs', lang)}" if flag else ""),
-            "remarks": [say("scene.opposite_signs", lang)] * flag,
-            "filters": kept,
-        }
-        for row, kept, flag, a, b, left, right, status, _, _ in columns
-    ]
-    for row in listed if pair.fits else ():
-        assert pair.fits is not None
-        for name, fit in zip(_names(pair, lang).values(), pair.fits, strict=True):
-            claim = fit.by_pair.get(frozenset(row["ends"]))
-            if claim and claim.verdict in ("contradicted", "unsupported"):
-                row["remarks"].append(f"{name}: {say(f'check.{claim.verdict}', lang)}")
-    for row in listed if pair.annotations else ():
-        row["remarks"] += [translate(a.remark, lang) for a in pair.annotations_on(*row["ends"])]
-    if pair.findings is None:
-        return listed
-    for row in listed:
-        differs = row["status"] != "same"
-        row["remarks"] += pair.findings.remarks(row["ends"], lang, differs=differs)
-        if pair.beyond_noise[row["row"]] and not differs and not pair.findings.among:
-            weight_differs = say("groups.weight_differs", lang)
-            row["label"] = row["label"].replace(labels["same"], weight_differs, 1)
+    columns = zip(rows.tolist(), under, clashes, *(c.tolist() for c in table.values()), strict=True)
+    listed: list[PairRow] = []
+    for row, kept, has_clash, a, b, left, right, status, _, _ in columns:
+        signs = [say("scene.opposite_signs", lang)] if has_clash else []
+        remarks = [mark.remark.said_in(lang) for mark in pair.marks_on(a, b) if mark.remark]
+        own_status = words.said_in(lang) if (words := pair.own_status(a, b)) else ""
+        listed.append(
+            {
+                "row": row,
+                "ends": (a, b),
+                "sides": (text(a, left, b, weights[0]), text(a, right, b, weights[1])),
+                "status": status,
+                "label": " · ".join([own_status or labels[status], *signs]),
+                "ownStatus": own_status,
+                "remarks": [*signs, *remarks],
+                "filters": list(compress(FILTERS, kept)),
+            }
+        )
     return listed
 
 
@@ -94,14 +83,14 @@ def _weights_on(pairs: Ints, graph: MarkedGraph, edges: Edges) -> dict[tuple[str
     """Each edge's weight in brackets, by its ends and its mark as read from either end."""
     own, names, found = edges.on_pairs(np.unique(pairs))[0], graph.names, {}
     for a, b, kind, weight in own.listed() if own.weights is not None else ():
-        text = f" ({weight_in(graph, weight)})" * (weight == weight)
+        text = "" if math.isnan(weight) else f" ({weight_in(graph, weight)})"
         found[names[b], marks.TEXT[marks.MIRROR[kind]], names[a]] = text
         found[names[a], marks.TEXT[kind], names[b]] = text
     return found
 
 
 def weight_in(graph: MarkedGraph, weight: float) -> str:
-    return percent(weight) if holds_shares(graph) and weight == weight else readable(weight)
+    return percent(weight) if holds_shares(graph) and not math.isnan(weight) else readable(weight)
 
 
 def size(nodes: int, graph: MarkedGraph, lang: str) -> str:
@@ -114,17 +103,8 @@ def sizes(pair: AlignedPair, lang: str) -> list[str]:
 
 
 def with_threshold(name: str, graph: MarkedGraph, threshold: float) -> str:
-    """A graph's title."""
     key = "scene.share_threshold" if holds_shares(graph) else "scene.threshold"
     return Message(key, name=name, threshold=f"{threshold:g}") if threshold else name
-
-
-def threshold_in(title: str) -> tuple[str, str]:
-    """The name in a title, and the words on its threshold if it has one."""
-    if isinstance(title, Message) and "threshold" in title.values:
-        key = title.key.replace("threshold", "above")
-        return title.values["name"], Message(key, threshold=title.values["threshold"])
-    return title, ""
 
 
 def basis(level: Level, thresholds: Iterable[str], lang: str) -> str:
@@ -140,15 +120,17 @@ def filter_label(only: str, lang: str, pair: AlignedPair | None = None) -> str:
 
 
 def _names(pair: AlignedPair, lang: str) -> dict[str, str]:
-    """By side, without any threshold."""
-    titles = pair.titles._asdict().items()
-    return {side: translate(threshold_in(title)[0], lang) for side, title in titles}
+    return {side: translate(name, lang) for side, name in pair.names._asdict().items()}
 
 
 def legend(card: Scorecard, lang: str) -> Legend:
     pair = card.pair
     names = pair.titles._asdict()
-    clashes, plain = len(pair.sign_clashes), _names(pair, lang)
+    plain = _names(pair, lang)
+    others = Counter({say("scene.opposite_signs", lang): len(pair.sign_clashes)})
+    others.update(
+        mark.status.said_in(lang) for own in pair.marks.values() for mark in own if mark.status
+    )
     cut = shortened(plain.values(), _NAME_COLUMNS)
     short = {side: cut[name] for side, name in plain.items()}
     unchanged = [name for name, note in zip(short.values(), pair.failures, strict=True) if note]
@@ -166,14 +148,14 @@ def legend(card: Scorecard, lang: str) -> Legend:
             }
             for status in STATUSES
         ],
-        "signs": f"{say('scene.opposite_signs', lang)} {clashes:,}" if clashes else "",
+        "signs": " · ".join(f"{label} {count:,}" for label, count in others.items() if count),
         "basis": " · ".join(bases),
         "shd": show(card.value("shd")),
     }
 
 
 def notes(texts: Iterable[str], lang: str) -> list[Note]:
-    """For a report, which is made to be shared. Warnings come first."""
+    """Word the notes for a report, which is made to be shared. Warnings come first."""
     listed: list[Note] = [
         {"text": for_reader(text, lang), "warning": is_warning(text)} for text in texts
     ]
@@ -181,7 +163,7 @@ def notes(texts: Iterable[str], lang: str) -> list[Note]:
 
 
 def figure(value: float, lang: str) -> str:
-    return show(value) if value == value else say("ui.undefined", lang)
+    return say("ui.undefined", lang) if math.isnan(value) else show(value)
 
 
 def headline_scores(truth: bool) -> list[str]:

@@ -14,7 +14,6 @@ def inline(artwork: ShapeGroup) -> str:
 
 
 def document(artwork: ShapeGroup, title: str, lang: str, unit: str = "") -> str:
-    """A file of its own, on white."""
     paper = Rectangle(artwork.corner, artwork.size, "#fff")
     return tag(
         "svg",
@@ -77,8 +76,8 @@ def _text(text: Text) -> str:
 
 
 def _group(group: Group) -> str:
-    moves = [f"translate({_point(group.shift)})"] * bool(group.shift)
-    moves += [f"scale({group.scale:.6g})"] * (group.scale != 1)
+    moves = [f"translate({_point(group.shift)})"] if group.shift else []
+    moves += [f"scale({group.scale:.6g})"] if group.scale != 1 else []
     tooltip = "" if group.tooltip is None else tag("title", escaped(group.tooltip))
     return tag(
         "g",

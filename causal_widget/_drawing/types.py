@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from .._scores.diff import Status
+from .._scores.evidence import EvidenceSection
 
 # What can be shown alone: "shd" is all the differences.
 Filter = Literal[
@@ -67,7 +68,7 @@ class SceneEdge(TypedDict):
     source: str
     target: str
     mark: str
-    # "contradicted" is no edge, but a mark where the data miss one.
+    # "contradicted" is no edge, but a band where the evidence misses one.
     status: Status | Literal["contradicted"]
     side: Literal["reference", "estimate", "both"]
     # Which count of the confusion matrix it is in.
@@ -78,7 +79,7 @@ class SceneEdge(TypedDict):
     # In pixels where it stands for a weight, and otherwise 0 for the style's own.
     width: float
     faint: bool
-    # Whether its pair has a halo: a student has marked it, or it differs beyond noise.
+    # Whether its pair has a halo: a student has marked it, or the evidence singles it out.
     marked: bool
     dim: bool
     controls: list[tuple[int, int]]
@@ -95,6 +96,8 @@ class PairRow(TypedDict):
     sides: tuple[str, str]
     status: Status
     label: str
+    # What the evidence calls it in the place of its status, or nothing.
+    ownStatus: str
     remarks: list[str]
     # The filters under which it is drawn.
     filters: list[str]
@@ -190,22 +193,6 @@ class ScoreGroup(TypedDict):
     names: list[str]
 
 
-class FitRow(TypedDict):
-    """It has a cell for each of the table's titles."""
-
-    name: str
-    cells: list[str]
-    strongest: str
-    remarks: list[str]
-
-
-class FitTable(TypedDict):
-    sentence: str
-    titles: list[str]
-    rows: list[FitRow]
-    caveats: list[str]
-
-
 class ScoreDialog(TypedDict):
     """All that the dialog shows. `quick` says that the costly scores may be computed unasked."""
 
@@ -222,8 +209,8 @@ class ScoreDialog(TypedDict):
     scores: dict[str, ScoreEntry]
     groups: list[ScoreGroup]
     quick: bool
-    # How the two graphs fit a table of data, if there is one.
-    fit: NotRequired[FitTable]
+    # What the evidence adds, such as how the two graphs fit a table of data.
+    sections: list[EvidenceSection]
 
 
 class Heading(TypedDict):
@@ -257,8 +244,8 @@ class ReportPage(TypedDict):
     drawings: list[Drawing]
     notes: list[Note]
     sheet: ScoreDialog
-    # A test's verdict and its assumptions, or nothing.
-    verdict: list[str]
+    # Each answer that the evidence gives, with how it was found.
+    verdicts: list[tuple[str, str]]
     differences: list[PairRow]
     cut: str
 

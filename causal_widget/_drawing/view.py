@@ -41,12 +41,12 @@ def is_large(pair: AlignedPair, most_pairs: int) -> bool:
 
 
 def wanted_pairs(pair: AlignedPair, only: str | None, rows: Ints | slice = slice(None)) -> Flags:
-    """Which rows a filter keeps. An edge that a test found to differ is among the differences."""
+    """Which rows a filter keeps. An edge that the evidence singles out is among the differences."""
     reference, estimate = pair.diff.reference[rows], pair.diff.estimate[rows]
     if only is None:
         return np.ones(len(reference), dtype=bool)
     wanted: Flags = PER_PAIR[only](reference, estimate) != 0
-    return wanted | pair.beyond_noise[rows] if only == "shd" else wanted
+    return wanted | pair.stands_out[rows] if only == "shd" else wanted
 
 
 def opening(pair: AlignedPair, only: str | None, most: int = _OPENING_NODES) -> list[int]:
@@ -103,7 +103,7 @@ def pairs_among(pair: AlignedPair, nodes: Sequence[int]) -> Ints:
 
 
 def capped(diff: Diff, rows: Ints, most: int, focus: int | None) -> Ints:
-    """At most `most` of the rows: the focused node's first, then differences."""
+    """Keep at most `most` rows: the focused node's first, and then differences."""
     if len(rows) <= most:
         return rows
     elsewhere = (diff.ends[0][rows] != focus) & (diff.ends[1][rows] != focus)
@@ -192,7 +192,7 @@ class View:
 
     @cached_property
     def haloed(self) -> frozenset[int]:
-        return self.options.marked | frozenset(np.flatnonzero(self.pair.beyond_noise).tolist())
+        return self.options.marked | frozenset(np.flatnonzero(self.pair.stands_out).tolist())
 
     @cached_property
     def widest(self) -> Sides[float]:
@@ -210,7 +210,7 @@ class View:
 
     @cached_property
     def shown_nodes(self) -> list[int]:
-        """In the order in which they came into the window."""
+        """The nodes are in the order in which they came into the window."""
         if not self.is_windowed:
             is_in_panel = self.options.view == "matrix" and self.options.whole is not None
             return (is_in_panel and without_idle_past(self.pair)) or list(range(self.pair.size))

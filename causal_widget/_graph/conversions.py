@@ -1,5 +1,6 @@
 """A graph as a matrix in any convention, or as a networkx graph."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -59,7 +60,7 @@ def to_matrix(names: Sequence[str], edges: Edges, convention: str) -> Array:
 
 
 def _pair_masks(edges: Edges) -> Ints:
-    """For each edge, the mask of all the edges on its pair."""
+    """Give each edge the mask of all the edges on its pair."""
     pairs, masks = edges.by_pair
     return masks[np.searchsorted(pairs, edges.pair)]
 
@@ -116,10 +117,9 @@ def to_networkx(names: Sequence[str], edges: Edges, roles: Roles) -> Any:
     attributes = roles.attributes_with_variances()
     graph.add_nodes_from((name, attributes.get(i, {})) for i, name in enumerate(names))
     for a, mark, b, weight in edge_rows(names, edges):
-        graph.add_edge(a, b, mark=mark, **({"weight": weight} if weight == weight else {}))
+        graph.add_edge(a, b, mark=mark, **({} if math.isnan(weight) else {"weight": weight}))
     return graph
 
 
 def edge_rows(names: Sequence[str], edges: Edges) -> list[tuple[str, str, str, float]]:
-    """Source, mark, target and weight of each edge."""
     return [(names[a], marks.TEXT[k], names[b], w) for a, b, k, w in edges.listed()]

@@ -161,7 +161,6 @@ class Pdag:
 
     @classmethod
     def of(cls, edges: Edges, size: int) -> "Pdag":
-        """Of --> and --- edges."""
         graph = cls(*([set[int]() for _ in range(size)] for _ in range(3)))
         for a, b, kind, _ in edges.listed():
             graph.near[a].add(b)

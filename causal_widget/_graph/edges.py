@@ -15,7 +15,6 @@ _NODE_BITS = 24
 
 
 def pair_key(low: Ints, high: Ints) -> Ints:
-    """One integer for each pair of node indices."""
     return (low.astype(np.int64, copy=False) << _NODE_BITS) | high
 
 
@@ -92,18 +91,6 @@ class Edges:
         keys, counts = np.unique(np.concatenate([s.keys for s in samples]), return_counts=True)
         return cls(keys, counts / len(samples))
 
-    @classmethod
-    def pair_shares(cls, samples: Sequence[Edges]) -> Edges:
-        """Each pair's most frequent edge, or --- on a tie, weighted by the share that join it."""
-        edges = cls.shares(samples)
-        every = np.concatenate([sample.by_pair[0] for sample in samples])
-        pairs, joined = np.unique(every, return_counts=True)
-        shares = np.zeros((len(pairs), len(marks.TEXT)))
-        shares[np.searchsorted(pairs, edges.pair), edges.kind] = edges.weight
-        is_tied = (shares == shares.max(axis=1, keepdims=True)).sum(axis=1) > 1
-        kinds = np.where(is_tied, marks.UNDIRECTED, shares.argmax(axis=1))
-        return cls(pairs << 4 | kinds, joined / len(samples))
-
     def __len__(self) -> int:
         return len(self.keys)
 
@@ -147,20 +134,18 @@ class Edges:
         return Edges(self.keys[keep], None if self.weights is None else self.weights[keep])
 
     def without(self, other: Edges) -> Edges:
-        """The edges that `other` lacks."""
         return self.select(~np.isin(self.keys, other.keys))
 
     def joined(self, other: Edges) -> Edges:
-        """The edges of either, without weights."""
+        """Return the edges of either, without weights."""
         return Edges(np.union1d(self.keys, other.keys))
 
     def replacing(self, pairs: Ints, other: Edges) -> Edges:
-        """With what `other` has on these pairs in place of its own edges there."""
         own = self.select(~np.isin(self.pair, pairs))
         return own.merged(other.select(np.isin(other.pair, pairs)))
 
     def merged(self, other: Edges) -> Edges:
-        """The edges of either, with their weights."""
+        """Return the edges of either, with their weights."""
         keys = np.concatenate([self.keys, other.keys])
         weights = np.concatenate([self.weight, other.weight])
         return Edges.build(*pair_nodes(keys >> 4), keys & 15, weights)
@@ -174,7 +159,7 @@ class Edges:
         return Edges(self.keys[where], None if self.weights is None else self.weights[where]), row
 
     def masks_while_removing(self, order: Ints) -> tuple[Ints, Ints]:
-        """As these edges are taken away in turn, the mask of each one's pair before and after."""
+        """Take these edges away in turn, and give the mask of each one's pair before and after."""
         pair, bit = self.pair, 1 << self.kind
         turn = np.full(len(self), len(self))
         turn[order] = np.arange(len(order))

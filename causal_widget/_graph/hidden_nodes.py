@@ -36,7 +36,6 @@ def found_in(nodes: Nodes, names: Sequence[str]) -> dict[str, list[int]]:
 
 
 def hiding(graph: MarkedGraph, hidden: Iterable[int]) -> MarkedGraph:
-    """The graph with exactly these nodes hidden."""
     latent = tuple(sorted(set(hidden)))
     if latent == graph.roles.latent:
         return graph

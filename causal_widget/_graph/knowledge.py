@@ -46,12 +46,14 @@ class Rules:
     tiers: tuple[tuple[str, ...], ...] = ()
     # Forbidden arcs between nodes that an edited graph joins by no directed path either.
     pathless: tuple[Arc, ...] = ()
+    # What was assumed in reading them from a file.
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def checked(
         cls, required: Iterable[Arc], forbidden: Iterable[Arc], tiers: Iterable[Iterable[str]]
     ) -> Rules:
-        """Without repeats. Rules that no acyclic graph could obey are refused."""
+        """Drop repeats, and refuse rules that no acyclic graph could obey."""
         rows = tuple(filter(None, (tuple(dict.fromkeys(tier)) for tier in tiers)))
         rules = cls(tuple(dict.fromkeys(required)), tuple(dict.fromkeys(forbidden)), rows)
         if twice := [name for name, count in Counter(chain(*rows)).items() if count > 1]:
@@ -101,15 +103,14 @@ class Rules:
 
     @property
     def backward_arcs(self) -> Iterator[Arc]:
-        """Those that the tiers rule out."""
         for earlier, later in combinations(self.tiers, 2):
             yield from product(later, earlier)
 
     def broken_by(self, arc: Arc) -> list[Violation]:
         source, target = map(self._tier_of.get, arc)
-        found = [Violation(*arc, "forbidden")] * (arc in self._forbidden)
+        found = [Violation(*arc, "forbidden")] if arc in self._forbidden else []
         is_backward = source is not None and target is not None and source > target
-        return found + [Violation(*arc, "tier")] * is_backward
+        return found + ([Violation(*arc, "tier")] if is_backward else [])
 
     def violations(self, graph: MarkedGraph) -> list[Violation]:
         """An edge that leaves something open breaks a rule only if every reading of it would."""
@@ -122,7 +123,7 @@ class Rules:
         return found
 
     def spelled_as(self, nodes: Nodes) -> Rules:
-        """With these nodes' spellings, and with the nodes that each wildcard fits in its place."""
+        """Use these nodes' spellings, and replace each wildcard by the nodes that it fits."""
         fitting, spelling = matches(self.names, nodes), respell(self.names, nodes)
         meant = {name: fitting.get(name) or [spelling.get(name, name)] for name in self.names}
 
@@ -160,7 +161,7 @@ class Rules:
         return rules
 
     def under(self, newer: Rules) -> Rules:
-        """Both together. Where they disagree, the newer hold."""
+        """Join the rules. Where they disagree, the newer hold."""
         dropped = {*newer.forbidden, *((b, a) for a, b in newer.required)}
         required = [*(arc for arc in self.required if arc not in dropped), *newer.required]
         forbidden, tiers = [*self.forbidden, *newer.forbidden], self.tiers

@@ -57,7 +57,7 @@ def nearest_lagged_class(edges: Edges, timing: Timing) -> Edges:
 
 
 def in_time(edges: Edges, timing: Timing) -> Edges:
-    """With --- for o-o, and with that or an arc between two steps pointing to the later one."""
+    """Turn o-o into ---, and point any such edge or arc between two steps to the later one."""
     low, high = (timing.lag[end] for end in pair_nodes(edges.pair))
     kind = np.where(edges.kind == _OPEN, marks.UNDIRECTED, edges.kind)
     is_plain = np.isin(kind, (marks.FORWARD, marks.BACKWARD, marks.UNDIRECTED))

@@ -22,7 +22,7 @@ _OTHER = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Timing:
-    """For each node of a lagged graph: its variable's position in `variables`, and its lag."""
+    """Each node of a lagged graph has its variable's position in `variables`, and a lag."""
 
     variables: tuple[str, ...]
     variable: Ints

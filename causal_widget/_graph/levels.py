@@ -147,7 +147,7 @@ def _skeleton(graph: MarkedGraph) -> MarkedGraph:
 
 
 def _pag_obstacles(graph: MarkedGraph) -> tuple[Obstacles, Edges]:
-    """Those of the parts without circles, and the other parts, which are a PAG already."""
+    """Find the obstacles in parts without circles. The other parts are a PAG already."""
     edges, size = graph.edges, graph.nodes.count
     is_pag = among_circles(edges, size)
     return Obstacles.to_pag(edges.select(~is_pag), size), edges.select(is_pag)

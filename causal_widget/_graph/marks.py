@@ -83,12 +83,12 @@ def holds(masks: Ints, kinds: Ints) -> Flags:
 
 
 def count_shared(a: Ints, b: Ints) -> Array:
-    """For each pair, how many edges both masks have."""
+    """Count, for each pair, the edges that both masks have."""
     return np.asarray(np.bitwise_count(a & b))
 
 
 def count_extra(a: Ints, b: Ints) -> Array:
-    """For each pair, how many edges the first mask has and the second lacks."""
+    """Count, for each pair, the edges that the first mask has and the second lacks."""
     return np.asarray(np.bitwise_count(a & ~b))
 
 
@@ -111,7 +111,6 @@ def is_same_arc(a: Ints, b: Ints) -> Flags:
 
 
 def are_arcs(masks: Ints) -> bool:
-    """Whether every edge is a plain arrow."""
     return not (masks & ~ARC_BITS).any()
 
 
@@ -129,5 +128,4 @@ def ends_of(masks: Ints) -> tuple[Ints, Ints]:
 
 
 def without_marks(masks: Ints) -> Ints:
-    """One undirected edge on each adjacent pair."""
     return np.where(masks != 0, 1 << UNDIRECTED, 0)

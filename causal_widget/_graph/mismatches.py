@@ -21,7 +21,7 @@ _FEW_LEFT_OUT = 2
 
 @dataclass(frozen=True)
 class Reversals:
-    """Of the arrows that two graphs share. `differing` is their SHD, and `who` the suspect."""
+    """It counts the arrows that two graphs share. `differing` is the SHD, `who` the suspect."""
 
     reversed: int
     kept: int
@@ -30,7 +30,7 @@ class Reversals:
 
     @property
     def is_beyond_chance(self) -> bool:
-        """By a sign test against directions that are tossed at random."""
+        """This is a sign test against directions that are tossed at random."""
         total = self.reversed + self.kept
         if self.kept > _MOST_KEPT * total:
             return False

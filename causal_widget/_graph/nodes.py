@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -68,7 +69,7 @@ def node_name(label: object) -> str:
         return ""
     if isinstance(label, Real) and not isinstance(label, int):
         value = float(label)
-        if value != value:
+        if math.isnan(value):
             return ""
         if value.is_integer() and abs(value) < 2**53:
             return str(int(value))
@@ -86,7 +87,7 @@ def in_words(name: str) -> str:
 
 
 def respell(names: Sequence[str], known: Nodes) -> dict[str, str]:
-    """For names that `known` lacks, the known name that alone is another spelling of it."""
+    """Map each name that `known` lacks to the one known name that is another spelling of it."""
     strangers = [name for name in names if name not in known.index]
     if not strangers:
         return {}

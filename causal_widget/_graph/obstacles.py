@@ -19,7 +19,7 @@ from .separation import reached
 
 @dataclass(frozen=True, eq=False)
 class Obstacles:
-    """Flags for each of `edges`."""
+    """It has flags for each of `edges`."""
 
     edges: Edges
     size: int

@@ -98,7 +98,7 @@ def _by_ancestry(ends: _Ends, a: int, b: int) -> bool:
             reached = _uncovered_reach(ends, a, first)
             if b in reached and first not in ends[b]:  # R9
                 return True
-            leading += [first] * (not parents.isdisjoint(reached))
+            leading += [] if parents.isdisjoint(reached) else [first]
     return any(d not in ends[c] for c, d in combinations(leading, 2))  # R10
 
 
@@ -216,7 +216,7 @@ def maximal_ancestral(edges: Edges) -> Edges:
         for other in (confounded[j] for j in _members(district(node, -1) & ~ancestors[node])):
             if bit[other] > 1 << i and not bit[node] & ancestors[other]:
                 is_joined = district(node, ancestors[node] | ancestors[other]) & bit[other]
-                rows += [(node, other, marks.BIDIRECTED)] * bool(is_joined)
+                rows += [(node, other, marks.BIDIRECTED)] if is_joined else []
     source, target, kinds = np.array(rows, dtype=np.int64).reshape(-1, 3).T
     return Edges.build(source, target, kinds)
 

@@ -28,7 +28,7 @@ class Roles:
         return bool(has_roles or self.positions or self.variances)
 
     def renumber(self, index: Ints) -> Roles:
-        """After node i has become node index[i], or has gone if that is negative."""
+        """Make node i node index[i], or drop it if that is negative."""
         if not self:
             return self
         new = index.tolist()
@@ -41,7 +41,7 @@ class Roles:
         return Roles(latent, exposure, outcome, positions, selected, variances)
 
     def attributes(self) -> dict[int, dict[str, bool | float]]:
-        """For each node that has any: its roles as flags, and its position as x and y."""
+        """Give each node's roles as flags, and its position as x and y, if it has any."""
         found: dict[int, dict[str, bool | float]] = {}
         for role in ROLE_NAMES:
             for node in getattr(self, role):
@@ -51,7 +51,7 @@ class Roles:
         return found
 
     def attributes_with_variances(self) -> dict[int, dict[str, bool | float]]:
-        """The same, and a node's variance as eps."""
+        """Give the roles and positions, and each node's variance as eps."""
         found = self.attributes()
         for node, variance in self.variances.items():
             found.setdefault(node, {})["eps"] = variance

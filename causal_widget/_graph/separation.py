@@ -223,7 +223,7 @@ class Criterion:
             yield from minimal_separators(self.back_door, *ends, barred, self.selected)
 
     def causal_path(self) -> Path:
-        """A shortest one, or an empty tuple."""
+        """Return a shortest one, or an empty tuple."""
         return self.dag.directed_path(self.exposure, {self.outcome})
 
     def biasing_path(self, adjusted: Set[int]) -> Path:

@@ -9,6 +9,8 @@ from .model import MarkedGraph
 
 # The last is for a source that does not say how many samples there were.
 SHARE_NOTES = ("note.bootstrap", "note.stability", "note.shares")
+# The attribute of a whole graph by which DOT and GraphML files say so.
+SHARES_ATTRIBUTE = "weights_are_shares"
 
 
 def _note(graph: MarkedGraph, *keys: str) -> Message | None:
@@ -23,7 +25,7 @@ def with_threshold(graph: MarkedGraph, threshold: float) -> MarkedGraph:
     """The edges with |weight| > threshold. A graph of shares remembers that it has had one."""
     if not threshold:
         return graph
-    notes = [Message("note.threshold", threshold=threshold)] * bool(_note(graph, *SHARE_NOTES))
+    notes = [Message("note.threshold", threshold=threshold)] if _note(graph, *SHARE_NOTES) else []
     return replace(graph, edges=graph.edges.above(threshold), notes=(*graph.notes, *notes))
 
 

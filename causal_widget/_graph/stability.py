@@ -43,7 +43,7 @@ _AFTER_A_TIE = np.array([_after_a_tie(kinds) for kinds in marks.KINDS_IN])
 
 
 class Support(NamedTuple):
-    """Of one edge: the share of the resamples that have it, and its weights in those."""
+    """This is the share of the resamples that have an edge, and its weights in those."""
 
     share: float
     weight: float
@@ -77,7 +77,7 @@ class Resampled(GraphLike):
 
     @cached_property
     def support(self) -> Floats:
-        """For each edge of `pairs`, a row with the fields of a Support."""
+        """Each edge of `pairs` has a row with the fields of a Support."""
         keys = np.concatenate([sample.edges.keys for sample in self.samples])
         order = np.argsort(keys)
         weights = np.concatenate([sample.edges.weight for sample in self.samples])[order]

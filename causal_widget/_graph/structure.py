@@ -26,7 +26,7 @@ _OPEN, _OPEN_ARC, _OPEN_TAIL = (marks.KIND[text] for text in ("o-o", "o->", "o--
 
 
 class Variable(NamedTuple):
-    """A column, so many rows earlier."""
+    """A variable is a column, so many rows earlier."""
 
     column: str
     lag: int = 0
@@ -105,7 +105,7 @@ class Structure:
 
     @cached_property
     def plain(self) -> Edges:
-        """With -->, --- and <-> alone. A circle is read as a tail, unless that makes a cycle."""
+        """Keep only -->, --- and <->. A circle is read as a tail, unless that makes a cycle."""
         source, target, kind = self.edges.written()
         kind = np.select(
             [kind == _OPEN, kind == _OPEN_TAIL], [marks.UNDIRECTED, marks.BACKWARD], kind
@@ -145,7 +145,7 @@ class Structure:
         return bool(self.hidden or self.selected) or self.is_pag or is_confounded
 
     def repeated(self, edges: Edges) -> Edges:
-        """These edges at every step, with <-> for the common causes before the first."""
+        """Repeat these edges at every step, with <-> for the common causes before the first."""
         if self.timing is None:
             return edges
         timeline = Timeline(self.names, self.timing, int(self.timing.lag.max()))

@@ -1,8 +1,9 @@
 """A graph as the text of a file. What is written here reads back as an equal graph."""
 
 import json
+import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import reduce
 from urllib.parse import quote as percent_encode
 from xml.sax.saxutils import quoteattr
@@ -14,15 +15,17 @@ from .._base.messages import Message, quote
 from .._base.spreadsheet import protect, to_csv
 from . import marks
 from .conversions import edge_rows
-from .edges import Edges
-from .roles import ROLE_NAMES, Roles
+from .model import MarkedGraph
+from .roles import ROLE_NAMES
+from .shares import SHARES_ATTRIBUTE, holds_shares
 
 # The DOT attribute that carries, percent-encoded, a name which DOT's quoting would alter.
 DOT_EXACT_NAME = "exact_name"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def _csv(names: Sequence[str], edges: Edges, roles: Roles) -> str:
+def _csv(graph: MarkedGraph) -> str:
+    names, edges = graph.names, graph.edges
     cells = [protect(name) for name in names]
     if any("\0" in name for name in names):
         raise graph_error("error.name_in_format", name=quote(next(n for n in names if "\0" in n)))
@@ -32,7 +35,9 @@ def _csv(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     return to_csv(("source", "mark", "target", "weight"), [*rows, *isolated])
 
 
-def _tetrad(names: Sequence[str], edges: Edges, roles: Roles) -> str:
+def _tetrad(graph: MarkedGraph) -> str:
+    names, edges, roles = graph.names, graph.edges, graph.roles
+
     def written(name: str) -> str:
         # Tetrad itself has no way to write such names, so they are JSON strings.
         plain = re.fullmatch(r'[^\s;,"(\[][^\s;,"]*', name) and name.isprintable()
@@ -47,9 +52,12 @@ def _tetrad(names: Sequence[str], edges: Edges, roles: Roles) -> str:
     return f"Graph Nodes:\n{';'.join(tokens)}\n\nGraph Edges:\n{''.join(lines)}"
 
 
-def _dot(names: Sequence[str], edges: Edges, roles: Roles) -> str:
+def _dot(graph: MarkedGraph) -> str:
+    names, edges, roles = graph.names, graph.edges, graph.roles
     shapes = ("none", "normal", "odot")
     ids, lines = [], ["digraph {"]
+    if holds_shares(graph):
+        lines.append(f"  {SHARES_ATTRIBUTE}=true;")
     for name in names:
         encoded = percent_encode(name, safe="", errors="surrogatepass")
         if name.isprintable() and not re.search(r'[\\"%]', name):
@@ -63,20 +71,21 @@ def _dot(names: Sequence[str], edges: Edges, roles: Roles) -> str:
             lines.append(f'  {ids[-1]} [label="{label}", {DOT_EXACT_NAME}="{encoded}"];')
     for node, own in sorted(roles.attributes_with_variances().items()):
         stated = [f"{role}=true" for role in ROLE_NAMES if role in own]
-        stated += ["style=dotted"] * ("latent" in own)
+        stated += ["style=dotted"] if "latent" in own else []
         stated += [f'pos="{own["x"]!r},{0 - own["y"]!r}"'] if "x" in own else []
         stated += [f'eps="{own["eps"]!r}"'] if "eps" in own else []
         lines.append(f"  {ids[node]} [{', '.join(stated)}];")
     for a, mark, b, weight in edge_rows(ids, edges):
         start, end = divmod(marks.KIND[mark], 3)
-        label = f', label="{weight!r}"' if weight == weight else ""
+        label = "" if math.isnan(weight) else f', label="{weight!r}"'
         lines.append(
             f"  {a} -> {b} [dir=both, arrowtail={shapes[start]}, arrowhead={shapes[end]}{label}];"
         )
     return "\n".join([*lines, "}\n"])
 
 
-def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
+def _graphml(graph: MarkedGraph) -> str:
+    names, edges, roles = graph.names, graph.edges, graph.roles
     for name in names:
         if NOT_IN_XML.search(name):
             raise graph_error("error.name_in_format", name=quote(name))
@@ -90,6 +99,8 @@ def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
         for own in attributes.values()
         for key in own
     }
+    declared = f'<key id="g" for="graph" attr.name="{SHARES_ATTRIBUTE}" attr.type="boolean"/>'
+    shares = [declared, '<data key="g">true</data>'] if holds_shares(graph) else []
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
@@ -97,19 +108,21 @@ def _graphml(names: Sequence[str], edges: Edges, roles: Roles) -> str:
         '<key id="t" for="edge" attr.name="targetEndpoint" attr.type="string"/>',
         '<key id="w" for="edge" attr.name="weight" attr.type="double"/>',
         *(f'<key id="{k}" for="node" attr.name="{k}" attr.type="{t}"/>' for k, t in types.items()),
+        *shares[:1],
         '<graph edgedefault="directed">',
+        *shares[1:],
         *nodes,
     ]
     for a, mark, b, weight in edge_rows(ids, edges):
         start, end = (marks.END_NAMES[end] for end in divmod(marks.KIND[mark], 3))
         data = f'<data key="s">{start}</data><data key="t">{end}</data>'
-        if weight == weight:
+        if not math.isnan(weight):
             data += f'<data key="w">{weight!r}</data>'
         lines.append(f"<edge source={a} target={b}>{data}</edge>")
     return "\n".join([*lines, "</graph>", "</graphml>\n"])
 
 
-WRITERS: dict[str, Callable[[Sequence[str], Edges, Roles], str]] = {
+WRITERS: dict[str, Callable[[MarkedGraph], str]] = {
     ".csv": _csv,
     ".txt": _tetrad,
     ".dot": _dot,
@@ -123,8 +136,9 @@ _CANNOT_HOLD = {
 }
 
 
-def losses(suffix: str, edges: Edges, roles: Roles) -> list[str]:
+def losses(suffix: str, graph: MarkedGraph) -> list[str]:
     """A warning that lists what this format leaves out of the graph, if anything."""
+    edges, roles = graph.edges, graph.roles
     has = {
         "weights": edges.weights is not None and not np.isnan(edges.weights).all(),
         "latent": roles.latent,

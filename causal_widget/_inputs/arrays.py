@@ -109,7 +109,7 @@ def check_no_remarks(
 
 
 def row_order(row_labels: Sequence[object], columns: Nodes) -> list[int]:
-    """For each column, the position of the row with the same label."""
+    """Find, for each column, the position of the row with the same label."""
     rows = Nodes.of(row_labels)
     if rows.index.keys() == columns.index.keys():
         return [rows.index[name] for name in columns.names]

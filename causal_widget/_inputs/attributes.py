@@ -47,7 +47,7 @@ def drawn_kind(values: Mapping[str, Any], directed: bool) -> int | None:
 
 
 def stated(data: Mapping[Any, Any]) -> dict[Any, Any]:
-    """Without what igraph fills in for an attribute that is absent, and pydot's quotation marks."""
+    """Drop what igraph fills in for an absent attribute, and pydot's quotation marks."""
     return {
         key: value.strip('"') if isinstance(value, str) else value
         for key, value in data.items()
@@ -61,7 +61,6 @@ def name_in(node: object, data: Mapping[Any, Any]) -> str:
 
 
 def add_edge(edges: EdgeCollector, a: str, b: str, data: Mapping[Any, Any], directed: bool) -> None:
-    """An edge of networkx or igraph."""
     data = stated(data)
     kind, weight = endpoint_kind(data, a, b), edges.weight_in(data)
     is_from_dot = weight is None and edges.weight is None and "dir" in data

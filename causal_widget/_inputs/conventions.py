@@ -66,7 +66,9 @@ def _read_edges(raw: RawEdges, mutual: str | None, threshold: float) -> Reading:
         kept = edges.weight[edges.keys.searchsorted(edge_keys(*columns))]
         agree = weights is None or np.array_equal(kept, weights, equal_nan=True)
         notes.append(Message("note.repeats" if agree else "warning.repeats", count=repeats))
-    edges = _without_unit_weights(edges.above(threshold), weights)
+    edges = edges.above(threshold)
+    if not _note(notes, *SHARE_NOTES):
+        edges = _without_unit_weights(edges, weights)
     forward, backward = edges.opposite_arcs()
     if not len(forward):
         return Reading(MarkedGraph(raw.nodes, edges, tuple(notes), roles=raw.roles))
@@ -164,7 +166,7 @@ def _is_knowledge(raw: RawMatrix, mirrored: Array) -> bool:
 
 
 def _mirrored(raw: RawMatrix) -> Array:
-    """For each stored cell [i, j], the value of cell [j, i]."""
+    """Give each stored cell [i, j] the value of cell [j, i]."""
     cells, wanted = pair_key(raw.rows, raw.columns), pair_key(raw.columns, raw.rows)
     order = np.argsort(cells)
     found = order[np.searchsorted(cells[order], wanted).clip(max=len(cells) - 1)]

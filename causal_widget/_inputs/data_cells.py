@@ -80,7 +80,7 @@ def _check_points(cells: Collection[str]) -> None:
 
 
 def tidied(cell: str) -> str:
-    """With one kind of space and one width of letter."""
+    """Use one kind of space and one width of letter."""
     return " ".join(unicodedata.normalize("NFKC", cell).split())
 
 
@@ -89,14 +89,14 @@ def is_blank(text: str) -> bool:
 
 
 def _number(text: str) -> float | None:
-    """NaN for a blank, and None for a word."""
+    """Return NaN for a blank, and None for a word."""
     if is_blank(text) or text in DASHES:
         return np.nan
     return None if text.isalpha() else to_number(text)
 
 
 def _bare_number(text: str) -> str:
-    """Without a unit, and with a minus in front for an accountant's (12), 12- or ▲12."""
+    """Drop the unit, and put a minus in front of an accountant's (12), 12- or ▲12."""
     negative = _NEGATIVE.fullmatch(text)
     text = _UNIT.sub(
         lambda sign: sign[1] or "", negative[negative.lastindex or 0] if negative else text

@@ -6,11 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from .._base.errors import GraphError, graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, listing
 from .._base.types import Ints
 from .._graph.nodes import in_words
@@ -21,9 +22,6 @@ from .tables import delimited
 from .tables.cells import is_number, is_text, to_number
 from .tables.grid import Grid
 from .tables.headers import is_known_header, mostly
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _HEAD = 50
 # So many rows are searched for the file's decimal mark.
@@ -44,8 +42,6 @@ class DataFile(NamedTuple):
 
 def read_data(content: bytes | str, nodes: Collection[str]) -> DataFile:
     """`nodes` choose among sheets, and tell the header from titles."""
-    import pandas as pd
-
     notes: list[str] = []
     categories: list[str] = []
     if isinstance(content, bytes) and content.startswith(xlsx.MAGIC):

@@ -24,7 +24,7 @@ _WORD = re.compile(r'"([^"]*)"|(//.*)|([^\s,"]+)|(")')
 
 
 def arcs_in(given: Any, *, both_ways: bool) -> list[Arc]:
-    """Of pairs or typed arrows. With `both_ways`, an undirected edge stands for two arcs."""
+    """Read pairs or typed arrows. With `both_ways`, an undirected edge stands for two arcs."""
     is_listed = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
     items = list(given) if is_listed else [] if given is None else [given]
     if len(items) == 2 and isinstance(given, tuple | list) and all(map(_is_name, items)):
@@ -78,7 +78,7 @@ def _typed_arcs(text: str, *, both_ways: bool) -> Iterator[Arc]:
 
 
 def is_tetrad_knowledge(content: bytes) -> bool:
-    """Its headings are ASCII, so they can be told in any encoding."""
+    """Tetrad's headings are ASCII, so they can be told in any encoding."""
     start = content[:65536].replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n")
     return re.match(foreign.KNOWLEDGE, start, re.M) is not None
 

@@ -37,7 +37,7 @@ def count_lines(text: str) -> int:
 
 
 def check_statements(text: str) -> None:
-    """For the formats that are parsed word by word."""
+    """This guards the formats that are parsed word by word."""
     check_limit("text_bytes", len(text))
     arrows = text.count("->") + text.count("→")
     check_limit("statements", max(arrows, count_lines(text) - OTHER_LINES))

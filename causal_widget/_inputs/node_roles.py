@@ -75,6 +75,6 @@ class RoleCollector:
         latent, exposure, outcome, selected = map(indices, ROLE_NAMES)
         positions = {ids.index[n]: point for n, point in self._positions.items() if n in ids.index}
         names = listing([nodes.names[i] for i in selected])
-        notes: list[str] = [Message("warning.selected", names=names)] * bool(selected)
+        notes: list[str] = [Message("warning.selected", names=names)] if selected else []
         variances = {ids.index[n]: value for n, value in self._variances.items() if n in ids.index}
         return Roles(latent, exposure, outcome, positions, selected, variances), notes

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._base.errors import graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, quote
 from .._base.types import Array
 from .._graph import marks
@@ -41,8 +42,6 @@ def read_object(source: Any, weight: Weight = None) -> Raw:
         return _read_frame(source, weight)
     if hasattr(source, "__array__"):
         if hasattr(source, "columns"):  # another library's data frame
-            import pandas as pd
-
             return _read_frame(
                 pd.DataFrame(np.asarray(source), columns=list(source.columns)), weight
             )
@@ -97,8 +96,6 @@ def _read_items(items: list[Any], weight: Weight) -> Raw:
     if all(isinstance(item, Mapping) for item in items) and is_known_header(
         list(map(str, items[0]))
     ):
-        import pandas as pd
-
         return _read_frame(pd.DataFrame(items), weight)
     if all(isinstance(item, set) for item in items):
         raise graph_error("error.list_of_sets")
@@ -160,11 +157,8 @@ def _read_tuples(items: list[Any], attribute: Weight = None) -> RawEdges:
         targets.append(cells[1])
         weights.append(value)
         marked |= mark is not None
-    if (
-        attribute
-        and any(isinstance(item[-1], Mapping) for item in items)
-        and np.isnan(weights).all()
-    ):
+    lacks_weights = attribute and np.isnan(weights).all()
+    if lacks_weights and any(isinstance(item[-1], Mapping) for item in items):
         raise graph_error("error.no_attribute", name=quote(attribute))
     raw = edges_between(_names(sources), _names(targets), kinds, weights)
     return lags.applied_to(replace(raw, marked=marked))
@@ -226,8 +220,6 @@ def _holds_names(frame: Any) -> bool:
 
 
 def _read_square_frame(frame: Any, header: list[str], index: list[str]) -> Raw:
-    import pandas as pd
-
     unlabelled = isinstance(frame.columns, pd.RangeIndex) and header[:1] in ([], ["0"])
     if unlabelled and arrays.counts_rows(index):
         nodes = Nodes(len(header))

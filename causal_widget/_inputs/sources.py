@@ -39,7 +39,6 @@ def read(
     *,
     is_reference: bool = True,
 ) -> Reading:
-    """The second half of reading."""
     reading = interpret(raw, convention, mutual, threshold)
     graph = named_and_hidden(reading.graph, nodes, latent, by_number=is_reference)
     return reading if graph is reading.graph else replace(reading, graph=graph)
@@ -104,8 +103,6 @@ class ReadSource(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadingOptions:
-    """The options that several graphs are read with."""
-
     nodes: Nodes | None
     convention: PerGraph
     mutual: PerGraph
@@ -185,7 +182,7 @@ class ReadingOptions:
 def graphs_in(
     source: Any, location: str, format: str | None = None, options: ParseOptions = DEFAULTS
 ) -> dict[str, Any]:
-    """Those of a table of runs, a saved comparison or a multi-group model; or one, under ""."""
+    """Read a table of runs, a saved comparison or a multi-group model. A lone graph is named ""."""
     if not (is_content(source) or hasattr(source, "columns") or is_result(source)):
         return {"": source}
     try:
@@ -239,7 +236,6 @@ def is_whole_graph(item: Any) -> bool:
 
 
 def stem(source: object) -> str | None:
-    """A file's name without its extension."""
     name = file_name(source)
     return Path(name).stem if name else None
 

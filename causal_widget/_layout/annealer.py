@@ -40,8 +40,6 @@ _FIRST_HEAT, _LAST_HEAT = 1.5, 0.04
 
 
 class _Around(NamedTuple):
-    """The graph as one node sees it."""
-
     neighbours: Array
     # For each neighbour: 1 if it should be below and -1 if above, and the cost if it is not.
     below: Array
@@ -72,7 +70,7 @@ class Faults:
         return np.asarray(sum(self.of(node, x, y) for node in range(len(x))))
 
     def crossings(self, centres: Array) -> int:
-        """Those of one drawing, and one more for each box that a line would have to go round."""
+        """Count a drawing's crossings, and one more for each box that a line must go round."""
         tails, heads = self._ends
         lines = (centres[heads] - centres[tails])[:, None]
         seen = (centres - centres[tails, None]) * lines.conj()

@@ -56,7 +56,7 @@ def spread(points: Array, sizes: Array, frame: complex, *, on_page: bool) -> Arr
 
 
 def ease(points: Array, sizes: Array, frame: complex) -> float:
-    """At least 1 if the frame holds the boxes at an easy distance."""
+    """The result is at least 1 if the frame holds the boxes at an easy distance."""
     covered = frames.extent(spread(points, sizes, frame, on_page=False), sizes)
     return frames.times_held(frames.for_nodes(frame) + 2 + 2j, covered)
 

@@ -66,7 +66,6 @@ def _ems(character: str) -> float:
 
 @lru_cache(4096)
 def box(name: str) -> Box:
-    """A node's box on screen."""
     return measured_box(name, WRAP_AT, text_width)
 
 
@@ -93,7 +92,6 @@ def measured_box(name: str, wrap_at: float, measure: Measure) -> Box:
 
 
 def wrapped(text: str, width: float, measure: Measure) -> list[str]:
-    """A sentence in lines no wider than `width`."""
     pieces = re.findall(r"[!-~]+ *|.[、。）」]? *", text, re.DOTALL)
     return _filled(_cut(pieces, width, measure), width, measure)
 

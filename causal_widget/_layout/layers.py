@@ -51,7 +51,6 @@ def downward(count: int, links: Sequence[Link], order: Sequence[int] = ()) -> li
 
 
 def depth(count: int, links: Sequence[Link]) -> int:
-    """How many layers the graph takes."""
     order = ranking(count, links)
     down = [(a, b, firmness) for a, b, firmness in links if firmness and order[a] < order[b]]
     return max(_layers(order, down)) + 1

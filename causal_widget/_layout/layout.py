@@ -48,7 +48,7 @@ class Layout:
 
     @classmethod
     def pinned(cls, places: Mapping[str, complex] | None) -> Layout:
-        """For a screen. Places that will do as pixels are kept exactly, and others are scaled."""
+        """Places that will do as a screen's pixels are kept exactly, and others are scaled."""
         blank = cls(automatic=places is not None)
         if not places:
             return blank
@@ -63,7 +63,6 @@ class Layout:
         return self.boxes.get(name) or box(name)
 
     def size(self, name: str) -> complex:
-        """The width + i·height of a node's box."""
         return self.box(name).size
 
     def sizes(self, names: Iterable[str]) -> Array:
@@ -76,7 +75,7 @@ class Layout:
         return dict(zip(places, centres.tolist(), strict=True))
 
     def with_centres(self, centres: Mapping[str, complex]) -> Layout:
-        """With these nodes settled there. Any others will be put beside their neighbours."""
+        """Settle these nodes there. Any others will be put beside their neighbours."""
         return replace(self._moved(centres), settled=frozenset(centres))
 
     def with_dragged(self, name: str, centre: complex) -> Layout:
@@ -85,7 +84,6 @@ class Layout:
         return replace(self._moved({name: centre}), dragged={**self.dragged, name: centre})
 
     def keeping(self, stays: Callable[[str], bool]) -> Layout:
-        """With nothing left of the nodes that do not stay."""
         kept = replace(
             self,
             centres={name: centre for name, centre in self.centres.items() if stays(name)},
@@ -98,7 +96,7 @@ class Layout:
     def arranged(
         self, names: Sequence[str], links: Sequence[Link], lanes: Sequence[Lane], *, window: bool
     ) -> Layout:
-        """With a place for each node and a route for each lane, changing as little as it can.
+        """Give each node a place and each lane a route, changing as little as possible.
 
         A `window` on a large graph keeps no places for other nodes.
         """
@@ -131,7 +129,7 @@ class Layout:
         return frames.zoom(high - low, self.frame)
 
     def tucked_in(self, names: Sequence[str]) -> Layout:
-        """With the curves that leave a frame around these nodes drawn closer to them."""
+        """Draw the curves that leave a frame around these nodes closer to them."""
         layout, index = self, {name: i for i, name in enumerate(names)}
         centres = np.array([self.centres[name] for name in names])
         obstacles = Obstacles(centres, self.sizes(names))
@@ -161,7 +159,7 @@ class Layout:
         return frames.corners(np.array(points), np.zeros(len(points)))
 
     def _moved(self, centres: Mapping[str, complex]) -> Layout:
-        """With these nodes elsewhere, and without the routes that led to their old places."""
+        """Move these nodes, and drop the routes that led to their old places."""
         routes = {
             lane: controls
             for lane, controls in self.routes.items()
@@ -216,7 +214,7 @@ class Layout:
     def _routed(
         self, names: Sequence[str], lanes: Sequence[Lane], guides: _Routes
     ) -> tuple[Layout, float]:
-        """With a route for each lane, and what the router holds against the new ones."""
+        """Give each lane a route, and return also the router's cost of the new ones."""
         proper = [lane for lane in lanes if lane[0] != lane[1]]
         routes = dict(self.routes)
         if self.disturbed:

@@ -51,7 +51,7 @@ def placements(
 
 
 def ease(sizes: Array, links: Sequence[Link], frame: complex) -> float:
-    """At least 1 if the frame has the area, the width and the height for a calm placement."""
+    """The result is at least 1 if the frame is large enough for a calm placement."""
     abreast = (np.sort(sizes.real)[-_ABREAST:] + GAP / 2).sum()
     layered = layers.depth(len(sizes), links) * (np.median(sizes.imag) + GAP) - GAP
     held = frames.times_held(frames.for_nodes(frame), complex(abreast, layered))
@@ -89,7 +89,7 @@ def _fitted(
     starts = [compaction.packed(drawing.centres, sizes, links, room.wanted) for drawing in drawings]
     # An edge that closes a cycle cannot point down, so it is not asked to.
     backward = {(b, a) for a, b, _ in down}
-    links = [(a, b, firmness * ((a, b) not in backward)) for a, b, firmness in links]
+    links = [(a, b, (firmness if (a, b) not in backward else 0)) for a, b, firmness in links]
     centres, crossings = untangled(starts, sizes, links, room.wanted)
     free = Placement(apart(centres, sizes), {})
     if not layered or not crossings or layered.crossings() > _HOPELESS * crossings:
@@ -109,7 +109,7 @@ def _squeezed(slots: Slots, room: frames.Room) -> Placement:
 
 
 def apart(centres: Array, sizes: Array, gap: float = 16) -> Array:
-    """With any box that the room could not hold moved to the nearest free spot."""
+    """Move any box that the room could not hold to the nearest free spot."""
     centres = centres.copy()
     for node in range(1, len(centres)):
         way, needed = centres[:node] - centres[node], (sizes[:node] + sizes[node]) / 2

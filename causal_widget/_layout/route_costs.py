@@ -105,7 +105,7 @@ class Obstacles:
         return bool(near.any())
 
     def in_sight(self, a: Any, b: Any, start: Array, end: Array) -> Flags:
-        """For each segment, whether it keeps out of every box but those of a and b."""
+        """Say for each segment whether it keeps out of every box but those of a and b."""
         begin, way = (p.astype(np.complex64)[:, None] for p in (start, end - start))
         longest = min(abs(way).max(initial=0), 8000)
         samples = int(longest / (1.5 * self.cell)) + 2
@@ -156,7 +156,7 @@ class DrawnEdges:
         del self._ports[a][edge], self._ports[b][edge]
 
     def met(self, edge: int, cells: Array) -> tuple[Array, Array]:
-        """For each row of cells: the other edges it crosses, and the samples that run along one."""
+        """Count for each row of cells the edges it crosses, and the samples that run along one."""
         bits = self._bits.take(cells)
         if edge in self._drawn:
             bits &= ~self._masks[edge % len(self._masks)]

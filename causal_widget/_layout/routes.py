@@ -116,11 +116,8 @@ def smoothed(start: complex, controls: Sequence[complex], end: complex) -> tuple
             fitted = fixed + amounts @ free
             target = points[abs(fitted[:, None] - points).argmin(axis=1)]
         outer = amounts[:2] * [leaving, arriving]
-        if (
-            abs(fitted - target).max() < _TOLERANCE
-            and (amounts[:2] > 0).all()
-            and abs(outer).min() > 10
-        ):
+        is_close = abs(fitted - target).max() < _TOLERANCE
+        if is_close and (amounts[:2] > 0).all() and abs(outer).min() > 10:
             inner = amounts[2:count] + 1j * amounts[count:]
             return tuple(np.rint([start + outer[0], *inner, end + outer[1]]).tolist())
     return tuple(controls)
@@ -161,7 +158,6 @@ class Detours:
             self.steps[a][b] = self.steps[b][a] = length
 
     def route(self, a: int, b: int) -> list[complex] | None:
-        """Control points from node a to node b."""
         path = self._search(a, b)
         if path is None:  # the ends lie in clusters that no short step joins
             corners = np.arange(len(self.obstacles.centres), len(self.points))

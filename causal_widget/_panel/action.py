@@ -74,6 +74,4 @@ def carry_out(
     result = chosen.function(state, context, **checked)
     if isinstance(result, Download) or chosen.keeps_alerts:
         return result
-    return result.changed(
-        alerts=tuple(a for a in result.session.alerts if a not in state.session.alerts)
-    )
+    return result.without_alerts(lambda alert: alert in state.session.alerts)

@@ -37,7 +37,6 @@ def rows_of(pair: AlignedPair, marked: Iterable[tuple[str, str]]) -> frozenset[i
 
 
 def mistakes(quiz: Quiz, card: Scorecard) -> dict[Question, Mistake]:
-    """What was wrong when Check was last pressed."""
     if quiz.answers is None:
         return {}
     pair, found = card.pair, dict[Question, Mistake]()
@@ -106,4 +105,4 @@ def _listed(pair: AlignedPair, rows: frozenset[int], side: str | None = None) ->
             f"{b} → {a}" if mark == "<--" else f"{a} {'→' if mark == '-->' else mark} {b}"
             for a, mark, b in edges
         ]
-    return ", ".join(texts + ["…"] * (len(rows) > _MOST_LISTED)) or Message("quiz.none")
+    return ", ".join(texts + (["…"] if len(rows) > _MOST_LISTED else [])) or Message("quiz.none")

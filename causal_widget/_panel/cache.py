@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from .._base.errors import GraphError, graph_error
 from .._base.messages import is_warning
@@ -9,17 +10,17 @@ from .._base.notes import graph_called
 from .._drawing import summary
 from .._drawing.view import View, ViewOptions
 from .._graph import marks
-from .._graph.levels import LEVELS
 from .._graph.shares import with_threshold
 from .._inputs.conventions import Reading
+from .._scores.evidence import Evidence
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from .._scores.tables import class_scores, score_against
 from .answers import rows_of
 from .memo import Identity, Memo
+from .result import ShownSides, shown_results, shown_spreads
 from .spotlight import spotlight
-from .stability import stability_of
 from .state import State
 
 _PARTS = ("added", "removed", "reversed", "changed")
@@ -27,7 +28,6 @@ LEADERBOARD_COLUMNS = ("shd", "precision", "recall", "f1", "jaccard", *_PARTS)
 
 
 def leaderboard_columns(state: State) -> list[str]:
-    """Those that the leaderboard shows."""
     shd, *rates = summary.headline_scores(state.compared.truth)
     return [shd, *_class_scores(state), *rates, *(_PARTS if state.compared.truth else _PARTS[2:])]
 
@@ -35,7 +35,7 @@ def leaderboard_columns(state: State) -> list[str]:
 def _class_scores(state: State) -> list[str]:
     reference = state.graphs[str(state.compared.reference)]
     pairs = ((reference, graph) for graph in state.graphs.values())
-    return [score.name for score in class_scores(pairs, LEVELS[state.compared.level])]
+    return [score.name for score in class_scores(pairs, state.level)]
 
 
 @dataclass(frozen=True)
@@ -50,31 +50,33 @@ class LeaderboardScores:
 def named(state: State, name: str, threshold: float, *, reused: bool = False) -> NamedGraph:
     title = summary.with_threshold(name, state.graphs[name], threshold)
     graph = with_threshold(state.graphs[name], threshold)
-    return NamedGraph.of(
-        graph, LEVELS[state.compared.level], title, graph_called(name), reused=reused
-    )
+    return NamedGraph.of(graph, state.level, title, graph_called(name), reused=reused)
 
 
 def card_against_reference(state: State, estimate: str) -> Scorecard:
     """Raises a GraphError if the two cannot be compared."""
-    assert state.compared.reference is not None
-    reference = named(state, *state.sides[0])
-    other = named(state, estimate, state.as_estimate(estimate))
-    pair = AlignedPair.of(
-        reference, other, LEVELS[state.compared.level], truth=state.compared.truth
-    )
-    if fits := state.fits_against_reference(estimate):
-        pair = pair.with_fits(fits)
-    said = [*filter(None, (result.annotations(state, pair) for result in state.shown_results))]
-    said += [] if state.is_concealed else stability_of(state, pair, estimate)
-    findings = state.findings_on([state.compared.reference, estimate])
-    return Scorecard(
-        replace(pair, findings=findings, annotations=tuple(said), spreads=state.shown_spreads)
-    )
+    pair = _bare_pair(state, estimate)
+    evidence = _evidence(state, estimate, pair)
+    return Scorecard(replace(pair, evidence=evidence, spreads=shown_spreads(state)))
+
+
+def _sides(state: State, estimate: str) -> ShownSides:
+    return state.sides[0], (estimate, state.as_estimate(estimate))
+
+
+def _bare_pair(state: State, estimate: str) -> AlignedPair:
+    reference, other = (named(state, *side) for side in _sides(state, estimate))
+    return AlignedPair.of(reference, other, state.level, truth=state.compared.truth)
+
+
+def _evidence(state: State, estimate: str, pair: AlignedPair) -> tuple[Evidence, ...]:
+    sides = _sides(state, estimate)
+    said = (result.evidence(state, sides, pair) for result in shown_results(state))
+    return tuple(sorted(chain(*said), key=lambda each: each.name))
 
 
 def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
-    """Of the reference and an estimate, after the one called `name` has been transposed."""
+    """Score the reference and an estimate after transposing the one called `name`."""
     entry, graph = state.entries[name], state.graphs[name]
     turned = replace(graph, edges=graph.edges.with_kinds(marks.MIRROR[graph.edges.kind]))
     state = replace(state.with_entries({name: replace(entry, reading=Reading(turned))}), results={})
@@ -82,7 +84,7 @@ def card_if_transposed(state: State, estimate: str, name: str) -> Scorecard:
 
 
 class Cache(Memo):
-    """Only a cache: every method gives the same answer for the same state."""
+    """Every method gives the same answer for the same state."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -93,15 +95,19 @@ class Cache(Memo):
         estimate = state.compared.estimate
         if state.compared.reference is None or estimate is None:
             return None
-        graphs = (
-            self.key(state, state.compared.reference),
-            _key(state, estimate, state.as_estimate(estimate)),
+        key = *(_key(state, *side) for side in _sides(state, estimate)), state.compared.truth
+        pair = self.remembered(f"pair of {slot}", key, lambda: _bare_pair(state, estimate))
+        # Any graph may change the evidence. If it has not, the card stays, with its scores.
+        about = *map(Identity, [pair, *state.graphs.values(), *shown_results(state)]), *state.graphs
+        evidence = self.remembered(
+            f"evidence of {slot}", about, lambda: _evidence(state, estimate, pair)
         )
-        found = state.findings, *state.fits_against_reference(estimate)
-        bootstraps = [(n, Identity(g)) for n, g in state.graphs.items() if state.is_stability(n)]
-        said = () if state.is_concealed else (*map(Identity, state.shown_results), *bootstraps)
-        key = graphs, state.compared.truth, bool(state.shown_spreads), said, *map(Identity, found)
-        return self.remembered(slot, key, lambda: card_against_reference(state, estimate))
+        spreads = shown_spreads(state)
+        return self.remembered(
+            slot,
+            (Identity(pair), evidence, spreads),
+            lambda: Scorecard(replace(pair, evidence=evidence, spreads=spreads)),
+        )
 
     def view(self, state: State) -> View | None:
         card = self.card(state)
@@ -148,7 +154,7 @@ class Cache(Memo):
             reference = named(state, *state.sides[0], reused=True)
             others = [named(state, name, state.as_estimate(name)) for name in stale]
             scores = [SCORES[name] for name in names]
-            rows = score_against(reference, others, scores, LEVELS[state.compared.level])
+            rows = score_against(reference, others, scores, state.level)
             for name, row in zip(stale, rows, strict=True):
                 values = dict(zip(names, row.values, strict=True))
                 if isinstance(row.result, GraphError):

@@ -74,7 +74,7 @@ class Settings:
 
     @property
     def for_parsing(self) -> tuple[object, ...]:
-        """Those that cannot be changed without the file itself."""
+        """These settings cannot be changed without the file itself."""
         return self.shape, self.encoding, self.weight, self.sheet
 
 
@@ -155,7 +155,6 @@ def from_upload(file: str, content: bytes, settings: Settings) -> Entry:
 
 
 def from_part(file: str, raw: Raw, settings: Settings) -> Entry:
-    """One of the several graphs in an upload."""
     return _read(Entry("upload", raw, settings), file)
 
 
@@ -309,7 +308,6 @@ def without_place(message: str) -> str:
 
 
 def cause_of(message: str) -> str:
-    """The catalogue entry that says what is wrong."""
     return getattr(without_place(message), "key", "")
 
 
@@ -326,7 +324,9 @@ def digest_of(raw: Raw) -> str:
         arrays = [*raw.edges.written(), raw.edges.weight]
     else:
         about = [raw.nodes.count, raw.nodes.labels, sorted(raw.roles.attributes().items())]
-        arrays = [raw.source, raw.target, raw.kinds, *[raw.weights] * (raw.weights is not None)]
+        arrays = [raw.source, raw.target, raw.kinds]
+        if raw.weights is not None:
+            arrays.append(raw.weights)
     digest = hashlib.sha256(json.dumps(about, default=int).encode())
     for array in arrays:  # NaN has many spellings
         digest.update(np.nan_to_num(np.asarray(array, "<f8"), nan=np.inf).tobytes())
@@ -334,7 +334,7 @@ def digest_of(raw: Raw) -> str:
 
 
 def is_same(a: MarkedGraph, b: MarkedGraph) -> bool:
-    """Equal, and with equal weights."""
+    """Say whether they are equal, and have equal weights."""
     if a is b:
         return True
     x, y = (np.sort(graph.edges.weight) for graph in (a, b))

@@ -1,6 +1,6 @@
 """Keeping a result for as long as what it follows from is unchanged."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -21,12 +21,12 @@ class Identity:
 
 class Memo:
     def __init__(self) -> None:
-        self._memory: dict[str, tuple[Hashable, Any]] = {}
+        self._memory: dict[str, tuple[object, Any]] = {}
 
-    def holds(self, slot: str, key: Hashable) -> bool:
+    def holds(self, slot: str, key: object) -> bool:
         return slot in self._memory and self._memory[slot][0] == key
 
-    def remembered(self, slot: str, key: Hashable, compute: Callable[[], T]) -> T:
+    def remembered(self, slot: str, key: object, compute: Callable[[], T]) -> T:
         """The slot's last result while its key is unchanged."""
         if not self.holds(slot, key):
             self._memory[slot] = key, compute()

@@ -1,10 +1,19 @@
 """Errors, warnings and notes in the panel's own words, each with the controls that fix it."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 from .._base.errors import GraphError
-from .._base.messages import Message, at, catalogue, is_warning, say, shareable, translate
+from .._base.messages import (
+    Message,
+    at,
+    catalogue,
+    control_of,
+    is_warning,
+    say,
+    shareable,
+    translate,
+)
 from .._base.notes import graph_called
 from .._graph.levels import EXACT, PAG, SUMMARY, is_lagged
 from .._graph.unnamed_nodes import is_unnamed
@@ -16,7 +25,7 @@ from .cache import LeaderboardScores, card_if_transposed
 from .doubtful_lists import is_held_back
 from .entries import cause_of, without_place
 from .state import Alert, State
-from .types import Action, Fix, Notice
+from .types import Action, Fix, Notice, Severity
 
 _MOST_NOTES = 30
 
@@ -30,9 +39,8 @@ _ONE_CLICK: dict[str, list[tuple[str, str]]] = {
     "error.stack": [("convention", "varlingam")],
     "error.matrix_or_edges": [("shape", "matrix"), ("shape", "edgelist")],
 }
-# The controls that a message can name. The first three need the graph's file.
+# The controls that need the graph's file.
 _FOR_FILES = ("encoding", "sheet", "weight_column")
-_CONTROLS = (*_FOR_FILES, "node_names", "convention", "replace")
 _ABOUT_A_COLUMN = (
     "warning.weight_column",
     "warning.dropped_rows",
@@ -94,11 +102,12 @@ def fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
     return {"label": say(label, state.language, **values), "action": action}
 
 
+def notice(text: str, *fixes: Fix, severity: Severity = "info") -> Notice:
+    return {"text": text, "severity": severity, "fixes": list(fixes)}
+
+
 def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False) -> Notice:
-    """A notice about any of these graphs."""
-    severity: Literal["error", "warning", "info", "note"]
-    severity = "warning" if is_warning(text) else "note"
-    severity = "error" if is_error else severity
+    severity: Severity = "error" if is_error else "warning" if is_warning(text) else "note"
     if cause_of(text) == "note.mostly_reversed":
         severity = "info"
     entry = state.entries.get(graphs[-1])
@@ -111,10 +120,7 @@ def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False
 
 
 def _control_named_in(text: str) -> str:
-    english = catalogue().get(f"in_panel.{cause_of(text)}", {}).get("en", "")
-    return next(
-        (control for control in _CONTROLS if say(f"ui.{control}", "en") in english), "replace"
-    )
+    return control_of(f"in_panel.{cause_of(text)}") or "replace"
 
 
 def needs_a_setting(error: str) -> bool:
@@ -132,7 +138,7 @@ def _fixes(state: State, text: str, graphs: list[str]) -> Iterator[Fix]:
         return
     if cause in ("warning.as_given", "warning.hidden_kept"):
         # Level exact would only advise this level again. PAG has room for hidden causes.
-        shown = [state.graphs[name] for name, _ in state.sides]
+        shown = state.shown.values()
         is_possible = state.compared.level != PAG.name and not any(map(PAG.ruled_out_by, shown))
         if is_possible and any(map(PAG.suits, shown)):
             yield from to_level(state, PAG.name)
@@ -218,19 +224,18 @@ def _graph_or_data(state: State, name: str) -> Notice:
 def _entry_error(state: State, name: str) -> Notice:
     if is_held_back(state.entries[name]):
         return _graph_or_data(state, name)
-    notice = _about(state, state.entries[name].error or "", [name], is_error=True)
+    about = _about(state, state.entries[name].error or "", [name], is_error=True)
     forget = fix(state, "ui.dismiss", call("forget_error", name=name))
     content = state.entries[name].content
     if name not in state.graphs and content and may_be_data(content):
-        notice["fixes"].append(fix(state, "ui.use_as_data", call("use_as_data", name=name)))
-    notice["fixes"].append(forget if name in state.graphs else _removal(state, name))
-    return notice
+        about["fixes"].append(fix(state, "ui.use_as_data", call("use_as_data", name=name)))
+    about["fixes"].append(forget if name in state.graphs else _removal(state, name))
+    return about
 
 
 def _of_alert(state: State, alert: Alert) -> Notice:
-    graphs = [
-        name for name in (state.compared.reference, alert.graph) if name in state.entries and name
-    ]
+    about = state.compared.reference, alert.graph
+    graphs = [name for name in about if name and name in state.entries]
     fixes = []
     if alert.discarded:
         fixes.append(fix(state, "ui.undo", call("restore", name=alert.discarded.name)))
@@ -262,7 +267,7 @@ def to_level(state: State, level: str) -> list[Fix]:
         is_usable = level == EXACT.name or not state.needs_exact
     key = "fix.exact" if level == EXACT.name else "fix.level"
     action = call("set_level", level=level)
-    return [fix(state, key, action, level=Message(f"level.{level}"))] * is_usable
+    return [fix(state, key, action, level=Message(f"level.{level}"))] if is_usable else []
 
 
 def news(state: State) -> list[Notice]:
@@ -273,29 +278,21 @@ def on_screen(
     state: State, card: Scorecard | None, failures: list[str], saving_problem: str | None
 ) -> list[Notice]:
     """The notices that last. `failures` are what went wrong in drawing this very state."""
-    chosen = [
-        name for name in (state.compared.reference, state.compared.estimate) if name is not None
-    ]
+    chosen = [name for name, _ in state.sides]
     notices = []
     for failure in failures:
-        notice = _about(state, failure, chosen or [""], is_error=True)
+        about = _about(state, failure, chosen or [""], is_error=True)
         cause = cause_of(failure)
-        has_fix = chosen and (
-            f"in_panel.{cause}" in catalogue() or cause == "error.level_ruled_out"
-        )
-        notices.append(notice if has_fix else notice | {"fixes": []})
+        has_fix = f"in_panel.{cause}" in catalogue() or cause == "error.level_ruled_out"
+        notices.append(about if chosen and has_fix else about | {"fixes": []})
     notices += [_entry_error(state, name) for name, entry in state.entries.items() if entry.error]
     if saving_problem:
-        text = worded(saving_problem, state.language)
-        notices.append({"text": text, "severity": "warning", "fixes": []})
+        notices.append(notice(worded(saving_problem, state.language), severity="warning"))
     if card:
         pair = card.pair
         # That many edges are reversed is a count too.
-        about_both = (
-            *pair.matching_notes,
-            *pair.share_notes,
-            *([pair.reversals.note] if pair.reversals and not state.is_concealed else []),
-        )
+        reversals = [pair.reversals.note] if pair.reversals and not state.is_concealed else []
+        about_both = *pair.matching_notes, *pair.share_notes, *reversals
         for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
             notes = graph.notes[:_MOST_NOTES]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]

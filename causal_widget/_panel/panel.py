@@ -16,6 +16,7 @@ import traitlets
 from .._api.comparison import Comparison
 from .._api.graph import Graph
 from .._api.knowledge import Knowledge, wrapped
+from .._api.wrapper import publish
 from .._base.errors import warn
 from .._base.file_output import extension, write_whole
 from .._base.types import Json, inner
@@ -27,6 +28,7 @@ from .action import Context, Download, carry_out
 from .controls import Controls, models_in
 from .entries import from_code
 from .notices import describe
+from .result import Opening
 from .results.knowledge import ShownKnowledge, knowledge_of
 from .saved.files import PanelFiles
 from .saved.format import EXTENSION
@@ -129,26 +131,18 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         # Bad input is refused before any widget exists, and before any file is written.
         self._files = PanelFiles(autosave)
         opened = startup.saved_panel_among(graphs, self._files)
-        result = startup.result_among(graphs)
-        given, brought = startup.opening([] if opened else graphs, result)
-        brought |= {} if data is None or opened else {"truth": False}
-        level, truth = (
-            level or brought.get("level"),
-            brought.get("truth") if truth is None else truth,
-        )
+        result, opening = startup.result_among(graphs) or (None, Opening({}))
+        given = [opening.graphs] if result else [] if opened else graphs
+        if truth is None:
+            truth = opening.truth if data is None or opened else False
         truth = None if truth is None else bool(truth)
         sources = name_arguments(given, names, truth=truth is not False)
         options = ReadingOptions.checked(nodes, convention, mutual, list(sources) or None, latent)
         entries = startup.read_arguments(sources, options, reference, estimate)
         autosaved = self._files.restore()
         if not (reference or estimate or autosaved or names):
-            reference, estimate = brought.get("pair", (None, None))
-        chosen = {
-            "level": level,
-            "view": view,
-            "lang": lang,
-            "truth": truth,
-        }
+            reference, estimate = opening.pair
+        chosen = {"level": level or opening.level, "view": view, "lang": lang, "truth": truth}
         state, inheritance = startup.first_state(
             entries, opened, autosaved, reference=reference, estimate=estimate, **chosen
         )
@@ -159,7 +153,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         state = startup.with_quiz(state, quiz, is_opened=opened is not None)
         self._context = Context(options)
         warn(startup.ignored_options(state, options, entries))
-        is_from_code = {state.compared.reference, state.compared.estimate} <= entries.keys()
+        is_from_code = {*state.compared.pair} <= entries.keys()
         if is_from_code and not autosaved and (card := self._context.cache.card(state)):
             warn(card.pair.warnings)
 
@@ -409,3 +403,6 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
     def __repr__(self) -> str:
         return f"ComparePanel(reference={self.reference!r}, estimate={self.estimate!r})"
+
+
+publish([ComparePanel, PanelTraits])

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from .._base.errors import GraphError
 from .action import Context, quiet_action
+from .result import results_in
 from .saved import decoder
 from .saved.encoder import pieces
 from .saved.merger import Inheritance, opened_over, under_code
@@ -60,9 +61,8 @@ def resend(state: State, context: Context) -> State:
 @quiet_action
 def recover(state: State, context: Context, key: str, last: bool, data: bytes = b"") -> State:
     """A piece of the copy `key`. Like an autosave, it joins the graphs that the code gives."""
-    if (
-        content := context.received(key, data, last=last)
-    ) is None or key in state.session.recovered:
+    content = context.received(key, data, last=last)
+    if content is None or key in state.session.recovered:
         return state
     copy = decoder.decoded(content)
     given = {n: e for n, e in state.entries.items() if e.given and not e.is_work(n)}
@@ -76,7 +76,7 @@ def recover(state: State, context: Context, key: str, last: bool, data: bytes = 
     merged = opened_over(
         under_code(copy, given, rereads=False), work if state.has_unsaved_work else work.as_saved()
     )
-    for result in state.results.values():
+    for result in results_in(state):
         merged = result.opened_in(merged)
     merged = Inheritance(copy, {name: state.choice(name) for name in SCORING}).checked(merged)
     return merged.changed(

@@ -2,62 +2,45 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
-from .._graph.model import MarkedGraph
-from .._scores.annotations import Annotations
-from .._scores.findings import Findings
-from .._scores.fits import Fit
+from .._scores.evidence import Evidence
 from .._scores.pair import AlignedPair
+from .state import State
+from .types import Notice
 
-if TYPE_CHECKING:
-    from .cache import Cache
-    from .saved.records import Reader
-    from .state import Section, State
-    from .types import Notice
+# The two graphs of a pair, each by its name and with its threshold.
+ShownSides = Sequence[tuple[str, float]]
 
 
-class Result(ABC):
-    """Each kind is one module in results/, and is listed in that folder's KINDS."""
+class Opening(NamedTuple):
+    """A panel starts with these graphs and choices, unless the code gives its own choices."""
+
+    graphs: Mapping[str, Any]
+    level: str | None = None
+    truth: bool | None = None
+    pair: tuple[str | None, str | None] = None, None
+
+
+class Result:
+    """Each kind is a subclass in one module of results/, and overrides only what it needs."""
 
     # Its name in a saved panel.
     key: ClassVar[str]
-    # Its own section of the Graphs tool, which `content` fills.
-    section: ClassVar[Section | None] = None
+
+    def __init_subclass__(cls) -> None:
+        KINDS[cls.key] = cls
 
     @classmethod
-    @abstractmethod
-    def of(cls, argument: object) -> Self | None:
-        """From an argument of ComparePanel, if that is a result of this kind."""
+    def of(cls, argument: object) -> tuple[Self, Opening] | None:
+        """Make one from an argument of ComparePanel, if that is a result of this kind."""
+        return None
 
     @classmethod
     def held_by(cls, state: State) -> Self | None:
         found = state.results.get(cls.key)
         return found if isinstance(found, cls) else None
-
-    def opening_graphs(self, argument: object) -> Mapping[str, MarkedGraph]:
-        """The graphs that a panel of that argument starts with."""
-        return {}
-
-    def opening_choices(self, argument: object) -> dict[str, Any]:
-        """The `level`, the `truth` and the `pair` of names, unless the code gives its own."""
-        return {}
-
-    def opened_in(self, state: State) -> State:
-        return state.with_result(self)
-
-    def carried_over(self, old: State, new: State) -> State:
-        """Into a saved panel that is opened in the place of `old`, and has no such result."""
-        return new.with_result(self)
-
-    def findings(self, state: State, names: Sequence[str]) -> Findings | None:
-        """If it applies to these graphs: the pairs that it marks, and its remarks on rows.
-
-        Figures, reports and tables that are saved carry them too.
-        """
-        return None
 
     @property
     def holds_data(self) -> bool:
@@ -69,33 +52,54 @@ class Result(ABC):
         """Whether running the cell again would not bring it back."""
         return False
 
-    def annotations(self, state: State, pair: AlignedPair) -> Annotations | None:
-        """What it says about single pairs of nodes, in pictures and lists."""
-        return None
+    def opened_in(self, state: State) -> State:
+        return state.with_result(self)
 
-    def spreads(self, state: State) -> Mapping[str, float]:
-        """The standard deviations of the nodes, if it knows them."""
-        return {}
+    def carried_over(self, old: State, new: State) -> State:
+        """Put it into a saved panel that is opened in the place of `old`."""
+        return new.with_result(self)
 
     def applied_to(self, state: State) -> State:
-        """After every change."""
+        """This is called after every change."""
         return state
 
-    def fit(self, state: State, name: str, threshold: float) -> Fit | None:
-        """What it says about one graph, which goes wherever that graph is drawn or saved."""
-        return None
+    def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> Sequence[Evidence]:
+        """Say what it knows of the pair. That goes wherever the pair is drawn, listed or saved."""
+        return ()
+
+    def spreads(self, state: State) -> Mapping[str, float]:
+        """Return the standard deviations of the nodes, if it knows them."""
+        return {}
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         return []
 
-    def content(self, state: State, cache: Cache) -> Any:
+    def record(self, state: State) -> bytes | None:
+        """Return its part of a saved panel as JSON, if it has one. That holds no rows of data."""
         return None
 
-    @abstractmethod
-    def record(self, state: State) -> bytes:
-        """Its part of a saved panel, as JSON. It must hold no rows of data."""
-
     @classmethod
-    @abstractmethod
-    def from_record(cls, record: bytes, reader: Reader, state: State) -> Self:
-        """`state` is the rest of that panel. The record is untrusted."""
+    def from_record(cls, record: bytes, reader: Any, state: State) -> Self:
+        """The record is untrusted. `reader` makes its graphs, and `state` is the panel so far."""
+        raise NotImplementedError
+
+
+KINDS: dict[str, type[Result]] = {}
+
+
+def results_in(state: State) -> list[Result]:
+    return [each for each in state.results.values() if isinstance(each, Result)]
+
+
+def shown_results(state: State) -> list[Result]:
+    """A quiz hides them all."""
+    return [] if state.is_concealed else results_in(state)
+
+
+def known_spreads(state: State) -> Mapping[str, float]:
+    """Return the nodes' standard deviations, if a result knows the data."""
+    return next(filter(None, (result.spreads(state) for result in shown_results(state))), {})
+
+
+def shown_spreads(state: State) -> Mapping[str, float]:
+    return known_spreads(state) if state.display.standardised and state.display.weights else {}

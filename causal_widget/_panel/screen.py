@@ -1,7 +1,8 @@
 """The whole screen, from a state."""
 
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, get_args
 
+from .._base.abbreviation import first_few
 from .._drawing import dialog, view
 from .._drawing.dialog import score_dialog
 from .._drawing.scene import ViewScene, scene_of
@@ -12,6 +13,7 @@ from .._scores.registry import SCORES
 from . import notices
 from .cache import Cache
 from .memo import Identity
+from .result import shown_results
 from .saved.files import PanelFiles
 from .state import EditMode, State, Tool
 from .tools import adjust, edit, effect, save
@@ -75,12 +77,12 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
             drawing = _drawing(state, cache, view)
             sheet = None if state.is_concealed else _sheet(cache, view)
             answers = effect.in_sight(state, cache, view)
-            answers += [n for each in state.shown_results for n in each.notices(state, view.pair)]
+            answers += [n for each in shown_results(state) for n in each.notices(state, view.pair)]
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
         view = drawing = sheet = None
         failures.append(notices.describe(error))
-    offered: list[Tool] = ["differences", "adjust", "edit", "graphs", "save"]
+    offered: list[Tool] = [tool for tool in get_args(Tool) if tool != "quiz"]
     if view is None:
         offered = ["adjust", "graphs", "save"] if state.entries else ["adjust", "graphs"]
     elif state.quiz:
@@ -91,10 +93,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
     except (Exception, KeyboardInterrupt) as error:
         failures.append(notices.describe(error))
     names, lang = list(state.graphs), state.language
-    reference, estimate = (
-        -1 if n is None else names.index(n)
-        for n in (state.compared.reference, state.compared.estimate)
-    )
+    reference, estimate = (-1 if n is None else names.index(n) for n in state.compared.pair)
     work = [name for name in names if state.entries[name].is_work(name)] or names
     status: Status = {
         "picked": (reference, estimate),
@@ -115,31 +114,18 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
         "advice": _advice(state, cache, view),
         "tools": offered,
         "unsaved": state.has_unsaved_work,
-        "work": work[:_MOST_NAMES_OF_WORK] + ["…"] * (len(work) > _MOST_NAMES_OF_WORK),
+        "work": first_few(work, _MOST_NAMES_OF_WORK),
         "recovered": list(state.session.recovered),
         "mostBytes": LIMITS["bytes"],
     }
-    chrome = cache.remembered(
-        "chrome",
-        (lang, state.compared.truth),
-        lambda: dialog.chrome(lang, truth=state.compared.truth),
-    )
-    return {
-        "chrome": chrome,
-        "drawing": drawing,
-        "sheet": sheet,
-        "status": status,
-        "tool": tool,
-    }
+    truth = state.compared.truth
+    chrome = cache.remembered("chrome", (lang, truth), lambda: dialog.chrome(lang, truth=truth))
+    return {"chrome": chrome, "drawing": drawing, "sheet": sheet, "status": status, "tool": tool}
 
 
 def _advice(state: State, cache: Cache, view: View | None) -> Notice | None:
     card = view.card if view else None
-    chosen = tuple(
-        cache.key(state, name)
-        for name in (state.compared.reference, state.compared.estimate)
-        if name
-    )
+    chosen = tuple(cache.key(state, name) for name in state.shown)
     key = chosen, Identity(card), tuple(state.graphs), state.language, state.is_concealed
     return cache.remembered("advice", (key, state.needs_exact), lambda: advice(state, card))
 
@@ -160,12 +146,8 @@ def _sheet(cache: Cache, view: View) -> ScoreDialog:
 
 
 def _other_extent(state: State, shown: View | None) -> Literal["whole", "part"] | None:
-    if (
-        shown is None
-        or state.display.view == "matrix"
-        or not state.extent.crowded
-        or state.is_concealed
-    ):
+    has_window = state.display.view != "matrix" and state.extent.crowded
+    if shown is None or not has_window or state.is_concealed:
         return None
     if state.extent.wants_whole:
         return "part"

@@ -72,9 +72,7 @@ def adjusted(state: State, memo: Memo, card: Scorecard) -> Adjustment | str | No
             reason: str = error.args[0]
             return reason
 
-    return memo.remembered(
-        "adjustment", (Identity(card), state.chosen.exposure, state.chosen.outcome), compute
-    )
+    return memo.remembered("adjustment", (Identity(card), state.chosen.ends), compute)
 
 
 def shown_set(state: State, found: Adjustment) -> int | None:

@@ -26,7 +26,7 @@ def greet(state: State, context: Context, language: str) -> State:
 
 @quiet_action
 def ping(state: State, context: Context) -> State:
-    """Its answer tells the browser that an ipywidgets control has been heard."""
+    """The answer tells the browser that an ipywidgets control has been heard."""
     return state
 
 
@@ -41,23 +41,16 @@ def pick(
 ) -> State:
     """Choosing the graph that is on the other side swaps the two."""
     check_option(side, name, state.graphs)
-    if side == "reference":
-        state = state.changed(chosen_reference=name)
-        is_other, chosen = (
-            name == state.compared.estimate,
-            state.with_pair(name, state.compared.estimate),
-        )
-    else:
-        is_other, chosen = (
-            name == state.compared.reference,
-            state.with_pair(state.compared.reference, name),
-        )
-    return swap(state, context) if is_other else chosen
+    reference, estimate = state.compared.pair
+    if side == "estimate":
+        return swap(state, context) if name == reference else state.with_pair(reference, name)
+    state = state.changed(chosen_reference=name)
+    return swap(state, context) if name == estimate else state.with_pair(name, estimate)
 
 
 @action
 def swap(state: State, context: Context) -> State:
-    reference, estimate = state.compared.reference, state.compared.estimate
+    reference, estimate = state.compared.pair
     if reference is None or estimate is None:
         return state
     kept = state.as_estimate(estimate)
@@ -77,7 +70,7 @@ def show_pair(state: State, context: Context, reference: str, estimate: str) -> 
         chosen_reference=state.usual_reference or state.compared.reference,
         reference_threshold=state.threshold_of(reference),
         threshold=state.threshold_of(estimate)
-        if state.is_weighted(estimate) and not state.is_stability(estimate)
+        if state.is_weighted(estimate) and not state.has_share_threshold(estimate)
         else state.compared.threshold,
     )
 
@@ -98,11 +91,8 @@ def focus(state: State, context: Context, name: str | None) -> State:
     """In a window, focusing on a node also brings in more of its neighbours."""
     view = context.cache.shown(state)
     state = state.unlit().changed(focus=name, selection=(), query="", page=0)
-    if (
-        not view.is_windowed
-        or name not in (state.extent.window or ())
-        or name not in view.pair.index
-    ):
+    is_in_window = view.is_windowed and name in (state.extent.window or ())
+    if not is_in_window or name not in view.pair.index:
         return state  # a window then opens around a node that lies outside it
     nodes = expanded(view.pair, view.shown_nodes, view.pair.index[name])
     return state.changed(window=tuple(view.pair.nodes[i] for i in nodes))
@@ -111,13 +101,8 @@ def focus(state: State, context: Context, name: str | None) -> State:
 @action
 def show_all(state: State, context: Context) -> State:
     """Undo the filter, the focus, the search and any spotlight."""
-    if (
-        state.chosen.only
-        or state.chosen.focus is not None
-        or state.chosen.effect
-        or state.chosen.cell
-        or state.chosen.tracing
-    ):
+    chosen = state.chosen
+    if chosen.only or chosen.focus is not None or chosen.effect or chosen.cell or chosen.tracing:
         state = isolate(state, context, None)
     return state.unlit().changed(focus=None, selection=(), query="", page=0)
 

@@ -3,27 +3,23 @@
 import os
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
-from .._api.comparison import Comparison
-from .._api.stability import Stability
 from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing, quote
 from .._base.notes import graph_called
-from .._base.types import inner
 from .._drawing.page_fit import checked_positions
 from .._graph.hidden_nodes import check_hidden
-from .._graph.model import MarkedGraph
+from .._graph.model import graph_in
 from .._graph.nodes import Nodes, node_name
 from .._inputs.knowledge import names_in
 from .._inputs.libraries import is_result
 from .._inputs.sources import ReadingOptions, graphs_in, is_whole_graph, stem
 from .._layout.layout import Layout
-from .._scores.pair import AlignedPair
 from .._stats.data_table import DataTable
 from .entries import Entry, Given, Settings, digest_of, from_code, unused_name
-from .result import Result
-from .results import KINDS
+from .result import KINDS, Opening, Result
 from .results.check import ShownCheck
 from .saved import decoder
 from .saved.files import PanelFiles
@@ -41,12 +37,6 @@ def name_arguments(graphs: Sequence[Any], names: Any, *, truth: bool) -> dict[st
     if len(named) != len(titles) or len(set(titles)) < len(titles) or isinstance(names, set):
         raise graph_error("error.names_for_each", count=len(named), value=quote(names))
     return dict(zip(titles, named.values(), strict=True))
-
-
-def by_titles(pair: AlignedPair) -> dict[str, MarkedGraph]:
-    """A comparison's graphs, with their edges as they were before its level."""
-    first, second = map(str, pair.titles)
-    return {first: pair.given.reference, unused_name(second, [first]): pair.given.estimate}
 
 
 def _by_own_names(graphs: Sequence[Any], roles: tuple[str, str]) -> dict[str, Any]:
@@ -82,26 +72,15 @@ def saved_panel_among(graphs: Sequence[Any], files: PanelFiles) -> State | None:
     )
 
 
-def result_among(arguments: Sequence[Any]) -> Result | None:
-    """A study, a test or the like, which has to be the only argument."""
-    found = [(each, result) for each in arguments for kind in KINDS if (result := kind.of(each))]
-    if found and len(arguments) > 1:
-        raise graph_error("error.result_alone", kind=type(found[0][0]).__name__)
-    return found[0][1] if found else None
-
-
-def opening(
-    arguments: Sequence[Any], result: Result | None
-) -> tuple[Sequence[Any], dict[str, Any]]:
-    """The graphs to read, and the choices that a result or a Comparison brings along."""
-    if result:
-        return [result.opening_graphs(arguments[0])], result.opening_choices(arguments[0])
-    if len(arguments) == 1 and isinstance(arguments[0], Comparison):
-        pair = inner(arguments[0]).pair
-        return [by_titles(pair)], {"level": pair.level.name, "truth": pair.truth}
-    if len(arguments) == 1 and isinstance(stable := arguments[0], Stability):
-        return [{"resample 1": stable.graphs[0], "stability": stable}], {"truth": False}
-    return arguments, {}
+def result_among(arguments: Sequence[Any]) -> tuple[Result, Opening] | None:
+    """Find a study, a test or the like. Unless it is a graph too, it must be the only argument."""
+    for argument, kind in product(arguments, KINDS.values()):
+        found: tuple[Result, Opening] | None = kind.of(argument)
+        if found and len(arguments) == 1:
+            return found
+        if found and not graph_in(argument):
+            raise graph_error("error.result_alone", kind=type(argument).__name__)
+    return None
 
 
 def ignored_options(state: State, options: ReadingOptions, given: Container[str]) -> list[str]:
@@ -109,9 +88,7 @@ def ignored_options(state: State, options: ReadingOptions, given: Container[str]
     warnings: list[str] = []
     for option in ("nodes", "convention", "mutual", "latent"):
         lacking = []
-        for name in dict.fromkeys(
-            filter(None, (state.compared.reference, state.compared.estimate))
-        ):
+        for name in state.shown:
             entry = state.entries[name]
             ways = (Settings.of(options, name, is_reference=side) for side in (True, False))
             asked = [_comparable(vars(way)[option]) for way in ways]
@@ -172,9 +149,10 @@ def first_state(
         check_choice(name, given[name], state.graphs)
     reference, estimate = given.pop("reference", None), given.pop("estimate", None)
     # A saved choice gives way where the code has put that graph on the other side.
+    left, right = state.compared.pair
     pair = (
-        reference or (None if state.compared.reference == estimate else state.compared.reference),
-        estimate or (None if state.compared.estimate == reference else state.compared.estimate),
+        reference or (None if left == estimate else left),
+        estimate or (None if right == reference else right),
     )
     given["chosen_reference"] = reference or state.compared.chosen_reference
     return state.with_pair(*pair).changed(**given).with_pickers_filled(), inheritance

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from itertools import filterfalse
+from typing import Any, ClassVar, Literal, Protocol
 
 from .._drawing.arrangement import PART_FRAME
 from .._drawing.types import Filter
+from .._graph.levels import LEVELS, Level
 from .._graph.model import MarkedGraph
 from .._graph.shares import with_threshold
 from .._graph.stability import MAJORITY
 from .._layout.layout import Layout
 from .._scores.confusion import By, Of
-from .._scores.findings import Findings
-from .._scores.fits import Fit
 from .entries import Entry, Given
 from .memo import Identity
-from .result import Result
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
-Section = Literal["runs", "fit", "data", "files", "leaderboard", "distances", "stability"]
+Section = Literal["runs", "fit", "data", "files", "leaderboard", "distances", "edges"]
 Listing = Literal["claims", "edges", "confusion", "breakdown", "effect"]
 Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]
@@ -29,6 +28,15 @@ Mark = Literal["-->", "---", "<->", "o->", "o-o", "o--"]
 
 # The choices that change scores.
 SCORING = ("level", "threshold", "reference_threshold", "share_threshold", "truth")
+
+
+class Held(Protocol):
+    """This is all that the state knows of a result. `result.py` has the rest."""
+
+    key: ClassVar[str]
+
+    @property
+    def is_work(self) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +82,6 @@ class Quiz:
 
 @dataclass(frozen=True, eq=False)
 class Compared:
-    """What is compared."""
-
     reference: str | None = None
     estimate: str | None = None
     # The graph that was last named as the reference. A swap or a table only shows another there.
@@ -84,15 +90,17 @@ class Compared:
     # `threshold` applies to every graph but the reference, which has one only if a swap brought it.
     threshold: float = 0.0
     reference_threshold: float = 0.0
-    # A bootstrap's graph has this one instead, on either side.
+    # A graph that comes with the support of its edges has this one instead, on either side.
     share_threshold: float = MAJORITY
     truth: bool = True
+
+    @property
+    def pair(self) -> tuple[str | None, str | None]:
+        return self.reference, self.estimate
 
 
 @dataclass(frozen=True, eq=False)
 class Display:
-    """How it is drawn."""
-
     view: str = "side_by_side"
     highlight: bool = True
     weights: bool = False
@@ -118,6 +126,10 @@ class Chosen:
     outcome: str | None = None
     tracing: bool = False
     chosen_set: int | None = None
+
+    @property
+    def ends(self) -> tuple[str | None, str | None]:
+        return self.exposure, self.outcome
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +170,9 @@ class Tools:
     run: int | None = None
     run_names: tuple[str, ...] = ()
 
+    def shows(self, listing: Listing) -> bool:
+        return self.tool == "differences" and self.listing == listing
+
 
 @dataclass(frozen=True, eq=False)
 class Session:
@@ -176,7 +191,7 @@ class State:
     entries: Mapping[str, Entry] = field(default_factory=dict)
     # The graphs that the code gave, and that were taken out.
     removed: frozenset[Given] = frozenset()
-    results: Mapping[str, Result] = field(default_factory=dict)
+    results: Mapping[str, Held] = field(default_factory=dict)
     quiz: Quiz | None = None
     compared: Compared = field(default_factory=Compared)
     display: Display = field(default_factory=Display)
@@ -186,7 +201,7 @@ class State:
     session: Session = field(default_factory=Session)
 
     def changed(self, **values: Any) -> State:
-        """With these fields replaced, in whichever group each is."""
+        """Replace these fields, in whichever group each is."""
         changes: dict[str, Any] = {}
         for name, value in values.items():
             if group := _GROUP_OF.get(name):
@@ -198,7 +213,7 @@ class State:
         """A field of any group, by the name that traits and saved panels know it by."""
         return getattr(vars(self)[_GROUP_OF[name]], name)
 
-    def with_result(self, result: Result) -> State:
+    def with_result(self, result: Held) -> State:
         return replace(self, results={**self.results, result.key: result})
 
     def without_result(self, key: str) -> State:
@@ -207,6 +222,15 @@ class State:
     @cached_property
     def graphs(self) -> dict[str, MarkedGraph]:
         return {name: e.reading.graph for name, e in self.entries.items() if e.reading}
+
+    @property
+    def shown(self) -> dict[str, MarkedGraph]:
+        """These are the graphs on screen, the left one first."""
+        return {name: self.graphs[name] for name in self.compared.pair if name in self.graphs}
+
+    @property
+    def level(self) -> Level:
+        return LEVELS[self.compared.level]
 
     @property
     def language(self) -> str:
@@ -241,34 +265,23 @@ class State:
     @property
     def is_editing(self) -> bool:
         """Whether clicks in the picture change the estimate."""
-        return (
-            self.tools.tool == "edit"
-            and self.entries.get(self.compared.estimate or "", _NONE).origin == "edit"
-        )
+        estimate = self.entries.get(self.compared.estimate or "", _NONE)
+        return self.tools.tool == "edit" and estimate.origin == "edit"
 
     @property
     def needs_exact(self) -> bool:
         """Whether the open tool works only at that level."""
-        tools = self.tools
-        return tools.tool == "edit" or (tools.tool, tools.listing) == ("differences", "effect")
+        return self.tools.tool == "edit" or self.tools.shows("effect")
 
     @property
     def work(self) -> Hashable:
         """What a user would miss. Which tool is open, or what is selected, is no part of it."""
+        layouts = self.extent.layout, self.extent.window_layout
         return (
             tuple((name, Identity(graph)) for name, graph in self.graphs.items()),
-            tuple(
-                tuple(each.dragged.items())
-                for each in (self.extent.layout, self.extent.window_layout)
-            ),
-            (
-                self.compared.reference,
-                self.compared.estimate,
-                self.display.view,
-                self.display.weights,
-            ),
+            tuple(tuple(layout.dragged.items()) for layout in layouts),
+            (self.compared.pair, self.display.view, self.display.weights, self.quiz),
             tuple(self.choice(name) for name in SCORING),
-            self.quiz,
             tuple(Identity(result) for result in self.results.values() if result.is_work),
         )
 
@@ -281,27 +294,6 @@ class State:
             )
         return self.work != self.session.saved_work
 
-    @cached_property
-    def findings(self) -> Findings | None:
-        """Those that apply to the pair on screen."""
-        return self.findings_on([name for name, _ in self.sides])
-
-    def findings_on(self, names: Sequence[str]) -> Findings | None:
-        return next(filter(None, (each.findings(self, names) for each in self.shown_results)), None)
-
-    @property
-    def shown_results(self) -> Iterable[Result]:
-        return () if self.is_concealed else self.results.values()
-
-    @property
-    def known_spreads(self) -> Mapping[str, float]:
-        """The nodes' standard deviations, if a result knows the data."""
-        return next(filter(None, (result.spreads(self) for result in self.shown_results)), {})
-
-    @property
-    def shown_spreads(self) -> Mapping[str, float]:
-        return self.known_spreads if self.display.standardised and self.display.weights else {}
-
     @property
     def sides(self) -> list[tuple[str, float]]:
         """The graphs on screen, each with its threshold."""
@@ -309,35 +301,30 @@ class State:
         both = (reference, self.threshold_of(reference)), (estimate, self.as_estimate(estimate))
         return [(name, threshold) for name, threshold in both if name is not None]
 
-    def fits_against_reference(self, estimate: str) -> list[Fit]:
-        """What data say of the two, if there are any."""
-        sides = self.sides[0], (estimate, self.as_estimate(estimate))
-        return [fit for r in self.shown_results for side in sides if (fit := r.fit(self, *side))]
-
     def is_weighted(self, name: str | None) -> bool:
         return name in self.graphs and self.graphs[name].edges.weights is not None
 
-    def is_stability(self, name: str | None) -> bool:
+    def has_share_threshold(self, name: str | None) -> bool:
         return self.entries.get(name or "", _NONE).support is not None
 
     def threshold_of(self, name: str | None) -> float:
         """The threshold that a graph has in the tables: 0 if it has no weights."""
-        if name == self.compared.reference and not self.is_stability(name):
-            return self.compared.reference_threshold * self.is_weighted(name)
+        if name == self.compared.reference and not self.has_share_threshold(name):
+            return self.compared.reference_threshold if self.is_weighted(name) else 0.0
         return self.as_estimate(name)
 
     def as_estimate(self, name: str | None) -> float:
         """The threshold that it has on the right."""
-        if self.is_stability(name):
+        if self.has_share_threshold(name):
             return self.compared.share_threshold
-        return self.compared.threshold * self.is_weighted(name)
+        return self.compared.threshold if self.is_weighted(name) else 0.0
 
     @property
     def slider(self) -> str:
         """The field that the slider and the trait `threshold` stand for."""
         reference, estimate = self.compared.reference, self.compared.estimate
         moved = estimate if self.is_weighted(estimate) else reference
-        return "share_threshold" if self.is_stability(moved) else "threshold"
+        return "share_threshold" if self.has_share_threshold(moved) else "threshold"
 
     def trait(self, name: str) -> Any:
         return self.choice(self.slider if name == "threshold" else name)
@@ -346,47 +333,36 @@ class State:
         return self.changed(**{self.slider: threshold})
 
     def as_given_out(self, name: str) -> MarkedGraph:
-        """A bootstrap's graph is nothing without its threshold. Others are as they were read."""
-        return with_threshold(self.graphs[name], self.as_estimate(name) * self.is_stability(name))
+        """A graph of shares is nothing without its threshold. Others are as they were read."""
+        threshold = self.as_estimate(name) if self.has_share_threshold(name) else 0.0
+        return with_threshold(self.graphs[name], threshold)
 
     def with_shown_layout(self, layout: Layout) -> State:
         if layout is self.shown_layout:
             return self
-        return (
-            self.changed(layout=layout) if self.shows_whole else self.changed(window_layout=layout)
-        )
+        return self.changed(**{"layout" if self.shows_whole else "window_layout": layout})
 
     def with_entries(self, entries: Mapping[str, Entry]) -> State:
-        """With these added, or in the place of those of the same names."""
         return replace(self, entries={**self.entries, **entries})
 
     def with_alert(self, alert: Alert) -> State:
         return self.changed(alerts=(*self.session.alerts, alert))
 
+    def without_alerts(self, is_unwanted: Callable[[Alert], object]) -> State:
+        return self.changed(alerts=tuple(filterfalse(is_unwanted, self.session.alerts)))
+
     def without_news_of(self, name: str) -> State:
         def is_about(alert: Alert) -> bool:
             return name in (alert.graph, alert.duplicates, alert.discarded and alert.discarded.name)
 
-        return self.changed(
-            alerts=tuple(alert for alert in self.session.alerts if not is_about(alert))
-        )
+        return self.without_alerts(is_about)
 
     def with_pickers_filled(self) -> State:
-        """With a graph for each picker that has none, while there are graphs to spare."""
-        free = (
-            name
-            for name in self.graphs
-            if name not in (self.compared.reference, self.compared.estimate)
-        )
-        reference = (
-            self.compared.reference if self.compared.reference in self.graphs else next(free, None)
-        )
-        estimate = (
-            self.compared.estimate if self.compared.estimate in self.graphs else next(free, None)
-        )
-        if (
-            reference is None and self.compared.reference is not None
-        ):  # the last graph stays on the left
+        """Put a graph in each picker that has none, while there are graphs to spare."""
+        pair = self.compared.pair
+        free = (name for name in self.graphs if name not in pair)
+        reference, estimate = (name if name in self.graphs else next(free, None) for name in pair)
+        if reference is None and pair[0] is not None:  # the last graph stays on the left
             reference, estimate = estimate, None
         return self.with_pair(reference, estimate)
 
@@ -394,18 +370,14 @@ class State:
         state = self.changed(reference=reference, estimate=estimate)
         if reference != self.compared.reference:
             state = state.changed(reference_threshold=0.0)
-        return (
-            state
-            if {reference, estimate} == {self.compared.reference, self.compared.estimate}
-            else state.reopened()
-        )
+        return state if {reference, estimate} == {*self.compared.pair} else state.reopened()
 
     def reopened(self) -> State:
-        """For other graphs than before, whose differences lie elsewhere."""
+        """Reset the view for other graphs than before, whose differences lie elsewhere."""
         return self.changed(crowded=None, window=None)
 
     def unlit(self) -> State:
-        """Without whatever has put part of the picture in the spotlight."""
+        """Switch off whatever has put part of the picture in the spotlight."""
         quiz = self.quiz and replace(self.quiz, shown=None)
         return self.changed(effect=None, cell=None, tracing=False, quiz=quiz)
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NewType, NotRequired, TypedDict
 # One of the actions, with its arguments, as the browser sends it.
 Action = NewType("Action", dict[str, Any])
 
+Severity = Literal["error", "warning", "info", "note"]
 ROWS_PER_PAGE = 50
 
 
@@ -19,7 +20,7 @@ class Notice(TypedDict):
     """Notes fold into a count. The others stay in sight."""
 
     text: str
-    severity: Literal["error", "warning", "info", "note"]
+    severity: Severity
     fixes: list[Fix]
     # Small print.
     detail: NotRequired[str]

@@ -13,6 +13,9 @@ from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
 from .._scores.scorecard import Scorecard
 from .cache import Cache
+from .result import results_in
+from .results.bootstrap import ShownBootstraps
+from .results.check import ShownCheck
 from .spotlight import breakdowns_of, rows_in_cell
 from .state import State, Tool
 from .tools.order import orders_for
@@ -20,7 +23,9 @@ from .tools.order import orders_for
 
 def normalize_state(state: State, cache: Cache, before: Scorecard | None = None) -> State:
     """The state as it can be shown. `before` is the comparison that was on screen, if any."""
-    for result in state.results.values():
+    if not ShownBootstraps.held_by(state):
+        state = state.with_result(ShownBootstraps())
+    for result in results_in(state):
         state = result.applied_to(state)
     try:
         card = cache.card(state)
@@ -30,18 +35,24 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
     if is_new:
         state = state.changed(effect=None, chosen_set=None)
     if card is None:
-        is_empty = state.compared.estimate is None or state.compared.reference is None
-        return (
-            state.changed(tool="graphs")
-            if is_empty and state.tools.tool not in ("adjust", "save")
-            else state
-        )
+        needs_graphs = None in state.compared.pair and state.tools.tool not in ("adjust", "save")
+        return state.changed(tool="graphs") if needs_graphs else state
+    state = _without_stale_choices(state, cache, card, is_new=is_new)
+    if state.drawn_view != "matrix":
+        state = _with_extent_decided(state, cache.shown(state))
+    view = cache.shown(state)
+    if view.is_windowed:
+        state = _with_window(state, view, is_new=is_new)
+    return state.with_shown_layout(lay_out(cache.shown(state), state.shown_layout))
+
+
+def _without_stale_choices(state: State, cache: Cache, card: Scorecard, *, is_new: bool) -> State:
     if state.is_concealed:
         # A filter, or a window on the differences, would give them away.
         tool: Tool | None = "quiz" if state.tools.tool else None
         state = state.changed(only=None, effect=None, selection=(), wants_whole=True, tool=tool)
         state = state.changed(cell=None, tracing=False)
-    if state.tools.listing == "claims" and not card.pair.fits:
+    if state.tools.listing == "claims" and not ShownCheck.is_shown(state):
         state = state.changed(listing="edges")
     if state.chosen.cell and not len(rows_in_cell(state, cache, card)):
         state = state.changed(cell=None)
@@ -49,20 +60,12 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
         state = state.changed(breakdown_by="node")
     if state.tools.order not in orders_for(state, card):
         state = state.changed(order="status")
-    if state.chosen.exposure is not None and state.chosen.exposure not in card.pair.index:
-        state = state.changed(exposure=None)
-    if state.chosen.outcome is not None and state.chosen.outcome not in card.pair.index:
-        state = state.changed(outcome=None)
-    if state.chosen.focus is not None and state.chosen.focus not in card.pair.index:
-        state = state.changed(focus=None)
+    for role in ("exposure", "outcome", "focus"):
+        if state.choice(role) is not None and state.choice(role) not in card.pair.index:
+            state = state.changed(**{role: None})
     if state.chosen.selection and not _still_applies(state, card, is_new=is_new):
         state = state.changed(selection=())
-    if state.drawn_view != "matrix":
-        state = _with_extent_decided(state, cache.shown(state))
-    view = cache.shown(state)
-    if view.is_windowed:
-        state = _with_window(state, view, is_new=is_new)
-    return state.with_shown_layout(lay_out(cache.shown(state), state.shown_layout))
+    return state
 
 
 def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
@@ -72,7 +75,7 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
     if len(state.chosen.selection) == 1:
         return state.is_editing and state.tools.edit_mode == "add"
     row = pair.row_of(*state.chosen.selection)
-    if pair.fits and state.tools.listing == "claims":  # every pair has a claim
+    if state.tools.listing == "claims":  # every pair has a claim
         return True
     if state.chosen.cell and not is_new:
         return row is not None
@@ -84,9 +87,8 @@ def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
 def _with_extent_decided(state: State, shown: View) -> State:
     if state.extent.wants_whole and shown.pair.size > view.MOST_NODES_ON_REQUEST:
         state = state.changed(wants_whole=False)
-    if state.extent.crowded or (
-        state.extent.crowded is False and not view.is_large(shown.pair, view.MOST_PAIRS)
-    ):
+    crowded = state.extent.crowded
+    if crowded or (crowded is False and not view.is_large(shown.pair, view.MOST_PAIRS)):
         return state
     layout = readable_whole(shown, state.extent.layout)
     return state.changed(crowded=layout is None, layout=layout or state.extent.layout)
@@ -95,11 +97,8 @@ def _with_extent_decided(state: State, shown: View) -> State:
 def _with_window(state: State, shown: View, *, is_new: bool) -> State:
     """The window stays put while it holds what is chosen, or else a fair share of differences."""
     pair, spotlight = shown.pair, shown.options.spotlight
-    chosen = [
-        pair.index[name]
-        for name in (*state.chosen.selection, state.chosen.focus)
-        if name is not None
-    ]
+    names = *state.chosen.selection, state.chosen.focus
+    chosen = [pair.index[name] for name in names if name is not None]
     chosen += (spotlight.foremost or sorted(spotlight.nodes)) if spotlight else []
     stays = any(name in pair.index for name in state.extent.window or ())
     stays &= set(chosen) <= set(shown.shown_nodes)
@@ -129,9 +128,7 @@ def _with_drags(part: View, fresh: Layout, state: State) -> Layout:
 def without_traces(state: State, before: State) -> State:
     """An upload that has gone takes along the names of the nodes that only it had."""
     kept = state.graphs.values()
-    uploads = (
-        each for name, each in before.graphs.items() if before.entries[name].origin != "code"
-    )
+    uploads = (g for name, g in before.graphs.items() if before.entries[name].origin != "code")
     present = set(map(id, kept))
     if not (gone := [graph for graph in uploads if id(graph) not in present]):
         return state
@@ -144,15 +141,9 @@ def without_traces(state: State, before: State) -> State:
     def stays(name: str | None) -> bool:
         return name is None or is_in(name, kept) or not is_in(name, gone)
 
-    chosen = (
-        *state.chosen.selection,
-        *(state.chosen.effect or ()),
-        *(state.chosen.cell or ()),
-        *(state.extent.window or ()),
-    )
-    if not all(
-        map(stays, (*chosen, state.chosen.focus, state.chosen.exposure, state.chosen.outcome))
-    ):
+    chosen = state.chosen
+    names = [*chosen.selection, *chosen.ends, chosen.focus, *(state.extent.window or ())]
+    if not all(map(stays, [*names, *(chosen.effect or ()), *(chosen.cell or ())])):
         state = state.unlit().changed(selection=(), window=None, focus=None)
         state = state.changed(exposure=None, outcome=None)
     layouts = state.extent.layout.keeping(stays), state.extent.window_layout.keeping(stays)

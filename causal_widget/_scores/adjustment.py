@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import islice
 from typing import Literal
 
@@ -56,7 +55,6 @@ class Adjustment:
 
     @property
     def is_right(self) -> bool:
-        """Whether the estimate leads to the reference's effect."""
         return self.verdict in ("valid", "no_effect")
 
     @property
@@ -173,11 +171,8 @@ def _to_orient(model: CausalModel) -> str:
 
 def _line(nodes: NodeSet, flaw: Flaw | None, reference: CausalModel) -> Message:
     names = reference.names
-    adjusting = (
-        Message("adjustment.adjusting", set=_braced(nodes, names))
-        if nodes
-        else Message("adjustment.not_adjusting")
-    )
+    key = "adjustment.adjusting" if nodes else "adjustment.not_adjusting"
+    adjusting = Message(key, set=_braced(nodes, names))
     if flaw is None:
         return Message("adjustment.line_valid", adjusting=adjusting)
     values = {"adjusting": adjusting, "path": reference.written(flaw.path)}
@@ -185,15 +180,11 @@ def _line(nodes: NodeSet, flaw: Flaw | None, reference: CausalModel) -> Message:
         kind = "selected" if flaw.node in reference.criterion.selected else flaw.kind
         return Message(f"adjustment.line_{kind}", node=names[flaw.node], **values)
     line = Message("adjustment.line_open", **values)
-    openings = (
-        Message(
-            "adjustment.collider" if len(branch) == 1 else "adjustment.below_collider",
-            collider=names[branch[0]],
-            node=names[branch[-1]],
-        )
-        for branch in flaw.branches
-    )
-    return reduce(lambda a, b: Message("adjustment.then", first=a, second=b), openings, line)
+    for branch in flaw.branches:
+        key = "adjustment.collider" if len(branch) == 1 else "adjustment.below_collider"
+        opening = Message(key, collider=names[branch[0]], node=names[branch[-1]])
+        line = Message("adjustment.then", first=line, second=opening)
+    return line
 
 
 def _remarks(

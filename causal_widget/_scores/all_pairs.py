@@ -77,7 +77,7 @@ def _ranges(graphs: Sequence[Edges]) -> list[tuple[int, int]]:
 
 
 def _entries(graphs: Sequence[Edges], low: int, high: int) -> tuple[Ints, Ints, Ints]:
-    """For each pair in a range and graph that joins it: the graph, the pair and its mask."""
+    """List the graph, the pair and its mask wherever a graph joins a pair in this range."""
     pairs, masks = [], []
     for own_pairs, own_masks in (edges.by_pair for edges in graphs):
         start, stop = own_pairs.searchsorted((low, high))

@@ -36,19 +36,18 @@ class Possible:
 
     @property
     def pairs(self) -> int:
-        """Of two distinct nodes."""
         return self.size**2 * self.lags + self.size * (self.size - 1) // 2
 
     @property
     def cells(self) -> int:
-        """The diagonal included."""
+        """The diagonal is included."""
         return self.size**2 * (self.lags + 1)
 
 
 def pairs_with_loops(pair: AlignedPair) -> int:
     """The possible pairs. Once either graph has a self-loop, each node is a pair with itself."""
     possible, (low, high) = Possible.of(pair), pair.diff.ends
-    return possible.pairs + possible.size * bool((low == high).any())
+    return possible.pairs + (possible.size if (low == high).any() else 0)
 
 
 def chance_p(pair: AlignedPair) -> ScoreResult:

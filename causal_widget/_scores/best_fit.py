@@ -24,13 +24,9 @@ def best_fit(named: Sequence[tuple[str, Fit]]) -> Message:
         return _better(name, best, *others[0], among=len(checked))
     if any(_tests_too_little(best, fit) for fit in rivals):
         return Message("fit.too_little")
-    subject = (
-        "fit.both"
-        if len(checked) == 2
-        else "fit.best_few"
-        if len(rivals) < len(others)
-        else "fit.all"
-    )
+    subject = "fit.both" if len(checked) == 2 else "fit.all"
+    if len(rivals) < len(others):
+        subject = "fit.best_few"
     values = {
         "graphs": Message(subject, count=len(rivals) + 1),
         "misfit": readable_strength(best.misfit),
@@ -91,12 +87,9 @@ def _is_clearly_better(better: Fit, worse: Fit) -> bool:
         return False
     shared = {ends for ends, _ in _independences(better) & _independences(worse)}
     pairs = {c.ends for fit in (better, worse) for c in fit.claims if c.verdict == "contradicted"}
+    pairs -= shared
     ours, theirs = (
-        [
-            c
-            for c in fit.claims
-            if c.mark is None and c.is_tested and c.ends in pairs and c.ends not in shared
-        ]
+        [c for c in fit.claims if c.mark is None and c.is_tested and c.ends in pairs]
         for fit in (better, worse)
     )
     failed = [claim for claim in theirs if claim.verdict == "contradicted"]

@@ -50,7 +50,7 @@ class CausalModel:
 
 
 def why_no_model(graph: MarkedGraph, timing: Timing | None) -> tuple[Message, Message] | None:
-    """The reason, and what to do about it."""
+    """Return the reason, and what to do about it."""
     names, edges = graph.names, in_time(graph.edges, timing) if timing else graph.edges
     if reason := foreign_edge(edges, names, (marks.FORWARD, marks.UNDIRECTED, marks.BIDIRECTED)):
         return reason, Message("adjustment.fix_marks")

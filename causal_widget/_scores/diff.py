@@ -64,7 +64,7 @@ class Diff:
         return pair_nodes(self.pairs)
 
     def weights(self, edges: Edges) -> Array:
-        """For each pair, the weight of largest magnitude among `edges`, or NaN."""
+        """Give each pair the weight of largest magnitude among `edges`, or NaN."""
         weights = np.full(len(self.pairs), np.nan)
         if edges.weights is not None:
             merged = edges if len(edges.by_pair[0]) == len(edges) else edges.skeleton()

@@ -1,4 +1,4 @@
-"""What a test of groups found about a pair of graphs, which goes wherever that pair is shown."""
+"""What a test of groups found."""
 
 from __future__ import annotations
 
@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from .._base.messages import say
+from .._base.messages import Message
+from .evidence import Evidence, Mark, OnPair, Words, without_nan
+from .pair import AlignedPair
 from .results import show
 
 # What the verdict and the marks on edges take "beyond noise" to mean.
@@ -43,17 +45,40 @@ class Findings:
         untested = PairTest(*(math.nan if math.isnan(p) else 1.0 for p in self.whole))
         return self.pairs.get((min(a, b), max(a, b)), untested)
 
-    def remarks(self, ends: tuple[str, str], lang: str, *, differs: bool) -> list[str]:
-        """On one pair, whose edges differ or not."""
-        found, remarks = self.on(*ends), []
+    def evidence(self, pair: AlignedPair) -> Evidence:
+        table = pair.table()
+        rows = zip(table["source"], table["target"], table["status"], strict=True)
+        titles = {f"{side}_group": Words.of(name) for side, name in pair.titles._asdict().items()}
+        about = {"verdict": str(self.verdict), "assumptions": str(self.assumptions)}
+        figures = without_nan(self.whole._asdict())
+        return Evidence(
+            "test",
+            tuple(self._on_pair(a, b, differs=status != "same") for a, b, status in rows),
+            PairTest._fields,
+            sentence=Words.of(self.verdict),
+            method=Words.of(self.assumptions),
+            constants=titles | {"verdict": Words.of(self.verdict)},
+            figures=figures,
+            data={"groups": list(map(str, self.among or pair.titles)), **figures, **about},
+        )
+
+    def _on_pair(self, a: str, b: str, *, differs: bool) -> OnPair:
+        found, marks = self.on(a, b), []
         if found.beyond_noise:
-            key = "groups.beyond_noise_among" if self.among else "runs.beyond_noise"
-            remarks.append(say(key, lang, count=len(self.among)))
+            count = len(self.among)
+            remark = Message(
+                "groups.beyond_noise_among" if count else "runs.beyond_noise", count=count
+            )
+            key = Words.of(
+                Message("scene.halo_among_key" if count else "scene.halo_key", count=count)
+            )
+            status = None if differs or count else Words.of(Message("groups.weight_differs"))
+            marks.append(Mark(Words.of(remark), stands_out=True, status=status, key=key))
         if (differs and not math.isnan(found.p_value)) or found.p_value <= SIGNIFICANCE:
-            remarks.append(f"p = {show(found.p_value)}")
+            marks.append(Mark(Words.of(f"p = {show(found.p_value)}")))
         if not math.isnan(found.weight_p_value):
-            remarks.append(say("runs.weight_p", lang, p=show(found.weight_p_value)))
-        return remarks
+            marks.append(Mark(Words.of(Message("runs.weight_p", p=show(found.weight_p_value)))))
+        return OnPair(a, b, tuple(marks), tuple(without_nan(found._asdict()).values()))
 
 
 def least(pairs: Mapping[Any, PairTest]) -> PairTest:

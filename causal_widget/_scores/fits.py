@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple
 
 from .._base.messages import Message
 from .._graph.nodes import Nodes, respell
@@ -74,7 +74,7 @@ class Fit:
 
     @cached_property
     def figures(self) -> dict[str, float]:
-        """Its row of the table. An independence that could not be tested does not count."""
+        """This is its row of the table. An independence that could not be tested does not count."""
         if self.error:
             return dict.fromkeys(FIT_COLUMNS + LATER_COLUMNS, math.nan)
         count = Counter(claim.verdict for claim in self.claims)
@@ -145,16 +145,3 @@ class Estimate(NamedTuple):
     def assumed_zero(cls, contrast: str) -> Estimate:
         """Make the estimate of a graph that has no causal path."""
         return cls((), 0.0, math.nan, math.nan, contrast, 0, (Message("check.assumed_zero"),))
-
-
-class PairPlot(TypedDict):
-    """The one value here that shows rows, so it is made only on request, and is never saved.
-
-    Each of `bars` is a category, its mean's distance from what was expected, and a 95% margin.
-    """
-
-    x: str
-    y: str
-    points: list[tuple[float, float]]
-    curve: list[tuple[float, float]]
-    bars: list[tuple[str, float, float]]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
@@ -22,10 +23,8 @@ from .._graph.model import MarkedGraph
 from .._graph.shares import holds_shares, rare_edges
 from .._graph.unnamed_nodes import align
 from .._graph.weights import standardised
-from .annotations import Annotation, Annotations
 from .diff import STATUSES, Diff, as_written
-from .findings import Findings, PairTest
-from .fits import Fit
+from .evidence import Evidence, Mark, Words
 
 T = TypeVar("T")
 
@@ -72,11 +71,7 @@ class AlignedPair:
     one_sided: Sides[tuple[str, ...]]
     # Whether the reference counts as true.
     truth: bool = True
-    # Of a test of the groups from which the two graphs were learned.
-    findings: Findings | None = None
-    # What a table of data says about each of the two.
-    fits: Sides[Fit] | None = None
-    annotations: tuple[Annotations, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     # The nodes' standard deviations, if weights are shown in those. No score depends on it.
     spreads: Mapping[str, float] = field(default_factory=dict)
 
@@ -120,10 +115,7 @@ class AlignedPair:
         if level is self.level:
             return self
         graphs = level.reconciled(self.given, list(map(level.on_edges, self.given)))
-        return replace(self, level=level, graphs=Sides(*graphs), findings=None, fits=None)
-
-    def with_fits(self, fits: Iterable[Fit]) -> AlignedPair:
-        return replace(self, fits=Sides(*(fit.spelled_as(self.reference.nodes) for fit in fits)))
+        return replace(self, level=level, graphs=Sides(*graphs), evidence=())
 
     def as_pags(self) -> AlignedPair:
         """The pair at level pag, which leaves out its hidden nodes."""
@@ -138,6 +130,11 @@ class AlignedPair:
     @property
     def estimate(self) -> MarkedGraph:
         return self.graphs.estimate
+
+    @property
+    def names(self) -> Sides[str]:
+        """These are the titles without any threshold."""
+        return Sides(*(threshold_in(title)[0] for title in self.titles))
 
     @property
     def nodes(self) -> tuple[str, ...]:
@@ -181,13 +178,26 @@ class AlignedPair:
 
     @cached_property
     def weight_gaps(self) -> Array:
-        """Between the shown weights on each pair of the diff, with an absent edge weighing 0."""
+        """Subtract the shown weights on each pair of the diff. An absent edge weighs 0."""
         reference, estimate = (np.nan_to_num(self.diff.weights(own)) for own in self.shown_edges)
         is_turned = np.isin(self.diff.status, [STATUSES.index(s) for s in ("reversed", "changed")])
         return np.where(is_turned, abs(reference) + abs(estimate), abs(reference - estimate))
 
-    def annotations_on(self, a: str, b: str) -> list[Annotation]:
-        return [each for own in self.annotations for each in own.pairs.get(frozenset((a, b)), ())]
+    @cached_property
+    def marks(self) -> dict[frozenset[str], list[Mark]]:
+        """This has the marks of all the evidence, on each pair of nodes that has any."""
+        found: dict[frozenset[str], list[Mark]] = defaultdict(list)
+        for ends, on_pair in (item for each in self.evidence for item in each.by_pair.items()):
+            if on_pair.marks:
+                found[ends] += on_pair.marks
+        return dict(found)
+
+    def marks_on(self, a: str, b: str) -> list[Mark]:
+        return self.marks.get(frozenset((a, b)), [])
+
+    def own_status(self, a: str, b: str) -> Words | None:
+        """Return what the evidence calls a pair in the place of "same", if anything."""
+        return next((mark.status for mark in self.marks_on(a, b) if mark.status), None)
 
     @cached_property
     def sign_clashes(self) -> Ints:
@@ -197,16 +207,15 @@ class AlignedPair:
         return estimate.select(estimate.opposite_signs(reference) & has_signs).pair
 
     @cached_property
-    def tests(self) -> list[PairTest]:
-        """What the findings say of each pair of the diff, if there are any."""
-        names, ends = self.nodes, zip(*self.diff.ends, strict=True)
-        return [self.findings.on(names[a], names[b]) for a, b in ends] if self.findings else []
-
-    @cached_property
-    def beyond_noise(self) -> Flags:
-        found = np.zeros(len(self.diff.pairs), dtype=bool)
-        found[: len(self.tests)] = [test.beyond_noise for test in self.tests]
-        return found
+    def stands_out(self) -> Flags:
+        """This flags the pairs of the diff that the evidence singles out."""
+        if not self.marks:
+            return np.zeros(len(self.diff.pairs), dtype=bool)
+        marks = (
+            self.marks_on(self.nodes[a], self.nodes[b])
+            for a, b in zip(*self.diff.ends, strict=True)
+        )
+        return np.array([any(mark.stands_out for mark in own) for own in marks], dtype=bool)
 
     def row_of(self, a: str, b: str) -> int | None:
         """The row of the diff for two nodes, if either graph joins them."""
@@ -245,7 +254,7 @@ class AlignedPair:
 
     @cached_property
     def failures(self) -> Sides[Message | None]:
-        """For each graph that the level could only partly reduce, the warning that says why."""
+        """A graph that the level could only partly reduce has a warning that says why."""
         return Sides(*map(failure, self.graphs, self.given))
 
     @property
@@ -268,7 +277,7 @@ class AlignedPair:
 
     @cached_property
     def reversals(self) -> Reversals | None:
-        """If most of the shared arrows are reversed, and a direction was only assumed."""
+        """There are some if most shared arrows are reversed, and a direction was only assumed."""
         sides = zip(self.places, self.given, strict=True)
         doubted = [location for location, graph in sides if graph.direction_assumed]
         if not doubted or not self.level.directed:
@@ -290,3 +299,11 @@ def phrase(pair: AlignedPair, key: str, **names: str) -> Message:
     """That entry, or its twin under [neutral]. `names` take the place of the pair's titles."""
     is_neutral = not pair.truth and f"neutral.{key}" in catalogue()
     return Message(f"neutral.{key}" if is_neutral else key, **pair.titles._asdict() | names)
+
+
+def threshold_in(title: str) -> tuple[str, str]:
+    """The name in a title, and the words on its threshold if it has one."""
+    if isinstance(title, Message) and "threshold" in title.values:
+        key = title.key.replace("threshold", "above")
+        return title.values["name"], Message(key, threshold=title.values["threshold"])
+    return title, ""

@@ -15,6 +15,7 @@ from .._base.errors import check_option
 from .._base.messages import Message
 from .._graph import marks
 from .._graph.levels import CPDAG, PAG
+from .._graph.shares import holds_shares
 from . import baselines, rank_scores, sid
 from .baselines import Possible, pairs_with_loops
 from .pair import AlignedPair
@@ -98,11 +99,8 @@ def _shd_pag(pair: AlignedPair) -> ScoreResult:
 
 def _shd_of_classes(classes: AlignedPair) -> ScoreResult:
     diff, detail = classes.diff, Message(f"working.shd_{classes.level.name}")
-    parts = (
-        diff.count("added"),
-        diff.count("removed"),
-        diff.count("reversed") + diff.count("changed"),
-    )
+    turned = diff.count("reversed") + diff.count("changed")
+    parts = diff.count("added"), diff.count("removed"), turned
     steps = Message("formula.shd_cpdag"), " + ".join(map(show, parts))
     return ScoreResult(diff.count("shd"), detail, steps, caveats=classes.level_notes)
 
@@ -122,6 +120,8 @@ def _weight_mae(pair: AlignedPair) -> ScoreResult:
             if not np.isnan(given.edges.weight).any():
                 return undefined("reason.weights_lost")
             return undefined("reason.needs_weights", side=side)
+    if holds_shares(pair.reference) != holds_shares(pair.estimate):
+        return undefined("reason.shares_and_weights")
     keys, arc = np.unique(np.concatenate([edges.keys for edges in graphs]), return_inverse=True)
     if not len(keys):
         return undefined("reason.no_edges")

@@ -6,11 +6,12 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from .._base.errors import check_option, graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, listing
 from .._base.progress import progress
 from .._base.types import Array, Ints
@@ -22,9 +23,6 @@ from .pair import AlignedPair, Sides
 from .registry import SCORES, Score
 from .scorecard import Scorecard
 from .wrong_effects import count_many, families
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 T = TypeVar("T")
 _AT_ONCE = 8192
@@ -46,7 +44,7 @@ def repairs(pair: AlignedPair, score: Score) -> Repairs:
     is_of_dags = is_sid and not any(sid.fault(graph, needs_dag=True) for graph in pair.graphs)
     values = _sids(pair, rows) if is_of_dags else _one_by_one(pair, score, rows)
     order = np.argsort(-values if score.better == "higher" else values, kind="stable")
-    return Repairs(rows[order], values[order], _notes(pair, score, rows[values != values]))
+    return Repairs(rows[order], values[order], _notes(pair, score, rows[np.isnan(values)]))
 
 
 def _in_time(items: Sequence[T], name: str) -> Iterator[T]:
@@ -105,7 +103,7 @@ def repaired(pair: AlignedPair, row: int) -> AlignedPair:
     level, both = pair.level, Sides(pair.given.reference, estimate)
     reference = level.on_edges(both.reference) if any(pair.failures) else pair.reference
     graphs = level.reconciled(both, (reference, level.on_edges(estimate)))
-    return replace(pair, given=both, graphs=Sides(*graphs), findings=None, fits=None)
+    return replace(pair, given=both, graphs=Sides(*graphs), evidence=())
 
 
 def _notes(pair: AlignedPair, score: Score, undefined: Ints) -> tuple[Message, ...]:
@@ -118,8 +116,6 @@ def _notes(pair: AlignedPair, score: Score, undefined: Ints) -> tuple[Message, .
 
 
 def repairs_table(pair: AlignedPair, score: str) -> pd.DataFrame:
-    import pandas as pd
-
     check_option("score", score, SCORES)
     found = repairs(pair, SCORES[score])
     table = pd.DataFrame({**pair.table(found.rows), score: found.values})

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from .._base.abbreviation import first_few
 from .._base.messages import Message, catalogue, say, translate
 from .._graph import marks
 from .._graph.levels import EXACT, class_level
@@ -31,13 +32,17 @@ class Scorecard:
         self._wrong_effects: list[WrongEffect] | None = None
 
     def outcome(self, name: str) -> ScoreResult:
-        """A score, or one of the diff's counts."""
+        """The name is that of a score, or of one of the diff's counts."""
         if name not in self._outcomes:
             self._outcomes[name] = self._work_out(name)
         return self._outcomes[name]
 
     def value(self, name: str) -> float:
         return self.outcome(name).value
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.pair.notes
 
     def is_ready(self, score: Score) -> bool:
         return not score.costly or score.name in self._outcomes
@@ -73,7 +78,6 @@ class Scorecard:
         return phrase(self.pair, undirected if applies and not is_neutral else f"meaning.{name}")
 
     def label(self, name: str, lang: str) -> str:
-        """Of a score, or of one of the diff's counts."""
         if name in SCORES:
             return translate(phrase(self.pair, f"label.{name}"), lang)
         return self._symbol(name, lang)
@@ -98,7 +102,7 @@ class Scorecard:
         return "".join([self.working(name, lang), *remarks])
 
     def working(self, name: str, lang: str) -> str:
-        """A score, or one of the diff's counts."""
+        """The name is that of a score, or of one of the diff's counts."""
         outcome = self.outcome(name)
         label = self.label(name, lang)
         if outcome.value != outcome.value:
@@ -147,7 +151,7 @@ class Scorecard:
             listed = [f"{names[diff.ends[0][i]]}–{names[diff.ends[1][i]]}" for i in rows]
         else:
             return ""
-        return ", ".join(listed[:_MOST_LISTED] + ["…"] * (len(listed) > _MOST_LISTED))
+        return ", ".join(first_few(listed, _MOST_LISTED))
 
     def _work_out(self, name: str) -> ScoreResult:
         if name in PER_PAIR:
@@ -161,7 +165,7 @@ class Scorecard:
             if term.value != term.value:
                 return term
         value = score.function(*(term.value for term in terms))
-        return ScoreResult(value) if value == value else undefined(score.when_empty)
+        return undefined(score.when_empty) if math.isnan(value) else ScoreResult(value)
 
     def _symbol(self, term: str, lang: str) -> str:
         """No two counts share one."""

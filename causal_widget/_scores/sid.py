@@ -100,7 +100,7 @@ def _completed(graph: MarkedGraph) -> MarkedGraph:
 
 
 def by_gadjid(name: str, size: int, *graphs: Edges) -> int:
-    """For a reference and an estimate that have no `fault`."""
+    """Neither graph may have a `fault`."""
     small = size <= _MOST_NODES_IN_PROCESS and max(map(len, graphs)) <= _MOST_EDGES_IN_PROCESS
     run = _in_process if small and not _pool_is_lost else _in_child
     return run(name, size, list(map(_cells, graphs)))
@@ -252,7 +252,7 @@ class _Search:
         return self._wrong[node, parents]
 
     def _range(self, part: _Nodes, above: _Nodes) -> tuple[float, float]:
-        """Over the orientations of a component, all of whose nodes have the parents `above`."""
+        """Go through the orientations of a component whose nodes all have the parents `above`."""
         if (part, above) not in self._ranges:
             least, most = math.inf, -math.inf
             for root in part:

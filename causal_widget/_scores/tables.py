@@ -110,7 +110,7 @@ def with_isolated_nodes(
     others = [
         n for n in notes if getattr(n, "key", "") not in ("note.inherits", "warning.one_sided")
     ]
-    return dict(zip(graphs, common, strict=True)), [*[note] * bool(lacking), *others]
+    return dict(zip(graphs, common, strict=True)), [*([note] if lacking else []), *others]
 
 
 def score_pairs(
@@ -140,7 +140,6 @@ def score_against(
     *,
     truth: bool = True,
 ) -> Iterator[ScoredPair]:
-    """The rows of a leaderboard."""
     pairs = ((reference, estimate) for estimate in estimates)
     return score_pairs(pairs, scores, level, "leaderboard", len(estimates), truth=truth)
 
@@ -274,7 +273,7 @@ def weights_by_edge(graphs: Sequence[MarkedGraph]) -> tuple[Array, Array, Array]
 def weights_by_pair(
     graph: MarkedGraph, edges: Edges, ends: Iterable[tuple[str, str]]
 ) -> list[float]:
-    """On each of these pairs, the weight of largest size among `edges`, or NaN."""
+    """Give each of these pairs the weight of largest size among `edges`, or NaN."""
     merged, index = edges.skeleton(), graph.nodes.index
     pairs = zip(*(end.tolist() for end in pair_nodes(merged.pair)), strict=True)
     known = dict(zip(map(frozenset, pairs), merged.weight.tolist(), strict=True))

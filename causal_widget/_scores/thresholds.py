@@ -21,7 +21,7 @@ _RATES = ("precision", "recall", "f1")
 def curve(pair: AlignedPair, most: int | None = None) -> dict[str, Array]:
     """The curve's columns, on at most `most` thresholds that are well spread."""
     strength = np.abs(pair.given.estimate.edges.weight)
-    order = np.argsort(strength)[: np.count_nonzero(strength == strength)]
+    order = np.argsort(strength)[: np.count_nonzero(~np.isnan(strength))]
     ranked = np.concatenate([[0.0], strength[order]])
     # How many edges are gone at each distinct threshold.
     gone = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))

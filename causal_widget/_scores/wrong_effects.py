@@ -58,7 +58,7 @@ class WrongEffect:
 
 
 def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
-    """For two DAGs, in the order of the nodes. There are as many as the SID."""
+    """List two DAGs' wrong effects in the order of the nodes. There are as many as the SID."""
     parents, children = families(pair.reference)
     found = [
         wrong
@@ -132,7 +132,7 @@ def _faults(
 
 
 def wrong_by_cause(name: str, pair: AlignedPair) -> list[list[int]]:
-    """For two DAGs: each node's effects that this distance counts."""
+    """List each node's effects that this distance between two DAGs counts."""
     reference, (parents, children) = families(pair.reference), families(pair.estimate)
 
     def faulty(cause: int, adjusted: Collection[int]) -> set[int]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._base.errors import graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, quote
 from .._base.types import Ints
 from .._graph.model import MarkedGraph
@@ -18,8 +19,6 @@ from .non_observations import count_summaries, is_covariance_matrix
 from .timeline import Timeline
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from .sampling import Sampling
 
 LEAST_ROWS = 10
@@ -39,7 +38,6 @@ class Cells:
     sampling: Sampling | None = None
 
     def place(self, position: int) -> Message:
-        """What messages call a row."""
         if self.lines is not None:
             return Message("place.line", number=int(self.lines[position]))
         return Message("check.row", label=quote(self.frame.index[position]))
@@ -59,8 +57,6 @@ class Cells:
 
 def cells_of(data: Any, nodes: Nodes | None, graphs: Collection[MarkedGraph]) -> Cells:
     """A copy of a DataFrame or an array. `nodes` name columns that have only numbers."""
-    import pandas as pd
-
     if isinstance(data, np.ma.MaskedArray) or not isinstance(data, pd.DataFrame | np.ndarray):
         raise graph_error("check.table_type", kind=type(data).__name__)
     if data.ndim != 2:

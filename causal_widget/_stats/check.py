@@ -13,6 +13,7 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called
+from .._base.types import PairPlot
 from .._graph.adjustment_sets import adjustment_sets
 from .._graph.lags import lagged_name
 from .._graph.levels import Level
@@ -20,7 +21,7 @@ from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
 from .._graph.statements import Regression, Statement, statements
 from .._graph.structure import MOST_NODES, LocatedGraph, Structure, Variable
-from .._scores.fits import Claim, Estimate, Fit, PairPlot
+from .._scores.fits import Claim, Estimate, Fit
 from .bic import family_bic
 from .data_table import DataTable
 from .dependent_rows import find_sampling
@@ -86,7 +87,6 @@ class Scope:
         return name in self._nodes.index or bool(respell([name], self._nodes))
 
     def variable(self, label: object) -> Variable:
-        """The one that a user means."""
         known, name = self._nodes, node_name(label)
         name = respell([name], known).get(name, name)
         if name not in known.index:
@@ -275,6 +275,13 @@ class CheckResult:
     def table_notes(self) -> list[str]:
         """What was assumed in reading the table and the columns in use."""
         return [*self.checker.notes(self.scope), *self.naming_notes]
+
+    @property
+    def notes(self) -> list[str]:
+        own = [
+            at(graph_called(name), note) for name, fit in self.fits.items() for note in fit.notes
+        ]
+        return [*self.table_notes, *own]
 
     def fitted(self) -> CheckResult:
         fits = {name: self.checker.fit(graph, self.scope) for name, graph in self.located.items()}

@@ -6,19 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._base.errors import graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, listing, quote
 from .._base.types import Floats, Ints
 from .._graph.nodes import node_name
 from .._inputs.data_cells import MISSING_MARKS, is_blank, read_cells, shown_cell, tidied
 from .._inputs.tables.cells import DASHES, to_number
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Numbers with no more values than this may be codes, beside which a word is one more category.
 _FEW_CODES = 10
@@ -57,8 +55,6 @@ class Column(NamedTuple):
 
     def as_cells(self) -> Any:
         """The values as a DataFrame would hold them."""
-        import pandas as pd
-
         if self.levels is None:
             return self.values
         codes = np.nan_to_num(self.values, nan=-1).astype(int)
@@ -113,8 +109,6 @@ class ColumnReader:
         self, cells: pd.Series[Any], missing: Sequence[str] | None, *, is_category: bool
     ) -> Floats | None:
         """The cells as numbers, or None if they are categories."""
-        import pandas as pd
-
         if cells.dtype.kind in "iuf":
             return cells.to_numpy(dtype=float, na_value=np.nan)
         if cells.dtype.kind == "b" or isinstance(cells.dtype, pd.CategoricalDtype):
@@ -133,8 +127,6 @@ class ColumnReader:
         return None
 
     def _categories(self, cells: pd.Series[Any], missing: Sequence[str] | None) -> Column:
-        import pandas as pd
-
         is_typed = cells.dtype.kind == "b" or isinstance(cells.dtype, pd.CategoricalDtype)
         codes, distinct = (cells if is_typed else cells.map(node_name)).factorize(sort=True)
         spellings = [tidied(str(each)) for each in distinct]

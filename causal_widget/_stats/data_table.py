@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._base.errors import GraphError, errors_at, graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, at, listing, quote
 from .._base.types import Ints
 from .._graph.alignment import suggestions
@@ -29,8 +30,6 @@ from .table_options import DEFAULTS, TableOptions
 from .timeline import Timeline, find_timeline
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from .sampling import Sampling
 
 
@@ -92,8 +91,6 @@ class DataTable:
         notes: tuple[str, ...] = (),
     ) -> DataTable:
         """A table whose columns have been read before."""
-        import pandas as pd
-
         frame = pd.DataFrame({name: column.as_cells() for name, column in columns.items()})
         frame = frame.reindex(range(len(timeline.order)))
         cells = Cells(frame, notes=notes, timeline=timeline, sampling=sampling)
@@ -217,8 +214,6 @@ class DataTable:
 
     def check(self, names: Iterable[str]) -> None:
         """Read these columns, and refuse one that no test could use beside the others."""
-        import pandas as pd
-
         used = set(names)
         with errors_at(self.file):
             for name in sorted(used - self.columns.keys(), key=self._labels.index):
@@ -246,7 +241,6 @@ class DataTable:
         return [name for name in distinct if name not in known]
 
     def own_name(self, name: str) -> str:
-        """What the table itself calls a column."""
         return self._own_names[self._labels.index(name)]
 
     def column(self, name: str) -> Column:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from .._base.lazy import pd
 from .._base.types import Floats
 from .._graph.nodes import node_name
 from .._inputs.data_cells import tidied
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # The number of the group that matches is that of the month, in English or German.
 _MONTH = re.compile(
@@ -36,8 +34,6 @@ def as_times(cells: pd.Series[Any], *, is_named: bool) -> tuple[Floats, bool] | 
 
     `is_named` says that the column is called after time. Any other has to hold plain dates.
     """
-    import pandas as pd
-
     if cells.isna().any() or (cells.dtype.kind in "iufb" and not is_named):
         return None
     if cells.dtype.kind in "mM" or isinstance(cells.dtype, pd.PeriodDtype):
@@ -82,7 +78,7 @@ def _fields(text: str) -> tuple[list[int], float]:
     seconds = 0.0
     if clock := _TIME_OF_DAY.search(" " + text):
         hour, minute, second = (int(part or 0) for part in clock.groups()[:3])
-        hour = hour % 12 + 12 * (clock[5] == "pm") if clock[5] else hour
+        hour = {"am": hour % 12, "pm": hour % 12 + 12}.get(clock[5], hour)
         seconds = 3600 * hour + 60 * minute + second + float(f"0.{clock[4] or 0}")
         text = text[: clock.start()][:-1] or "0"
     text = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)

@@ -10,10 +10,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.lazy import pd
 from .._base.messages import Message, quote
 from .._base.types import Floats, Ints
 from .._graph.structure import Variable
@@ -24,9 +25,6 @@ from .sampling import Sampling
 from .sort_keys import curve_of, sorting_of
 from .terms import TINY, Regressor, Terms
 from .timeline import UNIT_WORD, unit_of_time
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _GROUP_WORD = re.compile(
     r"(school|class(room)?|household|family|hospital|clinic|site|cent(er|re)|cluster|team|village"
@@ -145,8 +143,6 @@ def _units(name: str, cells: pd.Series[Any]) -> Ints | None:
 
 
 def _as_number(cells: pd.Series[Any]) -> Regressor | None:
-    import pandas as pd
-
     numbers = pd.to_numeric(cells.astype(object), errors="coerce").to_numpy(float, na_value=np.nan)
     numbers = np.where(np.isfinite(numbers), numbers, np.nan)
     return Regressor(numbers, is_number=True) if np.isnan(numbers).mean() <= 0.1 else None
@@ -161,8 +157,6 @@ def _likeness(lines: Floats, units: Ints) -> Floats:
 
 def _repeated_rows(columns: Sequence[Regressor]) -> Iterator[_Found]:
     """Rows of a few categories repeat by chance, so only unlikely repeats count."""
-    import pandas as pd
-
     rows = len(columns[0].values)
     if any(column.count == rows for column in columns):
         return

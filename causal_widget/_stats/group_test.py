@@ -56,13 +56,14 @@ class GroupTestResult:
 
     @cached_property
     def card(self) -> Scorecard:
-        """Of the first two groups."""
+        """This compares the first two groups."""
         return Scorecard(self.pair(*list(self.graphs)[:2]))
 
     def pair(self, *names: Hashable) -> AlignedPair:
         level = LEVELS[self.level]
         a, b = (NamedGraph.of(self.graphs[n], level, str(n), graph_called(n)) for n in names)
-        return replace(AlignedPair.of(a, b, level, truth=False), findings=self.findings)
+        pair = AlignedPair.of(a, b, level, truth=False)
+        return replace(pair, evidence=(self.findings.evidence(pair),))
 
     @cached_property
     def most_different(self) -> tuple[Hashable, Hashable]:
@@ -71,7 +72,7 @@ class GroupTestResult:
         def distance(names: tuple[Hashable, Hashable]) -> tuple[float, float]:
             pair = replace(self.pair(*names), spreads=self.spreads)
             gaps = np.where(pair.weight_gaps > 0, pair.weight_gaps, pair.diff.status != 0)
-            return gaps[pair.beyond_noise].sum(), gaps.sum()
+            return gaps[pair.stands_out].sum(), gaps.sum()
 
         return max(combinations(self.graphs, 2), key=distance)
 
@@ -214,7 +215,6 @@ def _columns_of(own: Nodes, given: Nodes | None, pool: Pool) -> Ints:
 
 
 def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:
-    """Each node's standard deviation within the groups."""
     spreads = {}
     for name, i in columns.items():
         column = pool.table.columns.get(pool.table.nodes.names[i]) if i >= 0 else None

@@ -31,8 +31,6 @@ _UNREMARKABLE = 0.2
 # Sources are tested in batches that stay in the processor's cache, but are never very thin.
 _NUMBERS_AT_A_TIME, _LEAST_TERMS = 2**17, 24
 
-Given = tuple[Variable, ...]
-
 
 class Dependence(NamedTuple):
     """The figures are NaN where there are too few rows."""
@@ -72,7 +70,7 @@ def dependences(
     terms: Terms,
     sampling: Sampling,
     target: Variable,
-    given: Given,
+    given: Sequence[Variable],
     sources: Iterable[Variable],
     *,
     with_products: bool = True,
@@ -96,7 +94,7 @@ def _on_rows(
     terms: Terms,
     sampling: Sampling,
     target: Variable,
-    given: Given,
+    given: Sequence[Variable],
     sources: list[Variable],
     rows: Flags,
     partners: Sequence[Regressor],

@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from .._base.lazy import special
 from .._base.types import Flags, Floats, Ints
 from .._graph.structure import Variable
 from .design import LEAST_SPARE, MANY_MEANS, Design, Flexibility, sums_by
@@ -82,11 +83,11 @@ def needed_flexibility(
 
 
 def _misses_bend(number: Regressor, design: Design, residuals: Floats) -> Flags:
-    from scipy.special import chdtrc
-
     ranges = design.on_rows(number.wide_ranges)
     variances = (np.vecdot(residuals, residuals) / design.spare).clip(min=TINY)
-    p_values = chdtrc(ranges.max() - len(number.short), _between(residuals, ranges) / variances)
+    p_values = special.chdtrc(
+        ranges.max() - len(number.short), _between(residuals, ranges) / variances
+    )
     return np.asarray(p_values < _MISSES_BEND)
 
 
@@ -119,14 +120,12 @@ def misses_means(number: Regressor, sampling: Sampling, design: Design, residual
 
 def p_of_means(residuals: Floats, codes: Ints, spare: int, fitted: float = 0) -> Floats:
     """Test whether the residuals' means differ by code, after `fitted` terms of those codes."""
-    from scipy.special import fdtrc
-
     freedom = np.count_nonzero(np.bincount(codes)) - 1 - fitted
     if freedom < 0.5 or (rest := spare - freedom) < 2 * LEAST_SPARE:
         return np.ones(len(residuals))
     between = _between(residuals, codes)
     within = (np.vecdot(residuals, residuals) - between).clip(min=TINY * len(codes))
-    return np.asarray(fdtrc(freedom, rest, (between / freedom) / (within / rest)))
+    return np.asarray(special.fdtrc(freedom, rest, (between / freedom) / (within / rest)))
 
 
 def _between(residuals: Floats, codes: Ints) -> Floats:
@@ -136,8 +135,6 @@ def _between(residuals: Floats, codes: Ints) -> Floats:
 
 def _p_of_step(design: Design, residuals: Floats, codes: Ints, in_basis: Floats) -> Floats:
     """Test a step after each code in turn, and adjust the least p-value by Bonferroni's method."""
-    from scipy.special import chdtrc
-
     below = np.bincount(codes).cumsum()
     if design.spare - len(below) < 2 * LEAST_SPARE:
         return np.ones(len(residuals))
@@ -145,4 +142,4 @@ def _p_of_step(design: Design, residuals: Floats, codes: Ints, in_basis: Floats)
     left = below * (1 - below / len(codes)) - (in_basis.cumsum(axis=1) ** 2).sum(axis=0)
     explained = sums_by(codes, residuals).cumsum(axis=1) ** 2 / left.clip(min=0.1)
     variances = (np.vecdot(residuals, residuals) / design.spare).clip(min=TINY)
-    return np.asarray(len(below) * chdtrc(1, explained.max(axis=1) / variances))
+    return np.asarray(len(below) * special.chdtrc(1, explained.max(axis=1) / variances))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._base.lazy import special
 from .._base.types import Floats
 from .design import Design
 from .sampling import Sampling
@@ -28,9 +29,7 @@ def margin_of(
 
     The design has the slope's own term, and `x` is what its other terms leave of that.
     """
-    from scipy.special import stdtrit
-
-    spread, plain = float(x @ x), float(stdtrit(freedom, 0.975))
+    spread, plain = float(x @ x), float(special.stdtrit(freedom, 0.975))
     error, telling = (
         float(np.linalg.norm(x * errors / design.kept_variance)),
         spread**2 / (x**4).sum(),
@@ -39,7 +38,7 @@ def margin_of(
     if not sampling.is_independent and errors.any():
         standardised = (each[None] / np.sqrt(np.mean(each**2)) for each in (x, errors))
         (factor,), (own_freedom,) = sampling.widening(design, *standardised, is_estimate=True)
-        widened = max(plain, float(stdtrit(own_freedom, 0.975)) * math.sqrt(factor))
+        widened = max(plain, float(special.stdtrit(own_freedom, 0.975)) * math.sqrt(factor))
     if telling < FEW_TELLING_ROWS:
         error = max(error, math.sqrt(spread * (errors @ errors) / freedom))
     return Margin(widened * error / spread, widened / plain, float(telling))

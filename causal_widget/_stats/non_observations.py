@@ -7,18 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import GraphError
+from .._base.lazy import pd
 from .._base.types import Floats
 from .._graph.nodes import node_name
 from .._inputs.data_cells import read_cells, tidied
 from .._inputs.tables.cells import is_text
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_SUMMARIES, _MOST_COLUMNS = 12, 6
 # Beside or around a matrix of correlations stand names, means, SDs and counts.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .._base.lazy import special
 from .._base.types import Flags, Floats
 from .._graph.structure import Variable
 from .design import Design
@@ -47,14 +48,13 @@ def share_without_overlap(
 
 def _logistic(predictors: Floats, outcome: Floats) -> Floats:
     """Return the fitted log odds. They grow without bound where the two sides are separated."""
-    from scipy.special import expit
 
     def loss(log_odds: Floats) -> float:
         return float(np.logaddexp(0, log_odds * (1 - 2 * outcome)).sum())
 
     log_odds = np.zeros(len(outcome))
     for _ in range(_NEWTON_STEPS):
-        chance = expit(log_odds)
+        chance = special.expit(log_odds)
         curvature = (predictors * (chance * (1 - chance))) @ predictors.T
         step = np.linalg.lstsq(curvature, predictors @ (outcome - chance))[0] @ predictors
         better = min((log_odds + size * step for size in (1, 0.25, 0.05)), key=loss)

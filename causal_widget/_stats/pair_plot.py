@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._base.numerals import readable
-from .._base.types import Floats, Ints
+from .._base.types import Floats, Ints, PairPlot
 from .._graph.structure import Variable
-from .._scores.fits import PairPlot
 from .design import Design, sums_by
 from .lack_of_fit import fitted_design
 from .sampling import Sampling

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._base.lazy import special
 from .._base.types import Floats
 
 
@@ -18,11 +19,11 @@ class PairedDifference(NamedTuple):
 
 
 def mean_and_margin(values: Floats) -> tuple[float, float]:
-    """Of at least one value. The margin is that of the 95% t interval."""
-    from scipy.special import stdtrit
-
+    """The margin is that of the 95% t interval. There must be at least one value."""
     n = len(values)
-    margin = stdtrit(n - 1, 0.975) * values.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
+    margin = (
+        special.stdtrit(n - 1, 0.975) * values.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
+    )
     return float(values.mean()), float(margin)
 
 

@@ -136,6 +136,6 @@ def _differences(graphs: Sequence[Edges], pairs: Ints) -> tuple[Array, Floats]:
 
 
 def _share_as_large(values: Floats) -> Floats:
-    """Of the splits, as the observed one. A difference of rounding is a tie, which counts."""
+    """Count the splits that reach the observed value. A difference of rounding is a tie."""
     shares: Floats = (values >= values[0] - 1e-9 * np.abs(values[0])).mean(axis=0)
     return shares

@@ -6,11 +6,12 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .._base.errors import GraphError, errors_at, graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, at, listing, quote
 from .._base.types import Floats, Ints
 from .._graph.model import MarkedGraph
@@ -18,9 +19,6 @@ from .._graph.nodes import Nodes, node_name
 from .cells import Cells
 from .data_table import DataTable
 from .table_options import TableOptions
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_GROUPS, MOST_ROWS = 20, 1_000_000
 
@@ -45,7 +43,6 @@ class Pool:
 
     @cached_property
     def groups(self) -> Ints:
-        """This has the number of each row's group."""
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
 
@@ -155,8 +152,6 @@ def _check_alike(groups: Mapping[Hashable, Any], tables: Mapping[Hashable, DataT
 
 def _joined_cells(tables: Mapping[Hashable, DataTable]) -> Cells:
     """The groups' rows in turn, without the column of clusters."""
-    import pandas as pd
-
     frames = {name: table.typed_frame() for name, table in tables.items()}
     labels = next(iter(frames.values())).columns
     columns = [_joined({name: f[label] for name, f in frames.items()}, label) for label in labels]
@@ -199,7 +194,7 @@ def _by_name(groups: Any) -> Mapping[Hashable, Any]:
 
 
 def _split(grouped: Any) -> dict[Hashable, pd.DataFrame]:
-    """Without the columns that it is grouped by, or any category that has no rows."""
+    """Drop the columns that it is grouped by, and any category that has no rows."""
 
     def plain(key: Any) -> Any:
         if isinstance(key, tuple):
@@ -214,8 +209,6 @@ def _split(grouped: Any) -> dict[Hashable, pd.DataFrame]:
 
 def table_of(data: Any, nodes: Nodes | None, options: TableOptions) -> DataTable:
     """A table for a learner. An array's columns keep their numbers, unless `nodes` name them."""
-    import pandas as pd
-
     if type(data) is np.ndarray and data.ndim == 2:
         is_named = nodes and nodes.count == data.shape[1]
         data = pd.DataFrame(data, columns=nodes.names if nodes and is_named else None)
@@ -228,8 +221,6 @@ def table_of(data: Any, nodes: Nodes | None, options: TableOptions) -> DataTable
 
 def _joined(parts: Mapping[Hashable, pd.Series[Any]], label: Hashable) -> pd.Series[Any]:
     """One column of one type."""
-    import pandas as pd
-
     (first, a), *others = parts.items()
     for other, b in others:
         if (a.dtype.kind in "biuf") != (b.dtype.kind in "biuf"):

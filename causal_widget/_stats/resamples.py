@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from .._base.errors import GraphError, graph_error, warn
+from .._base.lazy import pd
 from .._base.messages import Message, is_warning, quote
 from .._base.notes import Tally, merged
 from .._base.progress import progress
@@ -31,10 +32,9 @@ from .table_options import TableOptions
 T = TypeVar("T")
 
 
-def check_counts(seed: object, n_jobs: object, **counts: object) -> None:
+def check_counts(n_jobs: object, **counts: object) -> None:
     for name, value in counts.items():
         check_count(name, value)
-    check_count("seed", seed, least=0)
     if n_jobs is not None and (not _is_whole(n_jobs, -math.inf) or n_jobs == 0):
         raise graph_error("groups.n_jobs", value=repr(n_jobs))
 
@@ -97,7 +97,7 @@ class Learner:
     def graph(
         self, rows: Any, positions: Ints, name: Hashable, location: str, failure: str
     ) -> Learned:
-        """Of a copy of these rows, whose index tells nothing. `failure` is a catalogue entry."""
+        """Learn from a copy of these rows, with a fresh index. `failure` is a catalogue entry."""
         if isinstance(rows, np.ndarray):
             sample = np.asarray(rows[positions])
         else:
@@ -143,7 +143,7 @@ class Learner:
         return [first, *in_parallel(draw, [(rows, i) for i in range(1, count)], n_jobs, label)]
 
     def _check_columns(self, rows: Any, used: Nodes | None) -> None:
-        """As `check` does. Columns that the learner's own names leave out are spare."""
+        """Refuse what `check` refuses. Columns that the learner's own names leave out are spare."""
         table = DataTable(Cells(as_named_frame(rows, self.options.nodes)), TableOptions(missing=()))
         names = table.nodes.names
         if used is not None:
@@ -153,8 +153,6 @@ class Learner:
 
 
 def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:
-    import pandas as pd
-
     if not isinstance(rows, np.ndarray):
         return rows
     width = rows.shape[1]

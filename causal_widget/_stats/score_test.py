@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._base.lazy import special
 from .._base.types import Floats, Ints
 from .design import Design
 from .sampling import Sampling, Widening
@@ -43,9 +44,7 @@ class ScoreTest:
         self._weights = own, design.cell_means(own)
 
     def scores(self, added: Floats, widths: Sequence[int]) -> list[list[Score]]:
-        """For each width, test so many of the first terms in each set of residuals."""
-        from scipy.special import chdtrc, fdtrc
-
+        """Test, for each width, so many of the first terms in each set of residuals."""
         sums, squares = added @ self.errors.T, _products(added, added)
         own, pooled = (self._variance(added, squares, weights) for weights in self._weights)
         variances, last = np.array([own, (own + pooled) / 2]), np.array(widths) - 1
@@ -53,7 +52,7 @@ class ScoreTest:
         statistic, rank = self._nested(sums.reshape(len(added), -1, 1), variances)
         ends = (last + 1) * len(self.errors) - 1
         statistic, rank = statistic[..., ends], rank[..., ends]
-        p_value = np.where(rank, chdtrc(rank, statistic), 1).max(axis=0)
+        p_value = np.where(rank, special.chdtrc(rank, statistic), 1).max(axis=0)
         statistic, rank = statistic.min(axis=0), rank.max(axis=0)
         explained = self._nested(sums, squares)[0][:, last] / self._count
         if not self.sampling.is_independent:
@@ -66,7 +65,7 @@ class ScoreTest:
                     TINY
                 )
             freedom = np.maximum.accumulate(freedom, axis=1)[:, last]
-            widened = fdtrc(rank, freedom, statistic / rank.clip(min=1))
+            widened = special.fdtrc(rank, freedom, statistic / rank.clip(min=1))
             p_value = np.where(rank, np.maximum(p_value, widened), 1)
         signs = np.sign(sums[:, 0, 0]).tolist()
         columns = (each.T.tolist() for each in (statistic, rank, p_value, explained))

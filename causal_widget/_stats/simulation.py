@@ -56,7 +56,6 @@ def random_weights(rng: np.random.Generator, count: int) -> Floats:
 def simulated(
     graph: MarkedGraph, rows: int, noise: Noise, rng: np.random.Generator
 ) -> tuple[list[str], Floats]:
-    """The measured variables' names, and their columns."""
     for node in graph.roles.selected:
         raise graph_error("simulation.selected", name=quote(graph.names[node]))
     timing = timing_of(graph.nodes)
@@ -101,7 +100,7 @@ def _spreads(graph: MarkedGraph, variable: Sequence[int], lag: Sequence[int], si
 def _terms(
     graph: MarkedGraph, variable: Sequence[int], lag: Sequence[int]
 ) -> tuple[list[Term], list[Term]]:
-    """Those of --> and those of <->. An edge that is repeated in the past counts once."""
+    """List the terms of --> and of <->. An edge that is repeated in the past counts once."""
     found: dict[int, dict[tuple[int, int, int], Term]] = {marks.FORWARD: {}, marks.BIDIRECTED: {}}
     edges = Edges(graph.edges.keys) if holds_shares(graph) else graph.edges
     for a, b, kind, weight in sorted(edges.listed(), key=lambda edge: lag[edge[1]]):
@@ -164,7 +163,7 @@ def _growth(carried: Floats) -> float:
 
 
 def _mixed_noise(rows: int, mixing: Floats, noise: Noise, rng: np.random.Generator) -> Floats:
-    """In pieces that stay in the processor's cache. More rows only add to the same first ones."""
+    """Work in pieces that stay in the processor's cache. More rows keep the same first ones."""
     mixed, scaled = np.empty((rows, mixing.shape[1])), mixing / noise.spread
     step = max(_CELLS_AT_ONCE // max(len(mixing), 1), 256)
     piece = np.empty((min(step, rows), len(mixing)))

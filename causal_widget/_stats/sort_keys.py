@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.lazy import pd, special
 from .._base.types import Floats, Ints
 from .design import Design
 from .terms import Regressor
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # With as many values as this, a spare column that the rows are sorted by may name units.
 _MANY_VALUES = 15
@@ -35,11 +33,9 @@ def sorting_of(
 
     A column that runs through a cycle, as in a planned experiment, counts as a key.
     """
-    from scipy.special import ndtri
-
     position, keys = np.argsort(order), list[Regressor]()
     runs = with_means = design.cell[order]
-    curves = [curve_of(Regressor(ndtri((position + 0.5) / len(order)), is_number=True))]
+    curves = [curve_of(Regressor(special.ndtri((position + 0.5) / len(order)), is_number=True))]
     columns = sorted([*used, *map(_as_key, spare)], key=lambda column: column.count)
     while found := [each for each in columns if each not in keys and _is_sorted(each, order, runs)]:
         # Numbers that rise together, such as a value and its logarithm, are one key.

@@ -6,11 +6,12 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from .._base.errors import GraphError, graph_error
+from .._base.lazy import pd
 from .._base.messages import Message, is_warning, listing, quote
 from .._base.notes import Tally
 from .._base.progress import progress
@@ -22,10 +23,6 @@ from .._inputs.sources import ReadingOptions
 from .._scores.pair import AlignedPair, NamedGraph, Sides
 from .._scores.registry import SCORES, Score, chosen_scores
 from .._scores.tables import LEADERBOARD_SCORES, class_scores, score_pairs
-
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 ERROR = "error"
 
@@ -58,8 +55,6 @@ def score_runs(
     runs: Any, asked: Sequence[Score] | None, level: Level, options: ReadingOptions
 ) -> StudyResult:
     """`asked` is None for the default scores."""
-    import pandas as pd
-
     scores = chosen_scores(LEADERBOARD_SCORES) if asked is None else list(asked)
     reserved = {*(score.name for score in scores), ERROR}
     keys, rows = None, list[dict[Hashable, Any]]()
@@ -139,7 +134,7 @@ class _Read:
 
 
 class _Reader:
-    """Reads once a reference that many runs share."""
+    """It reads once a reference that many runs share."""
 
     def __init__(self, options: ReadingOptions, level: Level, is_settled: bool) -> None:
         self._options, self._level, self._is_settled = options, level, is_settled
@@ -222,7 +217,6 @@ class Grouping(NamedTuple):
 
 
 def chosen_columns(table: pd.DataFrame, option: str, value: Any) -> list[Hashable]:
-    """One column's name, or several, as a list."""
     is_one = isinstance(value, str) or not isinstance(value, Iterable)
     names = [value] if is_one else list(value)
     for name in names or [value]:

@@ -52,7 +52,6 @@ class TableOptions:
 
 
 def _listed(option: str, value: Any) -> tuple[str, ...]:
-    """One name or number, or several, as text."""
     is_one = isinstance(value, str) or not isinstance(value, Iterable)
     listed = [value] if is_one else list(value)
     if not all(isinstance(each, str | Real) and not isinstance(each, bool) for each in listed):

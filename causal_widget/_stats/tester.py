@@ -11,7 +11,7 @@ from .._graph.statements import Regression, Statement
 from .._graph.structure import Variable
 from .._scores.findings import SIGNIFICANCE
 from .._scores.fits import Claim, Verdict
-from .independence import Dependence, Given, dependences
+from .independence import Dependence, dependences
 from .paired import holm
 from .sampling import Sampling
 from .terms import Terms
@@ -34,7 +34,9 @@ class Tester:
         shows_progress: bool = False,
     ) -> list[Claim]:
         """The p-values of the independences are adjusted among themselves, by Holm's method."""
-        wanted: dict[tuple[Sampling, Variable, Given], list[Variable]] = defaultdict(list)
+        wanted: dict[tuple[Sampling, Variable, tuple[Variable, ...]], list[Variable]] = defaultdict(
+            list
+        )
         for regression in dict.fromkeys(r for each in statements for r in each.regressions):
             if regression not in self._tested:
                 source, target, given = regression
@@ -111,11 +113,8 @@ def _claim(
         p_value = math.nan
     verdict, ends = _verdict(statement, p_value, adjusted), (statement.source, statement.target)
     strength, is_curved = result.strength, False
-    if (
-        regression
-        and result.curved_strength is not None
-        and verdict in ("contradicted", "supported")
-    ):
+    is_dependent = verdict in ("contradicted", "supported")
+    if regression and result.curved_strength is not None and is_dependent:
         strength, is_curved = result.curved_strength, True
         if statement.mark is None:  # a curve is a function of its source
             ends = regression.source, regression.target

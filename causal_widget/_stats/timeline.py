@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._base.lazy import pd
 from .._base.messages import Message, listing
 from .._base.types import Floats, Ints
 from .._inputs.tables.headers import word
 from .dates import as_times, ranks
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # The names of columns of time, from the longest unit to the shortest.
 _TIME_WORDS = [
@@ -137,7 +135,7 @@ def _units(columns: Mapping[str, pd.Series[Any]], times: Floats) -> Ints | None:
 
 
 def _in_order(clock: _Clock, units: Ints | None) -> _Reading | None:
-    """None if the column does not tick as a clock does, like one of reaction times."""
+    """Return None if the column does not tick as a clock does, like one of reaction times."""
     times, names, has_units = clock.times, _listed(clock.names), units is not None
     directions, recurs = np.sign(np.diff(times)), len(np.unique(times)) < len(times)
     if recurs and not has_units and directions.any() and _is_monotonic(directions):

@@ -18,7 +18,7 @@ GRAPHS = {"chain": "a -> b -> c", "collider": "a -> b <- c"}
 
 
 def contradicted(panel):
-    return [row["cells"][0] for row in sent(panel, "sheet")["fit"]["rows"]]
+    return [row["cells"][0] for row in sent(panel, "sheet")["sections"][0]["rows"]]
 
 
 def marks(panel):

@@ -57,9 +57,7 @@ def test_the_plot_has_every_run_of_the_study_once_in_its_group(make, score):
     panel, table = make(study), study.table.reset_index()
     assert content(panel)["groups"] == ["method"]
     panel._act("plot_runs", score=score, groups=["method"])
-    for strip, (method, own) in zip(
-        content(panel)["strips"], table.groupby("method", sort=False), strict=True
-    ):
+    for strip, (method, own) in zip(content(panel)["strips"], table.groupby("method"), strict=True):
         values = own[score].dropna().sort_values(kind="stable")
         assert (strip["label"].removeprefix("method "), strip["runs"]) == (
             method,
@@ -217,7 +215,7 @@ def test_a_report_of_a_test_has_the_verdict_and_each_pair_beyond_noise(make, tmp
     panel.save(tmp_path / "report.html")
     data = re.search('id="cw-data".*?>(.*?)</script>', (tmp_path / "report.html").read_text())
     (page,), (verdict,) = json.loads(data[1])["pages"], notices(panel, "info")
-    assert page["verdict"] == [verdict["text"], verdict["detail"]]
+    assert page["verdicts"] == [[verdict["text"], verdict["detail"]]]
     listed = {tuple(row["ends"]): row["remarks"] for row in content(panel)["rows"]}
     assert {tuple(row["ends"]): row["remarks"] for row in page["differences"]} == listed
     assert len(listed) == 2

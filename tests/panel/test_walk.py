@@ -4,6 +4,7 @@ At every step the screen is true, and both the saved panel and the browser's bac
 """
 
 import contextlib
+import pickle
 import random
 import re
 import warnings
@@ -14,6 +15,7 @@ import pandas as pd
 import pytest
 
 import causal_widget as cw
+from causal_widget._base.numerals import is_nan
 from causal_widget._graph.levels import LEVELS
 from causal_widget._panel.action import ACTIONS
 
@@ -76,7 +78,7 @@ def moves(panel, rng):
         "move": {"name": a, "x": rng.uniform(-200, 500), "y": rng.uniform(-200, 500)},
         "relayout": {"width": pick([300, 900]), "height": 460},
         "open_tool": {"tool": pick([None, "differences", "adjust", "edit", "edit", "save"])},
-        "open_section": {"section": pick(["files", "leaderboard", "distances", "stability"])},
+        "open_section": {"section": pick(["files", "leaderboard", "distances", "edges"])},
         "turn_page": {"page": pick([0, 1])},
         "sort": {"column": pick(["name", *COUNTS, *RATES]), "descending": yes},
         "choose_edit": {"mode": pick(["add", "add", "reverse", "delete"]), "mark": pick(MARKS)},
@@ -86,7 +88,7 @@ def moves(panel, rng):
         "tap_cell": {"row": a, "column": b},
         "hide_unshared": {"estimate": graph},
         "keep_frequent": {"estimate": graph},
-        "download_table": {"name": pick(["leaderboard", "distances"])},
+        "download_table": {"name": pick(["leaderboard", "distances", "edges_by_graph"])},
         "remove": {"name": entry},
         "rename": {"name": entry, "to": f"graph {rng.randrange(5)}"},
         "inspect": {"name": entry},
@@ -145,7 +147,7 @@ def as_stated(panel, name, threshold):
 
 
 def shown(value):
-    if value != value:
+    if is_nan(value):
         return None
     return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
@@ -220,9 +222,11 @@ def check_tool(panel, expected, reference_threshold):
         names = [each["name"] for each in content["graphs"]]
         for i, j in combinations(range(len(names)), 2):
             (shd,) = scores(names[i], names[j], ["shd"])
-            assert content["rows"][i][j] == content["rows"][j][i] == (shd if shd == shd else None)
+            assert (
+                content["rows"][i][j] == content["rows"][j][i] == (shd if not is_nan(shd) else None)
+            )
     if (
-        content.get("section") == "stability"
+        content.get("section") == "edges"
         and content["pager"]["pages"] == 1
         and panel.level != "pag"
     ):
@@ -306,7 +310,7 @@ def test_with_data_the_findings_are_always_those_of_the_graphs_on_screen(make, t
         for side, (graph, threshold) in enumerate(panel._state.sides if panel.comparison else ()):
             own, cells = (
                 as_stated(panel, graph, threshold),
-                sent(panel, "sheet")["fit"]["rows"][side]["cells"],
+                sent(panel, "sheet")["sections"][0]["rows"][side]["cells"],
             )
             if cells[0] != "–" and set(own.nodes) == set(data):
                 row = cw.check(own, data, level=panel.level).table.iloc[0]
@@ -315,4 +319,59 @@ def test_with_data_the_findings_are_always_those_of_the_graphs_on_screen(make, t
     assert checked > 20
     panel.save(tmp_path / "walk.cwpanel")
     live, saved = (sent(each, "sheet") for each in (panel, make(tmp_path / "walk.cwpanel")))
-    assert (saved and saved["fit"]) == (live and live["fit"])
+    assert (saved and saved["sections"]) == (live and live["sections"])
+
+
+def learned(rows):
+    """Join the columns that are correlated, each from the earlier one."""
+    return [
+        (a, b, round(r, 3))
+        for a, b in combinations(rows.columns, 2)
+        if abs(r := rows[a].corr(rows[b])) > 0.75
+    ]
+
+
+def a_result(kind):
+    steps = np.random.default_rng(0).normal(size=(3, 80, 5))
+    tables = [
+        pd.DataFrame((own * [1, 1, 1 + i, 1, 1]).cumsum(1), columns=[*"abcde"])
+        for i, own in enumerate(steps)
+    ]
+    if kind == "bootstrap":
+        return cw.bootstrap(tables[0], learned, resamples=20)
+    if kind == "groups":
+        return cw.compare_groups(dict(zip("xyz", tables, strict=True)), learned, permutations=39)
+    runs = [
+        {"seed": i, "rows": rows, "reference": FILES["arrows.txt"], "estimate": learned(own[:rows])}
+        for i, own in enumerate(tables)
+        for rows in (10, 80)
+    ]
+    return cw.study(runs)
+
+
+@pytest.mark.parametrize("kind", ["bootstrap", "groups", "study"])
+@pytest.mark.slow
+def test_a_results_evidence_is_the_same_on_screen_in_a_pickle_and_reopened(make, tmp_path, kind):
+    warnings.simplefilter("ignore", cw.GraphWarning)
+    rng, panel, file = random.Random(kind), make(a_result(kind)), tmp_path / "walk.cwpanel"
+    with_evidence = 0
+    for _ in range(STEPS // 2):
+        choices = moves(panel, rng) | {
+            "show_test": {},
+            "show_run": {"run": rng.randrange(6)},
+            "plot_runs": {"score": "f1", "groups": rng.sample(["seed", "rows"], 2), "line": True},
+        }
+        name = rng.choice([*choices, *["show_test", "show_run", "pick", "open_section"] * 3])
+        panel._act(name, **choices[name])
+        assert not [text for text in errors(panel) if "Error" in text], (name, choices[name])
+        panel.save(file)
+        reopened = cw.ComparePanel(file)
+        after = screen_without_files(reopened)
+        reopened.close()
+        assert after == screen_without_files(panel), (name, choices[name])
+        if panel.comparison:
+            evidence = panel.comparison._inner.pair.evidence
+            assert pickle.loads(pickle.dumps(panel.comparison))._inner.pair.evidence == evidence
+            assert sent(panel, "drawing")["legend"]["shd"] == shown(panel.comparison.shd)
+            with_evidence += bool(evidence)
+    assert with_evidence > 10 or kind == "study"

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import causal_widget as cw
+from causal_widget._base.numerals import is_nan
 from causal_widget._graph import marks
 from causal_widget._graph.edges import Edges, pair_nodes
 from causal_widget._scores import all_pairs
@@ -102,7 +103,7 @@ def test_of_repeated_edges_the_first_of_the_strongest_stays(nodes):
     expected = {}
     for a, b, weight in zip(source.tolist(), target.tolist(), weights.tolist(), strict=True):
         known = expected.get((a, b), np.nan)
-        expected[a, b] = weight if known != known or abs(weight) > abs(known) else known
+        expected[a, b] = weight if is_nan(known) or abs(weight) > abs(known) else known
     edges = Edges.build(source, target, marks.FORWARD, weights)
     assert list(zip(*pair_nodes(edges.pair), strict=True)) == sorted(expected)
     np.testing.assert_array_equal(edges.weights, [expected[pair] for pair in sorted(expected)])

@@ -231,7 +231,7 @@ def test_the_figure_marks_the_open_path_on_both_sides():
 
 def test_each_set_has_a_spotlight_of_its_own():
     comparison = cw.compare("x <- a -> y; a -> b; x -> y", TWO_SETS)
-    pair, found = comparison._inner.pair, comparison.effect("x", "y")._found
+    pair, found = comparison._inner.pair, comparison.effect("x", "y")._inner.found
     edges = (comparison.edges["source"] + comparison.edges["target"]).tolist()
     valid, invalid = (adjustment_spotlight(pair, found, i) for i in (0, 1))
     assert {edges[row] for row in valid.reference} == {"xy", "ax", "ay"}

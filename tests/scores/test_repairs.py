@@ -7,6 +7,7 @@ import pytest
 
 import causal_widget as cw
 from causal_widget._base import progress
+from causal_widget._base.numerals import is_nan
 from causal_widget._graph.levels import LEVELS
 from causal_widget._scores.registry import SCORES
 from causal_widget._scores.sid import time_limit
@@ -42,7 +43,7 @@ def assert_as_by_hand(comparison, reference, estimate, level, scores):
         by_hand = [expected[e][name] for e in zip(table["source"], table["target"], strict=True)]
         assert table[name].tolist() == pytest.approx(by_hand, nan_ok=True), name
         sign = -1 if SCORES[name].better == "higher" else 1
-        ranks = [math.inf if value != value else sign * value for value in table[name]]
+        ranks = [math.inf if is_nan(value) else sign * value for value in table[name]]
         assert ranks == sorted(ranks)
 
 

@@ -310,7 +310,7 @@ A, B = frames().values()
         ({"learn": lambda data: [("a(t-1)", "a(t)")]}, "destroys a time series"),
         ({"nodes": NAMES[::-1]}, "another order"),
         ({"permutations": 0}, "permutations must be a whole number of at least 1"),
-        ({"seed": None}, "seed must be"),
+        ({"seed": -1}, "seed must be"),
         ({"center": "no"}, "center must be True or False"),
         ({"n_jobs": 0}, "n_jobs must be"),
     ],

@@ -99,7 +99,7 @@ def test_the_panels_line_runs_over_numbers_and_is_saved(study, make, tmp_path):
     lines = content(panel)["lines"]
     assert lines["places"] == [[0, "100"], [0.5, "1000"], [1, "10000"]]
     means = study.table.groupby(["method", "rows"])["shd"].mean()
-    for method, series in zip(METHODS, lines["series"], strict=True):
+    for method, series in zip(sorted(METHODS), lines["series"], strict=True):
         assert [point["band"][1] for point in series["points"]] == means[method].tolist()
     panel.save(tmp_path / "line.cwpanel")
     assert lasting_screen(make(tmp_path / "line.cwpanel")) == lasting_screen(panel)

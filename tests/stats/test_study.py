@@ -183,7 +183,7 @@ def test_a_study_pickles_and_its_table_is_a_copy(result):
 
 
 def test_the_panel_gets_plain_columns_and_each_runs_graphs(result):
-    shown = ShownStudy.of(result)
+    shown, _ = ShownStudy.of(result)
     written = EXPECTED.iloc[:, :4].map(lambda v: f"{v:g}" if isinstance(v, float) else str(v))
     assert shown.keys == written.to_dict("list")
     np.testing.assert_array_equal(shown.measures["precision"], EXPECTED["precision"])

@@ -173,12 +173,8 @@ class _Parser:
         if token["word"] and not self.wrapped and len(self.stack) == 1:
             # Outside dagitty's braces a name may have spaces in it.
             start = token.start("word")
-            if (
-                not group.operand
-                and re.fullmatch(r"\d+\.", name)
-                and following
-                and following["word"]
-            ):
+            is_numbering = not group.operand and re.fullmatch(r"\d+\.", name)
+            if is_numbering and following and following["word"]:
                 return end  # the number of a line
             while following and following["word"]:
                 end, following = following.end(), _TOKEN.match(self.text, following.end())

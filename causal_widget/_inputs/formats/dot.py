@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from ..._base.errors import graph_error, line
 from ..._base.messages import Message, listing, quote
 from ..._base.progress import progress
+from ..._graph.shares import SHARES_ATTRIBUTE
 from ..._graph.writers import DOT_EXACT_NAME
 from ..attributes import drawn_kind
 from ..edge_labels import has_decimals, weight_in_label
@@ -83,7 +84,7 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
     del outline, bare
     if "charset" in text:  # the text is decoded already, and must not be decoded again
         charset = rf'((?<!\w)"?charset)(?="?\s*=)|{_STRING_OR_COMMENT.pattern}'
-        text = re.sub(charset, lambda m: m[0] + "_" * bool(m[1]), text, flags=re.S | re.M)
+        text = re.sub(charset, lambda m: m[0] + ("_" if m[1] else ""), text, flags=re.S | re.M)
     if '"%' in text:
         text = _STRING_OR_COMMENT.sub(lambda m: re.sub('^"%', f'"{_SHIELD}%', m[0]), text)
     graph = _parse(text)
@@ -113,6 +114,8 @@ def read(text: str, options: ParseOptions = DEFAULTS) -> RawEdges:
             unread.append(values["label"])
         edges.lags.describe(len(edges), values)
         edges.add(names[str(edge[0])], names[str(edge[1])], drawn_kind(values, directed), weight)
+    if options.weight is None and graph.graph_attr.get(SHARES_ATTRIBUTE) == "true":
+        notes.append(Message("note.shares"))
     if hidden:
         notes.append(Message("note.invisible", count=hidden))
     if unread:
@@ -161,7 +164,7 @@ def _check_size(outline: str) -> int:
             level = stack[-1]
             edges += size * level[2]
             level[0] += size
-            level[1] = size + level[1] * (before == ",")
+            level[1] = size + (level[1] if before == "," else 0)
             level[2] *= after in (",", "{")
     check_limit("statements", edges)
     if graphs > 1:

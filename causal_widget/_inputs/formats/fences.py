@@ -21,7 +21,7 @@ def _blocks(text: str) -> list[re.Match[str]]:
 
 
 def inside(text: str) -> str:
-    """With blank lines for what stands above it, so that the lines keep their numbers."""
+    """Blank the lines above the fence, so that those inside keep their numbers."""
     blocks = _blocks(text)
     if len(blocks) > 1:
         raise graph_error("error.several_fences", count=len(blocks))

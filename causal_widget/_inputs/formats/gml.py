@@ -29,7 +29,7 @@ def read(text: str, options: ParseOptions) -> RawEdges:
     try:
         graph = parse_gml(text, "id")
     except Exception as error:  # a damaged file fails anywhere in the parser, or nests too deeply
-        check_limit("nesting", text.count("[") * isinstance(error, RecursionError))
+        check_limit("nesting", (text.count("[") if isinstance(error, RecursionError) else 0))
         location = (at := re.search(r" at \((\d+),", str(error))) and line(int(at[1]))
         raise graph_error(
             "error.damaged", location, format="GML", reason=str(error)[:200]

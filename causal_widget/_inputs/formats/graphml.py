@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 from ..._base.errors import graph_error, line
-from ..._base.messages import quote
+from ..._base.messages import Message, quote
 from ..._graph import marks
+from ..._graph.shares import SHARES_ATTRIBUTE
 from ..attributes import endpoint_kind
 from ..limits import check_limit
 from ..raw import EdgeCollector, ParseOptions, RawEdges
@@ -63,7 +64,8 @@ def read(content: str | bytes, options: ParseOptions) -> RawEdges:
     if graphs != 1:
         raise graph_error("error.several_graphs" if graphs else "error.empty")
     kept = [i for i, node in enumerate(ids) if node not in boxes or node in edges.linked]
-    return edges.finish([ids[i] for i in kept], labels=[labels[i] for i in kept])
+    notes = [Message("note.shares")] if SHARES_ATTRIBUTE in keys.values() else []
+    return edges.finish([ids[i] for i in kept], labels=[labels[i] for i in kept], notes=notes)
 
 
 def _place_box(edges: EdgeCollector, node: str, box: Mapping[str, str]) -> None:

@@ -67,13 +67,7 @@ def read(text: str, options: ParseOptions) -> Raw:
 
 def _read(document: Any, weight: Weight) -> Raw:
     if isinstance(document, list):
-        if isinstance(document[0], list) and not isinstance(document[0][0], str):
-            raise graph_error("error.json")  # rows of numbers could be a matrix or edges
-        raw = _read({"elements" if "data" in list(document[0]) else "edges": document}, weight)
-        # Bare pairs could be any two columns of a table.
-        if isinstance(document[0], list) and isinstance(raw, RawEdges) and not raw.marked:
-            return replace(raw, layout="bare")
-        return raw
+        return _read_list(document, weight)
     if document.get("format") == COMPARISON:
         raise comparisons.in_json(document)
     if "nodes" not in document and "nodes" in (document.get("graph") or ()):
@@ -101,6 +95,16 @@ def _read(document: Any, weight: Weight) -> Raw:
         columns = [[node_name(link.get(key)) for link in links] for key in keys]
         return read_columns(keys, columns, _item_place, weight)
     return _node_link(nodes, links, document.get("directed", True), weight)
+
+
+def _read_list(items: list[Any], weight: Weight) -> Raw:
+    if isinstance(items[0], list) and not isinstance(items[0][0], str):
+        raise graph_error("error.json")  # rows of numbers could be a matrix or edges
+    raw = _read({"elements" if "data" in list(items[0]) else "edges": items}, weight)
+    # Bare pairs could be any two columns of a table.
+    if isinstance(items[0], list) and isinstance(raw, RawEdges) and not raw.marked:
+        return replace(raw, layout="bare")
+    return raw
 
 
 def _item_place(number: int) -> Message:
@@ -211,7 +215,7 @@ def _node_link(
     for link in links:
         if isinstance(link, list):
             is_marked = len(link) > 2 and isinstance(link[2], str)
-            keys = ("source", *["mark"] * is_marked, "target", "weight")
+            keys = ("source", *(["mark"] if is_marked else []), "target", "weight")
             link = dict(zip(keys[: max(len(link), 2)], link, strict=True))
         ends = next((pair for pair in _ENDS if pair[0] in link), _ENDS[1])
         a, b = (link[key] for key in ends)

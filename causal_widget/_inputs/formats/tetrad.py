@@ -1,6 +1,7 @@
 """Tetrad's text format, which causal-learn prints too."""
 
 import json
+import math
 import re
 from collections.abc import Sequence
 
@@ -90,7 +91,7 @@ def read(text: str) -> RawEdges:
 
 
 def _share(rest: str, target: str, kind: int) -> float | None:
-    """Of the samples that have the edge as it is listed, whatever its properties."""
+    """Return the share of samples that have the edge as it is listed, whatever its properties."""
     shares, names_nodes = [], False
     for first, mark, letters, share in _SHARE.findall(rest):
         found = kind_of_letters(letters) if letters else KIND.get(mark)
@@ -119,12 +120,14 @@ def listed_share(
 
 
 def kind_of_letters(letters: str) -> int | None:
-    """Of "ta", which is a tail and an arrow. The letters are in the order of our endpoints."""
+    """Read letters such as "ta", a tail and an arrow. They are in the order of our endpoints."""
     return kind_of(*map("tac".index, letters)) if re.fullmatch("[tac]{2}", letters) else None
 
 
 def share_notes(edges: EdgeCollector) -> list[str]:
-    return [Message("note.shares")] if any(weight == weight for weight in edges.weights) else []
+    return (
+        [Message("note.shares")] if any(not math.isnan(weight) for weight in edges.weights) else []
+    )
 
 
 def _unquote(token: str) -> str:

@@ -50,7 +50,7 @@ _HAS_NUMBERS = re.compile(rf"^[^\S\n]*+(?:[(（]?\d++(?! ?{ARROW})|[①-⑳]|[a-
 
 
 def plain_punctuation(text: str) -> str:
-    """Without comments and bullets, and with ASCII separators. Quoted names stay as they are."""
+    """Drop comments and bullets, and use ASCII separators. Quoted names stay as they are."""
     text = re.sub(r'“([^“”"\n]++)”', r'"\1"', text)
     for pattern, replacement in _PUNCTUATION.items():
         if re.search(pattern, text, re.M):
@@ -75,7 +75,7 @@ def _unless_quoted(replacement: str) -> Callable[[re.Match[str]], str]:
 
 
 def without_numbers(text: str) -> str:
-    """Without the numbers of its lines. Where targets have them too, they are part of the names."""
+    """Drop the numbers of the lines. Where targets have them too, they are part of the names."""
     if not _HAS_NUMBERS.search(text) or re.search(
         f"(?:{ARROW})(?!\\s*+\\d+\\.\\s){_NUMBER.pattern}", text
     ):
@@ -98,7 +98,7 @@ def without_numbers(text: str) -> str:
 
 
 def without_endings(text: str) -> tuple[str, list[str]]:
-    """Without the full stops that end statements, and with weights as attributes.
+    """Drop the full stops that end statements, and turn weights into attributes.
 
     A name that is written the same way where no statement ends keeps its ending.
     """
@@ -141,7 +141,9 @@ def without_endings(text: str) -> tuple[str, list[str]]:
 
     text = "\n".join(_TARGET.sub(plain, row) for row in rows)
     notes: list[str] = [Message("note.full_stops", names=listing([*stripped]))] if stripped else []
-    return text, notes + [Message("warning.odd_names", names=listing([*unclear]))] * bool(unclear)
+    if unclear:
+        notes.append(Message("warning.odd_names", names=listing([*unclear])))
+    return text, notes
 
 
 def _between_sentences(found: re.Match[str]) -> str:

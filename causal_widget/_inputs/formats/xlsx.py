@@ -1,4 +1,4 @@
-"""Excel workbooks. Only the chosen sheet is read, where openpyxl would read all sheets' text."""
+"""Excel workbooks. Only the chosen sheet is read to its end."""
 
 import io
 import re
@@ -6,7 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import islice, repeat
 from typing import Any
 
@@ -29,8 +29,6 @@ _UNCALCULATED = re.compile(rb'(?<!t="str")><f\b[^<]*+(?:</f>)?(?:<v ?/>|<v></v>)
 _UNUSABLE = re.compile("\u2063([A-Z]+([0-9]+)): ([^\u2063]*)\u2063")
 # A sheet is judged by this many of its rows.
 _HEAD = 50
-
-_BLOCK = 200
 
 
 def read(data: bytes, options: ParseOptions, shape: str | None = None) -> Raw:
@@ -133,7 +131,8 @@ def _wanted(sheets: dict[str, Any], wanted: str | int | None) -> dict[str, Any]:
 
 def _grid(data: bytes, sheet: Any) -> Grid:
     with _guarded():
-        xml = _xml_of(sheet)
+        with sheet._get_source() as source:  # openpyxl has no other way to count cells quickly
+            xml = source.read()
         check_limit("sheet_rows", rows := xml.count(b"</row>"))
         check_limit("sheet_cells", xml.count(b"</c>"))
         is_calculated = b"<f" not in xml or not _UNCALCULATED.search(xml)
@@ -162,60 +161,23 @@ def _text(cell: Any, source: Any) -> str:
     return f"\u2063{cell.coordinate}: {str(value)[:40]}\u2063"
 
 
-class _SharedText:
-    """The text of all sheets, parsed a block at a time as cells ask for it."""
-
-    def __init__(self, xml: bytes) -> None:
-        from openpyxl.reader.strings import read_string_table
-
-        body, closing, end = xml.rpartition(b"</")
-        start, *items = re.split(rb"(?=<(?:\w+:)?si[\s/>])", body)
-
-        def block(i: int) -> list[str]:
-            part = b"".join([start, *items[i * _BLOCK : (i + 1) * _BLOCK], closing, end])
-            return list(read_string_table(io.BytesIO(part)))
-
-        self._block = cache(block)
-
-    def __getitem__(self, i: int) -> str:
-        return self._block(i // _BLOCK)[i % _BLOCK]
-
-
 def _sheets_in(data: bytes, *, formulas: bool = False) -> dict[str, Any]:
-    """openpyxl's sheets by name, with their values or with their formulas."""
-    from openpyxl.reader.excel import ExcelReader
-    from openpyxl.styles.stylesheet import apply_stylesheet
-    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
-    from openpyxl.xml.constants import SHARED_STRINGS
+    """Return openpyxl's sheets by name, with their values or with their formulas."""
+    from openpyxl import load_workbook
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_archive(archive.namelist())
         # zipfile never yields more than a member claims to hold.
         check_limit("bytes", max(member.file_size for member in archive.infolist()))
-    reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=not formulas)
-    reader.read_manifest()
-    reader.read_workbook()
-    apply_stylesheet(reader.archive, reader.wb)
-    part = reader.package.find(SHARED_STRINGS)
-    text = _SharedText(reader.archive.read(part.PartName[1:]) if part else b"")
-    # The size that a sheet claims is not believed, and one that claims none would be read for it.
-    unsized = type("Sheet", (ReadOnlyWorksheet,), {"_get_size": lambda self: None})
-    sheets = {}
-    for listed, link in reader.parser.find_sheets():
-        if link.target in reader.valid_files and "chartsheet" not in link.Type:
-            sheets[listed.name] = sheet = unsized(reader.wb, listed.name, link.target, text)
-            sheet.sheet_state = listed.state
-    return sheets
-
-
-def _xml_of(sheet: Any) -> bytes:
-    with sheet._get_source() as source:
-        return bytes(source.read())
+    book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas)
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # the size that a sheet claims may be wrong
+    return {sheet.title: sheet for sheet in book.worksheets}
 
 
 @lru_cache(maxsize=2)
 def sheet_names(content: bytes) -> tuple[str, ...]:
-    """None for a file that is no workbook: reading it has already said what is wrong."""
+    """A file that is no workbook has none: reading it has already said what is wrong."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return tuple(_sheets_in(content))

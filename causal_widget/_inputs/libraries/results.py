@@ -50,6 +50,6 @@ def read_as(raw: Raw, convention: str | None = None, mutual: str | None = None) 
 
 
 def shares_of(samples: Sequence[MarkedGraph]) -> MarkedGraph:
-    """Of a bootstrap: each edge weighs the share of the samples that have it."""
+    """Weigh each edge by the share of a bootstrap's samples that have it."""
     edges = Edges.shares([sample.edges for sample in samples])
     return replace(samples[0], edges=edges, notes=(Message("note.bootstrap", count=len(samples)),))

@@ -1,5 +1,6 @@
 """Numbers as they are written in cells."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
@@ -48,7 +49,7 @@ def to_number(cell: object) -> float | None:
 
 def is_number(cell: str) -> bool:
     value = to_number(cell)
-    return value is not None and value == value
+    return value is not None and not math.isnan(value)
 
 
 def check_decimal_commas(cells: Collection[str]) -> None:

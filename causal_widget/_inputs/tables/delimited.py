@@ -10,6 +10,7 @@ from operator import itemgetter
 import numpy as np
 
 from ..._base.errors import graph_error, line
+from ..._base.lazy import pd
 from ..._base.progress import progress
 from ..._base.spreadsheet import unprotect
 from ..._base.types import Array, Ints
@@ -88,7 +89,7 @@ def _grid(text: str, separator: str) -> Grid:
 
 
 def _counts_by_line(data: bytes, sign: str) -> list[Ints]:
-    """Of the separators, a run of spaces being one, and of the quotation marks."""
+    """Count each line's separators and quotation marks. A run of spaces is one separator."""
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
     codes = np.frombuffer(data if data.endswith(b"\n") else data + b"\n", np.uint8)
     ends, signs, quotes = (np.flatnonzero(codes == ord(c)) for c in ("\n", sign, '"'))
@@ -98,8 +99,6 @@ def _counts_by_line(data: bytes, sign: str) -> list[Ints]:
 
 
 def _cells(data: bytes, sign: str, most_rows: int, width: int) -> Array:
-    import pandas as pd
-
     cells, count = np.empty((most_rows, width), dtype=object), 0
     step = max(_CELLS_AT_A_TIME // width, 500)
     # pandas shares equal cells, which is good for names, and for weights takes most of its time.

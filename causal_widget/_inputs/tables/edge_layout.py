@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ..._base.errors import graph_error
@@ -32,11 +32,12 @@ from .headers import (
 )
 
 Columns = Sequence[Sequence[str]]
+_OF_A_DRAWING = ("x", "y", "xend", "yend", "circular")
 _FLAG_ROLES = ("directed", "undirected", "bidirected")
 
 
 @dataclass
-class Layout:
+class ColumnRoles:
     """The columns that play each part. Most parts have one column, or none."""
 
     source: int = 0
@@ -63,118 +64,149 @@ def labels_of(header: Sequence[str] | None, columns: Columns) -> list[str]:
     return [(header[i] if header else "") or f"#{i + 1}" for i in range(len(columns))]
 
 
-def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) -> Layout:
+def find_layout(header: Sequence[str] | None, columns: Columns, chosen: Weight) -> ColumnRoles:
     """Each part goes to one of the columns that are still free, the surest parts first."""
-    layout, labels = Layout(), labels_of(header, columns)
-    roles, free = roles_in(labels), list(range(len(columns)))
-    numeric = [i for i in free if mostly(columns[i], is_number)]
-    fractions = [i for i in free if _holds_weights(None, columns[i])]
-    flags = [
-        i for i in free if mostly(columns[i], answer) and all(map(answer, {*columns[i]} - {""}))
-    ]
+    finder = _RoleFinder(header, columns, chosen)
+    finder.take_headed_parts()
+    finder.take_marks()
+    finder.take_nodes()
+    finder.take_weight()
+    return replace(finder.found, unused=sorted([*finder.found.unused, *finder.free]))
 
-    def take(role: str | None, test: Callable[[int], object] = lambda i: False) -> int | None:
-        first = next(
-            iter([i for i in free if role and roles[i] == role] or filter(test, free)), None
-        )
-        free[:] = [i for i in free if i != first]
+
+class _RoleFinder:
+    """It gives out the columns, by their positions. `roles` has what each header says."""
+
+    def __init__(self, header: Sequence[str] | None, columns: Columns, chosen: Weight) -> None:
+        self.header, self.columns, self.chosen = header, columns, chosen
+        self.found, self.labels = ColumnRoles(), labels_of(header, columns)
+        self.roles, self.free = roles_in(self.labels), list(range(len(columns)))
+        self.numeric = [i for i in self.free if mostly(columns[i], is_number)]
+        self.fractions = [i for i in self.free if _holds_weights(None, columns[i])]
+        answers = (i for i in self.free if mostly(columns[i], answer))
+        self.flags = [i for i in answers if all(map(answer, {*columns[i]} - {""}))]
+        if isinstance(chosen, str):
+            self.roles[_column_called(chosen, self.labels)] = "chosen"
+        self.found.weight = self._take("chosen")
+        self.has_headed_nodes = "source" in self.roles and "target" in self.roles
+        self.nodes = [self._take("source"), self._take("target")] if self.has_headed_nodes else []
+
+    def take_headed_parts(self) -> None:
+        found, labels, numeric = self.found, self.labels, self.numeric
+        endpoints = self._take_all(lambda i: is_endpoint(labels[i]))
+        found.endpoints = sorted(endpoints, key=lambda i: is_second_end(labels[i]))
+        if len(endpoints) not in (0, 2):
+            raise graph_error("error.one_endpoint", column=quote(labels[found.endpoints[-1]]))
+        found.runs = self._take_all(lambda i: names_a_graph(labels[i]) and i not in self.fractions)
+        for i in self.fractions:
+            if word(labels[i]) == "tau":  # Kendall's, or an effect, and no lag
+                self.roles[i] = None
+        if self._has_room:
+            found.lag = self._take(None, lambda i: self.roles[i] == "lag" and i in numeric)
+        found.unused = self._take_all(lambda i: is_p_value(labels[i]) and i in numeric and i > 1)
+        found.unused += self._take_all(lambda i: is_beside_edge(labels[i]) and i > 1)
+        if endpoints or numbered_nodes(labels):
+            shares = [i for i in numeric if i > 1 and is_share_of_kind(labels[i])]
+            found.unused += self._take_all(lambda i: i in shares)
+        is_numbered = self._has_room and _numbers_rows(self.header, self.roles[0], self.columns)
+        id_role = "id" if self.has_headed_nodes else None
+        found.numbering = self._take(id_role, lambda i: i == 0 and is_numbered)
+
+    def take_marks(self) -> None:
+        found = self.found
+        found.flags = {role: i for role in _FLAG_ROLES if (i := self._take(role)) is not None}
+        presences = [i for i in self.flags if states_presence(self.labels[i])]
+        found.presence = self._take(None, lambda i: i in presences and self._can_spare(i))
+        found.sign = self._take("sign", self._holds_signs)
+        found.mark = self._take("mark", self._holds_marks)
+        found.unused += self._take_all(self._only_describes)
+
+    def take_nodes(self) -> None:
+        found, columns, roles, free = self.found, self.columns, self.roles, self.free
+        if not self.has_headed_nodes:
+            is_led = self._has_room and _precedes_names(columns)
+            leading = self._take(None, lambda i: i == 0 and is_led)
+            if found.weight is None and not is_p_value(self.labels[0]):
+                found.weight = leading
+            if len(free) < 2 or any(_holds_weights(roles[i], columns[i]) for i in free[:2]):
+                raise graph_error("error.two_columns")
+            self.nodes = [free.pop(0), free.pop(0)]
+        found.source, found.target = (i for i in self.nodes if i is not None)
+        if self.header and self.chosen is None and not found.runs:
+            edges = [columns[i] for i in (*self.nodes, found.lag) if i is not None]
+            unknown = [i for i in free if not roles[i] and i not in self.fractions]
+            found.runs = self._take_all(lambda i: i in unknown and _in_runs(columns[i], edges))
+        # Marks between node 1 and node 2 leave no doubt that other text only describes the edges.
+        is_marked = found.mark is not None and numbered_nodes(self.labels) == tuple(self.nodes)
+        for i in [] if self.has_headed_nodes or is_marked else free:
+            if mostly(columns[i], is_text):
+                raise graph_error(
+                    "error.which_columns", found=quote(next(filter(None, columns[i])))
+                )
+
+    def take_weight(self) -> None:
+        found, labels, chosen = self.found, self.labels, self.chosen
+        unexplained = {i for i in self.flags if not self.roles[i] and i in (*self.free, found.sign)}
+        if chosen is None and found.weight is None:
+            # A second "effect" column, as in lingam's from, to, effect, is the size of the effect.
+            self.roles = ["weight" if role == "target" else role for role in self.roles]
+            numbers = [i for i in self.free if i in self.numeric and not is_p_value(labels[i])]
+            likeliest = [i for i in numbers if i not in self.flags] or numbers
+            found.weight = self._take("weight", lambda i: i in likeliest)
+        if chosen is None and self.header and found.weight is not None:
+            if word(score := labels[found.weight]) == "strength":
+                directions = [i for i in self.numeric if word(labels[i]) == "direction"]
+                found.direction = self._take(None, lambda i: i in directions)
+            for i in unexplained - {found.weight, found.direction}:
+                if {"yes", "no"} <= set(map(answer, self.columns[i])):
+                    raise graph_error("error.flag", column=quote(labels[i]), weight=quote(score))
+        if chosen is False:
+            found.weight = found.sign = found.presence = None
+        elif chosen and found.sign in unexplained:
+            found.sign = None
+
+    def _take(
+        self, role: str | None, test: Callable[[int], object] = lambda _: False
+    ) -> int | None:
+        """Take the first free column that has this role, or else the first that passes the test."""
+        headed = [i for i in self.free if role and self.roles[i] == role]
+        first = headed[0] if headed else next(filter(test, self.free), None)
+        if first is not None:
+            self.free.remove(first)
         return first
 
-    def can_spare(i: int) -> bool:
-        """Whether two columns of one kind are left for the nodes."""
-        rest = [
-            j for j in free if j not in (i, *fractions) and roles[j] in (None, "source", "target")
-        ]
-        return known or max(Counter(j in numeric for j in rest).values(), default=0) > 1
+    def _take_all(self, test: Callable[[int], object]) -> list[int]:
+        taken = []
+        while (column := self._take(None, lambda i: test(i) and self._can_spare(i))) is not None:
+            taken.append(column)
+        return taken
 
-    def take_all(test: Callable[[int], object]) -> list[int]:
-        return list(iter(lambda: take(None, lambda i: test(i) and can_spare(i)), None))
+    @property
+    def _has_room(self) -> bool:
+        return self.has_headed_nodes or len(self.free) > 2
 
-    def has_room() -> bool:
-        return known or len(free) > 2
-
-    def is_sign_column(i: int) -> bool:
-        is_late = known or i > 1 + (layout.numbering is not None)
-        return (
-            is_late
-            and mostly(columns[i], is_sign)
-            and not any(map(is_mark, {*columns[i]} - SIGNS.keys()))
+    def _can_spare(self, i: int) -> bool:
+        """Say whether two columns of one kind are left for the nodes."""
+        rest = (j for j in self.free if j != i and j not in self.fractions)
+        kinds = Counter(
+            j in self.numeric for j in rest if self.roles[j] in (None, "source", "target")
         )
+        return self.has_headed_nodes or max(kinds.values(), default=0) > 1
 
-    def is_mark_column(i: int) -> bool:
-        is_typed = roles[i] == "type" and any(kind_in(c) is not None for c in set(columns[i]))
-        return is_typed or (
-            len(columns) > 2 and mostly(columns[i], lambda c: kind_in(c) is not None)
-        )
+    def _holds_signs(self, i: int) -> bool:
+        is_late = self.has_headed_nodes or i > (1 if self.found.numbering is None else 2)
+        has_signs = is_late and mostly(self.columns[i], is_sign)
+        return has_signs and not any(map(is_mark, {*self.columns[i]} - SIGNS.keys()))
 
-    def only_describes(i: int) -> bool:
-        is_drawn = "xend" in labels and labels[i] in ("x", "y", "xend", "yend", "circular")
-        return is_drawn or (
-            (is_spare(labels[i]) or roles[i] == "type") and i not in flags + fractions
-        )
+    def _holds_marks(self, i: int) -> bool:
+        if self.roles[i] == "type" and any(kind_in(c) is not None for c in set(self.columns[i])):
+            return True
+        return len(self.columns) > 2 and mostly(self.columns[i], lambda c: kind_in(c) is not None)
 
-    if isinstance(chosen, str):
-        roles[_column_called(chosen, labels)] = "chosen"
-    layout.weight, known = take("chosen"), "source" in roles and "target" in roles
-    nodes = [take("source"), take("target")] if known else []
-    layout.endpoints = sorted(
-        take_all(lambda i: is_endpoint(labels[i])), key=lambda i: is_second_end(labels[i])
-    )
-    if len(layout.endpoints) not in (0, 2):
-        raise graph_error("error.one_endpoint", column=quote(labels[layout.endpoints[-1]]))
-    layout.runs = take_all(lambda i: names_a_graph(labels[i]) and i not in fractions)
-    for i in (i for i in fractions if word(labels[i]) == "tau"):  # Kendall's, or an effect
-        roles[i] = None
-    layout.lag = take(None, lambda i: roles[i] == "lag" and has_room() and i in numeric)
-    layout.unused = take_all(lambda i: is_p_value(labels[i]) and i in numeric and i > 1)
-    layout.unused += take_all(lambda i: is_beside_edge(labels[i]) and i > 1)
-    if layout.endpoints or numbered_nodes(labels):
-        layout.unused += take_all(lambda i: is_share_of_kind(labels[i]) and i in numeric and i > 1)
-    is_numbered = has_room() and _numbers_rows(header, roles[0], columns)
-    layout.numbering = take("id" if known else None, lambda i: i == 0 and is_numbered)
-    layout.flags = {role: j for role in _FLAG_ROLES if (j := take(role)) is not None}
-    layout.presence = take(
-        None, lambda i: states_presence(labels[i]) and i in flags and can_spare(i)
-    )
-    layout.sign, layout.mark = take("sign", is_sign_column), take("mark", is_mark_column)
-    layout.unused += take_all(only_describes)
-    if not known:
-        leading = take(None, lambda i: i == 0 and has_room() and _precedes_names(columns))
-        if layout.weight is None and not is_p_value(labels[0]):
-            layout.weight = leading
-        if len(free) < 2 or any(_holds_weights(roles[i], columns[i]) for i in free[:2]):
-            raise graph_error("error.two_columns")
-        nodes = [free.pop(0), free.pop(0)]
-    layout.source, layout.target = (i for i in nodes if i is not None)
-    if header and chosen is None and not layout.runs:
-        edges = [columns[i] for i in (*nodes, layout.lag) if i is not None]
-        layout.runs = take_all(
-            lambda i: not (roles[i] or i in fractions) and _in_runs(columns[i], edges)
-        )
-    # Marks between node 1 and node 2 leave no doubt that other text only describes the edges.
-    known |= layout.mark is not None and numbered_nodes(labels) == tuple(nodes)
-    for i in (i for i in free if not known and mostly(columns[i], is_text)):
-        raise graph_error("error.which_columns", found=quote(next(filter(None, columns[i]))))
-    unexplained = [i for i in flags if roles[i] is None and i in (*free, layout.sign)]
-    if chosen is None and layout.weight is None:
-        # A second "effect" column, as in lingam's from, to, effect, is the size of the effect.
-        roles = ["weight" if role == "target" else role for role in roles]
-        numbers = [i for i in free if i in numeric and not is_p_value(labels[i])]
-        layout.weight = take(
-            "weight", ([i for i in numbers if i not in flags] or numbers).__contains__
-        )
-    if chosen is None and header and layout.weight is not None:
-        if word(score := labels[layout.weight]) == "strength":
-            layout.direction = take(None, lambda i: i in numeric and word(labels[i]) == "direction")
-        for i in set(unexplained) - {layout.weight, layout.direction}:
-            if {"yes", "no"} <= set(map(answer, columns[i])):
-                raise graph_error("error.flag", column=quote(labels[i]), weight=quote(score))
-    if chosen is False:
-        layout.weight = layout.sign = layout.presence = None
-    elif chosen and layout.sign in unexplained:
-        layout.sign = None
-    layout.unused = sorted([*layout.unused, *free])
-    return layout
+    def _only_describes(self, i: int) -> bool:
+        is_drawn = "xend" in self.labels and self.labels[i] in _OF_A_DRAWING
+        is_remark = is_spare(self.labels[i]) or self.roles[i] == "type"
+        return is_drawn or (is_remark and i not in self.flags + self.fractions)
 
 
 def _in_runs(column: Sequence[str], edges: Columns) -> bool:

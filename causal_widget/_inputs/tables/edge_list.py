@@ -25,7 +25,7 @@ from .cells import (
     to_number,
     to_numbers,
 )
-from .edge_layout import Columns, Layout, find_layout, labels_of
+from .edge_layout import ColumnRoles, Columns, find_layout, labels_of
 from .headers import (
     SIGNS,
     answer,
@@ -68,11 +68,8 @@ def read_columns(
         ends = (compress(columns[i], is_unjoined) for i in (layout.source, layout.target))
         childless, is_edge = [*childless, *chain(*ends)], is_edge & ~is_unjoined
     if childless:
-        columns, rows, of_all = (
-            [list(compress(c, is_edge)) for c in columns],
-            is_edge.nonzero()[0],
-            location,
-        )
+        columns = [list(compress(column, is_edge)) for column in columns]
+        rows, of_all = is_edge.nonzero()[0], location
 
         def location(i: int) -> str:
             return of_all(int(rows[i]))
@@ -107,14 +104,14 @@ def read_columns(
     return raw
 
 
-def _weighs_by_shares(layout: Layout, labels: Sequence[str]) -> bool:
+def _weighs_by_shares(layout: ColumnRoles, labels: Sequence[str]) -> bool:
     """A probability beside the share of samples with no edge is a share of samples too."""
     if layout.weight is None or not word(labels[layout.weight]).startswith(("prob", "freq")):
         return False
     return any(is_no_edge_share(labels[i]) for i in layout.unused)
 
 
-def _list_layout(header: Sequence[str] | None, layout: Layout, columns: Columns) -> ListLayout:
+def _list_layout(header: Sequence[str] | None, layout: ColumnRoles, columns: Columns) -> ListLayout:
     if header is None or not _is_named(header):
         # A dash may as well stand for a blank, so it is not enough of a mark.
         arrows = set() if layout.mark is None else set(columns[layout.mark]) - DASHES - {"--"}
@@ -125,7 +122,7 @@ def _list_layout(header: Sequence[str] | None, layout: Layout, columns: Columns)
     return "bare" if source[:-1] == target[:-1] else "named"
 
 
-def _runs(layout: Layout, labels: Sequence[str], columns: Columns) -> list[str]:
+def _runs(layout: ColumnRoles, labels: Sequence[str], columns: Columns) -> list[str]:
     """The name of each row's graph, such as "PC, seed 1", if there are several."""
     varying = [i for i in layout.runs if len(set(columns[i]) - {""}) > 1]
     parts = [
@@ -155,7 +152,7 @@ def _by_run(raw: RawEdges, runs: Sequence[str], is_edge: Flags) -> dict[str, Raw
 
 
 def _edge_rows(
-    layout: Layout, columns: Columns, missing: Sequence[str], location: Place
+    layout: ColumnRoles, columns: Columns, missing: Sequence[str], location: Place
 ) -> tuple[Flags, list[str]]:
     """Which rows are edges. Any other names a node that has no children, and says no more."""
     sources, targets = columns[layout.source], columns[layout.target]
@@ -184,7 +181,7 @@ def _edge_rows(
     return is_edge, notes
 
 
-def _unjoined_rows(layout: Layout, columns: Columns) -> Flags:
+def _unjoined_rows(layout: ColumnRoles, columns: Columns) -> Flags:
     """Tetrad's bootstrap gives a pair the endpoints NULL when most samples have no edge on it."""
     ends = [[cell in ("NULL", "Endpoint.NULL") for cell in columns[i]] for i in layout.endpoints]
     return np.logical_and(ends[0], ends[1]) if ends else np.zeros(len(columns[0]), dtype=bool)
@@ -209,7 +206,7 @@ def _without_decimals(*ends: Sequence[str]) -> Sequence[Sequence[str]]:
     return ends
 
 
-def _weights(layout: Layout, columns: Columns, location: Place) -> Floats | None:
+def _weights(layout: ColumnRoles, columns: Columns, location: Place) -> Floats | None:
     def numbers(column: int) -> Floats:
         cells = columns[column]
         if (plain := plain_numbers(cells)) is not None:
@@ -234,7 +231,7 @@ def _is_named(header: Sequence[str] | None) -> bool:
     return header is not None and not counts_rows([label for label in header if label])
 
 
-def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> list[str]:
+def _notes(header: Sequence[str] | None, layout: ColumnRoles, columns: Columns) -> list[str]:
     labels = labels_of(header, columns)
     notes: list[str] = []
     if _is_named(header) and roles_in(labels)[layout.source] != "source":
@@ -250,7 +247,7 @@ def _notes(header: Sequence[str] | None, layout: Layout, columns: Columns) -> li
 
 
 def _unasked_weights(
-    header: Sequence[str] | None, layout: Layout, columns: Columns, weights: Floats
+    header: Sequence[str] | None, layout: ColumnRoles, columns: Columns, weights: Floats
 ) -> tuple[Floats | None, list[str]]:
     """The weights that nobody asked for, and a warning if their column was a guess."""
     labels = labels_of(header, columns)
@@ -276,7 +273,7 @@ def _unasked_weights(
 
 
 def kinds_in(
-    layout: Layout, columns: Columns, labels: Sequence[str], location: Place
+    layout: ColumnRoles, columns: Columns, labels: Sequence[str], location: Place
 ) -> Ints | None:
     if layout.mark is not None:
         return _meanings(columns[layout.mark], kind_in, "error.mark", location)
@@ -317,7 +314,7 @@ def _endpoints(cells: set[str], labels: list[str]) -> Callable[[str], int | None
     raise graph_error("error.endpoint_codes", columns=listing(labels))
 
 
-def _in_labels(layout: Layout, columns: Columns) -> Ints | None:
+def _in_labels(layout: ColumnRoles, columns: Columns) -> Ints | None:
     """A label such as "a <-> b" on every row states the marks too."""
     for i in layout.unused:
         rows = zip(columns[layout.source], columns[layout.target], columns[i], strict=True)

@@ -42,7 +42,7 @@ class Grid:
 
     @classmethod
     def of_rows(cls, numbered: Iterable[Row]) -> Grid:
-        """Of a sheet, whose blank cells are all there."""
+        """Make the grid of a sheet, whose blank cells are all there."""
         rows = dict(numbered)
         width = max(map(len, rows.values()), default=1)
         check_limit("cells", width * len(rows))

@@ -106,7 +106,6 @@ _ANSWERS = _by_word(
 
 
 def word(cell: str) -> str:
-    """A header without its case and punctuation."""
     return re.sub(r"[\W_]", "", fold(cell))
 
 

@@ -1,9 +1,5 @@
-"""The kinds of result that the panel shows, one module each."""
+"""The kinds of result that the panel shows. Importing a kind's module makes it known."""
 
-from ..result import Result
-from .check import ShownCheck
-from .group_test import ShownGroupTest
-from .knowledge import ShownKnowledge
-from .study import ShownStudy
+from . import bootstrap, check, comparison, group_test, knowledge, study
 
-KINDS: tuple[type[Result], ...] = (ShownStudy, ShownGroupTest, ShownCheck, ShownKnowledge)
+__all__ = ["bootstrap", "check", "comparison", "group_test", "knowledge", "study"]

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Literal, TypedDict
+from typing import Any
 
 import msgspec
 
@@ -18,24 +18,22 @@ from ..._base.errors import GraphError
 from ..._base.messages import Message, at, is_warning, say, shareable
 from ..._base.notes import graph_called
 from ..._base.types import inner
-from ..._drawing import summary
-from ..._drawing.fit_summary import fit_table
-from ..._drawing.types import FitTable
-from ..._graph.levels import EXACT, LEVELS
+from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
 from ..._graph.structure import LocatedGraph
+from ..._scores.evidence import Evidence
+from ..._scores.fit_evidence import fit_evidence
 from ..._scores.fits import Estimate, Fit
 from ..._scores.pair import AlignedPair
 from ..._stats.check import Checker, Scope
 from ..._stats.data_table import DataTable
 from ..._stats.table_options import TableOptions
 from ..action import Context, action
-from ..cache import Cache
 from ..entries import cause_of, reread
 from ..memo import Identity, Memo
-from ..notices import call, describe, fix, to_edit, to_exact, worded
-from ..result import Result
+from ..notices import call, describe, fix, notice, to_edit, to_exact, worded
+from ..result import Opening, Result, ShownSides
 from ..saved.check_records import CheckRecord, ChoicesRecord, fit_record, read_estimates, read_fit
 from ..saved.encoder import as_json
 from ..saved.records import Reader, parsed
@@ -43,17 +41,8 @@ from ..state import State
 from ..types import Notice
 
 _ABOUT_A_COLUMN = ("check.no_column", "check.constant", "check.empty", "error.stray_word")
+_Ends = tuple[str | None, str | None]
 _NEEDS_DATA = Fit(error=Message("check.needs_data"))
-
-
-class FitSection(TypedDict):
-    section: Literal["fit"]
-    source: str
-    # That it was saved without its data, or nothing.
-    noData: str
-    table: FitTable
-    # The name of the graph in each row.
-    graphs: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,31 +50,35 @@ class _Saved:
     graph: MarkedGraph
     level: str
     fit: Fit
-    effect: tuple[str | None, str | None]
+    effect: _Ends
     estimates: list[Estimate]
 
 
 @dataclass(frozen=True, eq=False)
 class ShownCheck(Result):
     key = "check"
-    section = "fit"
 
     rows: int
     # None in a panel that was saved.
     checker: Checker | None = None
     saved: Sequence[_Saved] = ()
-    level: str | None = None
     saved_spreads: Mapping[str, float] = field(default_factory=dict)
     # The table's options, once the user has changed any in the panel.
     choices: TableOptions | None = None
     _memo: Memo = field(default_factory=Memo)
 
     @classmethod
-    def of(cls, argument: object) -> ShownCheck | None:
+    def of(cls, argument: object) -> tuple[ShownCheck, Opening] | None:
         if not isinstance(argument, DataCheck):
             return None
         result = inner(argument)
-        return cls(result.checker.table.rows, result.checker, level=result.level.name)
+        graphs = {str(name): graph for name, graph in result.graphs.items()}
+        opening = Opening(graphs, result.level.name, truth=False)
+        return cls(result.checker.table.rows, result.checker), opening
+
+    @classmethod
+    def is_shown(cls, state: State) -> bool:
+        return cls.key in state.results and not state.is_concealed
 
     @classmethod
     def of_table(cls, table: DataTable, graphs: Mapping[str, MarkedGraph]) -> ShownCheck:
@@ -118,12 +111,6 @@ class ShownCheck(Result):
     def holds_data(self) -> bool:
         return self.checker is not None
 
-    def opening_graphs(self, argument: Any) -> Mapping[str, MarkedGraph]:
-        return {str(name): graph for name, graph in inner(argument).graphs.items()}
-
-    def opening_choices(self, argument: object) -> dict[str, Any]:
-        return {"level": self.level, "truth": False}
-
     def opened_in(self, state: State) -> State:
         is_new = self.key not in state.results
         state = self.applied_to(state.with_result(self.with_choices_of(state)))
@@ -143,6 +130,9 @@ class ShownCheck(Result):
                 state = state.with_entries({name: replace(named, adjusted=entry.adjusted)})
         return state
 
+    def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
+        return [fit_evidence([self.fit(state, *side) for side in sides], pair)]
+
     def fit(self, state: State, name: str, threshold: float) -> Fit:
         def compute() -> Fit:
             if self.checker is None:
@@ -156,8 +146,7 @@ class ShownCheck(Result):
         return self._memo.remembered(_slot("fit", state, name, threshold), key, compute)
 
     def estimates(self, state: State, name: str, threshold: float) -> list[Estimate]:
-        """Of the chosen effect."""
-        ends = state.chosen.exposure, state.chosen.outcome
+        ends = state.chosen.ends
 
         def compute() -> list[Estimate]:
             reason: str = Message("check.needs_data")
@@ -177,8 +166,8 @@ class ShownCheck(Result):
         return self._memo.remembered(_slot("effect", state, name, threshold), key, compute)
 
     def scope(self, state: State) -> Scope:
-        """Of all the graphs that the table serves, so that their BICs compare."""
-        level = LEVELS[state.compared.level]
+        """The scope covers all the graphs that the table serves, so that their BICs compare."""
+        level = state.level
 
         def compute() -> Scope:
             located, columns = [], set[str]()
@@ -208,7 +197,7 @@ class ShownCheck(Result):
     def _located(self, state: State, name: str, threshold: float) -> LocatedGraph:
         assert self.checker is not None
         graph = with_threshold(state.graphs[name], threshold)
-        return self.checker.located(graph, LEVELS[state.compared.level], self.scope(state).columns)
+        return self.checker.located(graph, state.level, self.scope(state).columns)
 
     def _refusal(self, state: State, name: str, threshold: float) -> str | None:
         """Why the table does not serve a graph, with the quotations that its fit leaves out."""
@@ -222,9 +211,8 @@ class ShownCheck(Result):
     def _saved(self, state: State, name: str, threshold: float) -> _Saved | None:
         graph = with_threshold(state.graphs[name], threshold)
         wanted = graph, set(graph.latent), state.compared.level
-        return next(
-            (s for s in self.saved if (s.graph, set(s.graph.latent), s.level) == wanted), None
-        )
+        same = (s for s in self.saved if (s.graph, set(s.graph.latent), s.level) == wanted)
+        return next(same, None)
 
     def table_notes(self, state: State) -> list[str]:
         """What was assumed in reading the table and the columns in use."""
@@ -243,13 +231,11 @@ class ShownCheck(Result):
         if doubts := list(filter(is_warning, self.table_notes(state))):
             # One line, however many columns there are. The section has them all.
             said = doubts[0] if len(doubts) == 1 else _about_several(doubts)
-            text = worded(said, state.language)
-            notices.append({"text": text, "severity": "warning", "fixes": [to_data]})
+            notices.append(notice(worded(said, state.language), to_data, severity="warning"))
         for name, threshold in state.sides:
             found, called = self.fit(state, name, threshold), graph_called(name)
             for note in found.notes:
-                text = worded(at(called, note), state.language)
-                notices.append({"text": text, "severity": "note", "fixes": []})
+                notices.append(notice(worded(at(called, note), state.language), severity="note"))
             if not found.error:
                 continue
             cause = cause_of(found.error)
@@ -263,30 +249,14 @@ class ShownCheck(Result):
                 ways = [to_data, *ways]
             elif cause in ("check.cycle", "check.into_the_past"):
                 ways = [to_edit(state, name)]
-            text = worded(error, state.language)
-            notices.append({"text": text, "severity": "warning", "fixes": ways})
-        return list({notice["text"]: notice for notice in notices}.values())
-
-    def content(self, state: State, cache: Cache) -> FitSection:
-        lang, fits = state.language, []
-        for name in state.graphs:
-            threshold = state.threshold_of(name)
-            title = summary.with_threshold(name, state.graphs[name], threshold)
-            fits.append((title, self.fit(state, name, threshold)))
-        source = self.source(lang)
-        return {
-            "section": "fit",
-            "source": f"{source} · {summary.basis(LEVELS[state.compared.level], (), lang)}",
-            "noData": "" if self.holds_data else say("check.saved_only", lang),
-            "table": fit_table(fits, lang),
-            "graphs": list(state.graphs),
-        }
+            notices.append(notice(worded(error, state.language), *ways, severity="warning"))
+        return list({each["text"]: each for each in notices}.values())
 
     def record(self, state: State) -> bytes:
         if self.checker is None:
             present = tuple(map(Identity, state.graphs.values()))
             return self._memo.remembered("record", present, partial(self._kept_record, state))
-        effect = state.chosen.exposure, state.chosen.outcome
+        effect = state.chosen.ends
         # One graph may be on both sides, at two thresholds.
         every = [*((name, state.threshold_of(name)) for name in state.graphs), *state.sides]
         keys = {each: self._key(state, *each) for each in every}
@@ -304,10 +274,7 @@ class ShownCheck(Result):
                 for each, key in keys.items()
             )
             fits: Any = [msgspec.Raw(part) for part in parts]
-            level, spreads = state.compared.level, dict(self.spreads(state))
-            return as_json(
-                CheckRecord(self.rows, level, *effect, fits, spreads, self._choices_record())
-            )
+            return self._record(state, state.compared.level, effect, fits)
 
         return self._memo.remembered("record", (tuple(keys.values()), effect), whole)
 
@@ -316,25 +283,21 @@ class ShownCheck(Result):
         kept = [s for s in self.saved if any(_is_part(s.graph, g) for g in state.graphs.values())]
         level, effect = (kept[0].level, kept[0].effect) if kept else (EXACT.name, (None, None))
         fits = [fit_record(each.graph, each.fit, each.estimates) for each in kept]
-        spreads = dict(self.saved_spreads)
-        return as_json(
-            CheckRecord(self.rows, level, *effect, fits, spreads, self._choices_record())
-        )
+        return self._record(state, level, effect, fits)
 
-    def _choices_record(self) -> ChoicesRecord | None:
-        if (own := self.choices) is None:
-            return None
-        missing, nodes = dict(own.missing_by_column), dict(own.nodes)
-        return ChoicesRecord(sorted(own.categories), missing, own.clusters, nodes)
+    def _record(self, state: State, level: str, effect: _Ends, fits: list[Any]) -> bytes:
+        choices, spreads = None, dict(self.spreads(state))
+        if own := self.choices:
+            missing, nodes = dict(own.missing_by_column), dict(own.nodes)
+            choices = ChoicesRecord(sorted(own.categories), missing, own.clusters, nodes)
+        return as_json(CheckRecord(self.rows, level, *effect, fits, spreads, choices))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
         check, saved = parsed(record, CheckRecord), []
         for each in check.fits:
-            effect, found = (check.exposure, check.outcome), read_estimates(each)
-            saved.append(
-                _Saved(reader.graph(each.graph), check.level, read_fit(each), effect, found)
-            )
+            graph, effect = reader.graph(each.graph), (check.exposure, check.outcome)
+            saved.append(_Saved(graph, check.level, read_fit(each), effect, read_estimates(each)))
         choices = None
         if own := check.choices:
             categories = frozenset(own.categories)

@@ -15,18 +15,17 @@ from ..._base.messages import Message, listing, say, translate
 from ..._base.types import inner
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
+from ..._scores.evidence import Evidence
 from ..._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ..._scores.pair import AlignedPair
 from ..._stats.pool import MOST_GROUPS
-from ..action import Context, action
 from ..entries import is_same
-from ..notices import call, fix, worded
-from ..result import Result
+from ..notices import call, fix, notice, worded
+from ..result import Opening, Result, ShownSides
 from ..saved.encoder import as_json, graph_record, note_record
 from ..saved.format import Graph, Note, Record, Spread
 from ..saved.records import Reader, parsed, read_note
 from ..state import State
-from ..tools.adjust import with_hidden
 from ..types import Notice
 
 
@@ -52,18 +51,13 @@ class ShownGroupTest(Result):
     within_groups: Mapping[str, float]
 
     @classmethod
-    def of(cls, argument: object) -> ShownGroupTest | None:
+    def of(cls, argument: object) -> tuple[ShownGroupTest, Opening] | None:
         if not isinstance(argument, GroupTest):
             return None
         test = inner(argument)
-        return cls(tuple(test.graphs.values()), test.level, test.findings, test.spreads)
-
-    def opening_graphs(self, argument: Any) -> Mapping[str, MarkedGraph]:
-        return {str(name): graph for name, graph in inner(argument).graphs.items()}
-
-    def opening_choices(self, argument: Any) -> dict[str, Any]:
-        pair = tuple(map(str, inner(argument).most_different))
-        return {"level": self.level, "truth": False, "pair": pair}
+        graphs, (a, b) = {str(name): own for name, own in test.graphs.items()}, test.most_different
+        shown = cls(tuple(test.graphs.values()), test.level, test.findings, test.spreads)
+        return shown, Opening(graphs, test.level, False, (str(a), str(b)))
 
     def opened_in(self, state: State) -> State:
         """Groups whose weights differ would otherwise look the same."""
@@ -73,39 +67,35 @@ class ShownGroupTest(Result):
         return state.with_result(self)
 
     def findings(self, state: State, names: Sequence[str]) -> Findings | None:
-        """If at least two of these are as they were tested. Hidden nodes count where left out."""
+        """Two of these must be as they were tested. Hidden nodes count where they are left out."""
         if state.compared.level != self.level:
             return None
         graphs = {name: state.graphs[name] for name in names if not state.threshold_of(name)}
         tested = self.names_in(graphs)
         if LEVELS[self.level].hides:
-            tested = {
-                name: own for name, own in tested.items() if graphs[name].latent == own.latent
-            }
+            tested = {n: own for n, own in tested.items() if graphs[n].latent == own.latent}
         return self.found if len(tested) > 1 else None
+
+    def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
+        findings = self.findings(state, [name for name, _ in sides])
+        return [findings.evidence(pair)] if findings else []
 
     def spreads(self, state: State) -> Mapping[str, float]:
         return self.within_groups
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         lang, names = state.language, list(self.names_in(state.graphs))
-        if pair.findings:
+        if self.findings(state, [name for name, _ in state.sides]):
             text, detail = translate(self.found.verdict, lang), worded(self.found.assumptions, lang)
-            is_open = (state.tools.tool, state.tools.section) == ("graphs", "stability")
-            table = fix(state, "fix.all_groups", call("open_section", section="stability"))
-            fixes = [table] * (len(names) > 2 and not is_open)
+            is_open = (state.tools.tool, state.tools.section) == ("graphs", "edges")
+            table = fix(state, "fix.all_groups", call("open_section", section="edges"))
+            fixes = [table] if len(names) > 2 and not is_open else []
             return [{"text": text, "detail": detail, "severity": "info", "fixes": fixes}]
         if len(names) < 2:
             return []
         level = Message(f"level.{self.level}")
         text = say("runs.not_tested", lang, names=listing(names, 4), level=level)
-        return [
-            {
-                "text": text,
-                "severity": "info",
-                "fixes": [fix(state, "fix.tested", call("show_test"))],
-            }
-        ]
+        return [notice(text, fix(state, "fix.tested", call("show_test")))]
 
     def record(self, state: State) -> bytes:
         found, graphs = self.found, list(map(graph_record, self.graphs))
@@ -133,19 +123,3 @@ class ShownGroupTest(Result):
             for name in [n for n, g in graphs.items() if n not in found and is_same(g, tested)][:1]:
                 found[name] = tested
         return found
-
-
-@action
-def show_test(state: State, context: Context) -> State:
-    test = ShownGroupTest.held_by(state)
-    tested = test.names_in(state.graphs) if test else {}
-    if test is None or len(tested) < 2:
-        return state
-    for name, graph in tested.items():
-        for node in set(state.graphs[name].latent) ^ set(graph.latent):
-            state = with_hidden(state, node, hidden=node in graph.latent)
-    shown = {name for name, _ in state.sides}
-    if len(shown & tested.keys()) < 2:
-        chosen = sorted(tested, key=lambda name: name not in shown)[:2]
-        state = state.with_pair(*(name for name in tested if name in chosen))
-    return state.changed(level=test.level, threshold=0.0, reference_threshold=0.0)

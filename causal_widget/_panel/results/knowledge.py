@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, get_args
 
 from ..._api.knowledge import Knowledge
+from ..._base.abbreviation import first_few
 from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, say, translate
 from ..._base.types import inner
-from ..._drawing.summary import threshold_in
 from ..._graph.knowledge import Arc, Rules, Violation
 from ..._graph.nodes import Nodes
 from ..._graph.unnamed_nodes import is_unnamed
 from ..._inputs.files import is_content
-from ..._scores.annotations import Annotation, Annotations
-from ..._scores.pair import AlignedPair, Sides
+from ..._scores.evidence import Cell, Evidence, Mark, OnPair, Side, Words
+from ..._scores.pair import AlignedPair
 from ..action import Context, action
 from ..notices import call, fix
-from ..result import Result
+from ..result import Result, ShownSides
 from ..saved.encoder import as_json
 from ..saved.format import Record
 from ..saved.records import Reader, parsed
@@ -46,10 +46,6 @@ class ShownKnowledge(Result):
     is_upload: bool = False
 
     @classmethod
-    def of(cls, argument: object) -> None:
-        """It has no graphs, and so has an option of its own."""
-
-    @classmethod
     def of_option(cls, given: Any) -> ShownKnowledge:
         if not (isinstance(given, Knowledge) or is_content(given)):
             raise graph_error("knowledge.type", kind=type(given).__name__)
@@ -67,32 +63,37 @@ class ShownKnowledge(Result):
             self.rules.on(Nodes(len(names), names, "given", any(n.complete for n in every)))
         return state.with_result(self)
 
-    def annotations(self, state: State, pair: AlignedPair) -> Annotations:
-        found = defaultdict(list)
-        for side, title, violations in zip(
-            Sides._fields, pair.titles, self._broken(pair), strict=True
-        ):
+    def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
+        key, broken = Words.of(Message("knowledge.key")), self._broken(pair)
+        marks: dict[tuple[str, ...], list[Mark]] = defaultdict(list)
+        for side, name, violations in zip(get_args(Side), pair.names, broken, strict=True):
             for each in violations:
-                remark = Message("stability.of", name=threshold_in(title)[0], text=each.in_words)
-                found[frozenset(each[:2])].append(Annotation(remark, side, "✗", is_banded=True))
-        return Annotations(dict(found), Message("knowledge.key") if found else "")
+                remark = Words.of(Message("stability.of", name=name, text=each.in_words))
+                mark = Mark(remark, side, "✗", is_banded=True, key=key)
+                marks[tuple(sorted(each[:2]))].append(mark)
+        pairs = tuple(
+            OnPair(a, b, tuple(own), ("; ".join(mark.remark.en for mark in own if mark.remark),))
+            for (a, b), own in marks.items()
+        )
+        figures: dict[str, Cell] = {"broken_rules": len(broken[1])}
+        return [Evidence(self.key, pairs, ("broken_rules",), figures=figures)]
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         lang, words = state.language, []
         for title, violations in zip(pair.titles, self._broken(pair), strict=True):
-            first = [translate(each.in_words, lang) for each in violations[:_MOST_LISTED]]
-            listed = ", ".join(first + ["…"] * (len(violations) > _MOST_LISTED))
+            broken = [translate(each.in_words, lang) for each in violations]
+            listed = ", ".join(first_few(broken, _MOST_LISTED))
             key = "knowledge.broken" if violations else "knowledge.obeyed"
             words.append(say(key, lang, name=title, count=len(violations), listed=listed))
         names = self.rules.spelled_as(pair.reference.nodes).names
         if lacking := [name for name in names if name not in pair.index]:
-            words = words * (len(lacking) < len(names))
+            words = words if len(lacking) < len(names) else []
             words.append(say("knowledge.elsewhere", lang, names=listing(lacking)))
         remove = fix(state, "fix.remove_knowledge", call("remove_knowledge"))
         return [{"text": " ".join(dict.fromkeys(words)), "severity": "info", "fixes": [remove]}]
 
     def _broken(self, pair: AlignedPair) -> list[list[Violation]]:
-        """By each graph as it is drawn."""
+        """List the rules that each graph breaks as it is drawn."""
         rules, known = self.rules.spelled_as(pair.reference.nodes), pair.index.keys()
         return [[v for v in rules.violations(g) if known >= {*v[:2]}] for g in pair.graphs]
 

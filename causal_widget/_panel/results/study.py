@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral, Real
@@ -11,23 +12,22 @@ from typing import Any
 import numpy as np
 
 from ..._api.study import Study
-from ..._base.errors import check_option, graph_error
+from ..._base.errors import GraphError, check_option, graph_error
+from ..._base.lazy import pd
 from ..._base.messages import say
 from ..._base.types import Floats, Ints, inner
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
-from ..._stats.study import Run
+from ..._stats.study import Run, grouping
 from ..action import Context, action
-from ..cache import Cache
 from ..entries import Entry, is_same, unused_name
-from ..result import Result
+from ..result import Opening, Result
 from ..saved.encoder import as_json, graph_record, note_record, number_records
 from ..saved.format import Count, Graph, Note, Record
 from ..saved.records import Reader, parsed, read_note, read_numbers, require
 from ..state import State
-from .runs_plot import RunsPlot, runs_plot
 
 # A column with more values than this is no way to group the runs.
 _MOST_GROUPS = 40
@@ -42,12 +42,12 @@ class StudyRecord(Record):
     level: str
     graphs: list[Graph]
     runs: list[tuple[Count, Count] | Note]
+    groupings: dict[str, tuple[list[str], list[Count]]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class ShownStudy(Result):
     key = "study"
-    section = "runs"
 
     labels: Sequence[str]
     # The user's own columns, as text.
@@ -56,9 +56,11 @@ class ShownStudy(Result):
     measures: Mapping[str, Floats]
     level: str
     graphs: Sequence[Run]
+    # For each column that can group the runs: its values, and each run's position in them.
+    groupings: Mapping[str, tuple[list[str], Ints]]
 
     @classmethod
-    def of(cls, argument: object) -> ShownStudy | None:
+    def of(cls, argument: object) -> tuple[ShownStudy, Opening] | None:
         if not isinstance(argument, Study):
             return None
         study = inner(argument)
@@ -69,14 +71,12 @@ class ShownStudy(Result):
                 keys[name] = list(map(_as_text, values))
             if all(isinstance(value, float) for value in values):
                 measures[name] = np.array(values, dtype=float)
-        labels = list(map(str, table.index))
-        return cls(labels, keys, measures, study.level, study.runs)
-
-    def opening_choices(self, argument: object) -> dict[str, Any]:
-        return {"level": self.level}
+        groupings = _groupings(table.rename(columns=str)[list(keys)])
+        shown = cls(list(map(str, table.index)), keys, measures, study.level, study.runs, groupings)
+        return shown, Opening({}, study.level)
 
     def opened_in(self, state: State) -> State:
-        """On its plot and its first run, unless it is where an autosave left it."""
+        """Open the plot and the first run, unless the state is where an autosave left it."""
         old, run, state = ShownStudy.held_by(state), state.tools.run, state.with_result(self)
         if old and self.holds_the_same(old) and (run is None or self.has_same_graphs(old, run)):
             return state
@@ -92,9 +92,6 @@ class ShownStudy(Result):
         score, groups = old.tools.run_score, old.tools.run_groups
         return new.with_result(self).changed(run=None, run_score=score, run_groups=groups)
 
-    def content(self, state: State, cache: Cache) -> RunsPlot:
-        return runs_plot(self, state, cache)
-
     def record(self, state: State) -> bytes:
         return self._record
 
@@ -108,6 +105,9 @@ class ShownStudy(Result):
             keys={name: list(column) for name, column in self.keys.items()},
             measures={name: number_records(column) for name, column in self.measures.items()},
             level=self.level,
+            groupings={
+                name: (own, codes.tolist()) for name, (own, codes) in self.groupings.items()
+            },
             graphs=list(map(graph_record, graphs.values())),
             runs=[
                 note_record(run)
@@ -131,27 +131,24 @@ class ShownStudy(Result):
             for r in study.runs
         ]
         measures = {name: read_numbers(column) for name, column in study.measures.items()}
-        runs = cls(study.labels, study.keys, measures, study.level, pairs)
+        groupings = {
+            n: (own, np.array(codes)) for n, (own, codes) in (study.groupings or {}).items()
+        }
+        if study.groupings is None:  # earlier panels have only the columns as text
+            keys = study.keys.items()
+            groupings = _groupings(
+                {n: np.array(v, float if _are_numbers(v) else "O") for n, v in keys}
+            )
+        for own, codes in groupings.values():
+            require(len(codes) == len(pairs) and {*codes} == {*range(len(own))}, "groupings")
+        runs = cls(study.labels, study.keys, measures, study.level, pairs, groupings)
         require(state.tools.run is None or state.tools.run < len(runs.labels), "run")
         require(runs.groupings.keys() >= set(state.tools.run_groups), "run_groups")
         return runs
 
     @cached_property
-    def groupings(self) -> dict[str, tuple[list[str], Ints]]:
-        """For each column that can group the runs: its values, and each run's position in them."""
-        found = {}
-        for name, column in self.keys.items():
-            values = list(dict.fromkeys(column))
-            if 1 < len(values) <= _MOST_GROUPS:
-                if _are_numbers(values):
-                    values.sort(key=float)
-                index = {value: i for i, value in enumerate(values)}
-                found[name] = values, np.array([index[value] for value in column])
-        return found
-
-    @cached_property
     def numeric_columns(self) -> list[str]:
-        """Those that a line can run along: the likeliest first."""
+        """List the columns that a line can run along, with the likeliest first."""
         own = {n: np.array(v, float) for n, (v, _) in self.groupings.items() if _are_numbers(v)}
         # A seed counts up in ones, and is the least likely to be wanted.
         return sorted(own, key=lambda name: ((np.diff(own[name]) == 1).all(), -len(own[name])))
@@ -176,12 +173,20 @@ class ShownStudy(Result):
         return alike and np.array_equal(mine, its, equal_nan=True)
 
 
+def _groupings(columns: Any) -> dict[str, tuple[list[str], Ints]]:
+    """Group the runs as the study's own tables do, by each column that has a few values."""
+    found, table = {}, pd.DataFrame(columns)
+    for name in table.columns:
+        with suppress(GraphError):  # its values are no labels
+            values, codes = grouping(table, [name])
+            if 1 < len(values) <= _MOST_GROUPS:
+                found[name] = list(map(_as_text, values)), codes
+    return found
+
+
 def _as_text(value: Any) -> str:
-    return (
-        f"{value:.6g}"
-        if isinstance(value, Real) and not isinstance(value, Integral)
-        else str(value)
-    )
+    is_fraction = isinstance(value, Real) and not isinstance(value, Integral)
+    return f"{value:.6g}" if is_fraction else str(value)
 
 
 def _are_numbers(values: Sequence[str]) -> bool:
@@ -198,7 +203,7 @@ def _runs(state: State) -> ShownStudy:
 
 
 def _without_last_run(state: State) -> dict[str, Entry]:
-    """Its reference stays if a graph has come since, such as an edited copy, which needs it."""
+    """The reference stays if a graph has come since, such as an edited copy, which needs it."""
     listed, leaving = list(state.entries), list(state.tools.run_names)
     if leaving and leaving[0] in listed and set(listed[listed.index(leaving[0]) :]) - {*leaving}:
         del leaving[0]
@@ -238,9 +243,8 @@ def with_run(state: State, run: int) -> State:
     state = state.changed(entries=entries, run=run, run_names=tuple(names), inspected=None)
     # Nodes stay put among runs of one truth. Another truth needs a layout that suits it.
     if not is_same_truth:
-        state = state.changed(
-            layout=Layout(dragged=state.extent.layout.dragged, frame=state.extent.layout.frame)
-        )
+        old = state.extent.layout
+        state = state.changed(layout=Layout(dragged=old.dragged, frame=old.frame))
     return state.with_pair(*names).reopened()
 
 

@@ -14,7 +14,7 @@ from ..._inputs.files import read_content
 from ..._inputs.limits import check_limit
 from ..._layout.layout import Layout
 from ..entries import Entry, Given, Settings, check_name, digest_of
-from ..results import KINDS
+from ..result import KINDS, Result
 from ..state import Quiz, State
 from . import format as saved
 from .records import Reader, parsed, require
@@ -45,7 +45,8 @@ def decoded(content: bytes | bytearray) -> State:
         raise graph_error("error.newer_panel", found=header.format_version, known=saved.VERSION)
     require(header.format_version >= 1, "format_version")
     parts = parsed(content, dict[str, msgspec.Raw])
-    records = {kind: bytes(parts.pop(kind.key, b"null")) for kind in KINDS}
+    kinds = [kind for kind in KINDS.values() if kind.record is not Result.record]
+    records = {kind: bytes(parts.pop(kind.key, b"null")) for kind in kinds}
     reader = Reader()
     state = _state(parsed(msgspec.json.encode(parts), saved.Panel), reader)
     for kind, record in records.items():
@@ -71,17 +72,14 @@ def _state(panel: saved.Panel, reader: Reader) -> State:
         window_layout=_layout(panel.window_layout),
         **msgspec.structs.asdict(panel.choices),
     )
+    if panel.choices.section == "stability":
+        state = state.changed(section="edges")
     check_option("level", state.compared.level, LEVELS)
     check_option("view", state.display.view, VIEWS)
     check_option("lang", state.language, LANGUAGES)
-    require({state.compared.reference, state.compared.estimate} <= {None, *state.graphs}, "choices")
+    require({*state.compared.pair} <= {None, *state.graphs}, "choices")
     if panel.format_version == 1:
-        shown = (
-            state.graphs[name]
-            for name in (state.compared.reference, state.compared.estimate)
-            if name
-        )
-        state = state.changed(level=LEVELS[state.compared.level].or_exact(shown).name)
+        state = state.changed(level=state.level.or_exact(state.shown.values()).name)
     return _caught_up(state, panel.unheard) if panel.unheard else state
 
 
@@ -100,7 +98,7 @@ def _caught_up(state: State, unheard: saved.Unheard) -> State:
     return state.changed(highlight=unheard.highlight)
 
 
-def _layout(layout: saved.Layout) -> Layout:
+def _layout(layout: saved.Positions) -> Layout:
     centres = {name: complex(*point) for name, point in layout.centres.items()}
     routes = {
         (*route.ends, route.lane): tuple(complex(*point) for point in route.controls)

@@ -21,6 +21,7 @@ from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawMatrix, RawStack
 from ..._layout.layout import Layout
 from ..entries import Entry
+from ..result import results_in
 from ..state import State
 from . import format as saved
 
@@ -62,12 +63,11 @@ def pieces(state: State, writer: str = "") -> list[bytes]:
     }
     try:
         graphs = [piece for name in state.graphs for piece in (b",", _cached(name, state))][1:]
-        cache = [
-            piece
-            for key, result in state.results.items()
-            for piece in (b',"%b":' % key.encode(), result.record(state))
-        ]
-        return [as_json(head)[:-1], b',"graphs":[', *graphs, b"]", *cache]
+        parts = []
+        for result in results_in(state):
+            if record := result.record(state):
+                parts += [b',"%b":' % result.key.encode(), record]
+        return [as_json(head)[:-1], b',"graphs":[', *graphs, b"]", *parts]
     except UnicodeEncodeError as error:
         raise graph_error("error.not_unicode", text=ascii(error.object[error.start])) from None
 
@@ -207,11 +207,11 @@ def _value(value: object) -> saved.Note | str | int | float:
     return float(value) if isinstance(value, Real) and np.isfinite(float(value)) else str(value)
 
 
-def _layout(layout: Layout) -> saved.Layout:
+def _layout(layout: Layout) -> saved.Positions:
     def points(centres: Mapping[str, complex]) -> dict[str, saved.Point]:
         return {name: _point(centre) for name, centre in centres.items()}
 
-    return saved.Layout(
+    return saved.Positions(
         centres=points(layout.centres),
         dragged=points(layout.dragged),
         routes=[

@@ -1,6 +1,8 @@
 """The layout of a .cwpanel file. It is a stored format: a change needs a new VERSION.
 
 Nothing here may refer to the classes that the panel works with, which are free to change.
+Only the lists of choices are shared, so that a new tool is saved as soon as it exists. A choice
+that is renamed there needs its old name here.
 """
 
 from __future__ import annotations
@@ -9,6 +11,10 @@ from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta
+
+from ..._drawing.types import Filter
+from ..._scores.confusion import By, Of
+from ..state import EditMode, Listing, Order, Section, Tool
 
 EXTENSION = ".cwpanel"
 NAME = "causal_widget.panel"
@@ -21,26 +27,9 @@ Threshold = Annotated[float, Meta(ge=0)]
 Spread = Annotated[float, Meta(gt=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 # The name under which the code gave a graph, and the digest of its source.
-Given = tuple[str, str]
+NameAndDigest = tuple[str, str]
 Extent = Annotated[float, Meta(ge=100, le=10_000)]
 Mark = Literal["---", "-->", "--o", "<--", "<->", "<-o", "o--", "o->", "o-o"]
-Filter = Literal[
-    "same",
-    "added",
-    "removed",
-    "reversed",
-    "changed",
-    "tp",
-    "fp",
-    "fn",
-    "shd",
-    "adjacency_tp",
-    "adjacency_fp",
-    "adjacency_fn",
-    "arrowhead_tp",
-    "arrowhead_fp",
-    "arrowhead_fn",
-]
 
 
 class Header(msgspec.Struct):
@@ -153,7 +142,7 @@ class Entry(Record):
     # Only version 1 has these two: the whole file, and why it was refused.
     content: bytes | None = None
     error: Note | None = None
-    given: Given | None = None
+    given: NameAndDigest | None = None
     nodes: Nodes | None = None
     convention: str | None = None
     mutual: str | None = None
@@ -180,7 +169,7 @@ class Route(Record):
     controls: Annotated[list[Point], Meta(max_length=2000)]
 
 
-class Layout(Record):
+class Positions(Record):
     centres: dict[str, Point]
     dragged: dict[str, Point]
     routes: list[Route]
@@ -206,22 +195,23 @@ class Choices(Record):
     crowded: bool | None
     wants_whole: bool
     window: Annotated[tuple[str, ...], Meta(max_length=300)] | None
-    tool: Literal["differences", "adjust", "edit", "graphs", "save", "quiz"] | None
-    section: Literal["runs", "fit", "files", "leaderboard", "distances", "stability"]
+    tool: Tool | None
+    # Earlier panels call the section of edges "stability".
+    section: Literal[Section, "stability"]
     inspected: str | None
     page: Count
     sort_by: str
     descending: bool
     query: str
-    edit_mode: Literal["add", "reverse", "delete"]
+    edit_mode: EditMode
     mark: Literal["-->", "---", "<->", "o->", "o-o", "o--"]
     effect: tuple[str, str] | None = None
     truth: bool = True
-    cell: tuple[Literal["edges", "marks", "node", "link", "lag"], str, str] | None = None
-    listing: Literal["claims", "edges", "confusion", "breakdown", "effect"] = "edges"
-    confusion_of: Literal["edges", "marks"] = "edges"
-    breakdown_by: Literal["node", "link", "lag"] = "node"
-    order: Literal["status", "harm", "weight"] = "status"
+    cell: tuple[Literal[Of, By], str, str] | None = None
+    listing: Listing = "edges"
+    confusion_of: Of = "edges"
+    breakdown_by: By = "node"
+    order: Order = "status"
     exposure: str | None = None
     outcome: str | None = None
     tracing: bool = False
@@ -264,8 +254,8 @@ class Panel(Record):
     writer: str
     choices: Choices
     graphs: list[Entry]
-    layout: Layout
-    window_layout: Layout
+    layout: Positions
+    window_layout: Positions
     quiz: Quiz | None = None
-    removed: list[Given] = []
+    removed: list[NameAndDigest] = []
     unheard: Unheard | None = None

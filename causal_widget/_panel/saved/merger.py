@@ -10,17 +10,16 @@ from typing import Any
 from ..._base.messages import Message, listing
 from ..._base.notes import graph_called
 from ..entries import Entry, Given, digest_of, is_same, reread, unused_name
+from ..result import results_in
 from ..state import Alert, Discarded, Quiz, State
 
 
 def opened_over(saved: State, current: State) -> State:
     """A saved panel in the place of another, whose graphs stay beside its own."""
-    state = saved.changed(
-        browser_lang=current.session.browser_lang,
-        recovered=current.session.recovered,
-    )
-    for key, result in current.results.items():
-        if key not in saved.results or result.holds_data:
+    session = current.session
+    state = saved.changed(browser_lang=session.browser_lang, recovered=session.recovered)
+    for result in results_in(current):
+        if result.key not in saved.results or result.holds_data:
             state = result.carried_over(current, state)
     known = givens_in(saved)
     others = {
@@ -37,7 +36,7 @@ def givens_in(state: State) -> frozenset[Given]:
 
 
 def with_graphs(state: State, others: Mapping[str, Entry]) -> State:
-    """With those of these graphs that it lacks, under other names if need be."""
+    """Add those of these graphs that the state lacks, under other names if need be."""
     own = state.entries
     for name, entry in others.items():
         if name not in own:
@@ -86,16 +85,13 @@ def with_given(state: State, name: str, entry: Entry, *, rereads: bool = True) -
     if old.origin != "edit" and _has_the_same_source(old, entry):
         return state.with_entries({name: _as_adjusted(entry, old, name)})
     state = state.with_entries({name: entry})
-    if name in (
-        state.compared.reference,
-        state.compared.estimate,
-    ):  # these were about the old graph
+    if name in state.compared.pair:  # these were about the old graph
         state = state.reopened().changed(quiz=state.quiz and Quiz(), effect=None)
     return _set_aside(state, name, old) if old.origin != "code" or old.adjusted else state
 
 
 def released(state: State, name: str) -> State:
-    """Without the rename or the removal of any graph that the code gave under this name."""
+    """Forget the rename or removal of any graph that the code gave under this name."""
     freed = {
         called: replace(entry, given=None)
         for called, entry in state.entries.items()
@@ -108,7 +104,7 @@ def released(state: State, name: str) -> State:
 def _as_adjusted(entry: Entry, old: Entry, name: str) -> Entry:
     """What was set in the panel holds wherever the code says nothing."""
     kept = [key for key in old.adjusted if vars(entry.settings)[key] is None]
-    kept += ["hides_by_number"] * ("latent" in kept)
+    kept += ["hides_by_number"] if "latent" in kept else []
     settings = replace(entry.settings, **{key: vars(old.settings)[key] for key in kept})
     return reread(entry, name, settings) if kept else entry
 
@@ -155,13 +151,9 @@ class Inheritance:
         return state, _called(state, entry.given) or name
 
     def checked(self, state: State) -> State:
-        """With the saved settings given up, if other graphs are on screen than they were for."""
+        """Give up the saved settings if other graphs are on screen than they were for."""
         stale = {k: value for k, value in self.fallbacks.items() if state.choice(k) != value}
-        shown = [
-            state.entries[name]
-            for name in (state.compared.reference, state.compared.estimate)
-            if name
-        ]
+        shown = [state.entries[name] for name in state.shown]
         if not stale or all(map(self._was_saved, shown)):
             return state
         self.fallbacks = {}

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Literal, TypedDict
 
 from ..._base.errors import check_option
-from ..._base.messages import Message, say
+from ..._base.messages import say
 from ..._base.notes import graph_called
 from ..._drawing import dialog, summary
 from ..._drawing.view import VIEWS, View
@@ -22,7 +22,9 @@ from ..._scores.scorecard import Scorecard
 from ..action import Context, action
 from ..cache import Cache, card_against_reference
 from ..entries import Entry
-from ..notices import call, to_level
+from ..notices import call, fix, notice, to_level
+from ..result import known_spreads
+from ..results.group_test import ShownGroupTest
 from ..state import State
 from ..types import Notice, Option
 from .threshold import Thresholds, thresholds
@@ -122,9 +124,8 @@ def keep_frequent(state: State, context: Context, estimate: str) -> State:
     sides = (state.compared.reference, "reference_threshold"), (estimate, "threshold")
     for graph, (name, field) in zip(given, sides, strict=True):
         if rare_edges(graph):
-            state = state.changed(
-                **{"share_threshold" if state.is_stability(name) else field: MAJORITY}
-            )
+            field = "share_threshold" if state.has_share_threshold(name) else field
+            state = state.changed(**{field: MAJORITY})
     return state
 
 
@@ -134,12 +135,9 @@ def with_hidden(state: State, name: str, *, hidden: bool) -> State:
     A default name such as x2 may be another node in a graph of another size, so one that has no
     other names is marked only if it has the very nodes of the first on screen.
     """
-    shown = [
-        side for side in (state.compared.reference, state.compared.estimate) if side is not None
-    ]
     having = {
         each: found
-        for each in dict.fromkeys([*shown, *state.graphs])
+        for each in dict.fromkeys([*state.shown, *state.graphs])
         if (found := found_in(state.graphs[each].nodes, [name]).get(name))
     }
     changed = {}
@@ -178,15 +176,13 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
     slides_shares = state.slider == "share_threshold"
     has_slider = view is not None and (slides_shares or state.is_weighted(state.compared.estimate))
     notices = []
-    threshold = state.threshold_of(state.compared.reference)
-    if threshold and not state.is_stability(state.compared.reference):
-        text = Message(
-            "scene.thinned", name=graph_called(state.compared.reference), threshold=f"{threshold:g}"
-        )
-        notices.append(_undoable(text, lang, "restore_reference"))
+    reference = state.compared.reference
+    if (threshold := state.threshold_of(reference)) and not state.has_share_threshold(reference):
+        text = say("scene.thinned", lang, name=graph_called(reference), threshold=f"{threshold:g}")
+        notices.append(notice(text, fix(state, "fix.no_threshold", call("restore_reference"))))
     if state.compared.threshold and (slides_shares or not has_slider):
-        text = Message("scene.threshold_elsewhere", threshold=f"{state.compared.threshold:g}")
-        notices.append(_undoable(text, lang, "restore_estimates"))
+        text = say("scene.threshold_elsewhere", lang, threshold=f"{state.compared.threshold:g}")
+        notices.append(notice(text, fix(state, "fix.no_threshold", call("restore_estimates"))))
     return {
         "tool": "adjust",
         "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in VIEWS],
@@ -195,7 +191,7 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
         "level": state.compared.level,
         "truth": state.compared.truth,
         "hiding": _hiding(state, view) if view and not state.quiz else None,
-        "weights": weight_choice(state, _chosen(state)),
+        "weights": weight_choice(state, state.shown),
         "thresholds": thresholds(state, cache) if has_slider else None,
         "notices": notices,
         "headline": summary.headline(view.card, lang) if view else [],
@@ -203,18 +199,15 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
 
 
 def weight_choice(state: State, names: Iterable[str]) -> WeightChoice | None:
-    """None where none of these graphs has weights."""
     weighted = [state.graphs[name] for name in names if state.is_weighted(name)]
-    has_spreads = bool(state.known_spreads) and not all(map(holds_shares, weighted))
+    has_spreads = bool(known_spreads(state)) and not all(map(holds_shares, weighted))
     shown, standardised = state.display.weights, state.display.standardised
     choice: WeightChoice = {"shown": shown, "standardised": standardised, "hasSpreads": has_spreads}
     return choice if weighted else None
 
 
 def _hiding(state: State, view: View) -> Hiding | None:
-    graphs = [
-        state.graphs[str(name)] for name in (state.compared.reference, state.compared.estimate)
-    ]
+    graphs = state.shown.values()
     hidden = list(dict.fromkeys(name for graph in graphs for name in graph.latent))
     if not hidden and any(map(PAG.ruled_out_by, graphs)):
         return None
@@ -226,38 +219,16 @@ def _hiding(state: State, view: View) -> Hiding | None:
     }
 
 
-def _undoable(text: Message, lang: str, action: str) -> Notice:
-    return {
-        "text": say(text.key, lang, **text.values),
-        "severity": "info",
-        "fixes": [{"label": say("fix.no_threshold", lang), "action": call(action)}],
-    }
-
-
-def _chosen(state: State) -> dict[str, MarkedGraph]:
-    return {
-        name: state.graphs[name]
-        for name in (state.compared.reference, state.compared.estimate)
-        if name
-    }
-
-
 def offered_levels(state: State) -> list[str]:
-    graphs = _chosen(state).values()
-    return [
-        name
-        for name, level in LEVELS.items()
-        if name == state.compared.level
-        or (
-            (level.is_for_all or any(map(level.suits, graphs)))
-            and not any(map(level.ruled_out_by, graphs))
-        )
-    ]
+    graphs = state.shown.values()
+    suited = [n for n, level in LEVELS.items() if level.is_for_all or any(map(level.suits, graphs))]
+    possible = [name for name in suited if not any(map(LEVELS[name].ruled_out_by, graphs))]
+    return [name for name in LEVELS if name in possible or name == state.compared.level]
 
 
 def advice(state: State, card: Scorecard | None) -> Notice | None:
-    graphs = _chosen(state)
-    found = _fairer(graphs, LEVELS[state.compared.level]) if len(graphs) == 2 else None
+    graphs = state.shown
+    found = _fairer(graphs, state.level) if len(graphs) == 2 else None
     if found is None or state.is_concealed or not to_level(state, found[0].name):
         return None
     level, reason, name = found
@@ -265,11 +236,7 @@ def advice(state: State, card: Scorecard | None) -> Notice | None:
     if card and is_tried and card.pair.at(CPDAG).failures.reference:
         return None
     lang, short = state.language, dialog.labels(state.graphs)[name]
-    return {
-        "text": say(f"advice.{reason}", lang, name=short),
-        "severity": "info",
-        "fixes": to_level(state, level.name),
-    }
+    return notice(say(f"advice.{reason}", lang, name=short), *to_level(state, level.name))
 
 
 def _fairer(graphs: dict[str, MarkedGraph], level: Level) -> tuple[Level, str, str] | None:
@@ -292,3 +259,19 @@ def _fairer(graphs: dict[str, MarkedGraph], level: Level) -> tuple[Level, str, s
         if any(node not in other.nodes.index for node in graph.latent):
             return PAG, "hidden", name
     return (CPDAG, "cpdag", undirected[0]) if level is EXACT and len(undirected) == 1 else None
+
+
+@action
+def show_test(state: State, context: Context) -> State:
+    test = ShownGroupTest.held_by(state)
+    tested = test.names_in(state.graphs) if test else {}
+    if test is None or len(tested) < 2:
+        return state
+    for name, graph in tested.items():
+        for node in set(state.graphs[name].latent) ^ set(graph.latent):
+            state = with_hidden(state, node, hidden=node in graph.latent)
+    shown = {name for name, _ in state.sides}
+    if len(shown & tested.keys()) < 2:
+        chosen = sorted(tested, key=lambda name: name not in shown)[:2]
+        state = state.with_pair(*(name for name in tested if name in chosen))
+    return state.changed(level=test.level, threshold=0.0, reference_threshold=0.0)

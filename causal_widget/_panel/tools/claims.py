@@ -1,12 +1,15 @@
-"""The Claims part of Differences: what the data say about each pair, for both graphs."""
+"""What the data say: about each pair under Differences, and about each graph under Graphs."""
 
 from typing import Literal, TypedDict
 
 from ..._base.errors import graph_error
 from ..._base.messages import say, translate
-from ..._drawing.fit_summary import claim_in_words, strength, taken_out, verdict_in_words
+from ..._base.types import PairPlot
+from ..._drawing import summary
 from ..._drawing.view import View
-from ..._scores.fits import Claim, PairPlot, Verdict
+from ..._scores.evidence import EvidenceSection
+from ..._scores.fit_words import claim_in_words, fit_section, strength, taken_out, verdict_in_words
+from ..._scores.fits import Claim, Verdict
 from ..action import Context, Download, quiet_action
 from ..cache import Cache
 from ..results.check import ShownCheck
@@ -38,7 +41,7 @@ class ShownClaim(TypedDict):
 
 
 class ClaimListing(TypedDict):
-    """With a pair chosen it has that pair's claims, whose plots the browser then asks for."""
+    """When a pair is chosen, this has its claims, whose plots the browser then asks for."""
 
     listing: Literal["claims"]
     caption: str
@@ -52,11 +55,36 @@ class ClaimListing(TypedDict):
     barsLabel: str
 
 
+class FitSection(TypedDict):
+    section: Literal["fit"]
+    source: str
+    # That it was saved without its data, or nothing.
+    noData: str
+    table: EvidenceSection
+    # The name of the graph in each row.
+    graphs: list[str]
+
+
+def fits_section(check: ShownCheck, state: State, cache: Cache) -> FitSection:
+    lang, fits = state.language, []
+    for name, graph in state.graphs.items():
+        threshold = state.threshold_of(name)
+        title = summary.with_threshold(name, graph, threshold)
+        fits.append((title, check.fit(state, name, threshold)))
+    return {
+        "section": "fit",
+        "source": f"{check.source(lang)} · {summary.basis(state.level, (), lang)}",
+        "noData": "" if check.holds_data else say("check.saved_only", lang),
+        "table": fit_section(fits, lang),
+        "graphs": list(state.graphs),
+    }
+
+
 def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
     pair, lang, check = view.pair, state.language, ShownCheck.held_by(state)
-    assert pair.fits is not None
     assert check is not None
-    ranked = sorted((claim for fit in pair.fits for claim in fit.claims), key=lambda c: c.rank)
+    fits = [check.fit(state, *side).spelled_as(pair.reference.nodes) for side in state.sides]
+    ranked = sorted((claim for fit in fits for claim in fit.claims), key=lambda c: c.rank)
     if (focus := state.chosen.focus) is not None:
         ranked = [claim for claim in ranked if focus in (claim.source, claim.target)]
     firsts = {claim.ends: claim for claim in reversed(ranked)}
@@ -66,7 +94,7 @@ def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
     caption += [] if focus is None else [say("scene.rows_at", lang, name=focus)]
     chosen: list[ShownClaim] = []
     if len(ends := frozenset(state.chosen.selection)) == 2:
-        for title, fit in zip(pair.titles, pair.fits, strict=True):
+        for title, fit in zip(pair.titles, fits, strict=True):
             own = fit.by_pair.get(ends)
             lacking = translate(fit.error, lang) if fit.error else say("check.no_claim", lang)
             chosen.append(
@@ -84,7 +112,7 @@ def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
         "rows": [
             {
                 "ends": (claim.source, claim.target),
-                "sides": [_cell(f.by_pair.get(claim.ends), claim.source, lang) for f in pair.fits],
+                "sides": [_cell(f.by_pair.get(claim.ends), claim.source, lang) for f in fits],
             }
             for claim in pairs[shown]
         ],
@@ -97,18 +125,15 @@ def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
 
 
 def _cell(claim: Claim | None, first: str, lang: str) -> ClaimCell | None:
-    """Its mark is read from `first`, as the row's heading is."""
+    """The mark is read from `first`, as the row's heading is."""
     if claim is None:
         return None
     mark = claim.mark or say("check.no_edge", lang)
     if claim.mark and claim.source != first:
         mark = mark[::-1].translate(str.maketrans("<>", "><"))
     label = say(f"check.{claim.verdict}", lang)
-    return {
-        "verdict": claim.verdict,
-        "label": label,
-        "detail": f"{mark} ({strength(claim, lang)})",
-    }
+    detail = f"{mark} ({strength(claim, lang)})"
+    return {"verdict": claim.verdict, "label": label, "detail": detail}
 
 
 @quiet_action

@@ -29,7 +29,7 @@ def is_data(entry: Entry, state: State) -> bool:
 def with_data(state: State, file: str, content: bytes) -> State:
     """Raises if the table does not serve the graphs on screen, unless only their names differ."""
     table = DataTable.from_file(content, file, state.graphs.values())
-    shown = {name: state.graphs[name] for name, _ in state.sides}
+    shown = state.shown
     named_alike = {name: g for name, g in shown.items() if not table.columns_for(g)[1]}
     truth = state.compared.truth and ShownCheck.key in state.results
     state = ShownCheck.of_table(table, named_alike).opened_in(_without_refused_tables(state))

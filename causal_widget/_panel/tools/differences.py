@@ -1,5 +1,6 @@
 """The Differences tool: the pairs that differ, listed, ordered and counted."""
 
+import math
 from collections.abc import Callable
 from typing import Literal, TypedDict, get_args
 
@@ -16,6 +17,7 @@ from ..._scores.scorecard import Scorecard
 from .. import spotlight
 from ..action import Context, action, quiet_action
 from ..cache import Cache
+from ..results.check import ShownCheck
 from ..stage import focus, show_all, timeout
 from ..state import Listing, Order, State
 from ..types import ROWS_PER_PAGE, Option, Pager, page_of
@@ -132,9 +134,9 @@ def select(state: State, context: Context, ends: tuple[str, str] | None) -> Stat
     if ends is None or not all(name in pair.index for name in ends):
         return state.changed(selection=())
     state = state.changed(selection=ends, effect=None)
-    if pair.fits and state.tools.tool is None:
+    if ShownCheck.is_shown(state) and state.tools.tool is None:
         return state.changed(tool="differences", listing="claims")
-    if state.tools.tool != "differences" or state.tools.listing != "edges":
+    if not state.tools.shows("edges"):
         return state
     found = np.flatnonzero(listed_rows(state, context.cache) == pair.row_of(*ends))
     return state.changed(page=int(found[0]) // ROWS_PER_PAGE) if len(found) else state
@@ -151,7 +153,9 @@ def find(state: State, context: Context, query: str, choose: bool = False) -> St
 
 def differences_tool(state: State, cache: Cache, view: View) -> DifferencesTool:
     content = _LISTINGS[state.tools.listing](state, cache, view)
-    listings = [name for name in get_args(Listing) if name != "claims" or view.pair.fits]
+    listings = [
+        name for name in get_args(Listing) if name != "claims" or ShownCheck.is_shown(state)
+    ]
     return {"tool": "differences", "listings": listings, "content": content}
 
 
@@ -172,7 +176,8 @@ def _edges(state: State, cache: Cache, view: View) -> EdgeListing:
         "adjustment.cure", lang, exposure=state.chosen.exposure, outcome=state.chosen.outcome
     )
     for row in listed:
-        row["remarks"] += [cure] * (row["row"] in cures)
+        if row["row"] in cures:
+            row["remarks"].append(cure)
     return {
         "listing": "edges",
         "query": state.tools.query,
@@ -194,11 +199,11 @@ def _about_harm(harm: Harm, card: Scorecard, lang: str) -> str:
 
 
 def _remarked(row: PairRow, harm: Harm | None, card: Scorecard) -> PairRow:
-    """With what puts it where it is in the list."""
+    """Add the remark that explains the row's place in the list."""
     remarks = row["remarks"]
     if harm and row["status"] != "same" and not np.isnan(now := card.value(harm.score)):
         after = harm.repaired[row["row"]]
-        remarks.append(f"{show(now)} → {show(int(after)) if after == after else '–'}")
+        remarks.append(f"{show(now)} → {show(int(after)) if not math.isnan(after) else '–'}")
     return row
 
 
@@ -235,10 +240,8 @@ def _counted(state: State, cache: Cache, view: View, table: str) -> Counted | No
 
 def _confusion(state: State, cache: Cache, view: View) -> ConfusionTable:
     of, lang = state.tools.confusion_of, state.language
-    table, counted = (
-        spotlight.cached_confusion(cache, view.card, of),
-        _counted(state, cache, view, of),
-    )
+    table = spotlight.cached_confusion(cache, view.card, of)
+    counted = _counted(state, cache, view, of)
 
     def options(values: list[str]) -> list[Option]:
         return [{"value": value, "label": _label(of, value, lang)} for value in values]
@@ -257,25 +260,23 @@ def _confusion(state: State, cache: Cache, view: View) -> ConfusionTable:
 
 def _breakdown(state: State, cache: Cache, view: View) -> BreakdownTable:
     by, lang, card = state.tools.breakdown_by, state.language, view.card
-    table, counted = (
-        spotlight.cached_breakdown(cache, card, by),
-        _counted(state, cache, view, by),
-    )
+    table = spotlight.cached_breakdown(cache, card, by)
+    counted = _counted(state, cache, view, by)
     columns = table.columns
-    order = np.argsort(-columns["shd"] * (by == "node"), kind="stable")
+    order = np.argsort(-columns["shd"], kind="stable")
+    order = order if by == "node" else np.sort(order)
     shown, pager = page_of(len(order), state.tools.page)
     names = list(columns) if state.compared.truth else ["shd", "tp"]
     edges = columns["tp"] + columns["fp"] + columns["fn"]
 
     def cell(value: float) -> str:
-        return "–" if value != value else f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+        if isinstance(value, int):
+            return f"{value:,}"
+        return "–" if math.isnan(value) else f"{value:.2f}"
 
     def heading(name: str) -> str:
-        return (
-            card.label(name, lang)
-            if state.compared.truth or name == "shd"
-            else say("tally.shared", lang)
-        )
+        is_neutral = not state.compared.truth and name != "shd"
+        return say("tally.shared", lang) if is_neutral else card.label(name, lang)
 
     return {
         "listing": "breakdown",

@@ -18,7 +18,7 @@ from ..._graph.model import MarkedGraph
 from ..._graph.nodes import respell
 from ..action import Context, action
 from ..entries import History, from_edits, unused_name
-from ..notices import to_exact
+from ..notices import notice, to_exact
 from ..stage import focus, pick
 from ..state import EditMode, Mark, State
 from ..types import Notice
@@ -92,10 +92,8 @@ def edited(graph: MarkedGraph, change: Change, source: str, target: str, mark: s
     if not len(named.without(old)):
         old = named
     else:  # an arrow that points the other way is another edge
-        back = edge_named(graph, target, source, "-->").joined(
-            edge_named(graph, target, source, "o->")
-        )
-        if not len(old := old.without(back)):
+        arrow, circled = (edge_named(graph, target, source, each) for each in ("-->", "o->"))
+        if not len(old := old.without(arrow).without(circled)):
             raise graph_error("error.other_way", a=quote(source), b=quote(target))
     if change == "delete":
         return replace(graph, edges=edges.without(old))
@@ -106,7 +104,7 @@ def edited(graph: MarkedGraph, change: Change, source: str, target: str, mark: s
 
 
 def _drawn_estimate(state: State, context: Context) -> MarkedGraph:
-    """On the common nodes, so that a node which only the reference has can get an edge too."""
+    """Use the common nodes, so that a node which only the reference has can get an edge too."""
     pair = context.cache.shown(state).pair
     if pair.level is not EXACT:
         raise graph_error("error.edit_level", level=Message(f"level.{state.compared.level}"))
@@ -130,9 +128,8 @@ def _with_copy(state: State, graph: MarkedGraph, history: History) -> State:
 @action
 def start_editing(state: State, context: Context) -> State:
     copy = editable_copy(_drawn_estimate(state, context))
-    name = unused_name(
-        say("scene.edited", state.language, name=state.compared.estimate), state.entries
-    )
+    title = say("scene.edited", state.language, name=state.compared.estimate)
+    name = unused_name(title, state.entries)
     state = state.changed(estimate=name, tool="edit", only=None, focus=None)
     return _with_copy(state, copy, History(copy))
 
@@ -194,13 +191,9 @@ def reset(state: State, context: Context) -> State:
 @action
 def tap_node(state: State, context: Context, name: str | None, editable: bool) -> State:
     """A click on a node or the background. `editable` says that the view holds the estimate."""
-    is_asking = state.tools.tool == "differences" and state.tools.listing == "effect"
-    if is_asking and name is not None and None in (state.chosen.exposure, state.chosen.outcome):
-        ends = (
-            (name, state.chosen.outcome)
-            if state.chosen.exposure is None
-            else (state.chosen.exposure, name)
-        )
+    if state.tools.shows("effect") and name is not None and None in state.chosen.ends:
+        exposure, outcome = state.chosen.ends
+        ends = (name, outcome) if exposure is None else (exposure, name)
         return state if ends[0] == ends[1] else trace(state, context, *ends)
     if not (state.is_editing and editable):
         # In a window, another click brings in more neighbours.
@@ -233,9 +226,8 @@ def tap_edge(
 def tap_cell(state: State, context: Context, row: str, column: str) -> State:
     """With Add, a click fills a cell of the matrix, and another empties it."""
     if not state.is_editing:
-        return select(
-            state, context, None if state.chosen.selection == (row, column) else (row, column)
-        )
+        is_chosen = state.chosen.selection == (row, column)
+        return select(state, context, None if is_chosen else (row, column))
     if state.tools.edit_mode != "add":
         return edit(state, context, state.tools.edit_mode, row, column)
     graph = _drawn_estimate(state, context)
@@ -247,11 +239,8 @@ def edit_tool(state: State, view: View) -> EditTool:
     pair, lang, name = view.pair, state.language, str(state.compared.estimate)
     history = state.entries[name].history
     cycle = history and find_cycle(pair.given.estimate.edges, pair.nodes)
-    refusal: Notice = {
-        "text": say("error.edit_level", lang, level=Message(f"level.{state.compared.level}")),
-        "severity": "warning",
-        "fixes": to_exact(state),
-    }
+    why = say("error.edit_level", lang, level=Message(f"level.{state.compared.level}"))
+    refusal = notice(why, *to_exact(state), severity="warning")
     return {
         "tool": "edit",
         "editing": history is not None,

@@ -4,15 +4,15 @@ from itertools import groupby
 from typing import Literal, TypedDict
 
 from ..._base.messages import say, translate
-from ..._drawing.fit_summary import estimate_in_words
 from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
 from ..._scores.causal_models import why_no_model
+from ..._scores.fit_words import estimate_in_words
 from .. import spotlight
 from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of
-from ..notices import call, fix, to_edit, to_exact, worded
+from ..notices import call, fix, notice, to_edit, to_exact, worded
 from ..results.check import ShownCheck
 from ..stage import show_all
 from ..state import State
@@ -72,12 +72,7 @@ def in_sight(state: State, cache: Cache, view: View) -> list[Notice]:
     card, lang, texts = view.card, state.language, []
     if wrong := spotlight.shown_effect(state, card):
         texts.append(translate(wrong.reason(card.pair.nodes), lang))
-    is_in_tool = state.tools.tool == "differences" and state.tools.listing == "effect"
-    if (
-        state.chosen.tracing
-        and not is_in_tool
-        and None not in (state.chosen.exposure, state.chosen.outcome)
-    ):
+    if state.chosen.tracing and not state.tools.shows("effect") and None not in state.chosen.ends:
         found = spotlight.adjusted(state, cache, card)
         if isinstance(found, Adjustment):
             chosen = spotlight.shown_set(state, found)
@@ -85,15 +80,13 @@ def in_sight(state: State, cache: Cache, view: View) -> list[Notice]:
             texts.append(" ".join(translate(each, lang) for each in words))
         elif found:
             texts.append(worded(found, lang))
-    back = fix(state, "ui.show_all", call("show_all"))
-    notices: list[Notice] = [{"text": text, "severity": "info", "fixes": [back]} for text in texts]
-    return notices
+    return [notice(text, fix(state, "ui.show_all", call("show_all"))) for text in texts]
 
 
 def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
     lang = state.language
     found = spotlight.adjusted(state, cache, view.card)
-    chosen_ends = filter(None, (state.chosen.exposure, state.chosen.outcome))
+    chosen_ends = filter(None, state.chosen.ends)
     question: EffectQuestion = {
         "listing": "effect",
         "nodes": list(dict.fromkeys([*nodes_to_choose_from(view), *chosen_ends])),
@@ -135,15 +128,15 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
 
 
 def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
-    pair, ends = view.pair, (state.chosen.exposure, state.chosen.outcome)
+    pair, ends = view.pair, state.chosen.ends
     if cause == "error.effect_hidden":
         name = next(end for end in ends if pair.index[str(end)] in pair.hidden)
         return [fix(state, "fix.unhide", call("hide_node", name=name, hidden=False), name=name)]
     if cause == "error.effect_needs_dags":
         for (name, _), graph in zip(state.sides, pair.graphs, strict=True):
             if fault := why_no_model(graph, pair.timing):
-                return [to_edit(state, name)] * (fault[1].key != "adjustment.fix_selected")
-    return to_exact(state) * (cause == "error.effect_level")
+                return [to_edit(state, name)] if fault[1].key != "adjustment.fix_selected" else []
+    return to_exact(state) if cause == "error.effect_level" else []
 
 
 def _estimates(state: State, view: View) -> list[EstimateRow]:

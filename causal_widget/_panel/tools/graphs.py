@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 from typing import Any, Literal, TypedDict
 
@@ -21,25 +22,20 @@ from ..cache import Cache
 from ..doubtful_lists import held_back, is_doubtful, is_held_back
 from ..entries import Entry, Given, Settings, check_name, digest_of, unused_name
 from ..notices import needs_a_setting
-from ..results.check import FitSection
+from ..results.check import ShownCheck
 from ..results.knowledge import ShownKnowledge
-from ..results.runs_plot import RunsPlot
+from ..results.study import ShownStudy
 from ..saved import decoder
 from ..saved.merger import opened_over
 from ..state import Alert, Discarded, Section, State
 from ..types import ROWS_PER_PAGE, Pager, page_of
+from .claims import FitSection, fits_section
 from .columns import DataSection, data_section, table_in
 from .data import is_data, with_data
 from .edge_table import EdgesByGraph, edges_by_graph
+from .runs_plot import RunsPlot, runs_plot
 from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
-from .tables import (
-    Distances,
-    GraphLabel,
-    Leaderboard,
-    distances,
-    graph_labels,
-    leaderboard,
-)
+from .tables import Distances, GraphLabel, Leaderboard, distances, graph_labels, leaderboard
 
 _SIDES = ("reference", "estimate")
 
@@ -88,7 +84,7 @@ def upload(
     replaces: str | None = None,
     data: bytes = b"",
 ) -> State:
-    """A piece of a file."""
+    """Receive a piece of a file."""
     with errors_at(file):
         if (content := context.received(key, data, last=last)) is None:
             return state
@@ -103,8 +99,8 @@ def upload(
             return state.changed(alerts=(*state.session.alerts, *map(Alert, notes)))
     name = replaces or PurePath(file).stem.strip() or file
     replaced = state.entries.get(replaces or "")
-    others = (a for a in state.session.alerts if not (a.is_error and a.text.startswith(file)))
-    state = _without_failures(state.changed(alerts=tuple(others)), name, file)
+    state = state.without_alerts(lambda alert: alert.is_error and alert.text.startswith(file))
+    state = _without_failures(state, name, file)
     is_reference = state.compared.reference in (None, replaces)
     settings = Settings.of(context.options, name, is_reference=is_reference)
     try:
@@ -120,16 +116,22 @@ def upload(
     if entry.reading and is_doubtful(entry.raw, state.graphs.values()):
         entry = held_back(entry)
     if is_held_back(entry):  # it replaces nothing, and the question is about the file
-        name, replaces, replaced = PurePath(file).stem.strip() or file, None, None
+        name, replaces = PurePath(file).stem.strip() or file, None
+    return _with_upload(state, context, name, entry, replaces)
+
+
+def _with_upload(
+    state: State, context: Context, name: str, entry: Entry, replaces: str | None
+) -> State:
     if replaces in state.graphs:
-        state = state.changed(alerts=tuple(a for a in state.session.alerts if a.graph != replaces))
+        state = state.without_alerts(lambda alert: alert.graph == replaces)
         if entry.reading:
             return put(state, {name: entry}).with_alert(_discarding(state, name, replaced=True))
         if entry.raw is None and not needs_a_setting(entry.error or ""):
             return state.with_alert(Alert(entry.error or "", is_error=True, graph=replaces))
     if entry.reading:
         state = _without_failures(state, name, "")
-    elif replaced and name in state.entries.keys() - state.graphs.keys():
+    elif replaces and name in state.entries.keys() - state.graphs.keys():
         state = without(state, name)
     free = unused_name(name, state.entries)
     state = shown_if_it_fits(state.with_entries({free: entry}), free)
@@ -201,13 +203,11 @@ def _with_several(state: State, several: SeveralGraphs, file: str, settings: Set
     for name, raw in parts.items():
         free = unused_name(name.strip() or "graph", state.entries.keys() | added.keys())
         added[free] = entries.from_part(file, raw, settings)
-    is_pair = (
-        state.compared.reference is None or entries.cause_of(several.args[0]) == "error.two_graphs"
-    )
+    is_saved = entries.cause_of(several.args[0]) == "error.two_graphs"
     state = state.with_entries(added)
-    return (
-        state.with_pair(*list(added)[:2]) if is_pair else shown_if_it_fits(state, next(iter(added)))
-    )
+    if is_saved or state.compared.reference is None:
+        return state.with_pair(*list(added)[:2])
+    return shown_if_it_fits(state, next(iter(added)))
 
 
 @quiet_action
@@ -223,10 +223,7 @@ def take_over(state: State, context: Context, name: str, new: str) -> State:
     """The graph `new` takes the name and the place of an older one."""
     entry = _read_like(entry_called(state, name), entry_called(state, new), name)
     alert = _discarding(state, name, replaced=True)
-    shown = [
-        name if side == new else side
-        for side in (state.compared.reference, state.compared.estimate)
-    ]
+    shown = [name if side == new else side for side in state.compared.pair]
     if shown[0] == shown[1]:
         shown[1] = None
     return put(without(state, new).with_pair(*shown), {name: entry}).with_alert(alert)
@@ -234,16 +231,13 @@ def take_over(state: State, context: Context, name: str, new: str) -> State:
 
 @quiet_action
 def restore(state: State, context: Context, name: str) -> State:
-    """Undo the removal or replacement of a graph."""
     alert = next(
         (a for a in state.session.alerts[::-1] if a.discarded and a.discarded.name == name), None
     )
     if alert is None or alert.discarded is None:  # the button was pressed twice
         return state
     old, listed = alert.discarded, list(state.entries.items())
-    state = state.changed(
-        alerts=tuple(other for other in state.session.alerts if other is not alert)
-    )
+    state = state.without_alerts(lambda other: other is alert)
     if old.was_replaced and name in state.entries:
         # The replacement is someone's work too, so it stays under another name.
         new = unused_name(name, state.entries)
@@ -320,16 +314,16 @@ def open_section(state: State, context: Context, section: Section) -> State:
 
 
 def graphs_tool(state: State, cache: Cache) -> GraphsTool:
-    own = {result.section: result.content for result in state.results.values() if result.section}
-    builders: dict[Section, Callable[[State, Cache], Any]] = {**own, "files": _files}
+    builders: dict[Section, Callable[[State, Cache], Any]] = {}
+    if runs := ShownStudy.held_by(state):
+        builders["runs"] = partial(runs_plot, runs)
+    if check := ShownCheck.held_by(state):
+        builders["fit"] = partial(fits_section, check)
+    builders["files"] = _files
     if table_in(state):
         builders["data"] = data_section
     if len(state.graphs) > 2 and state.compared.reference is not None:
-        builders |= {
-            "leaderboard": leaderboard,
-            "distances": distances,
-            "stability": edges_by_graph,
-        }
+        builders |= {"leaderboard": leaderboard, "distances": distances, "edges": edges_by_graph}
     content = builders.get(state.tools.section, _files)(state, cache)
     return {"tool": "graphs", "sections": list(builders), "content": content}
 

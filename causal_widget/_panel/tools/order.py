@@ -40,7 +40,7 @@ def orders_for(state: State, card: Scorecard) -> list[Order]:
 
 
 def harm(memo: Memo, card: Scorecard, *, asked: bool = False) -> Harm | None:
-    """None if it is costly, until it has been asked for."""
+    """A costly harm is None until it has been asked for."""
 
     def compute() -> Harm:
         # An estimate with undirected edges has no SID, but the best DAG of its class has.
@@ -62,9 +62,7 @@ def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
 
     def cures(row: int) -> bool:
         try:
-            return adjustment(
-                repaired(card.pair, row), state.chosen.exposure, state.chosen.outcome
-            ).is_right
+            return adjustment(repaired(card.pair, row), *state.chosen.ends).is_right
         except GraphError:  # the repair closes a cycle
             return False
 
@@ -74,15 +72,9 @@ def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
             return frozenset()
         return frozenset(filter(cures, np.flatnonzero(card.pair.diff.status).tolist()))
 
-    if (
-        state.tools.order != "harm"
-        or None in (state.chosen.exposure, state.chosen.outcome)
-        or not harm(memo, card)
-    ):
+    if state.tools.order != "harm" or None in state.chosen.ends or not harm(memo, card):
         return frozenset()
-    return memo.remembered(
-        "curing", (Identity(card), state.chosen.exposure, state.chosen.outcome), compute
-    )
+    return memo.remembered("curing", (Identity(card), state.chosen.ends), compute)
 
 
 def in_order(rows: Ints, state: State, memo: Memo, card: Scorecard) -> Ints:
@@ -127,12 +119,6 @@ def listed_rows(state: State, cache: Cache) -> Ints:
         low, high = (np.isin(end[rows], nodes) for end in pair.diff.ends)
         return rows[low | high]
 
-    key = (
-        Identity(card),
-        state.chosen.only,
-        state.chosen.focus,
-        state.tools.query,
-        state.chosen.cell,
-        state.tools.order,
-    )
+    chosen, tools = state.chosen, state.tools
+    key = Identity(card), chosen.only, chosen.focus, chosen.cell, tools.query, tools.order
     return in_order(cache.remembered("rows", key, compute), state, cache, card)

@@ -51,13 +51,10 @@ def view_on_screen(state: State, context: Context) -> View:
 
 def _cautioned(state: State, view: View) -> View:
     cautions = [view.pair.reversals.note] if view.pair.reversals else []
-    cautions += [
-        Message(
-            "warning.not_reread" if entry.reading else "warning.unread", name=graph_called(name)
-        )
-        for name, entry in state.entries.items()
-        if entry.error
-    ]
+    for name, entry in state.entries.items():
+        if entry.error:
+            key = "warning.not_reread" if entry.reading else "warning.unread"
+            cautions.append(Message(key, name=graph_called(name)))
     return replace(view, options=replace(view.options, cautions=tuple(cautions)))
 
 
@@ -115,7 +112,7 @@ def download(state: State, context: Context, suffix: str, every: bool = False) -
     check_option("format", suffix, EXTENSIONS)
     if state.is_concealed and suffix != EXTENSION:
         raise graph_error("error.quiz")
-    name = _file_name(state, state.compared.reference, state.compared.estimate) + suffix
+    name = _file_name(state, *state.compared.pair) + suffix
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
         data = _as_bytes(file_content(state, context, suffix, every=every))
     state = _telling(state, _warned(caught))
@@ -127,8 +124,8 @@ def download_graph(state: State, context: Context, name: str, suffix: str) -> Do
     check_option("format", suffix, WRITERS)
     check_option("graph", name, state.graphs)
     graph = state.as_given_out(name)
-    text = WRITERS[suffix](graph.names, graph.edges, graph.roles)
-    state = _telling(state, losses(suffix, graph.edges, graph.roles))
+    text = WRITERS[suffix](graph)
+    state = _telling(state, losses(suffix, graph))
     return Download(state, _file_name(state, name) + suffix, _as_bytes(text))
 
 
@@ -160,11 +157,9 @@ def save_tool(state: State, files: PanelFiles) -> SaveTool:
     where, lang = "", state.language
     if files.autosave and not files.problem:
         where = say("scene.autosaved", lang, file=quote(files.autosave.name))
-    pair = list(filter(None, [state.compared.reference, state.compared.estimate]))
+    pair = [name for name, _ in state.sides]
     every = ", ".join(map(quote, state.graphs))
-    names = dict.fromkeys(
-        [*filter(None, [state.compared.estimate, state.compared.reference]), *state.graphs]
-    )
+    names = dict.fromkeys([*reversed(pair), *state.graphs])
     return {
         "tool": "save",
         "autosave": where,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypedDict, get_args
+from typing import Any, TypedDict, get_args
 
 from ..._base.errors import GraphError, check_option, graph_error
 from ..._base.messages import Message, at, is_warning, say
@@ -20,7 +20,7 @@ from .. import entries
 from ..action import Context, action
 from ..cache import card_against_reference
 from ..doubtful_lists import held_back, is_doubtful
-from ..entries import Entry, Settings, Shape, cause_of, nodes_of
+from ..entries import Entry, Shape, cause_of, nodes_of
 from ..notices import Private, setting_label, worded
 from ..state import Alert, State
 from ..types import Option
@@ -59,49 +59,48 @@ def entry_called(state: State, name: str) -> Entry:
     return state.entries[name]
 
 
-def _reread(state: State, name: str, settings: Settings) -> State:
-    was_read = name in state.graphs
-    entry = entries.reread(state.entries[name], name, settings)
+def _reread(state: State, name: str, **changes: Any) -> State:
+    old, was_read = entry_called(state, name), name in state.graphs
+    settings = replace(old.settings, **changes)
+    entry = entries.reread(old, name, settings)
     is_new_list = entry.reading and not (was_read or settings.shape)
     if is_new_list and is_doubtful(entry.raw, state.graphs.values()):
         entry = held_back(entry)
     state = put(state, {name: entry})
-    is_shown = name in (state.compared.reference, state.compared.estimate)
-    return state if was_read or is_shown else shown_if_it_fits(state, name)
+    return state if was_read or name in state.shown else shown_if_it_fits(state, name)
 
 
 @action
 def set_convention(state: State, context: Context, name: str, convention: str | None) -> State:
     entry = entries.with_direction(entry_called(state, name), assumed=False)
-    settings = replace(entry.settings, convention=convention)
-    return _reread(state.with_entries({name: entry}), name, settings)
+    return _reread(state.with_entries({name: entry}), name, convention=convention)
 
 
 @action
 def set_mutual(state: State, context: Context, name: str, mutual: str | None) -> State:
-    return _reread(state, name, replace(entry_called(state, name).settings, mutual=mutual))
+    return _reread(state, name, mutual=mutual)
 
 
 @action
 def set_shape(state: State, context: Context, name: str, shape: Shape) -> State:
-    return _reread(state, name, replace(entry_called(state, name).settings, shape=shape))
+    return _reread(state, name, shape=shape)
 
 
 @action
 def set_encoding(state: State, context: Context, name: str, encoding: str | None) -> State:
-    return _reread(state, name, replace(entry_called(state, name).settings, encoding=encoding))
+    return _reread(state, name, encoding=encoding)
 
 
 @action
 def set_sheet(state: State, context: Context, name: str, sheet: str | None) -> State:
-    return _reread(state, name, replace(entry_called(state, name).settings, sheet=sheet))
+    return _reread(state, name, sheet=sheet)
 
 
 @action
 def set_weight(state: State, context: Context, name: str, weight: str | bool | None) -> State:
     """A column's name, false for no weights, or null to go by the headers."""
     chosen: Weight = False if isinstance(weight, bool) else (weight or "").strip() or None
-    return _reread(state, name, replace(entry_called(state, name).settings, weight=chosen))
+    return _reread(state, name, weight=chosen)
 
 
 @action
@@ -111,7 +110,7 @@ def name_nodes(state: State, context: Context, name: str, text: str) -> State:
     if len(parts) == 1:
         parts = re.split("[,\t、，]", parts[0])
     names = tuple(part.strip() for part in parts if part.strip())
-    return _reread(state, name, replace(entry_called(state, name).settings, names=names or None))
+    return _reread(state, name, names=names or None)
 
 
 @action
@@ -119,7 +118,7 @@ def borrow_names(state: State, context: Context, name: str, lender: str) -> Stat
     nodes = entries.nodes_of(entry_called(state, lender))
     if nodes is None:
         raise graph_error("error.no_graphs")
-    state = _reread(state, name, replace(entry_called(state, name).settings, names=nodes.names))
+    state = _reread(state, name, names=nodes.names)
     if nodes.complete or state.entries[name].error:
         return state
     text = Message("alert.borrowed_order", name=graph_called(name), lender=graph_called(lender))
@@ -203,8 +202,8 @@ def shown_if_it_fits(state: State, name: str) -> State:
 
 
 def put(state: State, added: dict[str, Entry]) -> State:
-    """With these graphs added or replaced, and on screen if a picker was empty."""
+    """Add or replace these graphs, and show them if a picker was empty."""
     state = state.with_entries(added)
-    if not added.keys().isdisjoint((state.compared.reference, state.compared.estimate)):
+    if not added.keys().isdisjoint(state.shown):
         state = state.reopened()
     return state.with_pickers_filled()

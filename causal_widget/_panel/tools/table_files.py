@@ -11,17 +11,22 @@ from ..._drawing import summary
 from ..._drawing.plots import text_style
 from ..._drawing.study_plot import Categories, Line, study_plot
 from ..._graph.levels import LEVELS
+from ..._scores.findings import PairTest
+from ..._scores.tables import stable_pairs, weights_by_pair
 from ..._stats.paired import mean_and_margin
-from ..cache import Cache, leaderboard_columns
+from ..cache import Cache, card_against_reference, leaderboard_columns
+from ..results.group_test import ShownGroupTest
 from ..results.study import ShownStudy
 from ..state import State
+from .edge_table import compared_graphs
 from .tables import distances, ranked
 
 
 def offered_tables(state: State) -> list[str]:
     has_several = len(state.graphs) > 2 and state.compared.reference is not None
-    of_runs = ["runs_plot", "runs"] * (ShownStudy.key in state.results)
-    return [] if state.is_concealed else of_runs + ["leaderboard", "distances"] * has_several
+    of_runs = ["runs_plot", "runs"] if ShownStudy.key in state.results else []
+    of_graphs = ["leaderboard", "distances", "edges_by_graph"] if has_several else []
+    return [] if state.is_concealed else of_runs + of_graphs
 
 
 def _title(state: State, name: str) -> str:
@@ -31,14 +36,38 @@ def _title(state: State, name: str) -> str:
 
 def _leaderboard(state: State, cache: Cache) -> str:
     columns, scored = leaderboard_columns(state), cache.leaderboard(state)
-    about = _title(state, str(state.compared.reference)), state.compared.level
+    reference = _title(state, str(state.compared.reference))
     rows = []
     for name in ranked(state, cache):
         own = scored[name]
         said = (for_reader(t, state.language) for t in (*own.warnings, *filter(None, [own.error])))
-        figures = map(own.values.__getitem__, columns)
-        rows.append([_title(state, name), *figures, *about, protect(" ".join(said))])
-    return to_csv(["graph", *columns, "reference_graph", "level", "warning"], rows)
+        evidence = () if own.error else card_against_reference(state, name).pair.evidence
+        sentences = [each.sentence.said_in(state.language) for each in evidence if each.sentence]
+        figures = {column: value for each in evidence for column, value in each.figures.items()}
+        row = {"graph": _title(state, name), **{column: own.values[column] for column in columns}}
+        row |= {"reference_graph": reference, "level": state.compared.level}
+        row |= {"warning": protect(" ".join(said)), **figures}
+        rows.append(row | {"finding": protect(" ".join(sentences))} if sentences else row)
+    header = list(dict.fromkeys(column for row in rows for column in row))
+    return to_csv(header, (list(map(row.get, header)) for row in rows))
+
+
+def _edges(state: State, cache: Cache) -> str:
+    names, graphs = compared_graphs(state, cache)
+    source, target, marks, _ = stable_pairs(graphs)
+    ends, titles = list(zip(source, target, strict=True)), [_title(state, name) for name in names]
+    header, columns = [*titles], [*marks]
+    for title, graph in zip(titles, graphs, strict=True):
+        if graph.edges.weights is not None:
+            header.append(f"{title}_weight")
+            columns.append(np.array(weights_by_pair(graph, graph.edges, ends)))
+    if (test := ShownGroupTest.held_by(state)) and (findings := test.findings(state, names)):
+        header += PairTest._fields
+        columns += [np.array([findings.on(*own)[i] for own in ends]) for i in (0, 1)]
+    rows = zip(map(protect, source), map(protect, target), *columns, strict=True)
+    return to_csv(
+        ["source", "target", *header, "level"], ((*row, state.compared.level) for row in rows)
+    )
 
 
 def _distances(state: State, cache: Cache) -> str:
@@ -61,29 +90,19 @@ def _runs(state: State, cache: Cache) -> str:
     errors = [
         protect(for_reader(r, state.language)) if isinstance(r, str) else "" for r in runs.graphs
     ]
-    rows = zip(
-        map(protect, runs.labels),
-        *columns.values(),
-        [runs.level] * len(errors),
-        errors,
-        strict=True,
-    )
+    levels = [runs.level] * len(errors)
+    rows = zip(map(protect, runs.labels), *columns.values(), levels, errors, strict=True)
     return to_csv(["run", *map(protect, columns), "level", "error"], rows)
 
 
 def _runs_plot(state: State, cache: Cache) -> bytes:
     runs, score, lang = _study(state), state.tools.run_score, state.language
     groups = [Categories(name, *runs.groupings[name]) for name in state.tools.run_groups]
-    by = (
-        groups[0]
-        if groups
-        else Categories("", [say("runs.all", lang)], np.zeros(len(runs.labels), int))
-    )
+    whole = Categories("", [say("runs.all", lang)], np.zeros(len(runs.labels), int))
+    by, hue = groups[0] if groups else whole, groups[1] if len(groups) > 1 else None
     line = Line(np.array(by.labels, float), mean_and_margin) if state.tools.run_line else None
     title = score if score in runs.keys else say(f"label.{score}", lang)
-    figure = study_plot(
-        runs.measures[score], title, (by, (*groups, None, None)[1], None), line, None
-    )
+    figure = study_plot(runs.measures[score], title, (by, hue, None), line, None)
     level = f"{say('ui.level', lang)}: {summary.basis(LEVELS[runs.level], [], lang)}"
     figure.suptitle(level, fontsize="medium", **text_style([level]))
     figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
@@ -95,4 +114,5 @@ TABLE_FILES: dict[str, tuple[str, Callable[[State, Cache], str | bytes]]] = {
     "runs": (".csv", _runs),
     "leaderboard": (".csv", _leaderboard),
     "distances": (".csv", _distances),
+    "edges_by_graph": (".csv", _edges),
 }

@@ -7,8 +7,8 @@ from typing import Literal, TypedDict
 from ..._base.errors import check_option
 from ..._base.messages import say, translate
 from ..._base.notes import graph_called
+from ..._base.numerals import is_nan
 from ..._drawing import dialog, summary
-from ..._graph.levels import LEVELS
 from ..._scores.registry import SCORES
 from ..._scores.tables import score_all
 from .. import notices
@@ -27,7 +27,7 @@ class GraphLabel(TypedDict):
     notices: list[Notice]
 
 
-class Column(TypedDict):
+class ScoreHeading(TypedDict):
     name: str
     label: str
     descending: bool
@@ -41,7 +41,7 @@ class LeaderboardRow(TypedDict):
 class Leaderboard(TypedDict):
     section: Literal["leaderboard"]
     caption: str
-    columns: list[Column]
+    columns: list[ScoreHeading]
     sortBy: str
     descending: bool
     rows: list[LeaderboardRow]
@@ -82,12 +82,12 @@ def graph_labels(state: State, cache: Cache, names: Sequence[str]) -> list[Graph
 def caption_of(state: State, key: str, names: Sequence[str]) -> str:
     """What the table holds, and at which level and thresholds."""
     lang, thresholds = state.language, {name: state.threshold_of(name) for name in names}
-    basis = summary.basis(LEVELS[state.compared.level], [], lang)
+    basis = summary.basis(state.level, [], lang)
     parts = [
         say(key, lang, reference=state.compared.reference),
         f"{say('ui.level', lang)}: {basis}",
     ]
-    for name in [n for n in names if n == state.compared.reference or state.is_stability(n)]:
+    for name in [n for n in names if n == state.compared.reference or state.has_share_threshold(n)]:
         if own := thresholds.pop(name):
             parts.append(translate(summary.with_threshold(name, state.graphs[name], own), lang))
     if any(thresholds.values()):
@@ -96,7 +96,6 @@ def caption_of(state: State, key: str, names: Sequence[str]) -> str:
 
 
 def ranked(state: State, cache: Cache) -> list[str]:
-    """The leaderboard's graphs, in the order chosen."""
     scored, by = cache.leaderboard(state), state.tools.sort_by
     if by not in (*LEADERBOARD_COLUMNS, *leaderboard_columns(state)):
         return sorted(scored, key=str.casefold, reverse=state.tools.descending)
@@ -109,7 +108,7 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
     scored, lang = cache.leaderboard(state), state.language
     names, columns = ranked(state, cache), leaderboard_columns(state)
     shown, pager = page_of(len(names), state.tools.page)
-    truth = LEVELS[state.compared.level].on_edges(named(state, *state.sides[0]).graph)
+    truth = state.level.on_edges(named(state, *state.sides[0]).graph)
     baseline = f"{say('label.shd_empty', lang)}: {len(truth.edges.by_pair[0]):,}"
     return {
         "section": "leaderboard",
@@ -128,7 +127,7 @@ def leaderboard(state: State, cache: Cache) -> Leaderboard:
             {
                 "graph": label,
                 "cells": [
-                    summary.figure(v, lang) if v == v else "–"
+                    "–" if is_nan(v) else summary.figure(v, lang)
                     for v in map(scored[label["name"]].values.__getitem__, columns)
                 ],
             }
@@ -145,22 +144,17 @@ def _other_reference(state: State) -> Notice | None:
     if usual in (None, reference) or not state.compared.truth or state.tools.run_names:
         return None
     back = notices.call("pick", side="reference", name=usual)
-    return {
-        "text": say("scene.other_reference", state.language, name=graph_called(reference)),
-        "severity": "warning",
-        "fixes": [notices.fix(state, "fix.reference", back, name=graph_called(usual))],
-    }
+    text = say("scene.other_reference", state.language, name=graph_called(reference))
+    way_back = notices.fix(state, "fix.reference", back, name=graph_called(usual))
+    return notices.notice(text, way_back, severity="warning")
 
 
 def across(state: State, names: list[str], key: str) -> tuple[list[str], str]:
     """The graphs that fit across a table, around the estimate, and its caption."""
     if len(names) <= _MOST_GRAPHS_ACROSS:
         return names, caption_of(state, key, names)
-    middle = (
-        names.index(state.compared.estimate)
-        if state.compared.estimate in names and state.compared.estimate
-        else 0
-    )
+    estimate = state.compared.estimate
+    middle = names.index(estimate) if estimate and estimate in names else 0
     start = max(0, min(middle - _MOST_GRAPHS_ACROSS // 2, len(names) - _MOST_GRAPHS_ACROSS))
     shown = names[start : start + _MOST_GRAPHS_ACROSS]
     counts = {"first": start + 1, "last": start + len(shown), "total": len(names)}
@@ -174,9 +168,9 @@ def distances(state: State, cache: Cache) -> Distances:
     def compute() -> list[list[int | None]]:
         graphs = [named(state, name, state.threshold_of(name), reused=True) for name in names]
         rows: list[list[int | None]] = [[None] * len(names) for _ in names]
-        for i, j, scored in score_all(graphs, SCORES["shd"], LEVELS[state.compared.level]):
+        for i, j, scored in score_all(graphs, SCORES["shd"], state.level):
             (shd,) = scored.values
-            rows[i][j] = rows[j][i] = int(shd) if shd == shd else None
+            rows[i][j] = rows[j][i] = None if is_nan(shd) else int(shd)
         return rows
 
     key = tuple(cache.key(state, name) for name in names)

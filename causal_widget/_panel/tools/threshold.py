@@ -1,18 +1,21 @@
 """The plot of scores against the threshold, and sensible steps along it."""
 
 import math
+from collections.abc import Mapping
+from operator import itemgetter
 from typing import TypedDict
 
 import numpy as np
 
 from ..._base.messages import say
+from ..._scores.evidence import without_nan
 from ..._scores.pair import AlignedPair
-from ..._scores.scorecard import Scorecard
 from ..._scores.thresholds import curve, spread
 from ..cache import Cache
 from ..memo import Identity
 from ..state import State
 
+_SCORES = ("shd", "precision", "recall", "f1")
 _PLOT_POINTS = 150
 # Where one edge can change others, each point costs a pass over the edges.
 _EDGES_PASSED = 200_000
@@ -51,8 +54,12 @@ def thresholds(state: State, cache: Cache) -> Thresholds:
         assert card is not None
         points, is_complete = cache.remembered("curve", Identity(card), lambda: _points(card.pair))
     if not is_complete:  # what is on screen may be better than all that were tried
-        own = _on_screen(cache.shown(state).card, value)
-        points = sorted([*(p for p in points if p["threshold"] != value), own], key=_threshold)
+        shown = cache.shown(state).card
+        scores = {name: shown.value(name) for name in _SCORES}
+        own = _point(value, len(shown.pair.estimate.edges), scores, truth=shown.pair.truth)
+        points = sorted(
+            [*(p for p in points if p["threshold"] != value), own], key=itemgetter("threshold")
+        )
     of_shares = state.slider == "share_threshold"
     end = 1.0 if of_shares else points[-1]["threshold"] or 1.0
     digits = math.floor(math.log10(end / 50))
@@ -71,22 +78,16 @@ def thresholds(state: State, cache: Cache) -> Thresholds:
     }
 
 
-def _threshold(point: CurvePoint) -> float:
-    return point["threshold"]
-
-
-def _on_screen(card: Scorecard, threshold: float) -> CurvePoint:
-    def rate(name: str) -> float | None:
-        value = card.value(name)
-        return value if value == value and card.pair.truth else None
-
+def _point(threshold: float, edges: int, scores: Mapping[str, float], *, truth: bool) -> CurvePoint:
+    """Rates need a true graph, and JSON has no NaN."""
+    rates = without_nan(scores) if truth else {}
     return {
         "threshold": threshold,
-        "edges": len(card.pair.estimate.edges),
-        "shd": int(card.value("shd")),
-        "precision": rate("precision"),
-        "recall": rate("recall"),
-        "f1": rate("f1"),
+        "edges": edges,
+        "shd": int(scores["shd"]),
+        "precision": rates.get("precision"),
+        "recall": rates.get("recall"),
+        "f1": rates.get("f1"),
     }
 
 
@@ -96,29 +97,18 @@ def _points(pair: AlignedPair) -> tuple[list[CurvePoint], bool]:
     if pair.level.on_masks is None:
         most = max(2, min(_PLOT_POINTS, _EDGES_PASSED // max(1, len(edges) + pair.size)))
     columns = curve(pair, most)
-    weights = np.unique(np.abs(edges.weight[edges.weight == edges.weight]))
+    weights = np.unique(np.abs(edges.weight[~np.isnan(edges.weight)]))
     count = len(columns["shd"])
     shown = spread(columns["threshold"], _PLOT_POINTS)
     rows = np.union1d(shown, [columns["shd"].argmin(), np.nan_to_num(columns["f1"]).argmax()])
-
-    def rate(name: str, row: int) -> float | None:
-        value = float(columns[name][row])
-        return value if value == value and pair.truth else None
 
     points: list[CurvePoint] = []
     for row in rows.tolist():
         low = float(columns["threshold"][row])
         above = weights[np.searchsorted(weights, low, side="right") :][:1].tolist()
-        points.append(
-            {
-                "threshold": _roundest(low, above[0] if above else 1.05 * low),
-                "edges": int(columns["edges"][row]),
-                "shd": int(columns["shd"][row]),
-                "precision": rate("precision", row),
-                "recall": rate("recall", row),
-                "f1": rate("f1", row),
-            }
-        )
+        threshold = _roundest(low, above[0] if above else 1.05 * low)
+        scores = {name: float(columns[name][row]) for name in _SCORES}
+        points.append(_point(threshold, int(columns["edges"][row]), scores, truth=pair.truth))
     return points, count > int(np.count_nonzero(weights))
 
 

@@ -1,10 +1,10 @@
 // The modal dialog of scores.
 import { button, checkbox, hint, plainButton } from "./controls";
-import { fitTable } from "./fit";
 import type { Filter } from "./legend";
 import { notice } from "./notices";
 import { type Child, h, type View } from "./page";
 import { curvePlot } from "./plot";
+import { sectionTable } from "./section";
 import type { CountEntry, EffectEntry, Say, ScoreDialog, ScoreEntry, ScoreGroup } from "./types";
 
 export interface DialogOptions {
@@ -186,9 +186,8 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
       plainButton(options.close, close, "×"),
     ),
     h("div", {}, ...sheet.caveats.map(caveat)),
-    sheet.fit && h("h3", {}, say("fit_heading")),
-    sheet.fit && fitTable(sheet.fit, say),
-    sheet.fit && h("h3", {}, say("fit_comparison")),
+    ...sheet.sections.flatMap((own) => [h("h3", {}, own.heading), sectionTable(own, say)]),
+    sheet.sections.length > 0 && h("h3", {}, say("fit_comparison")),
     h("div", { class: "cw-cards" }, ...sheet.headline.map(card)),
     h("div", { class: "cw-parts" }, ...parts.map(part)),
     sheet.asClasses && h("p", { class: "cw-classes" }, sheet.asClasses),

@@ -31,9 +31,9 @@ export function differencesTable(rows: PairRow[], options: TableOptions): View {
   const { say, styles, drawing, selection, select, page } = options;
   if (rows.length === 0) return hint(say("no_rows"));
   const short = (status: string) => drawing.legend.entries.find((e) => e.status === status)?.short;
-  const body = rows.flatMap(({ ends, sides, status, remarks }) => {
+  const body = rows.flatMap(({ ends, sides, status, ownStatus, remarks }) => {
     const chosen = pairKey(ends) === pairKey(selection);
-    const kind = [swatch(status, styles[status]), short(status)];
+    const kind = [swatch(status, styles[status]), ownStatus || short(status)];
     const cells = sides.map((side) =>
       h("td", { class: side === say("nothing") && "cw-soft" }, ...words(side)),
     );

@@ -47,7 +47,8 @@ export class Figures implements Zoomable {
         const ends = scene.pairs[edge.dataset.row ?? ""]?.ends ?? [];
         edge.classList.toggle("left-out", !isKept(scene, edge.dataset, only));
         edge.classList.toggle("dim", focus !== null && !ends.some((end) => end === focus));
-        edge.classList.toggle("chosen", pairKey(ends) === pairKey(selection));
+        // A band has no row, and so no ends.
+        edge.classList.toggle("chosen", ends.length > 0 && pairKey(ends) === pairKey(selection));
       }
       figure.querySelectorAll<SVGElement>(".node").forEach((node, i) => {
         node.dataset.name = scene.nodes[i]?.name;

@@ -66,8 +66,11 @@ export function layout(context: Context): Child[] {
   const notices = [...report.notes, ...page.notes].map(
     ({ text, warning }): Notice => ({ text, severity: warning ? "warning" : "note", fixes: [] }),
   );
-  const [text, detail = ""] = page.verdict;
-  if (text) notices.unshift({ text, detail, severity: "info", fixes: [] });
+  notices.unshift(
+    ...page.verdicts.map(
+      ([text, detail]): Notice => ({ text, detail, severity: "info", fixes: [] }),
+    ),
+  );
   const narrowing = {
     ...state,
     extent: page.drawings.length < 2 ? null : state.whole ? ("part" as const) : ("whole" as const),

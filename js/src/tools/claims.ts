@@ -1,8 +1,8 @@
 // What the data say: about each pair for the two graphs, and about each graph as a whole.
 import { button, choiceRow, heading, hint, line, onceFor, table } from "../common/controls";
 import { pairKey, words } from "../common/differences";
-import { fitTable } from "../common/fit";
 import { type Child, h } from "../common/page";
+import { sectionTable } from "../common/section";
 import type { ClaimCell, ClaimListing, Drawing, FitSection, PairPlot } from "../common/types";
 import type { Context } from "../panel/context";
 import { chooseFiles } from "../panel/files";
@@ -86,7 +86,7 @@ export function fitSection(context: Context, data: FitSection): Child[] {
         button(say("remove_data"), () => send({ action: "remove_data" })),
       ),
       data.noData && askForData(context, data.noData),
-      fitTable(data.table, say, show),
+      sectionTable(data.table, say, show),
     ),
   ];
 }

@@ -119,7 +119,7 @@ function moveInTable(event: KeyboardEvent): void {
   (at(1)?.querySelector("button") ?? at(2)?.querySelector("button"))?.focus();
 }
 
-export function stability(context: Context, data: EdgesByGraph): Child[] {
+export function edgesByGraph(context: Context, data: EdgesByGraph): Child[] {
   const { screen, say, send } = context;
   const cell = (mark: string, [weight, shade]: [string, number] = ["", 0]) => {
     const arrow = ARROWS[mark] ?? mark;
@@ -150,7 +150,7 @@ export function stability(context: Context, data: EdgesByGraph): Child[] {
   return [
     data.weights && h("header", {}, line(...weightChoice(context, data.weights))),
     table(
-      say("section_stability"),
+      say("section_edges"),
       { key: data.pager.page, class: isLong ? "cw-marks cw-long" : "cw-marks" },
       head,
       rows,

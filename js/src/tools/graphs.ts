@@ -6,7 +6,7 @@ import type { Context } from "../panel/context";
 import { fitSection } from "./claims";
 import { dataSection } from "./columns";
 import { graphList } from "./graph_list";
-import { distances, leaderboard, stability } from "./graph_tables";
+import { distances, edgesByGraph, leaderboard } from "./graph_tables";
 import { runsPlot } from "./runs";
 
 export function graphsTool(context: Context, { sections, content }: GraphsTool): Child[] {
@@ -35,7 +35,7 @@ function section(context: Context, content: GraphsTool["content"]): Child[] {
       return leaderboard(context, content);
     case "distances":
       return distances(context, content);
-    case "stability":
-      return stability(context, content);
+    case "edges":
+      return edgesByGraph(context, content);
   }
 }

@@ -1,14 +1,18 @@
-// How each graph fits a table of data.
+// A result's own section, such as how each graph fits a table of data.
 import { heading, hint } from "./controls";
 import { h, type View } from "./page";
-import type { FitTable, Say } from "./types";
+import type { EvidenceSection, Say } from "./types";
 
 /** With `choose`, a graph's name is a button. */
-export function fitTable(table: FitTable, say: Say, choose?: (row: number) => void): View {
+export function sectionTable(
+  table: EvidenceSection,
+  say: Say,
+  choose?: (row: number) => void,
+): View {
   const titles = [say("fit_graph"), ...table.titles];
-  const bodies = table.rows.map(({ name, cells, strongest, remarks }, i) => {
+  const bodies = table.rows.map(({ name, cells, detail, remarks }, i) => {
     const link = { type: "button", class: "cw-link", onclick: () => choose?.(i) };
-    const below = [...(choose ? [] : [strongest]), ...remarks].filter(Boolean);
+    const below = [...(choose ? [] : [detail]), ...remarks].filter(Boolean);
     return h(
       "tbody",
       {},
@@ -27,7 +31,7 @@ export function fitTable(table: FitTable, say: Say, choose?: (row: number) => vo
     "div",
     { class: "cw-fit" },
     h("p", { class: "cw-fit-sentence" }, table.sentence),
-    h("table", { "aria-label": say("fit_heading") }, head, ...bodies),
+    h("table", { "aria-label": table.heading }, head, ...bodies),
     ...table.caveats.map((caveat) => hint(caveat)),
   );
 }

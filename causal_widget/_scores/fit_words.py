@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Sequence
 
 from .._base.messages import Message, say, translate
-from .._scores.best_fit import best_fit
-from .._scores.fits import Claim, Estimate, Fit, readable_strength
-from .types import FitRow, FitTable
+from .best_fit import best_fit
+from .evidence import EvidenceSection, SectionRow
+from .fits import Claim, Estimate, Fit, readable_strength
 
 # How many of a graph's contradictions are drawn, and named beside its figures.
 MOST_MARKED = 5
@@ -49,17 +49,25 @@ def taken_out(claim: Claim, lang: str) -> str:
     return say("check.taken_out", lang, names=", ".join(claim.given)) if claim.given else ""
 
 
+def plot_title(name: object, claim: Claim | None) -> list[str]:
+    if claim is None:
+        return [str(name), say("check.no_claim", "en")]
+    verdict, _, figures = verdict_in_words(claim, "en").partition(": ")
+    return [f"{name}: {verdict}", claim_in_words(claim, "en"), figures, taken_out(claim, "en")]
+
+
 def fit_in_words(name: str, fit: Fit, lang: str) -> str:
     if fit.error:
         return f"{translate(name, lang)}: {translate(fit.error, lang)}"
     return say("check.fit", lang, name=name, **fit.figures)
 
 
-def fit_table(fits: Iterable[tuple[str, Fit]], lang: str) -> FitTable:
+def fit_section(fits: Iterable[tuple[str, Fit]], lang: str) -> EvidenceSection:
     named = list(fits)
     no_bic = _why_no_bic([fit for _, fit in named])
     columns = ["contradicted", "unsupported", *([] if no_bic else ["bic"]), "misfit"]
     return {
+        "heading": say("ui.fit_heading", lang),
         "sentence": translate(best_fit(named), lang),
         "titles": [say(f"ui.fit_{column}", lang) for column in columns],
         "rows": [_row(translate(name, lang), fit, columns, lang) for name, fit in named],
@@ -76,7 +84,7 @@ def _why_no_bic(fits: Sequence[Fit]) -> str | None:
     return "check.no_bic" if all(math.isnan(fit.bic) for fit in fits) else None
 
 
-def _row(name: str, fit: Fit, columns: Sequence[str], lang: str) -> FitRow:
+def _row(name: str, fit: Fit, columns: Sequence[str], lang: str) -> SectionRow:
     count, cells = fit.figures, ["–"] * len(columns)
     if not fit.error:
         figures = {
@@ -96,7 +104,7 @@ def _row(name: str, fit: Fit, columns: Sequence[str], lang: str) -> FitRow:
     return {
         "name": name,
         "cells": cells,
-        "strongest": strongest and say("check.strongest", lang, pairs=strongest),
+        "detail": strongest and say("check.strongest", lang, pairs=strongest),
         "remarks": [translate(note, lang) for note in remarks if note],
     }
 

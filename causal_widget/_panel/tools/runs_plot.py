@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Literal, TypedDict
+from typing import Literal, TypedDict
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from ..._stats.paired import mean_and_margin
 from ..cache import Cache
 from ..memo import Identity
 from ..notices import call, fix, to_level, worded
+from ..results.study import ShownStudy
 from ..state import State
 from ..types import Notice, Option
-
-if TYPE_CHECKING:
-    from .study import ShownStudy
 
 
 class Strip(TypedDict):
@@ -82,15 +80,13 @@ def runs_plot(runs: ShownStudy, state: State, cache: Cache) -> RunsPlot:
     key = Identity(runs), state.tools.run_score, state.tools.run_groups, lang
     last = state.tools.run
     failure = None if last is None or not isinstance(why := runs.graphs[last], str) else why
-    is_shown = (state.compared.reference, state.compared.estimate) == state.tools.run_names
+    is_shown = state.compared.pair == state.tools.run_names
     run = last if is_shown or failure else None
     strips = cache.remembered("strips", key, lambda: _strips(runs, values, state))
     lines = _lines(runs, values, strips, state) if state.tools.run_line else None
-    bands = (
-        [end for each in lines["series"] for p in each["points"] for end in p["band"]]
-        if lines
-        else []
-    )
+    points = [point for each in lines["series"] for point in each["points"]] if lines else []
+    bands = [end for point in points for end in point["band"]]
+    caption = "runs.line_caption" if lines else "runs.caption"
     basis = summary.basis(LEVELS[runs.level], [], lang)
     return {
         "section": "runs",
@@ -101,12 +97,7 @@ def runs_plot(runs: ShownStudy, state: State, cache: Cache) -> RunsPlot:
         "score": state.tools.run_score,
         "columns": list(runs.groupings),
         "groups": list(state.tools.run_groups),
-        "caption": say(
-            "runs.line_caption" if lines else "runs.caption",
-            lang,
-            count=len(runs.labels),
-            level=basis,
-        ),
+        "caption": say(caption, lang, count=len(runs.labels), level=basis),
         "strips": strips,
         "canBeLine": bool(runs.numeric_columns),
         "lines": lines,
@@ -134,7 +125,7 @@ def _strips(runs: ShownStudy, values: Floats, state: State) -> list[Strip]:
 
 
 def _lines(runs: ShownStudy, values: Floats, strips: list[Strip], state: State) -> Lines | None:
-    """Over the first column that groups the runs, with a line for each value of the second."""
+    """The first column that groups the runs is the axis, and the second gives the lines."""
     groups = state.tools.run_groups
     if not groups or groups[0] not in runs.numeric_columns:
         return None

@@ -1,4 +1,4 @@
-"""An analyst's week in the panel: stability, several groups, weights and prior knowledge."""
+"""Results in the panel: bootstraps, several groups, weights and prior knowledge."""
 
 import pickle
 
@@ -187,7 +187,7 @@ def test_an_uploaded_knowledge_file_marks_violations_and_is_kept(make, tmp_path)
     assert panel.knowledge == cw.Knowledge()
 
 
-def test_what_version_2_stored_of_the_week_opens(make):
+def test_what_version_2_stored_of_these_results_opens(make):
     stable, test, knowledge = pickle.loads((SAVED / "week.pickle").read_bytes())
     assert stable.edges["adjacency"].tolist() == [1]
     assert (list(test.graphs), test.weight_p_value) == ([*"東西南北"], 0.025)

@@ -1,0 +1,78 @@
+"""A comparison in the panel. Any evidence that it carries stays with its two graphs as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..._api.comparison import Comparison
+from ..._base.messages import LANGUAGES
+from ..._base.types import inner
+from ..._graph.model import MarkedGraph
+from ..._scores.evidence import Evidence
+from ..._scores.pair import AlignedPair
+from ..entries import is_same, unused_name
+from ..notices import notice
+from ..result import Opening, Result, ShownSides, results_in
+from ..saved.encoder import as_json, graph_record
+from ..saved.format import Graph, Record
+from ..saved.records import Reader, parsed, require
+from ..state import State
+from ..types import Notice
+
+
+class ComparisonRecord(Record):
+    graphs: tuple[Graph, Graph]
+    level: str
+    evidence: list[Evidence]
+
+
+def by_titles(pair: AlignedPair) -> dict[str, MarkedGraph]:
+    """Return a comparison's graphs, with their edges as they were before its level."""
+    first, second = map(str, pair.titles)
+    return {first: pair.given.reference, unused_name(second, [first]): pair.given.estimate}
+
+
+@dataclass(frozen=True, eq=False)
+class ShownComparison(Result):
+    key = "comparison"
+
+    graphs: Sequence[MarkedGraph]
+    level: str
+    carried: Sequence[Evidence]
+
+    @classmethod
+    def of(cls, argument: object) -> tuple[ShownComparison, Opening] | None:
+        if not isinstance(argument, Comparison):
+            return None
+        pair = inner(argument).pair
+        opening = Opening(by_titles(pair), pair.level.name, pair.truth)
+        return cls(pair.given, pair.level.name, pair.evidence), opening
+
+    def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> Sequence[Evidence]:
+        """A result that is in the panel itself takes the place of its own evidence."""
+        if pair.level.name != self.level or not all(map(is_same, pair.given, self.graphs)):
+            return ()
+        present = {result.key for result in results_in(state)}
+        return [each for each in self.carried if each.name not in present]
+
+    def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
+        lang = state.language
+        return [
+            notice(each.sentence.said_in(lang)) | {"detail": each.method.said_in(lang)}
+            for each in self.evidence(state, state.sides, pair)
+            if each.sentence and each.method
+        ]
+
+    def record(self, state: State) -> bytes | None:
+        reference, estimate = map(graph_record, self.graphs)
+        record = ComparisonRecord((reference, estimate), self.level, list(self.carried))
+        return as_json(record) if self.carried else None
+
+    @classmethod
+    def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownComparison:
+        saved = parsed(record, ComparisonRecord)
+        for each in saved.evidence:
+            require(all(len(on.cells) in (0, len(each.columns)) for on in each.pairs), "cells")
+            require(each.section is None or each.section.keys() >= {*LANGUAGES}, "section")
+        return cls(list(map(reader.graph, saved.graphs)), saved.level, saved.evidence)

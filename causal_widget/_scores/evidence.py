@@ -1,0 +1,107 @@
+"""What a result says about two graphs. Every picture, list and file shows it from this one form.
+
+It is plain data, and holds no row of a table. Pickles and saved panels store it as it is, so a
+field may be added with a default, and never changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from .._base.messages import for_reader
+from .._base.numerals import is_nan
+
+Cell = str | bool | int | float | None
+Side = Literal["reference", "estimate"]
+
+
+class Words(NamedTuple):
+    en: str
+    ja: str
+
+    @classmethod
+    def of(cls, text: str | Callable[[str], str]) -> Words:
+        """Word a message in each language, or ask a function for each."""
+        return cls(
+            *(text(lang) if callable(text) else for_reader(text, lang) for lang in cls._fields)
+        )
+
+    def said_in(self, lang: str) -> str:
+        return self[self._fields.index(lang)]
+
+
+def without_nan(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Put None in the place of NaN, which JSON lacks."""
+    return {name: None if is_nan(value) else value for name, value in values.items()}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A `remark` goes in lists. The `key` explains the rest, wherever any of it is drawn."""
+
+    remark: Words | None = None
+    # The edge of this side gets the label, and open arrowheads if it `is_open`.
+    side: Side | None = None
+    label: str = ""
+    is_open: bool = False
+    # Whether the label has a band to stand on where that side has no edge.
+    is_banded: bool = False
+    # Whether the pair has a halo, counts among the differences, and is listed first.
+    stands_out: bool = False
+    # What the pair is called in the place of "same".
+    status: Words | None = None
+    key: Words | None = None
+
+
+@dataclass(frozen=True)
+class OnPair:
+    source: str
+    target: str
+    marks: tuple[Mark, ...] = ()
+    # There is one for each of the evidence's columns, or none.
+    cells: tuple[Cell, ...] = ()
+
+
+class SectionRow(TypedDict):
+    """It has a cell for each of the section's titles. `detail` is left out where room is short."""
+
+    name: str
+    cells: list[str]
+    detail: str
+    remarks: list[str]
+
+
+class EvidenceSection(TypedDict):
+    heading: str
+    sentence: str
+    titles: list[str]
+    rows: list[SectionRow]
+    caveats: list[str]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    # Its key in a JSON file, under which `data` stands.
+    name: str
+    pairs: tuple[OnPair, ...] = ()
+    columns: tuple[str, ...] = ()
+    # The answer in one sentence, how it was found, and further captions for a figure.
+    sentence: Words | None = None
+    method: Words | None = None
+    captions: tuple[Words, ...] = ()
+    # What stands beside each graph's name over its picture.
+    headings: dict[Side, Words] = field(default_factory=dict)
+    # Columns that are the same in every row of a CSV file.
+    constants: dict[str, Words] = field(default_factory=dict)
+    # The estimate's figures, for its row in a leaderboard.
+    figures: dict[str, Cell] = field(default_factory=dict)
+    # Its part of the dialog of scores, in each language.
+    section: dict[str, EvidenceSection] | None = None
+    data: dict[str, Any] | None = None
+
+    @cached_property
+    def by_pair(self) -> dict[frozenset[str], OnPair]:
+        return {frozenset((each.source, each.target)): each for each in self.pairs}

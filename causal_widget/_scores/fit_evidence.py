@@ -1,0 +1,80 @@
+"""What a table of data says about two graphs, as evidence."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import get_args
+
+from .._base.messages import LANGUAGES, Message, say
+from .best_fit import best_fit
+from .evidence import Cell, Evidence, Mark, OnPair, Side, Words, without_nan
+from .fit_words import MOST_MARKED, fit_in_words, fit_section
+from .fits import Claim, Fit
+from .pair import AlignedPair, Sides
+
+_SIDES: tuple[Side, ...] = get_args(Side)
+_FIELDS = Claim._fields[3:-1]
+
+
+def fit_evidence(of_sides: Iterable[Fit], pair: AlignedPair) -> Evidence:
+    fits = Sides(*(fit.spelled_as(pair.reference.nodes) for fit in of_sides))
+    named = list(zip(pair.titles, fits, strict=True))
+    marks = [_marks(*each) for each in zip(_SIDES, pair.names, fits, strict=True)]
+    claims = {claim.ends: claim for fit in fits for claim in fit.claims}
+    pairs = (
+        OnPair(*claim[:2], tuple(own[ends] for own in marks if ends in own), _cells(fits, ends))
+        for ends, claim in claims.items()
+    )
+    columns = [f"{side}_{name}" for side in _SIDES for name in _FIELDS]
+    sides = dict(zip(_SIDES, fits, strict=True))
+    return Evidence(
+        "check",
+        tuple(pairs),
+        (*columns, *(f"{side}_curved" for side in _SIDES)),
+        sentence=Words.of(best_fit(named)),
+        captions=tuple(Words.of(partial(fit_in_words, *each)) for each in named),
+        headings={
+            side: Words.of(partial(_heading, fit)) for side, fit in sides.items() if not fit.error
+        },
+        figures=without_nan(fits.estimate.figures),
+        section={lang: fit_section(named, lang) for lang in LANGUAGES},
+        data={side: _as_json(fit) for side, fit in sides.items()},
+    )
+
+
+def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
+    """Put "?" on each edge without support, and a band with "!" on the strongest contradictions."""
+    remarks = {
+        verdict: Words.of(Message("check.of", name=name, verdict=Message(f"check.{verdict}")))
+        for verdict in ("contradicted", "unsupported")
+    }
+    plain = {
+        "contradicted": Mark(remarks["contradicted"]),
+        "unsupported": Mark(
+            remarks["unsupported"], side, "?", key=Words.of(Message("check.doubt_key"))
+        ),
+    }
+    key = Words.of(Message("check.band_key", most=MOST_MARKED))
+    band = Mark(remarks["contradicted"], side, "!", is_banded=True, key=key)
+    marks = {claim.ends: plain[claim.verdict] for claim in fit.claims if claim.verdict in plain}
+    return marks | {claim.ends: band for claim in fit.strongest_contradictions(MOST_MARKED)}
+
+
+def _cells(fits: Sides[Fit], ends: frozenset[str]) -> tuple[Cell, ...]:
+    cells, curved = list[Cell](), list[Cell]()
+    for claim in (fit.by_pair.get(ends) for fit in fits):
+        own = without_nan(claim._asdict()) | {"given": "; ".join(claim.given)} if claim else {}
+        cells += map(own.get, _FIELDS)
+        curved.append(own.get("curved"))
+    return (*cells, *curved)
+
+
+def _heading(fit: Fit, lang: str) -> str:
+    words = say("check.count_contradicted", lang, count=fit.figures["contradicted"])
+    if fit.short_of_rows:
+        words += f" · {say('table.count_untested', lang, count=fit.short_of_rows)}"
+    return words
+
+
+def _as_json(fit: Fit) -> dict[str, object]:
+    claims = [without_nan(claim._asdict()) for claim in fit.claims]
+    return without_nan(fit.figures) | {"error": fit.error and str(fit.error), "claims": claims}
