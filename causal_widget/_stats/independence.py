@@ -113,8 +113,10 @@ def _on_rows(
             continue
         for source, result, line in _Regression(test, terms[target], partners).tests([*variables]):
             found[variables[source]] = result
-            is_doubtful = result.p_value < _UNREMARKABLE or not sampling.is_independent
-            if is_doubtful and (needed := needs(np.vstack([test.errors, line]))) != used:
+            if sampling.is_independent and not result.p_value < _UNREMARKABLE:
+                continue
+            unchecked = line if sampling.is_independent else np.vstack([test.errors, line])
+            if (needed := needs(unchecked)) != used:
                 waiting.setdefault(needed, []).append(variables[source])
     return found
 
