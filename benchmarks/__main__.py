@@ -13,6 +13,7 @@ BACKEND = (
     "files",
     "pag",
     "checks",
+    "settling",
     "many_groups",
     "simulation",
     "growth",

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what the tests need beyond Python packages, where it is missing: Node, Chromium,
-# Firefox, a Japanese font and two other Pythons. Run it through make, which puts the virtual
-# environment first on PATH.
+# Firefox, a Japanese font, LaTeX and two other Pythons. Run it through make, which puts the
+# virtual environment first on PATH.
 set -euo pipefail
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -29,6 +29,11 @@ fi
 
 if has fc-list && [ -z "$(fc-list :lang=ja)" ]; then
   apt_install fonts-noto-cjk || echo "No Japanese font is installed; screenshots will show boxes." >&2
+fi
+
+if ! has pdflatex; then
+  apt_install texlive-latex-recommended texlive-pictures ||
+    echo "LaTeX is not installed, so the tests that compile it will be skipped." >&2
 fi
 
 # Tests install the package on Colab's version of Python, and run make with one that is too old.

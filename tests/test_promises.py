@@ -103,14 +103,15 @@ def test_the_public_names_are_these():
         "layout leaderboard simulate study threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
-        "cpdag edges latent mag nodes notes pag plot rename save subgraph to_matrix to_networkx"
+        "cpdag dag edges edit latent mag nodes notes pag plot rename save subgraph to_matrix "
+        "to_networkx"
     )
     assert public(dir(cw.Comparison)) == (
         "breakdown confusion edges effect estimate explain f1 notes plot precision recall "
         "reference repairs save scores shd to_svg"
     )
     assert public(dir(cw.Effect)) == "estimate_sets explain notes reference_sets valid"
-    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect notes plot table"
+    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect notes plot repairs table"
     assert public(dir(cw.Study)) == "comparison notes paired plot ranks summary table to_latex"
     assert (
         public(dir(cw.GroupTest))
@@ -121,8 +122,8 @@ def test_the_public_names_are_these():
         "forbidden notes read required save tiers to_causal_learn to_lingam to_pgmpy violations"
     )
     assert public(set(dir(cw.ComparePanel)) - set(dir(cw.ComparePanel.__bases__[1]))) == (
-        "add comparison estimate graphs highlight knowledge lang level positions reference remove "
-        "save threshold truth view"
+        "add comparison decisions estimate graphs highlight knowledge lang level positions "
+        "reference remove save threshold truth view"
     )
     assert public(SCORES) == (
         "accuracy added adjacency_f1 adjacency_precision adjacency_recall ancestor_aid "

@@ -13,18 +13,22 @@ from .._base.lazy import pd
 from .._base.messages import Message, at, quote
 from .._base.notes import graph_called
 from .._base.numerals import counted
+from .._base.progress import progress
 from .._base.seeds import seed_number
 from .._base.types import Array
 from .._drawing.displays import section_display
 from .._drawing.pair_figure import pair_figure
 from .._graph.levels import level_named
+from .._graph.model import marked_effect
 from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, read_graphs
 from .._scores.fit_words import fit_section, plot_title
 from .._scores.fits import FIT_COLUMNS, Claim, Estimate
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
+from .._stats.repairs import nothing_moves, one_figure, repairs, shift, suggested
 from .._stats.resamples import check_counts
 from .._stats.table_options import TableOptions
+from .knowledge import rules_in
 from .wrapper import Result
 
 if TYPE_CHECKING:
@@ -196,6 +200,52 @@ class DataCheck(Result[CheckResult]):
             at(graph_called(name), each.notes[0]) for name, each in found if np.isnan(each.estimate)
         ]
         table.attrs["notes"] = tuple(map(str, [*dict.fromkeys(reasons), *units]))
+        return table
+
+    def repairs(
+        self, exposure: object = None, outcome: object = None, *, knowledge: Any = None
+    ) -> pd.DataFrame:
+        """List single edits of each graph, with the `misfit` and the `estimate` after each alone.
+
+        An edge is offered for each of the 20 strongest contradictions, and the removal of each
+        unsupported edge. Those that move the estimate most come first, and then the best fits.
+
+        Parameters:
+            exposure, outcome: The effect that matters. By default, the one that a graph marks.
+            knowledge: A Knowledge, or Tetrad's file of one. No edit breaks a rule of it.
+
+        Returns:
+            A DataFrame, in which a removal has no `mark`. Read its `.attrs["notes"]` too.
+
+        >>> import causal_widget as cw
+        >>> data = cw.simulate("a -> b -> c", 500, seed=0)
+        >>> cw.check("a -> b; c", data).repairs().iloc[0, 1:4].tolist()
+        ['b', '-->', 'c']
+        """
+        if (exposure is None) != (outcome is None):
+            raise graph_error("editing.one_end")
+        result, rows, notes = self._inner, [], [Message("editing.directions")]
+        checker, scope = result.checker, result.scope
+        rules = rules_in(knowledge).on_any([graph.nodes for graph in result.graphs.values()])
+        question = (
+            marked_effect(result.graphs.values()) if exposure is None else (exposure, outcome)
+        )
+        for name, graph in result.graphs.items():
+            before = checker.effect(result.located[name], scope, question) if question else []
+            edits = suggested(graph, result.fits[name], rules)
+            found = repairs(
+                checker, scope, result.level, progress(list(edits), "repairs"), question
+            )
+            own = [(shift(before, each.estimates), name, each) for each in found]
+            notes += filter(None, [nothing_moves(graph_called(name), [r[0] for r in own], before)])
+            rows += sorted(own, key=lambda row: (-row[0], round(row[2].misfit, 9)))
+        cells = [
+            (name, edge.source, edge.mark, edge.target, misfit, one_figure(estimates))
+            for _, name, (edge, misfit, estimates) in rows
+        ]
+        titles = ["graph", "source", "mark", "target", "misfit", "estimate"]
+        table = pd.DataFrame(cells, columns=titles).astype({"misfit": float, "estimate": float})
+        table.attrs["notes"] = tuple(map(str, notes))
         return table
 
     def plot(

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from .._base.errors import errors_at, warn
+from .._base.errors import errors_at, graph_error, warn
 from .._base.file_output import extension, write_whole
 from .._base.lazy import pd
+from .._base.messages import quote
 from .._base.types import Positions
 from .._drawing import lone_graph
-from .._graph import conversions, marks
+from .._drawing.graph_files import WRITERS
+from .._graph import conversions, editing, marks
 from .._graph.hidden_nodes import check_hidden
+from .._graph.member import member
 from .._graph.model import MarkedGraph
-from .._graph.writers import WRITERS, losses
+from .._graph.writers import losses
+from .._inputs.edits import edges_in
 from .._inputs.files import file_name
 from .._inputs.parser import parse
 from .._inputs.raw import ParseOptions
@@ -29,6 +34,7 @@ from .._inputs.sources import (
     new_notes,
     read,
 )
+from .knowledge import rules_in
 from .wrapper import Result
 
 if TYPE_CHECKING:
@@ -43,7 +49,7 @@ class Graph(Result[MarkedGraph]):
     Weights, notes, roles and positions do not count.
 
     >>> import causal_widget as cw
-    >>> graph = cw.as_graph("a -> b -> c")
+    >>> graph = cw.Graph("a -> b -> c")
     >>> graph
     <Graph: 3 nodes, 2 edges>
     >>> graph == cw.as_graph([("b", "c"), ("a", "b")])
@@ -125,6 +131,48 @@ class Graph(Result[MarkedGraph]):
         """
         return Graph(self._inner.subgraph(nodes))
 
+    def edit(self, *, add: Any = (), remove: Any = (), reverse: Any = ()) -> Graph:
+        """Return a copy in which edges have been removed, then reversed, and then added.
+
+        Parameters:
+            add: Pairs of cause and effect, or typed arrows. These may bring new nodes, and an arrow
+                takes the place of an undirected edge.
+            remove, reverse: The same, of edges that the graph has.
+
+        Returns:
+            A Graph. Added and reversed edges have no weight.
+
+        >>> import causal_widget as cw
+        >>> graph = cw.as_graph("a -> b -> c").edit(add="c -> d", reverse=("a", "b"))
+        >>> graph == cw.as_graph("a <- b -> c -> d")
+        True
+        """
+        graph = self._inner
+        for given, change in ((remove, editing.with_removed), (reverse, editing.with_reversed)):
+            edges, lone = edges_in(given)
+            if lone:
+                raise graph_error("knowledge.not_an_arc", found=quote(lone[0]))
+            graph = reduce(change, dict.fromkeys(edges), graph)
+        edges, lone = edges_in(add)
+        graph = editing.with_nodes(graph, [*(end for edge in edges for end in edge[:2]), *lone])
+        return Graph(reduce(editing.with_added, edges, graph))
+
+    def dag(self, *, knowledge: Any = None) -> Graph:
+        """Return one DAG of a class or of a partly directed graph, with no new collider.
+
+        Parameters:
+            knowledge: A Knowledge, or Tetrad's file of one, which the DAG has to obey.
+
+        Returns:
+            A Graph, whose notes name the edges whose direction was a free choice.
+
+        >>> import causal_widget as cw
+        >>> dag = cw.as_graph("a -- b -- c").dag(knowledge=cw.Knowledge(required="a -> b"))
+        >>> dag == cw.as_graph("a -> b -> c")
+        True
+        """
+        return Graph(member(self._inner, rules_in(knowledge).on(self._inner.nodes)))
+
     def cpdag(self) -> Graph:
         """The Markov equivalence class of a DAG or of an extendable partially directed graph.
 
@@ -200,9 +248,10 @@ class Graph(Result[MarkedGraph]):
         return conversions.to_networkx(self.nodes, self._inner.edges, self._inner.roles)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an edge list (.csv), Tetrad text (.txt), DOT (.dot, .gv) or GraphML (.graphml).
+        """Write .csv, .txt (Tetrad), .dot, .gv, .graphml, .dagitty, .gml (DoWhy) or .tex (TikZ).
 
-        DOT and GraphML hold all of a graph. The other two warn of what they leave out.
+        DOT and GraphML hold all of a graph, and TikZ is a picture. The others warn of what they
+        leave out.
 
         Parameters:
             path: The file, whose extension chooses the format.

@@ -221,3 +221,12 @@ def wrapped(rules: Rules) -> Knowledge:
     knowledge = Knowledge()
     knowledge._inner = rules
     return knowledge
+
+
+def rules_in(given: Any) -> Rules:
+    """Read an option that takes a Knowledge, Tetrad's file of one, or None."""
+    if given is None:
+        return Rules()
+    if not (isinstance(given, Knowledge) or is_content(given)):
+        raise graph_error("knowledge.type", kind=type(given).__name__)
+    return (given if isinstance(given, Knowledge) else Knowledge.read(given))._inner

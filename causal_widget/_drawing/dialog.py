@@ -40,7 +40,10 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
         if not is_on_top:
             groups.setdefault(score.group if pair.truth else _neutral(score), []).append(score.name)
     return {
-        "heading": translate(phrase(pair, "scene.heading"), lang),
+        "heading": translate(
+            pair.titles[0] if pair.is_alone else phrase(pair, "scene.heading"), lang
+        ),
+        "isAlone": pair.is_alone,
         "basis": f"{say('ui.level', lang)}: {legend(card, lang)['basis']}",
         "caveats": [translate(note, lang) for note in pair.level_notes],
         "headline": headline,
@@ -181,18 +184,21 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
         detail = " · ".join(details if view.options.concealed else [*details, size])
         name = translate(name, lang)
         headings.append({"name": short.get(name, name), "detail": detail})
-    if view.options.view != "side_by_side":
+    if view.pair.is_alone:
+        del headings[1]
+    elif view.options.view != "side_by_side":
         reference, estimate = (heading["name"] for heading in headings)
         both = say("scene.over", lang, reference=reference, estimate=estimate)
         headings = [{"name": both, "detail": ""}]
     legend = summary.legend(view.card, lang)
-    if view.options.concealed:
+    if view.options.concealed or view.pair.is_alone:
         legend.update({"entries": [], "signs": "", "shd": ""})
     partial = "scene.some_pairs"
     if len(view.shown_nodes) < view.pair.size:
         partial = "scene.some_nodes" if view.focus is None else "scene.focused_nodes"
     return {
         "scene": page.scene,
+        "isAlone": view.pair.is_alone,
         "headings": headings,
         "legend": legend,
         "focused": focus_in_words(view),

@@ -31,13 +31,14 @@ def key_to_marks(canvases: list[list[SceneEdge]], view: View) -> Iterator[str]:
 
 
 def _bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
-    """A band belongs to one graph, so it needs a view with two sides."""
-    if view.options.view != "side_by_side" or not view.pair.marks:
+    """A view that holds both graphs has the bands of both, where neither has an edge."""
+    if not view.pair.marks:
         return {}
     joined = {frozenset((edge.source, edge.target)) for edge in view.canvases[canvas]}
-    shown, side = {view.pair.nodes[i] for i in view.shown_nodes}, Sides._fields[canvas]
+    shown = {view.pair.nodes[i] for i in view.shown_nodes}
+    sides = [Sides._fields[canvas]] if view.options.view == "side_by_side" else Sides._fields
     bands = {
-        ends: [mark for mark in marks if mark.is_banded and mark.side == side]
+        ends: [mark for mark in marks if mark.is_banded and mark.side in sides]
         for ends, marks in view.pair.marks.items()
     }
     return {
@@ -61,18 +62,18 @@ def _marked(edge: SceneEdge, view: View) -> SceneEdge:
 def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -> SceneEdge:
     a, b = min(ends), max(ends)
     is_elsewhere = view.focus is not None and view.options.focus not in ends
-    controls = layout.controls((a, b, 0))
+    controls = [] if view.options.view == "matrix" else layout.controls((a, b, 0))
     return {
         "row": -1,
         "source": a,
         "target": b,
         "mark": "---",
         "status": "contradicted",
-        "side": "reference",  # which no click edits
+        "side": "reference",
         "count": "none",
         "plain": "plain_contradicted",
         "faint": False,
-        "label": " ".join(mark.label for mark in marks),
+        "label": " ".join(dict.fromkeys(mark.label for mark in marks)),
         "width": 0,
         "marked": False,
         "dim": is_elsewhere or view.options.spotlight is not None,

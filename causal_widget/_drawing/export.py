@@ -85,6 +85,8 @@ def content(
     table = _table(current.pair, current.options.lang)
     if current.options.whole is not None:  # it is the panel's
         table = _as_on_screen(table, current)
+    if current.pair.is_alone:
+        table = {n: own for n, own in table.items() if not n.startswith(("estimate", "status"))}
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))

@@ -9,7 +9,7 @@ from .._graph.levels import EXACT
 from .._layout.frames import times_held
 from .._layout.labels import FONT_SIZE, wrapped
 from . import summary, svg
-from .scene import ViewScene
+from .scene import ViewScene, evidence_in_words
 from .scene_shapes import HEADING_SIZE, PADDING, covered_by_nodes, draw_graphs, draw_matrix
 from .shapes import Group, Line, Pen, Rectangle, Shape, ShapeGroup, Text
 from .style import STYLES, Style
@@ -95,7 +95,7 @@ def framed(
         off = sum(covered_by_nodes(page.scene)) / 2 - middle
         play = (cell / scale - drawing.size + 1.5 * PADDING) / 2
         middle += complex(_within(off.real, play.real), _within(off.imag, play.imag))
-    shapes: list[Shape] = [] if style.alone else [Rectangle(0j, cell, pen=_FRAME)]
+    shapes: list[Shape] = [] if page.view.pair.is_alone else [Rectangle(0j, cell, pen=_FRAME)]
     return ShapeGroup([*shapes, Group(drawing.shapes, cell / 2 - middle * scale, scale)], cell)
 
 
@@ -110,24 +110,24 @@ def to_svg(page: ViewScene, style: Style | None = None) -> str:
     # Titles and legend grow with a large drawing, so that they stay legible when it is shrunk.
     scale = min(1.0, _MOST_ON_SCREEN / (len(drawn) * drawn[0].size.real))
     least = _LEAST_ON_SCREEN / len(drawn)
-    if style.alone:
+    if page.view.pair.is_alone:
         least = footers_of(page, least, style)[0].size.real + 1
     cell = complex(max(drawn[0].size.real * scale, least), drawn[0].size.imag * scale)
     cells = [framed(page, drawing, cell, scale, style) for drawing in drawn]
     (whole,) = Format(len(drawn) * (cell.real + _GUTTER) - _GUTTER).around(page, cells, style)
-    margin = 0j if style.alone else _SCREEN_MARGIN
+    margin = 0j if page.view.pair.is_alone else _SCREEN_MARGIN
     return as_svg(page, ShapeGroup(whole.shapes, whole.size + 2 * margin, -margin), style)
 
 
 def as_svg(page: ViewScene, whole: ShapeGroup, style: Style, unit: str = "") -> str:
     view, lang = page.view, page.view.options.lang
-    title = summary.sizes(view.pair, lang)[0] if style.alone else headline(view)
+    title = summary.sizes(view.pair, lang)[0] if page.view.pair.is_alone else headline(view)
     return svg.document(whole, title, lang, unit)
 
 
 def titles_of(page: ViewScene, width: float, style: Style) -> list[ShapeGroup]:
     """One for each canvas."""
-    if style.alone:
+    if page.view.pair.is_alone:
         return [stacked([])]
     return [_paragraph(title, width, style, bold=True) for title in page.scene["titles"]]
 
@@ -135,8 +135,8 @@ def titles_of(page: ViewScene, width: float, style: Style) -> list[ShapeGroup]:
 def footers_of(page: ViewScene, width: float, style: Style) -> list[ShapeGroup]:
     """The legend, and then the scores with the captions."""
     view, scene = page
-    if style.alone:
-        captions = scene["plainKey"], _part_shown(view)
+    if page.view.pair.is_alone:
+        captions = scene["plainKey"], _part_shown(view), *evidence_in_words(view)
         return [stacked(_paragraph(caption, width, style) for caption in captions)]
     key = scene["key"] if view.options.highlight else scene["plainKey"]
     lines = (_paragraph(caption, width, style) for caption in [key, *scene["captions"]])

@@ -39,15 +39,15 @@ def booktabs(
     titles: Sequence[str], labels: Sequence[Sequence[str]], columns: Sequence[LatexColumn]
 ) -> str:
     """`titles` head the columns that say which group a row is, and `labels` fill them."""
-    head = [*map(_escaped, titles), *(_escaped(column.title) for column in columns)]
+    head = [*map(escaped, titles), *(escaped(column.title) for column in columns)]
     rows = zip(labels, *map(_texts, columns), strict=True)
-    body = [" & ".join([*map(_escaped, label), *cells]) + r" \\" for label, *cells in rows]
+    body = [" & ".join([*map(escaped, label), *cells]) + r" \\" for label, *cells in rows]
     start = rf"\begin{{tabular}}{{{'l' * len(titles)}{'r' * len(columns)}}}"
     lines = [start, r"\toprule", " & ".join(head) + r" \\", r"\midrule", *body, r"\bottomrule"]
     return "\n".join([*lines, r"\end{tabular}", ""])
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     plain = re.sub(r"[\s\x00-\x1f]+", " ", text)
     return re.sub("-(?=-)", "-{}", plain.translate(str.maketrans(_ESCAPES)))
 

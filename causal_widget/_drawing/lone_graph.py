@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from .._graph.levels import EXACT
@@ -12,16 +10,12 @@ from .._scores.pair import AlignedPair, Sides
 from .._scores.scorecard import Scorecard
 from . import export, plots
 from .page_fit import FigureOptions, checked_options
-from .view import DrawnEdge, View
+from .scene import ViewScene
+from .types import Scene
+from .view import View, ViewOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class _OneSide(View):
-    @cached_property
-    def canvases(self) -> list[list[DrawnEdge]]:
-        return super().canvases[:1]
 
 
 def plot(graph: MarkedGraph, ax: object, lang: str, weights: bool, **options: object) -> Figure:
@@ -32,9 +26,15 @@ def to_svg(graph: MarkedGraph) -> str:
     return export.svg_of(_job(graph, "en", False))
 
 
-def _job(graph: MarkedGraph, lang: str, weights: bool, **options: object) -> FigureOptions:
+def whole_scene(graph: MarkedGraph) -> Scene:
+    return ViewScene.laid_out(View(_card(graph), ViewOptions(whole=True))).scene
+
+
+def _card(graph: MarkedGraph) -> Scorecard:
     both, blank = Sides(graph, graph), Sides("", "")
-    pair = AlignedPair(both, both, EXACT, blank, blank, (), Sides((), ()))
-    view = export.checked_view(Scorecard(pair), highlight=False, lang=lang, weights=weights)
-    job = checked_options(_OneSide(view.card, view.options), **options)
-    return replace(job, look=replace(job.look, alone=True))
+    return Scorecard(AlignedPair(both, both, EXACT, blank, blank, (), Sides((), ()), is_alone=True))
+
+
+def _job(graph: MarkedGraph, lang: str, weights: bool, **options: object) -> FigureOptions:
+    view = export.checked_view(_card(graph), highlight=False, lang=lang, weights=weights)
+    return checked_options(view, **options)

@@ -229,7 +229,7 @@ def _cut_to_size(options: FigureOptions, proof: _FitAttempt, plan: _Plan) -> Fit
     if is_too_wide:
         abreast = len(proof.drawings) if plan.arrangement == "row" else 1
         sheet = replace(sheet, width=sheet.width + abreast * (needed.real - cell.real))
-    elif options.look.alone:
+    elif options.view.pair.is_alone:
         caption = footers_of(proof.page, sheet.width, options.look)[0]
         sheet = replace(sheet, width=min(max(needed.real, caption.size.real + 1), sheet.width))
     cell = complex(sheet.cell_width(len(proof.drawings)), needed.imag)

@@ -52,7 +52,7 @@ def scene_of(view: View, layout: Layout) -> Scene:
         "nodes": nodes,
         "canvases": canvases,
         "axis": arrangement.axis(lags, nodes, list(chain(*canvases))) if has_axis else [],
-        "titles": _titles(view),
+        "titles": _titles(view)[: len(canvases)],
         "pairs": {str(row["row"]): row for row in rows},
         "captions": _captions(view),
         "key": _key(view, "key", of_marks),
@@ -153,7 +153,7 @@ def _label(edge: DrawnEdge, view: View) -> str:
 
 def _titles(view: View) -> list[str]:
     pair, options = view.pair, view.options
-    if options.view != "side_by_side":
+    if options.view != "side_by_side" and not pair.is_alone:
         return [say("scene.over", options.lang, **pair.titles._asdict())]
     names = [translate(name, options.lang) for name in pair.titles]
     sides = zip(names, summary.sizes(pair, options.lang), strict=True)
@@ -162,7 +162,9 @@ def _titles(view: View) -> list[str]:
 
 def _key(view: View, kind: str, of_marks: list[str]) -> str:
     options, pair = view.options, view.pair
-    keys = [] if options.view == "side_by_side" else [f"scene.{options.view}_{kind}"]
+    keys = (
+        [] if options.view == "side_by_side" or pair.is_alone else [f"scene.{options.view}_{kind}"]
+    )
     if options.view != "matrix":
         scales = zip(pair.graphs, view.widest, strict=True)
         keys += [f"scene.{'share' if holds_shares(g) else 'weight'}_key" for g, w in scales if w]
@@ -210,11 +212,13 @@ def _captions(view: View) -> list[str]:
         captions.append(focus_in_words(view))
     captions += [translate(note, options.lang) for note in view.pair.level_notes]
     captions += [for_reader(note, options.lang) for note in view.cautions]
-    for each in view.pair.evidence:
-        captions += [
-            words.said_in(options.lang) for words in (each.sentence, *each.captions) if words
-        ]
+    captions += evidence_in_words(view)
     return [caption for caption in dict.fromkeys(captions) if caption]
+
+
+def evidence_in_words(view: View) -> list[str]:
+    every = (words for each in view.pair.evidence for words in (each.sentence, *each.captions))
+    return [words.said_in(view.options.lang) for words in every if words]
 
 
 def _is_left_out(note: str) -> TypeGuard[Message]:

@@ -18,7 +18,13 @@ HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}", re.IGNORECASE)
 
 _PLAIN: LineStyle = {"light": "#555555", "dark": "#bbbbbb", "width": 1.5, "dash": [], "glyph": ""}
 # A pale band, which cannot be taken for an edge.
-_CONTRADICTED: LineStyle = {**_PLAIN, "light": "#f7b6b2", "dark": "#803535", "width": 7}
+_CONTRADICTED: LineStyle = {
+    **_PLAIN,
+    "light": "#f7b6b2",
+    "dark": "#803535",
+    "width": 7,
+    "glyph": "!",
+}
 
 # The plain styles are for when differences are not highlighted. In a view that holds both graphs,
 # an edge that only one of them has must even then not look like one that they share.
@@ -53,8 +59,6 @@ class Style:
     background: str = "#fff"
     regular: Measure = text_width
     bold: Measure = _bold_width
-    # For a graph on its own, which has no titles, legend or scores.
-    alone: bool = False
 
     def width(self, text: str, size: float, *, bold: bool = False) -> float:
         return (self.bold if bold else self.regular)(text) * size / FONT_SIZE

@@ -197,6 +197,8 @@ class ScoreDialog(TypedDict):
     """All that the dialog shows. `quick` says that the costly scores may be computed unasked."""
 
     heading: str
+    # A lone graph has only the sections.
+    isAlone: bool
     basis: str
     caveats: list[str]
     headline: list[str]
@@ -222,6 +224,7 @@ class Drawing(TypedDict):
     """What the frame shows of one picture. `partial` says how much of it is left out."""
 
     scene: Scene
+    isAlone: bool
     headings: list[Heading]
     legend: Legend
     partial: str

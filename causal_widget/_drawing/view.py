@@ -237,6 +237,8 @@ class View:
     def canvases(self) -> list[list[DrawnEdge]]:
         """The edges of each side, or of both in one list for the overlay and the matrix."""
         estimate, reference = self._edges_of("estimate"), self._edges_of("reference")
+        if self.pair.is_alone and self.options.view == "side_by_side":
+            return [_in_lanes(reference)]
         if self.options.view == "side_by_side":
             return [_in_lanes(reference), _in_lanes(estimate)]
         return [_in_lanes([*estimate, *(edge for edge in reference if not edge.shared)])]

@@ -31,6 +31,17 @@ def find_cycle(edges: Edges, names: Sequence[str]) -> str | None:
     return None
 
 
+def cycle_through(edges: Edges, names: Sequence[str], a: int, b: int) -> str | None:
+    """Write a shortest cycle of --> edges that has an arrow between these two, if there is one."""
+    import networkx as nx
+
+    arrows = nx.DiGraph([(x, y) for x, y, kind, _ in edges.listed() if kind == marks.FORWARD])
+    for source, target in ((a, b), (b, a)):
+        if arrows.has_edge(source, target) and nx.has_path(arrows, target, source):
+            return " → ".join(names[n] for n in [source, *nx.shortest_path(arrows, target, source)])
+    return None
+
+
 def foreign_edge(edges: Edges, names: Sequence[str], allowed: Sequence[int]) -> Message | None:
     """A reason that names the first edge of any other kind."""
     source, target, kind = edges.written()

@@ -68,21 +68,24 @@ class Rules:
         return rules
 
     @classmethod
-    def of_edits(cls, before: MarkedGraph, after: MarkedGraph) -> Rules:
-        """A new arc is required, and a pair that lost its edges is forbidden both ways."""
-        # Nodes that have been renamed since are where they were.
-        is_renamed = not after.nodes.index.keys() >= set(before.names)
-        old = _kinds(before.edges, after.names if is_renamed else before.names)
-        new = _kinds(after.edges, after.names)
-        required = [arc for arc, own in new.items() if marks.FORWARD in own - old.get(arc, set())]
-        deleted = [arc for arc in old if arc not in new]
-        # One half of a two-cycle may be deleted too.
-        halves = [
-            arc
-            for arc, own in old.items()
-            if own >= {marks.FORWARD, marks.BACKWARD} and new.get(arc) == {marks.BACKWARD}
-        ]
-        leads = path_finder(after.names, (arc for arc, own in new.items() if own & _MAY_BE_ARC))
+    def of_decisions(
+        cls, graph: MarkedGraph, settled: Iterable[tuple[str, str, str, str]]
+    ) -> Rules:
+        """Each settled pair is two nodes, and its marks before and now.
+
+        An arc is required, and a pair without an edge is forbidden both ways.
+        """
+        required, deleted, halves = list[Arc](), list[Arc](), list[Arc]()
+        for a, b, was, now in settled:
+            for arc, mark in (((a, b), "-->"), ((b, a), "<--")):
+                if not now:
+                    deleted.append(arc)
+                elif mark in now.split():
+                    required.append(arc)
+                elif {"-->", "<--"} <= {*was.split()} and now in ("-->", "<--"):
+                    halves.append(arc)  # one half of a two-cycle was deleted
+        kinds = _kinds(graph.edges, graph.names)
+        leads = path_finder(graph.names, (arc for arc, own in kinds.items() if own & _MAY_BE_ARC))
         pathless = [(a, b) for a, b in deleted if not (leads(a, b) or leads(b, a))]
         return replace(cls.checked(required, deleted + halves, ()), pathless=tuple(pathless))
 
@@ -159,6 +162,11 @@ class Rules:
             with errors_at(Message("knowledge.expanded")):
                 Rules.checked(rules.required, rules.forbidden, rules.tiers)
         return rules
+
+    def on_any(self, every: Sequence[Nodes]) -> Rules:
+        """Refuse names that none of several graphs has."""
+        names = tuple(dict.fromkeys(chain(*(nodes.names for nodes in every))))
+        return self.on(Nodes(len(names), names, "given", any(nodes.complete for nodes in every)))
 
     def under(self, newer: Rules) -> Rules:
         """Join the rules. Where they disagree, the newer hold."""

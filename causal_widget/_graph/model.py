@@ -164,3 +164,11 @@ def graph_in(source: object) -> MarkedGraph | None:
     found = inner(source) if isinstance(source, Wrapper) else source
     found = found.graph if isinstance(found, GraphLike) else found
     return found if isinstance(found, MarkedGraph) else None
+
+
+def marked_effect(graphs: Iterable[MarkedGraph]) -> tuple[str, str] | None:
+    """Return the exposure and the outcome of the first graph that marks one of each."""
+    for graph in graphs:
+        if len(graph.roles.exposure) == len(graph.roles.outcome) == 1:
+            return graph.names[graph.roles.exposure[0]], graph.names[graph.roles.outcome[0]]
+    return None

@@ -1,10 +1,11 @@
-"""A graph as the text of a file. What is written here reads back as an equal graph."""
+"""A graph as the text of a file. It reads back as an equal graph, but for <-> in GML."""
 
 import json
 import math
 import re
 from collections.abc import Callable
 from functools import reduce
+from typing import Any
 from urllib.parse import quote as percent_encode
 from xml.sax.saxutils import quoteattr
 
@@ -15,12 +16,22 @@ from .._base.messages import Message, quote
 from .._base.spreadsheet import protect, to_csv
 from . import marks
 from .conversions import edge_rows
+from .cpdag import foreign_edge
 from .model import MarkedGraph
 from .roles import ROLE_NAMES
 from .shares import SHARES_ATTRIBUTE, holds_shares
 
 # The DOT attribute that carries, percent-encoded, a name which DOT's quoting would alter.
 DOT_EXACT_NAME = "exact_name"
+_DAGITTY_MARKS = {
+    "-->": "->",
+    "---": "--",
+    "<->": "<->",
+    "o->": "@->",
+    "o-o": "@-@",
+    "o--": "@--",
+    "--o": "--@",
+}
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -122,15 +133,66 @@ def _graphml(graph: MarkedGraph) -> str:
     return "\n".join([*lines, "</graph>", "</graphml>\n"])
 
 
+def _dagitty(graph: MarkedGraph) -> str:
+    for name in graph.names:
+        if not name.isprintable() or "\\" in name:
+            raise graph_error("editing.name_in_format", suffix=".dagitty", name=quote(name))
+    ids = ['"' + name.replace('"', '\\"') + '"' for name in graph.names]
+    kinds, attributes = graph.edges.kind, graph.roles.attributes_with_variances()
+    lines = [
+        "pag {" if marks.has_circle(kinds) else "pdag {" if marks.UNDIRECTED in kinds else "dag {"
+    ]
+    for node, written in enumerate(ids):
+        own = attributes.get(node, {})
+        stated = [role for role in ROLE_NAMES if role in own]
+        stated += [f'pos="{own["x"]!r},{own["y"]!r}"'] if "x" in own else []
+        stated += [f"eps={own['eps']!r}"] if "eps" in own else []
+        lines.append(f"{written} [{','.join(stated)}]" if stated else written)
+    for a, mark, b, weight in edge_rows(ids, graph.edges):
+        beta = "" if math.isnan(weight) or holds_shares(graph) else f' [beta="{weight!r}"]'
+        lines.append(f"{a} {_DAGITTY_MARKS[mark]} {b}{beta}")
+    return "\n".join([*lines, "}\n"])
+
+
+def _gml(graph: MarkedGraph) -> str:
+    """DoWhy knows only arrows, so <-> becomes a hidden node with two."""
+    import networkx as nx
+
+    if reason := foreign_edge(graph.edges, graph.names, (marks.FORWARD, marks.BIDIRECTED)):
+        raise graph_error("editing.gml_marks", reason=reason)
+    drawn: Any = nx.DiGraph()
+    attributes = graph.roles.attributes_with_variances()
+    for node, name in enumerate(graph.names):
+        if name in ("()", "[]"):  # networkx reads these as empty collections
+            raise graph_error("editing.name_in_format", suffix=".gml", name=quote(name))
+        own = attributes.get(node, {})
+        drawn.add_node(name, **own, observed="no" if "latent" in own else "yes")
+    for a, mark, b, weight in edge_rows(graph.names, graph.edges):
+        if mark == "<->":
+            cause = f"U({a}, {b})"
+            while cause in drawn:
+                cause += "'"
+            drawn.add_node(cause, observed="no")
+            drawn.add_edges_from([(cause, a), (cause, b)])
+        else:
+            has_weight = not (math.isnan(weight) or holds_shares(graph))
+            drawn.add_edge(a, b, **({"weight": weight} if has_weight else {}))
+    return "\n".join([*nx.generate_gml(drawn), ""])
+
+
 WRITERS: dict[str, Callable[[MarkedGraph], str]] = {
     ".csv": _csv,
     ".txt": _tetrad,
     ".dot": _dot,
     ".gv": _dot,
     ".graphml": _graphml,
+    ".dagitty": _dagitty,
+    ".gml": _gml,
 }
 
 _CANNOT_HOLD = {
+    ".dagitty": ("shares",),
+    ".gml": ("shares",),
     ".csv": ("latent", "selected", "ends", "positions", "variances"),
     ".txt": ("weights", "selected", "ends", "positions", "variances"),
 }
@@ -141,6 +203,7 @@ def losses(suffix: str, graph: MarkedGraph) -> list[str]:
     edges, roles = graph.edges, graph.roles
     has = {
         "weights": edges.weights is not None and not np.isnan(edges.weights).all(),
+        "shares": holds_shares(graph),
         "latent": roles.latent,
         "selected": roles.selected,
         "ends": roles.exposure or roles.outcome,

@@ -1,20 +1,17 @@
 """Prior knowledge as users give it: pairs, typed arrows, and Tetrad's knowledge file."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, product
 from typing import Any
 
 from .._base.errors import errors_at, graph_error, line
 from .._base.messages import quote
-from .._graph import marks
 from .._graph.knowledge import Arc, Rules
-from .._graph.nodes import node_name
-from .files import read_content, text_of
-from .formats import foreign, typed
+from .edits import edges_in, names_in
+from .files import text_of
+from .formats import foreign
 from .limits import check_limit
-from .raw import RawEdges
 
 _ARCS = {"forbiddirect": "forbidden", "requiredirect": "required"}
 _GROUPS = {"forbiddengroup": "forbidden", "requiredgroup": "required"}
@@ -25,27 +22,15 @@ _WORD = re.compile(r'"([^"]*)"|(//.*)|([^\s,"]+)|(")')
 
 def arcs_in(given: Any, *, both_ways: bool) -> list[Arc]:
     """Read pairs or typed arrows. With `both_ways`, an undirected edge stands for two arcs."""
-    is_listed = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
-    items = list(given) if is_listed else [] if given is None else [given]
-    if len(items) == 2 and isinstance(given, tuple | list) and all(map(_is_name, items)):
-        items = [items]
+    edges, lone = edges_in(given)
+    if lone and (not edges or not isinstance(given, str)):
+        raise graph_error("knowledge.not_an_arc", found=quote(lone[0]))
     arcs: list[Arc] = []
-    for item in items:
-        if isinstance(item, str) and not _is_name(item):
-            arcs += _typed_arcs(item, both_ways=both_ways)
-        elif len(ends := names_in(item) or []) == 2 and not isinstance(item, set | frozenset):
-            arcs.append((ends[0], ends[1]))
-        elif not (isinstance(item, str) and not item.strip()):
-            raise graph_error("knowledge.not_an_arc", found=quote(item))
+    for a, b, mark in edges:
+        if mark not in (None, "-->") and not (both_ways and mark == "---"):
+            raise graph_error("knowledge.not_an_arc", found=quote(f"{a} {mark} {b}"))
+        arcs += [(a, b), (b, a)] if mark == "---" else [(a, b)]
     return arcs
-
-
-def names_in(given: Any) -> list[str] | None:
-    if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping):
-        return None
-    listed = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
-    is_flat = all(isinstance(name, str) or not isinstance(name, Iterable) for name in listed)
-    return names if is_flat and all(names := list(map(node_name, listed))) else None
 
 
 def tiers_in(given: Any) -> list[list[str]]:
@@ -54,27 +39,6 @@ def tiers_in(given: Any) -> list[list[str]]:
     if None in tiers:
         raise graph_error("figures.tiers", found=quote(given))
     return list(filter(None, tiers))
-
-
-def _is_name(item: object) -> bool:
-    if isinstance(item, str):
-        return not re.search(typed.ARROW, unicodedata.normalize("NFKC", item))
-    return not isinstance(item, Iterable)
-
-
-def _typed_arcs(text: str, *, both_ways: bool) -> Iterator[Arc]:
-    raw = read_content(text + "\n")
-    if not isinstance(raw, RawEdges):
-        raise graph_error("knowledge.not_an_arc", found=quote(text))
-    names = raw.nodes.names
-    for i, j, kind in zip(raw.source, raw.target, raw.kinds, strict=True):
-        a, b = names[i], names[j]
-        if kind == marks.UNDIRECTED and both_ways:
-            yield from ((a, b), (b, a))
-        elif kind in (marks.FORWARD, marks.BACKWARD):
-            yield (a, b) if kind == marks.FORWARD else (b, a)
-        else:
-            raise graph_error("knowledge.not_an_arc", found=quote(f"{a} {marks.TEXT[kind]} {b}"))
 
 
 def is_tetrad_knowledge(content: bytes) -> bool:

@@ -60,16 +60,22 @@ def card_against_reference(state: State, estimate: str) -> Scorecard:
     return Scorecard(replace(pair, evidence=evidence, spreads=shown_spreads(state)))
 
 
-def _sides(state: State, estimate: str) -> ShownSides:
-    return state.sides[0], (estimate, state.as_estimate(estimate))
+def _sides(state: State, estimate: str | None) -> ShownSides:
+    """Without an estimate, the reference is alone."""
+    return (
+        state.sides[:1]
+        if estimate is None
+        else (state.sides[0], (estimate, state.as_estimate(estimate)))
+    )
 
 
-def _bare_pair(state: State, estimate: str) -> AlignedPair:
-    reference, other = (named(state, *side) for side in _sides(state, estimate))
-    return AlignedPair.of(reference, other, state.level, truth=state.compared.truth)
+def _bare_pair(state: State, estimate: str | None) -> AlignedPair:
+    graphs = [named(state, *side) for side in _sides(state, estimate)]
+    pair = AlignedPair.of(graphs[0], graphs[-1], state.level, truth=state.compared.truth)
+    return pair if estimate is not None else replace(pair, is_alone=True)
 
 
-def _evidence(state: State, estimate: str, pair: AlignedPair) -> tuple[Evidence, ...]:
+def _evidence(state: State, estimate: str | None, pair: AlignedPair) -> tuple[Evidence, ...]:
     sides = _sides(state, estimate)
     said = (result.evidence(state, sides, pair) for result in shown_results(state))
     return tuple(sorted(chain(*said), key=lambda each: each.name))
@@ -91,9 +97,9 @@ class Cache(Memo):
         self._leaderboard: dict[str, tuple[Hashable, LeaderboardScores]] = {}
 
     def card(self, state: State, slot: str = "card") -> Scorecard | None:
-        """The chosen pair, if two graphs are chosen. Raises when they cannot be compared."""
+        """Return the chosen pair or the lone graph. Raises when two cannot be compared."""
         estimate = state.compared.estimate
-        if state.compared.reference is None or estimate is None:
+        if None in state.compared.pair and not state.is_alone:
             return None
         key = *(_key(state, *side) for side in _sides(state, estimate)), state.compared.truth
         pair = self.remembered(f"pair of {slot}", key, lambda: _bare_pair(state, estimate))

@@ -3,8 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Container, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Container, Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
@@ -78,13 +78,31 @@ class Settings:
         return self.shape, self.encoding, self.weight, self.sheet
 
 
+# The pairs that were settled on their cards, each with its reason, which may be blank.
+Reasons = Mapping[frozenset[str], str]
+
+
+class Version(NamedTuple):
+    graph: MarkedGraph
+    reasons: Reasons
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """An edited copy as it was made, and what Undo and Redo lead to, the nearest last."""
 
     original: MarkedGraph
-    past: tuple[MarkedGraph, ...] = ()
-    future: tuple[MarkedGraph, ...] = ()
+    past: tuple[Version, ...] = ()
+    future: tuple[Version, ...] = ()
+    reasons: Reasons = field(default_factory=dict)
+    # The name of the graph that it is a copy of. Earlier panels did not keep that.
+    source: str = ""
+
+    def original_named_as(self, graph: MarkedGraph) -> MarkedGraph:
+        """Nodes that have been renamed since are where they were."""
+        if graph.nodes.index.keys() >= set(self.original.names):
+            return self.original
+        return replace(self.original, nodes=graph.nodes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,10 +201,13 @@ def reread(entry: Entry, name: str, settings: Settings) -> Entry:
     was_assumed = entry.reading and entry.reading.graph.direction_assumed
     if was_assumed and settings.convention and settings.convention == entry.settings.convention:
         changed = with_direction(changed, assumed=True)
-    if entry.history and changed.reading:  # an edited copy goes on from its new names
-        graph, past = changed.reading.graph, entry.history.past
-        before = (entry.reading.graph,) if entry.reading else ()
-        return from_edits(graph, History(entry.history.original, (*past, *before)), entry.given)
+    if (history := entry.history) and entry.reading and changed.reading:
+        # An edited copy goes on from its new names.
+        old, graph = Version(entry.reading.graph, history.reasons), changed.reading.graph
+        new = dict(zip(old.graph.names, graph.names, strict=False))
+        reasons = {frozenset(map(new.__getitem__, ends)): why for ends, why in old.reasons.items()}
+        history = replace(history, past=(*history.past, old), future=(), reasons=reasons)
+        return from_edits(graph, history, entry.given)
     return changed
 
 

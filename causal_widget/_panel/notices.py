@@ -293,7 +293,7 @@ def on_screen(
         # That many edges are reversed is a count too.
         reversals = [pair.reversals.note] if pair.reversals and not state.is_concealed else []
         about_both = *pair.matching_notes, *pair.share_notes, *reversals
-        for name, graph in dict(zip(chosen, pair.graphs, strict=True)).items():
+        for name, graph in dict(zip(chosen, pair.graphs, strict=False)).items():
             notes = graph.notes[:_MOST_NOTES]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
         notices += [_about(state, n, chosen) for n in about_both]

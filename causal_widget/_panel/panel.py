@@ -19,6 +19,7 @@ from .._api.knowledge import Knowledge, wrapped
 from .._api.wrapper import publish
 from .._base.errors import warn
 from .._base.file_output import extension, write_whole
+from .._base.lazy import pd
 from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
@@ -26,6 +27,7 @@ from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from . import startup
 from .action import Context, Download, carry_out
 from .controls import Controls, models_in
+from .decisions import Decision, all_decisions
 from .entries import from_code
 from .notices import describe
 from .result import Opening
@@ -129,7 +131,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         knowledge: Knowledge | str | os.PathLike[str] | None = None,
     ) -> None:
         # Bad input is refused before any widget exists, and before any file is written.
-        self._files = PanelFiles(autosave)
+        self._files = PanelFiles(autosave or None)
         opened = startup.saved_panel_among(graphs, self._files)
         result, opening = startup.result_among(graphs) or (None, Opening({}))
         given = [opening.graphs] if result else [] if opened else graphs
@@ -183,9 +185,9 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
 
     @property
     def knowledge(self) -> Knowledge:
-        """The edits of the graph on screen as rules, together with any knowledge that was given.
+        """These are the decisions as rules, together with any knowledge that was given.
 
-        An arc that was added or reversed is required, and a deleted edge is forbidden both ways.
+        An arc that was made or kept is required. A pair with no edge is forbidden both ways.
 
         >>> panel = ComparePanel("a -> b", "b -> a")
         >>> panel.knowledge
@@ -193,6 +195,17 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         >>> panel.close()
         """
         return wrapped(knowledge_of(self._state))
+
+    @property
+    def decisions(self) -> pd.DataFrame:
+        """A row per pair that was settled: `source`, `target`, `was`, `now` and `reason`.
+
+        >>> panel = ComparePanel("a -> b", "b -> a")
+        >>> len(panel.decisions)
+        0
+        >>> panel.close()
+        """
+        return pd.DataFrame(all_decisions(self._state), columns=list(Decision._fields))
 
     @_locked
     def add(self, name: str, graph: Any) -> None:
@@ -243,7 +256,7 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         True
         >>> panel.close()
         """
-        if self.comparison is None:
+        if not self._is_drawn:
             return {}
         state, cache = self._state, self._context.cache
         if state.drawn_view == "matrix":  # which has no layout of its own
@@ -362,7 +375,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         self._state, screen = state, render(state, cache, self._files)
         if self._controls:
             self._controls.show(state, screen, answered)
-        card = cache.card(state) if screen["drawing"] else None
+        self._is_drawn = screen["drawing"] is not None
+        card = cache.card(state) if self._is_drawn and not state.is_alone else None
         with self.hold_trait_notifications():
             for name in MIRRORED:
                 if getattr(self, name) != state.trait(name):
@@ -393,10 +407,13 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         return _Figure(figure) if figure else repr(self)
 
     def _figure(self) -> str | None:
-        if self.comparison is None:
+        if not self._is_drawn:
             return None
         state = self._state
-        if state.extent.wants_whole and inner(self.comparison).pair.size > _MOST_IN_FIGURE:
+        if (
+            state.extent.wants_whole
+            and self._context.cache.shown(state).pair.size > _MOST_IN_FIGURE
+        ):
             state = normalize_state(state.changed(wants_whole=False), self._context.cache)
         view = view_on_screen(state, self._context)
         return to_svg(ViewScene.laid_out(view, state.shown_layout))

@@ -10,7 +10,7 @@ from .._scores.pair import AlignedPair
 from .state import State
 from .types import Notice
 
-# The two graphs of a pair, each by its name and with its threshold.
+# The two graphs of a pair, or a lone one, each by its name and with its threshold.
 ShownSides = Sequence[tuple[str, float]]
 
 

@@ -9,6 +9,7 @@ from .._drawing.scene import ViewScene, scene_of
 from .._drawing.types import Chrome, Drawing, Filter, ScoreDialog
 from .._drawing.view import View
 from .._inputs.limits import LIMITS
+from .._scores.evidence import Side
 from .._scores.registry import SCORES
 from . import notices
 from .cache import Cache
@@ -18,6 +19,7 @@ from .saved.files import PanelFiles
 from .state import EditMode, State, Tool
 from .tools import adjust, edit, effect, save
 from .tools.adjust import AdjustTool, advice
+from .tools.card import PairCard, pair_card
 from .tools.differences import DifferencesTool, cell_in_words, differences_tool
 from .tools.edit import EditTool
 from .tools.graphs import GraphsTool, graphs_tool
@@ -25,7 +27,7 @@ from .tools.quiz import QuizTool, quiz_tool
 from .tools.save import SaveTool
 from .types import Notice
 
-ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool
+ToolData = DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | PairCard
 
 _MOST_NAMES_OF_WORK = 6
 
@@ -46,6 +48,7 @@ class Status(TypedDict):
     # What the button for the extent leads to, if there is one.
     extent: Literal["whole", "part"] | None
     editing: EditMode | None
+    editedSide: Side | None
     notices: list[Notice]
     # That another level would be fairer.
     advice: Notice | None
@@ -71,11 +74,13 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
     """A failure becomes a visible error. A part that is unchanged is the very same object."""
     failures: list[str] = []
     answers: list[Notice] = []
-    view = drawing = sheet = tool = None
+    tool: ToolData | None = None
+    view = drawing = sheet = None
     try:
         if view := cache.view(state):
             drawing = _drawing(state, cache, view)
-            sheet = None if state.is_concealed else _sheet(cache, view)
+            has_scores = not state.is_alone or any(each.section for each in view.pair.evidence)
+            sheet = _sheet(cache, view) if has_scores and not state.is_concealed else None
             answers = effect.in_sight(state, cache, view)
             answers += [n for each in shown_results(state) for n in each.notices(state, view.pair)]
     except (Exception, KeyboardInterrupt) as error:
@@ -88,7 +93,9 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
     elif state.quiz:
         offered = ["quiz"] if state.is_concealed else ["quiz", "differences", "adjust", "save"]
     try:
-        if state.tools.tool in offered:
+        if view and state.has_card:
+            tool = pair_card(state, cache)
+        elif state.tools.tool in offered:
             tool = _tool(state, cache, view, files)
     except (Exception, KeyboardInterrupt) as error:
         failures.append(notices.describe(error))
@@ -106,6 +113,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
         "concealed": state.is_concealed,
         "extent": _other_extent(state, view),
         "editing": state.tools.edit_mode if state.is_editing else None,
+        "editedSide": state.edited_side,
         "notices": [
             *notices.news(state),
             *answers,

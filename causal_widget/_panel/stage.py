@@ -134,7 +134,7 @@ def relayout(state: State, context: Context, width: float, height: float) -> Sta
 
 @quiet_action
 def open_tool(state: State, context: Context, tool: Tool | None) -> State:
-    return state.changed(tool=tool, page=0)
+    return state.with_tool(tool)
 
 
 @quiet_action

@@ -13,7 +13,7 @@ from .._drawing.page_fit import checked_positions
 from .._graph.hidden_nodes import check_hidden
 from .._graph.model import graph_in
 from .._graph.nodes import Nodes, node_name
-from .._inputs.knowledge import names_in
+from .._inputs.edits import names_in
 from .._inputs.libraries import is_result
 from .._inputs.sources import ReadingOptions, graphs_in, is_whole_graph, stem
 from .._layout.layout import Layout

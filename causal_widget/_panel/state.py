@@ -16,6 +16,7 @@ from .._graph.shares import with_threshold
 from .._graph.stability import MAJORITY
 from .._layout.layout import Layout
 from .._scores.confusion import By, Of
+from .._scores.evidence import Side
 from .entries import Entry, Given
 from .memo import Identity
 
@@ -162,6 +163,10 @@ class Tools:
     query: str = ""
     edit_mode: EditMode = "add"
     mark: Mark = "-->"
+    # The side that is edited when both are copies.
+    edit_side: Side = "estimate"
+    # Two nodes, and the marks that were last picked for them under Other on their card.
+    tried: tuple[str, str, str] | None = None
     # Of a study: what is plotted, by which columns, and the run that was last opened, with the
     # names that its two graphs were given.
     run_score: str = "shd"
@@ -250,8 +255,9 @@ class State:
 
     @property
     def drawn_view(self) -> str:
-        """Both graphs in one view would give a quiz away."""
-        return "side_by_side" if self.is_concealed else self.display.view
+        """Both graphs in one view would give a quiz away, and a lone graph has no overlay."""
+        is_plain = self.is_concealed or (self.is_alone and self.display.view == "overlay")
+        return "side_by_side" if is_plain else self.display.view
 
     @property
     def is_concealed(self) -> bool:
@@ -263,10 +269,26 @@ class State:
         return self.extent.layout if self.shows_whole else self.extent.window_layout
 
     @property
+    def is_alone(self) -> bool:
+        """Whether one graph is drawn by itself. A quiz needs two."""
+        return (
+            self.compared.reference is not None and self.compared.estimate is None and not self.quiz
+        )
+
+    @property
+    def edited_side(self) -> Side | None:
+        """This is the side on which an edited copy is, if there is one."""
+        sides: list[Side] = [self.tools.edit_side, "estimate", "reference"]
+        return next((s for s in sides if self.entries.get(self.choice(s), _NONE).history), None)
+
+    @property
     def is_editing(self) -> bool:
-        """Whether clicks in the picture change the estimate."""
-        estimate = self.entries.get(self.compared.estimate or "", _NONE)
-        return self.tools.tool == "edit" and estimate.origin == "edit"
+        """Whether clicks in the picture change the copy."""
+        return self.tools.tool == "edit" and self.edited_side is not None
+
+    @property
+    def has_card(self) -> bool:
+        return len(self.chosen.selection) == 2 and not self.is_concealed
 
     @property
     def needs_exact(self) -> bool:
@@ -371,6 +393,11 @@ class State:
         if reference != self.compared.reference:
             state = state.changed(reference_threshold=0.0)
         return state if {reference, estimate} == {*self.compared.pair} else state.reopened()
+
+    def with_tool(self, tool: Tool | None, **choices: Any) -> State:
+        """Open a tool, and put away the card that would lie over it."""
+        selection = () if self.has_card else self.chosen.selection
+        return self.changed(**{"tool": tool, "selection": selection, "page": 0} | choices)
 
     def reopened(self) -> State:
         """Reset the view for other graphs than before, whose differences lie elsewhere."""

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cache
 
 from .._base.errors import GraphError
-from .._drawing import summary, view
+from .._drawing import view
 from .._drawing.arrangement import is_outdated, lay_out, readable_part, readable_whole
 from .._drawing.view import View
 from .._graph.lags import lagged_name
-from .._graph.model import MarkedGraph
+from .._graph.model import MarkedGraph, marked_effect
 from .._layout.layout import Layout
 from .._scores.scorecard import Scorecard
 from .cache import Cache
 from .result import results_in
 from .results.bootstrap import ShownBootstraps
-from .results.check import ShownCheck
 from .spotlight import breakdowns_of, rows_in_cell
 from .state import State, Tool
+from .tools.differences import offered_listings
 from .tools.order import orders_for
 
 
@@ -37,7 +37,7 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
     if card is None:
         needs_graphs = None in state.compared.pair and state.tools.tool not in ("adjust", "save")
         return state.changed(tool="graphs") if needs_graphs else state
-    state = _without_stale_choices(state, cache, card, is_new=is_new)
+    state = _without_stale_choices(state, cache, card)
     if state.drawn_view != "matrix":
         state = _with_extent_decided(state, cache.shown(state))
     view = cache.shown(state)
@@ -46,14 +46,18 @@ def normalize_state(state: State, cache: Cache, before: Scorecard | None = None)
     return state.with_shown_layout(lay_out(cache.shown(state), state.shown_layout))
 
 
-def _without_stale_choices(state: State, cache: Cache, card: Scorecard, *, is_new: bool) -> State:
+def _without_stale_choices(state: State, cache: Cache, card: Scorecard) -> State:
     if state.is_concealed:
         # A filter, or a window on the differences, would give them away.
         tool: Tool | None = "quiz" if state.tools.tool else None
         state = state.changed(only=None, effect=None, selection=(), wants_whole=True, tool=tool)
         state = state.changed(cell=None, tracing=False)
-    if state.tools.listing == "claims" and not ShownCheck.is_shown(state):
-        state = state.changed(listing="edges")
+    if state.tools.listing not in (listings := offered_listings(state)):
+        state = state.changed(listing=listings[0])
+    if state.is_alone:
+        state = state.changed(only=None, cell=None, effect=None)
+    if state.chosen.ends == (None, None) and (marked := marked_effect(card.pair.given)):
+        state = state.changed(exposure=marked[0], outcome=marked[1])
     if state.chosen.cell and not len(rows_in_cell(state, cache, card)):
         state = state.changed(cell=None)
     if state.tools.breakdown_by != "node" and state.tools.breakdown_by not in breakdowns_of(card):
@@ -63,25 +67,21 @@ def _without_stale_choices(state: State, cache: Cache, card: Scorecard, *, is_ne
     for role in ("exposure", "outcome", "focus"):
         if state.choice(role) is not None and state.choice(role) not in card.pair.index:
             state = state.changed(**{role: None})
-    if state.chosen.selection and not _still_applies(state, card, is_new=is_new):
+    if state.chosen.selection and not _still_applies(state, card):
         state = state.changed(selection=())
     return state
 
 
-def _still_applies(state: State, card: Scorecard, *, is_new: bool) -> bool:
-    pair = card.pair
-    if not all(name in pair.index for name in state.chosen.selection):
+def _still_applies(state: State, card: Scorecard) -> bool:
+    pair, selection = card.pair, state.chosen.selection
+    if not all(name in pair.index for name in selection):
         return False
-    if len(state.chosen.selection) == 1:
+    if len(selection) == 1:
         return state.is_editing and state.tools.edit_mode == "add"
-    row = pair.row_of(*state.chosen.selection)
-    if state.tools.listing == "claims":  # every pair has a claim
+    if not state.chosen.only:
         return True
-    if state.chosen.cell and not is_new:
-        return row is not None
-    if state.chosen.only:
-        return row is not None and bool(view.wanted_pairs(pair, state.chosen.only)[row])
-    return not is_new or (row is not None and row in summary.differing_rows(pair))
+    row = pair.row_of(*selection)
+    return row is None or bool(view.wanted_pairs(pair, state.chosen.only)[row])
 
 
 def _with_extent_decided(state: State, shown: View) -> State:

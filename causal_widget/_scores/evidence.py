@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from .._base.messages import for_reader
 from .._base.numerals import is_nan
@@ -80,6 +80,8 @@ class EvidenceSection(TypedDict):
     titles: list[str]
     rows: list[SectionRow]
     caveats: list[str]
+    # Labels and figures to show large, where no graph counts as true.
+    large: NotRequired[list[tuple[str, str]]]
 
 
 @dataclass(frozen=True)

@@ -8,37 +8,48 @@ from .._base.messages import LANGUAGES, Message, say
 from .best_fit import best_fit
 from .evidence import Cell, Evidence, Mark, OnPair, Side, Words, without_nan
 from .fit_words import MOST_MARKED, fit_in_words, fit_section
-from .fits import Claim, Fit
-from .pair import AlignedPair, Sides
+from .fits import Claim, Fit, readable_strength
+from .pair import AlignedPair
 
 _SIDES: tuple[Side, ...] = get_args(Side)
 _FIELDS = Claim._fields[3:-1]
 
 
 def fit_evidence(of_sides: Iterable[Fit], pair: AlignedPair) -> Evidence:
-    fits = Sides(*(fit.spelled_as(pair.reference.nodes) for fit in of_sides))
-    named = list(zip(pair.titles, fits, strict=True))
-    marks = [_marks(*each) for each in zip(_SIDES, pair.names, fits, strict=True)]
+    fits = [fit.spelled_as(pair.reference.nodes) for fit in of_sides]
+    named, sides = list(zip(pair.titles, fits, strict=False)), dict(zip(_SIDES, fits, strict=False))
+    marks = [_marks(*each) for each in zip(_SIDES, pair.names, fits, strict=False)]
     claims = {claim.ends: claim for fit in fits for claim in fit.claims}
     pairs = (
         OnPair(*claim[:2], tuple(own[ends] for own in marks if ends in own), _cells(fits, ends))
         for ends, claim in claims.items()
     )
-    columns = [f"{side}_{name}" for side in _SIDES for name in _FIELDS]
-    sides = dict(zip(_SIDES, fits, strict=True))
+    columns = [f"{side}_{name}" for side in sides for name in _FIELDS]
     return Evidence(
         "check",
         tuple(pairs),
-        (*columns, *(f"{side}_curved" for side in _SIDES)),
+        (*columns, *(f"{side}_curved" for side in sides)),
         sentence=Words.of(best_fit(named)),
         captions=tuple(Words.of(partial(fit_in_words, *each)) for each in named),
         headings={
             side: Words.of(partial(_heading, fit)) for side, fit in sides.items() if not fit.error
         },
-        figures=without_nan(fits.estimate.figures),
-        section={lang: fit_section(named, lang) for lang in LANGUAGES},
+        figures=without_nan(fits[-1].figures),
+        section={
+            lang: fit_section(named, lang) | {"large": _large(named, lang)} for lang in LANGUAGES
+        },
         data={side: _as_json(fit) for side, fit in sides.items()},
     )
+
+
+def _large(named: list[tuple[str, Fit]], lang: str) -> list[tuple[str, str]]:
+    figures = []
+    for name, fit in named:
+        if not fit.error:
+            figures.append((say("card.misfit_of", lang, name=name), readable_strength(fit.misfit)))
+            count = f"{fit.figures['contradicted']:,}"
+            figures.append((say("card.contradictions_of", lang, name=name), count))
+    return figures
 
 
 def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
@@ -59,7 +70,7 @@ def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
     return marks | {claim.ends: band for claim in fit.strongest_contradictions(MOST_MARKED)}
 
 
-def _cells(fits: Sides[Fit], ends: frozenset[str]) -> tuple[Cell, ...]:
+def _cells(fits: list[Fit], ends: frozenset[str]) -> tuple[Cell, ...]:
     cells, curved = list[Cell](), list[Cell]()
     for claim in (fit.by_pair.get(ends) for fit in fits):
         own = without_nan(claim._asdict()) | {"given": "; ".join(claim.given)} if claim else {}

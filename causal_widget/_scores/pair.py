@@ -74,6 +74,8 @@ class AlignedPair:
     evidence: tuple[Evidence, ...] = ()
     # The nodes' standard deviations, if weights are shown in those. No score depends on it.
     spreads: Mapping[str, float] = field(default_factory=dict)
+    # Whether both sides are one graph, which is shown once and compared with nothing.
+    is_alone: bool = False
 
     @classmethod
     def of(

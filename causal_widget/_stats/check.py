@@ -101,6 +101,7 @@ class Checker:
         self.table, self.terms = table, Terms(table)
         self._samplings: dict[Hashable, Sampling] = {}
         self.tester = cache(partial(Tester, self.terms))
+        self._estimates = cache(partial(estimates, self.terms))
         self._bics: dict[Hashable, float] = {}
 
     def located(self, graph: MarkedGraph, level: Level, beside: Iterable[str] = ()) -> LocatedGraph:
@@ -143,7 +144,7 @@ class Checker:
         """List the columns in use, in an order that their names have no part in."""
         return [each.column for each in self.terms.ordered(map(Variable, scope.columns))]
 
-    def fit(self, graph: LocatedGraph, scope: Scope) -> Fit:
+    def fit(self, graph: LocatedGraph, scope: Scope, *, with_bic: bool = True) -> Fit:
         try:
             structure = Structure.of(graph, self.columns(scope), scope.depth)
             claimed = list(statements(structure))
@@ -155,7 +156,7 @@ class Checker:
         if lacking := sorted(scope.columns - graph.columns - graph.hidden - graph.selected):
             notes.append(Message("check.isolated", names=listing(lacking)))
         ranked = tuple(sorted(claims, key=lambda claim: claim.rank))
-        bic = self._bic(structure, scope)
+        bic = self._bic(structure, scope) if with_bic else math.nan
         return Fit(ranked, bic, None, tuple(notes), not (sampling.is_independent or scope.has_lags))
 
     def _bic(self, structure: Structure, scope: Scope) -> float:
@@ -192,7 +193,7 @@ class Checker:
                 continue
             given, is_causal = choice
             if is_causal:
-                own = estimates(self.terms, self.sampling(scope), x, y, given)
+                own = self._estimates(self.sampling(scope), x, y, tuple(given))
             else:
                 own = list(map(Estimate.assumed_zero, names))
             found += [each._replace(given=tuple(map(scope.name, given))) for each in own]

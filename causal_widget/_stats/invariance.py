@@ -24,6 +24,8 @@ from .terms import Terms
 _MOST_DOUBTFUL = 5
 # With a larger p-value than this, the mean of one node shows no dependence on the other.
 _FLAT = 0.01
+# Groups hardly overlap when their means are so many of their own standard deviations apart.
+_APART = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +46,8 @@ class GroupedData:
         allowed = [(x, y) for x, y in ((a, b), (b, a)) if x in set().union(*self._causes(y)[1])]
         found = (
             self._p_value(terms, [x], y, given)
-            for terms in self.readings
             for x, y in allowed
+            for terms in self._readings_of(x)
             for given in self._givens(x, y)
         )
         return _largest(found, enough)
@@ -62,8 +64,8 @@ class GroupedData:
                 ways = [other]
         found = (
             self._p_value(terms, [x], y, given, curved=True)
-            for terms in self.readings
             for x, y, givens in ways
+            for terms in self._readings_of(x)
             for given in givens
         )
         return _largest(found, enough)
@@ -84,6 +86,21 @@ class GroupedData:
             least = min(least, max(p_values))
             del left[int(np.argmax(p_values))]
         return bonferroni * least
+
+    def _readings_of(self, cause: int) -> Sequence[Terms]:
+        """Where groups hardly overlap in a cause, one curve would explain any difference away."""
+        return self.readings[-1:] if self._lies_apart(cause) else self.readings
+
+    def _lies_apart(self, column: int) -> bool:
+        terms = self.readings[0]
+        own = terms[Variable(terms.table.nodes.names[column])]
+        if own.is_discrete:
+            return False
+        is_known = ~np.isnan(own.values)
+        groups = np.unique(self.groups[is_known], return_inverse=True)[1]
+        means = np.bincount(groups, own.values[is_known]) / np.bincount(groups)
+        spread = np.std(own.values[is_known] - means[groups])
+        return bool(np.diff(np.sort(means)).max(initial=0) > _APART * spread)
 
     def _causes(self, node: int) -> tuple[list[set[int]], list[set[int]]]:
         """List the node's parents in each graph, and the neighbours that may be its parents."""

@@ -149,6 +149,7 @@ export interface ScoreGroup {
 
 export interface ScoreDialog {
   heading: string;
+  isAlone: boolean;
   basis: string;
   caveats: string[];
   headline: string[];
@@ -169,6 +170,7 @@ export interface Heading {
 
 export interface Drawing {
   scene: Scene;
+  isAlone: boolean;
   headings: Heading[];
   legend: Legend;
   partial: string;
@@ -223,6 +225,7 @@ export interface EvidenceSection {
   titles: string[];
   rows: SectionRow[];
   caveats: string[];
+  large: [string, string][];
 }
 
 export interface Owner {
@@ -251,6 +254,7 @@ export interface Status {
   concealed: boolean;
   extent: "whole" | "part" | null;
   editing: "add" | "reverse" | "delete" | null;
+  editedSide: "reference" | "estimate" | null;
   notices: Notice[];
   advice: Notice | null;
   tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
@@ -265,7 +269,7 @@ export interface Screen {
   drawing: Drawing | null;
   sheet: ScoreDialog | null;
   status: Status;
-  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | null;
+  tool: DifferencesTool | AdjustTool | EditTool | GraphsTool | SaveTool | QuizTool | PairCard | null;
 }
 
 export interface Hiding {
@@ -294,6 +298,38 @@ export interface AdjustTool {
   headline: string[];
 }
 
+export interface Choice {
+  role: "take" | "keep" | "other";
+  label: string;
+  marks: string;
+  isChosen: boolean;
+  consequence: string;
+  warnings: string[];
+}
+
+export interface CardSide {
+  graph: string;
+  edge: string;
+}
+
+export interface PairCard {
+  tool: "card";
+  under: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null;
+  ends: [string, string];
+  progress: string;
+  previous: [string, string] | null;
+  next: [string, string] | null;
+  sides: CardSide[];
+  remarks: string[];
+  claims: PairClaims | null;
+  refusal: Notice | null;
+  choices: Choice[];
+  others: Option[];
+  settled: string | null;
+  reason: string;
+  canUndo: boolean;
+}
+
 export interface ClaimCell {
   verdict: "contradicted" | "unsupported" | "supported" | "consistent" | "untested";
   label: string;
@@ -303,6 +339,7 @@ export interface ClaimCell {
 export interface ClaimRow {
   ends: [string, string];
   sides: (ClaimCell | null)[];
+  remark: string;
 }
 
 export interface ShownClaim {
@@ -313,15 +350,19 @@ export interface ShownClaim {
   takenOut: string;
 }
 
-export interface ClaimListing {
-  listing: "claims";
-  caption: string;
-  rows: ClaimRow[];
-  pager: Pager;
-  chosen: ShownClaim[];
+export interface PairClaims {
+  sides: ShownClaim[];
   plots: string;
   noData: string;
   barsLabel: string;
+}
+
+export interface ClaimListing {
+  listing: "claims";
+  caption: string;
+  about: string;
+  rows: ClaimRow[];
+  pager: Pager;
 }
 
 export interface FitSection {
@@ -439,6 +480,8 @@ export interface EdgesByGraph {
 export interface EditTool {
   tool: "edit";
   editing: boolean;
+  starts: Fix[];
+  columns: string[];
   refusal: Notice | null;
   mode: "add" | "reverse" | "delete";
   mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--";
@@ -475,6 +518,7 @@ export interface EffectQuestion {
   isSound: boolean;
   sets: AdjustmentSet[];
   remarks: string[];
+  answer: string;
   estimates: EstimateRow[];
 }
 
@@ -678,6 +722,7 @@ export interface Pager {
 }
 
 export type Action =
+  | { action: "add_node"; name: string }
   | { action: "borrow_names"; name: string; lender: string }
   | { action: "check"; shd: string; precision: string; recall: string }
   | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
@@ -742,6 +787,7 @@ export type Action =
   | { action: "set_truth"; truth: boolean }
   | { action: "set_view"; view: string }
   | { action: "set_weight"; name: string; weight: string | boolean | null }
+  | { action: "settle"; ends: [string, string]; marks: string; reason: string; onward: boolean }
   | { action: "show_all" }
   | { action: "show_cell"; cell: ["edges" | "marks" | "node" | "link" | "lag", string, string] | null }
   | { action: "show_effect"; cause: string; effect: string }
@@ -752,13 +798,14 @@ export type Action =
   | { action: "show_weights"; shown: boolean; standardised?: boolean }
   | { action: "show_whole"; whole: boolean }
   | { action: "sort"; column: string; descending: boolean }
-  | { action: "start_editing" }
+  | { action: "start_editing"; side?: "reference" | "estimate" }
   | { action: "swap" }
   | { action: "take_over"; name: string; new: string }
   | { action: "tap_cell"; row: string; column: string }
   | { action: "tap_edge"; source: string; target: string; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--"; editable: boolean }
   | { action: "tap_node"; name: string | null; editable: boolean }
   | { action: "trace"; exposure: string | null; outcome: string | null; chosen_set?: number | null }
+  | { action: "try_marks"; ends: [string, string]; marks: string }
   | { action: "turn_page"; page: number }
   | { action: "undo" }
   | { action: "upload"; key: string; file: string; last: boolean; replaces?: string | null }

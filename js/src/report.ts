@@ -30,6 +30,7 @@ async function mount(root: HTMLElement, report: Report): Promise<void> {
   const change = (changes: Partial<State>) => {
     state = { ...state, ...changes };
     root.dataset.view = shown(report, state)[1].scene.view;
+    root.toggleAttribute("data-alone", shown(report, state)[1].isAlone);
     root.toggleAttribute("data-plain", !state.highlight);
     root.toggleAttribute("data-tool", state.toolOpen);
     update(around, layout({ root, report, state, figures, change }));

@@ -119,6 +119,10 @@ class Panel:
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)
 
+    def copy_button(self):
+        """This is the button under Edit that copies the graph on the right, whatever its name."""
+        return self.root.locator(".cw-tool .cw-primary")
+
     def pick(self, name, side="Estimate"):
         self.root.get_by_role("combobox", name=side, exact=True).select_option(label=name)
 

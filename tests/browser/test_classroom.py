@@ -120,7 +120,7 @@ def test_in_voila_the_japanese_lesson_has_no_english_and_its_working_follows_the
         Panel(session, 1)
         page.get_by_text("適合率 = TP / (TP + FP) = 2 / (2 + 4) = 0.333").wait_for()
         tool = panel.open_tool("編集")
-        panel.button("推定グラフのコピーを編集").click()
+        panel.copy_button().click()
         panel.choose("削除", "編集")
         tool.get_by_label("始点").fill("x0")
         tool.get_by_label("終点").fill("x4")

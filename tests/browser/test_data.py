@@ -30,7 +30,7 @@ def test_two_graphs_and_a_table_lead_to_the_data_behind_a_pair(show, table_first
     eventually(plots.count, 2)
     assert plots.last.locator(".points").get_attribute("d").count("M") == 400
     assert is_inside(plots.last.bounding_box(), tool.bounding_box())
-    tool.get_by_role("button", name="All pairs").click()
+    panel.button("Close").click()
     eventually(plots.count, 0)
 
     edit = panel.open_tool("Edit")

@@ -7,7 +7,7 @@ from .test_basics import SIX
 
 def start_editing(panel):
     tool = panel.open_tool("Edit")
-    panel.button("Edit a copy of the estimate").click()
+    panel.copy_button().click()
     panel.button("Undo").wait_for()
     return tool
 

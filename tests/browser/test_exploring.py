@@ -129,7 +129,7 @@ def test_editing_with_mouse_and_keyboard_moves_the_scores(show):
     panel = show(SIX)
     nodes, original = list(panel.nodes()), panel.arcs(1)
     tab = panel.open_tool("Edit")
-    panel.button("Edit a copy of the estimate").click()
+    panel.copy_button().click()
     tab.get_by_role("radio", name="Add").wait_for()
     panel.click_node("x1", 1)
     panel.click_node("x3", 1)
@@ -196,7 +196,7 @@ def test_every_control_has_a_name_and_takes_the_focus(show):
     for name in panel.root.locator(".cw-tabs button").all_text_contents():
         panel.open_tool(name)
         if name == "Edit":
-            panel.button("Edit a copy of the estimate").press("Enter")
+            panel.copy_button().press("Enter")
             panel.button("Undo").wait_for()
         if name == "Graphs":
             panel.settings("PC")

@@ -18,7 +18,7 @@ def do_some_work(panel):
     panel.settings("lingam").get_by_label("Matrix convention").select_option("lingam")
     panel.wait_for_shd(1)
     tool = panel.open_tool("Edit")
-    panel.button("Edit a copy of the estimate").click()
+    panel.copy_button().click()
     tool.get_by_label("From").fill("sprinkler")
     tool.get_by_label("To", exact=True).fill("wet")
     tool.get_by_label("To", exact=True).press("Enter")

@@ -55,7 +55,7 @@ def test_the_arrow_keys_hide_no_node_until_enter(laptop):
 def test_a_double_click_is_one_edit(laptop, mode, left, by_name):
     panel = laptop(SIX)
     tool = panel.open_tool("Edit")
-    panel.button("Edit a copy of the estimate").click()
+    panel.copy_button().click()
     panel.choose(mode, "Edit")
     if by_name:
         tool.get_by_label("From").fill("x0")

@@ -129,7 +129,7 @@ def test_rows_leave_only_in_the_plot_that_is_asked_for(make, tmp_path):
     upload(panel, "table.csv", CSV)
     panel._act("open_tool", tool=None)
     panel._act("select", ends=("a", "c"))
-    assert [each["verdict"] for each in sent(panel, "tool")["content"]["chosen"]] == [
+    assert [each["verdict"] for each in sent(panel, "tool")["claims"]["sides"]] == [
         "consistent",
         "contradicted",
     ]
@@ -157,14 +157,17 @@ def test_a_reopened_panel_shows_its_findings_and_asks_for_the_data(make, tmp_pat
     panel = make(tmp_path / "saved.cwpanel")
     assert sent(panel, "tool")["content"]["estimates"] == estimates
     assert claims(panel)["rows"] == claims(first)["rows"]
-    assert "Add the table again" in claims(panel)["noData"]
+    panel._act("select", ends=("a", "c"))
+    assert "Add the table again" in sent(panel, "tool")["claims"]["noData"]
+    panel._act("select", ends=None)
     panel.add("collider", "a -> b; c")
     assert contradicted(panel) == ["0 / 1", "–"]
     assert "Add the table" in notices(panel, "warning")[0]["text"]
     upload(panel, "table.csv", CSV)
     assert contradicted(panel) == ["0 / 1", "2 / 2"]
     upload(panel, "saved.cwpanel", (tmp_path / "saved.cwpanel").read_bytes())
-    assert claims(panel)["noData"] == ""
+    assert not notices(panel, "warning")
+    claims(panel)
     panel._act("remove_data")
     assert sent(panel, "tool")["content"]["listing"] == "edges"
 

@@ -151,3 +151,36 @@ def test_stored_evidence_opens(make):
     for each in (comparison, make(SAVED / "evidence.cwpanel").comparison):
         assert "chain fits" in each.to_svg()
         assert each.to_svg().count('data-status="contradicted"') == 2
+
+
+def test_carried_findings_are_withdrawn_where_they_would_be_untrue(make):
+    comparison = make(GRAPHS, data=chain()).comparison
+    renamed, swapped, hidden = (
+        make(comparison, names=["collider", "chain"]),
+        make(comparison),
+        make(comparison),
+    )
+    swapped._act("swap")
+    hidden._act("hide_node", name="b", hidden=True)
+    for panel in (renamed, swapped, hidden):
+        assert "fits" not in panel.comparison.to_svg()
+        assert "show only for those two as they were" in notices(panel, "info")[0]["text"]
+
+
+def test_a_bootstrap_that_is_not_on_screen_is_named_and_overwrites_no_other(make, tmp_path):
+    first, second = (
+        cw.bootstrap(chain(), lambda _, g=g: g, resamples=3) for g in ("a -> b; c", "b -> c; a")
+    )
+    panel = make(make({"chain": GRAPHS["chain"], "first": first}).comparison)
+    panel.add("second", second)
+    assert "adjacency" not in (row := rows_of(saved(panel, tmp_path / "a.csv"))[0])
+    assert float(row["second_adjacency"]) == 0
+
+
+@pytest.mark.parametrize("view", ["side_by_side", "overlay", "matrix"])
+def test_a_missing_edge_is_marked_in_every_view(make, view, tmp_path):
+    panel = make("a -> b; c", "b -> a; c", knowledge=cw.Knowledge(required="b -> c"), view=view)
+    assert "✗" in panel.comparison.to_svg(view=view)
+    broken = json.loads(saved(panel, tmp_path / "a.json"))["knowledge"]["estimate"]
+    assert broken == [{"source": "b", "target": "c", "rule": "required"}]
+    assert "b → c is required" in saved(panel, tmp_path / "a.html")

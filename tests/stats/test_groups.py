@@ -362,3 +362,12 @@ def test_too_few_permutations_to_find_anything_are_warned_of():
     with pytest.warns(cw.GraphWarning, match="at least 19"):
         cw.compare_groups(groups, lambda data: "a -> b", permutations=18)
     assert cw.compare_groups(groups, lambda data: "a -> b", permutations=19).p_value == 1
+
+
+def test_slopes_differ_between_groups_that_hardly_overlap():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2, 300))
+    groups = {
+        "low": pd.DataFrame({"x": x[0], "y": -0.5 * x[0] + noise[0]}),
+        "high": pd.DataFrame({"x": x[1] + 6, "y": 0.5 * x[1] + noise[1]}),
+    }
+    assert cw.compare_groups(groups, "x -> y").weight_p_value < 1e-6

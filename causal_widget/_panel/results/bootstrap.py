@@ -41,13 +41,13 @@ class ShownBootstraps(Result):
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
         """It is of the bootstraps that are compared, or else of the first few in the panel."""
-        side_of = dict(zip((name for name, _ in sides), get_args(Side), strict=True))
+        side_of = dict(zip((name for name, _ in sides), get_args(Side), strict=False))
         every = list(filter(state.has_share_threshold, state.graphs))
         found = []
         for name in [name for name in every if name in side_of] or every[:_MOST_BOOTSTRAPS]:
             # The shares are of the edges as they were learned, which other levels draw otherwise.
             side = side_of.get(name) if pair.level.keeps_edges else None
-            own = name if len(every) > 1 else ""
+            own = name if len(every) > 1 or name not in side_of else ""
             if not pair.level.hides and state.graphs[name].nodes.count:
                 pairs = tuple(_on_pairs(name, state.entries[name], pair, side, own))
                 columns = (f"{own}_adjacency", f"{own}_share") if own else ("adjacency", "share")
@@ -58,7 +58,7 @@ class ShownBootstraps(Result):
 def _on_pairs(
     name: str, entry: Entry, pair: AlignedPair, side: Side | None, title: str
 ) -> Iterator[OnPair]:
-    """`title` tells this bootstrap from others, if there are any."""
+    """`title` names the bootstrap, unless it is the only one and is on screen."""
     try:
         known, nodes = _shares(name, entry, pair)
     except GraphError:  # it is of other nodes

@@ -5,7 +5,7 @@ A saved panel has the findings and not the table, so it knows only the graphs as
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -41,6 +41,7 @@ from ..state import State
 from ..types import Notice
 
 _ABOUT_A_COLUMN = ("check.no_column", "check.constant", "check.empty", "error.stray_word")
+_MOST_FITS = 8
 _Ends = tuple[str | None, str | None]
 _NEEDS_DATA = Fit(error=Message("check.needs_data"))
 
@@ -65,7 +66,8 @@ class ShownCheck(Result):
     saved_spreads: Mapping[str, float] = field(default_factory=dict)
     # The table's options, once the user has changed any in the panel.
     choices: TableOptions | None = None
-    _memo: Memo = field(default_factory=Memo)
+    _memo: Memo = field(default_factory=Memo, init=False)
+    _fits: dict[Hashable, Fit] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, argument: object) -> tuple[ShownCheck, Opening] | None:
@@ -101,7 +103,7 @@ class ShownCheck(Result):
             checker = Checker(DataTable(table.cells, choices))
         except GraphError:  # its column of clusters is of no use
             checker = Checker(DataTable(table.cells, choices := replace(choices, clusters=None)))
-        return replace(self, checker=checker, choices=choices, _memo=Memo())
+        return replace(self, checker=checker, choices=choices)
 
     @property
     def is_work(self) -> bool:
@@ -137,33 +139,55 @@ class ShownCheck(Result):
         def compute() -> Fit:
             if self.checker is None:
                 return found.fit if (found := self._saved(state, name, threshold)) else _NEEDS_DATA
-            try:
-                return self.checker.fit(self._located(state, name, threshold), self.scope(state))
-            except GraphError as error:
-                return Fit(error=shareable(error.args[0]))
+            return self.fit_of(state, with_threshold(state.graphs[name], threshold))
 
         key = self._key(state, name, threshold)
         return self._memo.remembered(_slot("fit", state, name, threshold), key, compute)
+
+    def fit_of(self, state: State, graph: MarkedGraph) -> Fit:
+        """Check any graph, as long as there are data. The last few fits are remembered."""
+        assert self.checker is not None
+        key = (
+            graph,
+            graph.names,
+            graph.latent,
+            graph.roles.selected,
+            state.compared.level,
+            self.scope(state),
+        )
+        if key not in self._fits:
+            try:
+                fit = self.checker.fit(self._locate(state, graph), self.scope(state))
+            except GraphError as error:
+                fit = Fit(error=shareable(error.args[0]))
+            self._fits[key] = fit
+            if len(self._fits) > _MOST_FITS:
+                del self._fits[next(iter(self._fits))]
+        return self._fits[key]
 
     def estimates(self, state: State, name: str, threshold: float) -> list[Estimate]:
         ends = state.chosen.ends
 
         def compute() -> list[Estimate]:
-            reason: str = Message("check.needs_data")
             if self.checker:
-                try:
-                    graph = self._located(state, name, threshold)
-                    return self.checker.effect(graph, self.scope(state), ends)
-                except GraphError as error:
-                    reason = shareable(error.args[0])
-            elif (found := self._saved(state, name, threshold)) and found.effect == ends:
+                return self.estimates_of(state, with_threshold(state.graphs[name], threshold))
+            if (found := self._saved(state, name, threshold)) and found.effect == ends:
                 return found.estimates
-            return [Estimate.lacking(reason)]
+            return [Estimate.lacking(Message("check.needs_data"))]
 
         if None in ends or ends[0] == ends[1]:
             return []
         key = self._key(state, name, threshold), ends
         return self._memo.remembered(_slot("effect", state, name, threshold), key, compute)
+
+    def estimates_of(self, state: State, graph: MarkedGraph) -> list[Estimate]:
+        assert self.checker is not None
+        try:
+            return self.checker.effect(
+                self._locate(state, graph), self.scope(state), state.chosen.ends
+            )
+        except GraphError as error:
+            return [Estimate.lacking(shareable(error.args[0]))]
 
     def scope(self, state: State) -> Scope:
         """The scope covers all the graphs that the table serves, so that their BICs compare."""
@@ -194,16 +218,15 @@ class ShownCheck(Result):
     def _key(self, state: State, name: str, threshold: float) -> Any:
         return Identity(state.graphs[name]), threshold, state.compared.level, self.scope(state)
 
-    def _located(self, state: State, name: str, threshold: float) -> LocatedGraph:
+    def _locate(self, state: State, graph: MarkedGraph) -> LocatedGraph:
         assert self.checker is not None
-        graph = with_threshold(state.graphs[name], threshold)
         return self.checker.located(graph, state.level, self.scope(state).columns)
 
     def _refusal(self, state: State, name: str, threshold: float) -> str | None:
         """Why the table does not serve a graph, with the quotations that its fit leaves out."""
         try:
             if self.checker:
-                self._located(state, name, threshold)
+                self._locate(state, state.graphs[name])
         except GraphError as error:
             return describe(error)
         return None

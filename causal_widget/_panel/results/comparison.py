@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..._api.comparison import Comparison
-from ..._base.messages import LANGUAGES
+from ..._base.messages import LANGUAGES, listing, say
 from ..._base.types import inner
 from ..._graph.model import MarkedGraph
 from ..._scores.evidence import Evidence
@@ -25,6 +25,7 @@ class ComparisonRecord(Record):
     graphs: tuple[Graph, Graph]
     level: str
     evidence: list[Evidence]
+    names: tuple[str, ...] = ()
 
 
 def by_titles(pair: AlignedPair) -> dict[str, MarkedGraph]:
@@ -40,6 +41,8 @@ class ShownComparison(Result):
     graphs: Sequence[MarkedGraph]
     level: str
     carried: Sequence[Evidence]
+    # What its sentences call the two graphs.
+    names: Sequence[str]
 
     @classmethod
     def of(cls, argument: object) -> tuple[ShownComparison, Opening] | None:
@@ -47,26 +50,42 @@ class ShownComparison(Result):
             return None
         pair = inner(argument).pair
         opening = Opening(by_titles(pair), pair.level.name, pair.truth)
-        return cls(pair.given, pair.level.name, pair.evidence), opening
+        return cls(pair.given, pair.level.name, pair.evidence, list(opening.graphs)), opening
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> Sequence[Evidence]:
         """A result that is in the panel itself takes the place of its own evidence."""
-        if pair.level.name != self.level or not all(map(is_same, pair.given, self.graphs)):
+        if not self.carried or not self._is_about(sides, pair):
             return ()
-        present = {result.key for result in results_in(state)}
-        return [each for each in self.carried if each.name not in present]
+        others = (result for result in results_in(state) if result is not self)
+        live = {each.name for result in others for each in result.evidence(state, sides, pair)}
+        return [each for each in self.carried if each.name not in live]
+
+    def _is_about(self, sides: ShownSides, pair: AlignedPair) -> bool:
+        graphs = zip(pair.given, self.graphs, strict=True)
+        is_named_alike = not self.names or [name for name, _ in sides] == list(self.names)
+        is_unchanged = all(is_same(a, b) and a.latent == b.latent for a, b in graphs)
+        return pair.level.name == self.level and is_named_alike and is_unchanged
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
-        lang = state.language
-        return [
-            notice(each.sentence.said_in(lang)) | {"detail": each.method.said_in(lang)}
-            for each in self.evidence(state, state.sides, pair)
-            if each.sentence and each.method
-        ]
+        lang, found = state.language, []
+        if self.carried and not self._is_about(state.sides, pair):
+            return [
+                notice(
+                    say("card.not_carried", lang, names=listing(self.names)),
+                    severity="note" if state.edited_side else "info",
+                )
+            ]
+        for each in self.evidence(state, state.sides, pair):
+            if each.sentence:
+                found.append(notice(each.sentence.said_in(lang)))
+                found[-1]["detail"] = each.method.said_in(lang) if each.method else ""
+        return found
 
     def record(self, state: State) -> bytes | None:
         reference, estimate = map(graph_record, self.graphs)
-        record = ComparisonRecord((reference, estimate), self.level, list(self.carried))
+        record = ComparisonRecord(
+            (reference, estimate), self.level, list(self.carried), tuple(self.names)
+        )
         return as_json(record) if self.carried else None
 
     @classmethod
@@ -75,4 +94,4 @@ class ShownComparison(Result):
         for each in saved.evidence:
             require(all(len(on.cells) in (0, len(each.columns)) for on in each.pairs), "cells")
             require(each.section is None or each.section.keys() >= {*LANGUAGES}, "section")
-        return cls(list(map(reader.graph, saved.graphs)), saved.level, saved.evidence)
+        return cls(list(map(reader.graph, saved.graphs)), saved.level, saved.evidence, saved.names)

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import partial
 from typing import Any, get_args
 
-from ..._api.knowledge import Knowledge
+from ..._api.knowledge import rules_in
 from ..._base.abbreviation import first_few
-from ..._base.errors import graph_error
 from ..._base.messages import Message, listing, say, translate
-from ..._base.types import inner
 from ..._graph.knowledge import Arc, Rules, Violation
-from ..._graph.nodes import Nodes
 from ..._graph.unnamed_nodes import is_unnamed
-from ..._inputs.files import is_content
 from ..._scores.evidence import Cell, Evidence, Mark, OnPair, Side, Words
 from ..._scores.pair import AlignedPair
 from ..action import Context, action
-from ..notices import call, fix
+from ..decisions import under_decisions
+from ..notices import call, fix, notice
 from ..result import Result, ShownSides
 from ..saved.encoder import as_json
 from ..saved.format import Record
@@ -47,9 +44,7 @@ class ShownKnowledge(Result):
 
     @classmethod
     def of_option(cls, given: Any) -> ShownKnowledge:
-        if not (isinstance(given, Knowledge) or is_content(given)):
-            raise graph_error("knowledge.type", kind=type(given).__name__)
-        return cls(inner(given if isinstance(given, Knowledge) else Knowledge.read(given)))
+        return cls(rules_in(given))
 
     @property
     def is_work(self) -> bool:
@@ -59,27 +54,36 @@ class ShownKnowledge(Result):
         """Refuses names that no graph has, unless one has yet to be given its names."""
         every = [graph.nodes for graph in state.graphs.values()]
         if every and not all(map(is_unnamed, every)):
-            names = tuple(dict.fromkeys(chain(*(nodes.names for nodes in every))))
-            self.rules.on(Nodes(len(names), names, "given", any(n.complete for n in every)))
+            self.rules.on_any(every)
         return state.with_result(self)
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
-        key, broken = Words.of(Message("knowledge.key")), self._broken(pair)
+        key, broken = Words.of(Message("knowledge.key")), self._broken(pair)[: len(sides)]
         marks: dict[tuple[str, ...], list[Mark]] = defaultdict(list)
-        for side, name, violations in zip(get_args(Side), pair.names, broken, strict=True):
+        listed = {}
+        for side, name, violations in zip(get_args(Side), pair.names, broken, strict=False):
+            listed[side] = [each._asdict() for each in violations]
             for each in violations:
                 remark = Words.of(Message("stability.of", name=name, text=each.in_words))
-                mark = Mark(remark, side, "✗", is_banded=True, key=key)
-                marks[tuple(sorted(each[:2]))].append(mark)
+                marks[tuple(sorted(each[:2]))].append(
+                    Mark(remark, side, "✗", is_banded=True, key=key)
+                )
         pairs = tuple(
             OnPair(a, b, tuple(own), ("; ".join(mark.remark.en for mark in own if mark.remark),))
             for (a, b), own in marks.items()
         )
-        figures: dict[str, Cell] = {"broken_rules": len(broken[1])}
-        return [Evidence(self.key, pairs, ("broken_rules",), figures=figures)]
+        sentence = Words.of(partial(self._in_words, pair))
+        figures: dict[str, Cell] = {"broken_rules": len(broken[-1])}
+        return [
+            Evidence(self.key, pairs, ("broken_rules",), sentence, figures=figures, data=listed)
+        ]
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
-        lang, words = state.language, []
+        remove = fix(state, "fix.remove_knowledge", call("remove_knowledge"))
+        return [notice(self._in_words(pair, state.language), remove)]
+
+    def _in_words(self, pair: AlignedPair, lang: str) -> str:
+        words = []
         for title, violations in zip(pair.titles, self._broken(pair), strict=True):
             broken = [translate(each.in_words, lang) for each in violations]
             listed = ", ".join(first_few(broken, _MOST_LISTED))
@@ -89,8 +93,7 @@ class ShownKnowledge(Result):
         if lacking := [name for name in names if name not in pair.index]:
             words = words if len(lacking) < len(names) else []
             words.append(say("knowledge.elsewhere", lang, names=listing(lacking)))
-        remove = fix(state, "fix.remove_knowledge", call("remove_knowledge"))
-        return [{"text": " ".join(dict.fromkeys(words)), "severity": "info", "fixes": [remove]}]
+        return " ".join(dict.fromkeys(words))
 
     def _broken(self, pair: AlignedPair) -> list[list[Violation]]:
         """List the rules that each graph breaks as it is drawn."""
@@ -109,15 +112,14 @@ class ShownKnowledge(Result):
         return cls(replace(rules, pathless=saved.pathless), saved.is_upload)
 
 
-def knowledge_of(state: State) -> Rules:
-    """What was given, under the edits of the estimate or else of the reference."""
+def given_rules(state: State) -> Rules:
     shown = ShownKnowledge.held_by(state)
-    given = shown.rules if shown else Rules()
-    for name, _ in reversed(state.sides):
-        if history := state.entries[name].history:
-            graph = state.graphs[name]
-            return given.spelled_as(graph.nodes).under(Rules.of_edits(history.original, graph))
-    return given
+    return shown.rules if shown else Rules()
+
+
+def knowledge_of(state: State) -> Rules:
+    """Return what was given, under the user's decisions."""
+    return under_decisions(given_rules(state), state)
 
 
 @action

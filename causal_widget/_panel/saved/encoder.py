@@ -20,7 +20,7 @@ from ..._graph.roles import ROLE_NAMES, Roles
 from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawMatrix, RawStack
 from ..._layout.layout import Layout
-from ..entries import Entry
+from ..entries import Entry, Reasons, Version
 from ..result import results_in
 from ..state import State
 from . import format as saved
@@ -170,25 +170,27 @@ def number_records(values: Array) -> list[float | None]:
 
 
 def _history(entry: Entry) -> saved.History | None:
-    if entry.history is None or entry.reading is None:
+    if (history := entry.history) is None or entry.reading is None:
         return None
-    now = entry.reading.graph
+    now = Version(entry.reading.graph, history.reasons)
 
-    def steps(versions: Iterable[MarkedGraph]) -> list[saved.Step]:
+    def listed(reasons: Reasons) -> saved.Reasons:
+        return [(min(ends), max(ends), reason) for ends, reason in reasons.items()]
+
+    def steps(versions: Iterable[Version]) -> list[saved.Step]:
         return [
             saved.Step(
                 removed=_edges(a.edges.without(b.edges)),
                 added=_edges(b.edges.without(a.edges)),
                 nodes=None if a.nodes.same_names(b.nodes) else _nodes(b.nodes),
+                reasons=listed(reasons),
             )
-            for a, b in pairwise([now, *versions])
+            for (a, _), (b, reasons) in pairwise([now, *versions])
         ]
 
-    return saved.History(
-        original=steps([entry.history.original])[0],
-        past=steps(reversed(entry.history.past)),
-        future=steps(reversed(entry.history.future)),
-    )
+    (original,) = steps([Version(history.original, {})])
+    past, future = steps(reversed(history.past)), steps(reversed(history.future))
+    return saved.History(original, past, future, listed(history.reasons), history.source)
 
 
 def note_record(text: str) -> saved.Note:

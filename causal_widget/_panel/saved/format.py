@@ -116,12 +116,17 @@ class EdgeList(Record, tag="edge_list"):
     roles: Roles | None = None
 
 
+# Each is the two nodes of a pair that was settled, and the reason.
+Reasons = list[tuple[str, str, str]]
+
+
 class Step(Record):
     """A version of an edited copy, by how it differs from the one listed before it."""
 
     removed: Edges
     added: Edges
     nodes: Nodes | None = None
+    reasons: Reasons = []
 
 
 class History(Record):
@@ -130,6 +135,8 @@ class History(Record):
     original: Step
     past: list[Step]
     future: list[Step]
+    reasons: Reasons = []
+    source: str = ""
 
 
 class Entry(Record):
@@ -224,6 +231,8 @@ class Choices(Record):
     standardised: bool = False
     run_line: bool = False
     chosen_reference: str | None = None
+    edit_side: Literal["reference", "estimate"] = "estimate"
+    tried: tuple[str, str, str] | None = None
 
 
 class Quiz(Record):

@@ -21,7 +21,7 @@ from ..._inputs.limits import check_limit
 from ..._inputs.raw import Raw, RawEdges, RawMatrix, RawStack
 from ..._inputs.sources import check_reading_options
 from ..._stored import selected_in
-from ..entries import Entry, Given, History, Settings
+from ..entries import Entry, Given, History, Reasons, Settings, Version
 from . import format as saved
 
 _DEEPEST_NOTE = 8
@@ -125,21 +125,26 @@ class Reader:
         return RawMatrix(nodes, rows, across, values, notes)
 
     def _history(self, history: saved.History, now: MarkedGraph) -> History:
-        def versions(steps: Sequence[saved.Step]) -> tuple[MarkedGraph, ...]:
-            graphs = [now]
+        def versions(steps: Sequence[saved.Step]) -> tuple[Version, ...]:
+            found, last = [], now
             for step in steps:
-                last = graphs[-1]
                 self._claim("saved_edges", len(last.edges) + len(step.added.mark))
                 nodes = self._nodes(step.nodes) if step.nodes else last.nodes
                 removed = Edges.build(*_columns(step.removed, last.nodes.count))
                 added = Edges.build(*_columns(step.added, nodes.count))
-                edges = last.edges.without(removed).joined(added)
-                require((pair_nodes(edges.pair)[1] < nodes.count).all(), "history")
-                graphs.append(MarkedGraph(nodes, edges))
-            return tuple(graphs[:0:-1])
+                last = MarkedGraph(nodes, last.edges.without(removed).joined(added))
+                require((pair_nodes(last.edges.pair)[1] < nodes.count).all(), "history")
+                found.append(Version(last, _reasons(step.reasons, nodes)))
+            return tuple(reversed(found))
 
-        (original,) = versions([history.original])
-        return History(original, versions(history.past), versions(history.future))
+        ((original, _),) = versions([history.original])
+        past, future = versions(history.past), versions(history.future)
+        return History(original, past, future, _reasons(history.reasons, now.nodes), history.source)
+
+
+def _reasons(listed: saved.Reasons, nodes: Nodes) -> Reasons:
+    require(all(a in nodes.index and b in nodes.index for a, b, _ in listed), "reasons")
+    return {frozenset((a, b)): reason for a, b, reason in listed}
 
 
 def _columns(edges: saved.Edges, nodes: int) -> tuple[Ints, Ints, Ints, Array | None]:

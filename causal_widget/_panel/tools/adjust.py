@@ -175,6 +175,7 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
     lang = state.language
     slides_shares = state.slider == "share_threshold"
     has_slider = view is not None and (slides_shares or state.is_weighted(state.compared.estimate))
+    views = [name for name in VIEWS if name != "overlay" or not state.is_alone]
     notices = []
     reference = state.compared.reference
     if (threshold := state.threshold_of(reference)) and not state.has_share_threshold(reference):
@@ -185,8 +186,8 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
         notices.append(notice(text, fix(state, "fix.no_threshold", call("restore_estimates"))))
     return {
         "tool": "adjust",
-        "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in VIEWS],
-        "view": state.display.view,
+        "views": [{"value": options, "label": say(f"view.{options}", lang)} for options in views],
+        "view": state.drawn_view,
         "levels": [{"value": n, "label": say(f"level.{n}", lang)} for n in offered_levels(state)],
         "level": state.compared.level,
         "truth": state.compared.truth,
@@ -194,7 +195,7 @@ def adjust_tool(state: State, cache: Cache, view: View | None) -> AdjustTool:
         "weights": weight_choice(state, state.shown),
         "thresholds": thresholds(state, cache) if has_slider else None,
         "notices": notices,
-        "headline": summary.headline(view.card, lang) if view else [],
+        "headline": summary.headline(view.card, lang) if view and not state.is_alone else [],
     }
 
 

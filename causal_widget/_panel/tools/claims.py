@@ -9,13 +9,15 @@ from ..._drawing import summary
 from ..._drawing.view import View
 from ..._scores.evidence import EvidenceSection
 from ..._scores.fit_words import claim_in_words, fit_section, strength, taken_out, verdict_in_words
-from ..._scores.fits import Claim, Verdict
+from ..._scores.fits import Claim, Fit, Verdict
+from ..._scores.pair import AlignedPair
 from ..action import Context, Download, quiet_action
 from ..cache import Cache
 from ..results.check import ShownCheck
 from ..saved.encoder import as_json
 from ..state import State
 from ..types import Pager, page_of
+from . import question
 
 _MOST_POINTS = 600
 
@@ -29,6 +31,7 @@ class ClaimCell(TypedDict):
 class ClaimRow(TypedDict):
     ends: tuple[str, str]
     sides: list[ClaimCell | None]
+    remark: str
 
 
 class ShownClaim(TypedDict):
@@ -40,19 +43,23 @@ class ShownClaim(TypedDict):
     takenOut: str
 
 
-class ClaimListing(TypedDict):
-    """When a pair is chosen, this has its claims, whose plots the browser then asks for."""
+class PairClaims(TypedDict):
+    """These are the claims on a card, whose plots the browser then asks for."""
 
-    listing: Literal["claims"]
-    caption: str
-    rows: list[ClaimRow]
-    pager: Pager
-    chosen: list[ShownClaim]
+    sides: list[ShownClaim]
     # Changes whenever the plots would. It is blank without data, and `noData` then says so.
     plots: str
     noData: str
     # What a plot of bars has on its y axis.
     barsLabel: str
+
+
+class ClaimListing(TypedDict):
+    listing: Literal["claims"]
+    caption: str
+    about: str
+    rows: list[ClaimRow]
+    pager: Pager
 
 
 class FitSection(TypedDict):
@@ -80,11 +87,17 @@ def fits_section(check: ShownCheck, state: State, cache: Cache) -> FitSection:
     }
 
 
-def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
-    pair, lang, check = view.pair, state.language, ShownCheck.held_by(state)
+def _fits(state: State, pair: AlignedPair) -> tuple[ShownCheck, list[Fit]]:
+    check = ShownCheck.held_by(state)
     assert check is not None
-    fits = [check.fit(state, *side).spelled_as(pair.reference.nodes) for side in state.sides]
-    ranked = sorted((claim for fit in fits for claim in fit.claims), key=lambda c: c.rank)
+    return check, [check.fit(state, *side).spelled_as(pair.reference.nodes) for side in state.sides]
+
+
+def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
+    lang, fits = state.language, _fits(state, view.pair)[1]
+    shifts, sentences = question.by_repairs(state, cache)
+    every = (claim for fit in fits for claim in fit.claims)
+    ranked = sorted(every, key=lambda claim: (-shifts.get(claim.ends, 0), claim.rank))
     if (focus := state.chosen.focus) is not None:
         ranked = [claim for claim in ranked if focus in (claim.source, claim.target)]
     firsts = {claim.ends: claim for claim in reversed(ranked)}
@@ -92,33 +105,40 @@ def claim_listing(state: State, cache: Cache, view: View) -> ClaimListing:
     shown, pager = page_of(len(pairs), state.tools.page)
     caption = [say("check.pairs", lang, count=len(pairs))]
     caption += [] if focus is None else [say("scene.rows_at", lang, name=focus)]
-    chosen: list[ShownClaim] = []
-    if len(ends := frozenset(state.chosen.selection)) == 2:
-        for title, fit in zip(pair.titles, fits, strict=True):
-            own = fit.by_pair.get(ends)
-            lacking = translate(fit.error, lang) if fit.error else say("check.no_claim", lang)
-            chosen.append(
-                {
-                    "graph": translate(title, lang),
-                    "claim": claim_in_words(own, lang) if own else lacking,
-                    "verdict": own.verdict if own else None,
-                    "result": verdict_in_words(own, lang) if own else "",
-                    "takenOut": taken_out(own, lang) if own else "",
-                }
-            )
     return {
         "listing": "claims",
         "caption": " · ".join(caption),
+        "about": " ".join(translate(sentence, lang) for sentence in sentences),
         "rows": [
             {
                 "ends": (claim.source, claim.target),
                 "sides": [_cell(f.by_pair.get(claim.ends), claim.source, lang) for f in fits],
+                "remark": say("card.moves", lang) if claim.ends in shifts else "",
             }
             for claim in pairs[shown]
         ],
         "pager": pager,
-        "chosen": chosen,
-        "plots": f"{id(check)} {state.chosen.selection} {chosen}" if check.holds_data else "",
+    }
+
+
+def pair_claims(state: State, pair: AlignedPair) -> PairClaims:
+    (check, fits), lang = _fits(state, pair), state.language
+    sides: list[ShownClaim] = []
+    for title, fit in zip(pair.titles, fits, strict=False):
+        own = fit.by_pair.get(frozenset(state.chosen.selection))
+        lacking = translate(fit.error, lang) if fit.error else say("check.no_claim", lang)
+        sides.append(
+            {
+                "graph": translate(title, lang),
+                "claim": claim_in_words(own, lang) if own else lacking,
+                "verdict": own.verdict if own else None,
+                "result": verdict_in_words(own, lang) if own else "",
+                "takenOut": taken_out(own, lang) if own else "",
+            }
+        )
+    return {
+        "sides": sides,
+        "plots": f"{id(check)} {state.chosen.selection} {sides}" if check.holds_data else "",
         "noData": "" if check.holds_data else say("check.saved_only", lang),
         "barsLabel": say("check.above_expected", lang, name="{name}"),
     }
@@ -145,7 +165,7 @@ def pair_plots(state: State, context: Context, ends: tuple[str, str]) -> Downloa
     plots: list[PairPlot | None] = []
     for name, threshold in state.sides:
         fit, scope = check.fit(state, name, threshold), check.scope(state)
-        is_known = not fit.error and all(map(scope.holds, ends))
+        is_known = not fit.error and all(map(scope.holds, ends)) and ends[0] != ends[1]
         found = check.checker.plot(fit, scope, ends, _MOST_POINTS) if is_known else None
         plots.append(found[1] if found else None)
     return Download(state, "plots.json", as_json(plots))

@@ -36,7 +36,7 @@ def with_data(state: State, file: str, content: bytes) -> State:
     matched = table_in(state) or table
     lacks_columns = any(matched.columns_for(graph)[1] for graph in shown.values())
     if lacks_columns:
-        state = state.changed(tool="graphs", section="data", page=0)
+        state = state.with_tool("graphs", section="data")
     key = "check.added" if shown and not lacks_columns else "table.added"
     said = Message(key, file=quote(file), rows=table.rows)
     return state.changed(truth=truth).with_alert(Alert(said))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal, TypedDict, get_args
+from typing import Literal, TypedDict
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ..results.check import ShownCheck
 from ..stage import focus, show_all, timeout
 from ..state import Listing, Order, State
 from ..types import ROWS_PER_PAGE, Option, Pager, page_of
+from . import question
 from .claims import ClaimListing, claim_listing
 from .effect import EffectQuestion, effect_question, trace
 from .order import Harm, curing, harm, listed_rows, matching_nodes, orders_for
@@ -91,7 +92,7 @@ class DifferencesTool(TypedDict):
 
 @quiet_action
 def open_listing(state: State, context: Context, listing: Listing) -> State:
-    state = state.changed(tool="differences", listing=listing, page=0, tracing=False)
+    state = state.with_tool("differences", listing=listing, tracing=False)
     if listing != "effect":
         return state
     reference = context.cache.shown(state).pair.reference
@@ -129,13 +130,11 @@ def show_cell(state: State, context: Context, cell: tuple[Of | By, str, str] | N
 
 @action
 def select(state: State, context: Context, ends: tuple[str, str] | None) -> State:
-    """Choose a pair of nodes, and turn the table of differences to it."""
+    """Open a pair's card, and turn the table of differences under it to that pair."""
     pair = context.cache.shown(state).pair
     if ends is None or not all(name in pair.index for name in ends):
         return state.changed(selection=())
     state = state.changed(selection=ends, effect=None)
-    if ShownCheck.is_shown(state) and state.tools.tool is None:
-        return state.changed(tool="differences", listing="claims")
     if not state.tools.shows("edges"):
         return state
     found = np.flatnonzero(listed_rows(state, context.cache) == pair.row_of(*ends))
@@ -151,12 +150,19 @@ def find(state: State, context: Context, query: str, choose: bool = False) -> St
     return state
 
 
+def offered_listings(state: State) -> list[Listing]:
+    """Without a true graph, the effect matters more than the counts of errors."""
+    claims: list[Listing] = ["claims"] if ShownCheck.is_shown(state) else []
+    if state.is_alone:
+        return [*claims, "effect"]
+    if state.compared.truth:
+        return [*claims, "edges", "confusion", "breakdown", "effect"]
+    return [*claims, "edges", "effect", "confusion", "breakdown"]
+
+
 def differences_tool(state: State, cache: Cache, view: View) -> DifferencesTool:
     content = _LISTINGS[state.tools.listing](state, cache, view)
-    listings = [
-        name for name in get_args(Listing) if name != "claims" or ShownCheck.is_shown(state)
-    ]
-    return {"tool": "differences", "listings": listings, "content": content}
+    return {"tool": "differences", "listings": offered_listings(state), "content": content}
 
 
 def _edges(state: State, cache: Cache, view: View) -> EdgeListing:
@@ -171,13 +177,22 @@ def _edges(state: State, cache: Cache, view: View) -> EdgeListing:
         parts.append(say("scene.rows_at", lang, name=state.chosen.focus))
     card, listed = view.card, summary.pair_rows(pair, rows[shown], lang)
     known = harm(cache, card) if state.tools.order == "harm" else None
-    cures = curing(state, cache, card)
+    cures, shifts = curing(state, cache, card), question.on_screen(state, cache)
     cure = say(
         "adjustment.cure", lang, exposure=state.chosen.exposure, outcome=state.chosen.outcome
     )
     for row in listed:
         if row["row"] in cures:
             row["remarks"].append(cure)
+        if frozenset(row["ends"]) in shifts:
+            row["remarks"].append(say("card.moves", lang))
+    about = _about_harm(known, card, lang) if known else ""
+    if (
+        not shifts
+        and question.has_estimate(state)
+        and 0 < card.value("shd") <= question.MOST_DIFFERENCES
+    ):
+        about = f"{say('card.no_difference_moves', lang)} {about}".strip()
     return {
         "listing": "edges",
         "query": state.tools.query,
@@ -185,7 +200,7 @@ def _edges(state: State, cache: Cache, view: View) -> EdgeListing:
         "caption": " · ".join([say("scene.rows", lang, count=len(rows)), *parts]),
         "orders": orders_for(state, card),
         "order": state.tools.order,
-        "about": _about_harm(known, card, lang) if known else "",
+        "about": about,
         "isCostly": state.tools.order == "harm" and known is None,
         "rows": [_remarked(row, known, card) for row in listed],
         "pager": pager,

@@ -1,40 +1,51 @@
-"""The Edit tool: changes to a copy of the estimate, and what a click in the picture means."""
+"""The Edit tool: changes to a copy of either graph, and what a click in the picture means."""
 
 from dataclasses import replace
 from typing import Literal, TypedDict, get_args
 
-import numpy as np
-
 from ..._base.errors import graph_error
-from ..._base.messages import Message, listing, quote, say
+from ..._base.messages import Message, quote, say
 from ..._drawing import summary
 from ..._drawing.view import View
-from ..._graph import marks
+from ..._graph import editing
 from ..._graph.cpdag import find_cycle
-from ..._graph.edges import Edges
-from ..._graph.hidden_nodes import hiding
+from ..._graph.editing import NamedEdge
 from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
-from ..._graph.nodes import respell
+from ..._scores.evidence import Side
+from ..._scores.fits import readable_strength
+from .. import copies
 from ..action import Context, action
-from ..entries import History, from_edits, unused_name
-from ..notices import notice, to_exact
+from ..decisions import differing_pairs
+from ..entries import History, Version
+from ..notices import Private, call, fix, notice, to_exact
+from ..results.check import ShownCheck
 from ..stage import focus, pick
 from ..state import EditMode, Mark, State
-from ..types import Notice
+from ..types import Fix, Notice
+from .columns import table_in
 from .differences import select
 from .effect import trace
+from .question import in_brief
 from .quiz import mark_pair
 
 Change = Literal["add", "set", "reverse", "delete"]
 
-_MOST_STEPS = 500
-_MOST_REMEMBERED_EDGES = 5_000_000
+_CHANGES = {
+    "add": editing.with_added,
+    "reverse": editing.with_reversed,
+    "delete": editing.with_removed,
+}
+_MOST_COLUMNS = 500
 
 
 class EditTool(TypedDict):
     tool: Literal["edit"]
     editing: bool
+    # The buttons that start to edit a side.
+    starts: list[Fix]
+    # The table's columns that are no node yet.
+    columns: list[str]
     refusal: Notice | None
     mode: EditMode
     mark: Mark
@@ -46,101 +57,21 @@ class EditTool(TypedDict):
     headline: list[str]
 
 
-def editable_copy(graph: MarkedGraph) -> MarkedGraph:
-    """The same marks, without the weights and notes that edits would make untrue."""
-    return MarkedGraph(
-        replace(graph.nodes, complete=True), Edges(graph.edges.keys), roles=graph.roles
-    )
-
-
-def with_roles_of(version: MarkedGraph, now: MarkedGraph) -> MarkedGraph:
-    """Undo and Redo change edges, and leave hidden what is hidden now."""
-    same_size = version.nodes.count == now.nodes.count
-    index = [i if same_size else version.nodes.index.get(n, -1) for i, n in enumerate(now.names)]
-    return replace(version, roles=now.roles.renumber(np.array(index, dtype=np.int64)))
-
-
-def after_step(history: History, before: MarkedGraph) -> History:
-    """The history once `before` has been changed. The oldest steps make way."""
-    room = min(_MOST_STEPS, max(1, _MOST_REMEMBERED_EDGES // max(1, len(before.edges))))
-    return History(history.original, (*history.past, before)[-room:])
-
-
-def edge_named(graph: MarkedGraph, source: str, target: str, mark: str) -> Edges:
-    """One edge, whose ends may be typed in any case, width or spacing."""
-    ends = [respell([name], graph.nodes).get(name, name) for name in (source, target)]
-    index = graph.nodes.index
-    if unknown := [name for name in ends if name not in index]:
-        raise graph_error("error.no_such_nodes", names=listing(unknown), nodes=listing(graph.names))
-    return Edges.build([index[ends[0]]], [index[ends[1]]], [marks.KIND[mark]])
-
-
-def edited(graph: MarkedGraph, change: Change, source: str, target: str, mark: str) -> MarkedGraph:
-    """Add an edge, set the only edge of a pair, or reverse or delete an edge.
-
-    To reverse or delete on a pair that has several edges, `mark` says which.
-    """
-    edges, named = graph.edges, edge_named(graph, source, target, mark)
-    old = edges.on_pairs(named.pair)[0]
-    if change == "add" and mark == "-->":
-        # An arrow orients an undecided edge, and makes a two-cycle with an opposite arrow.
-        old = old.select(~np.isin(old.kind, (marks.FORWARD, marks.BACKWARD, marks.BIDIRECTED)))
-    if change in ("add", "set"):
-        return replace(graph, edges=edges.without(old).joined(named))
-    if not len(old):
-        raise graph_error("error.no_edge", a=quote(source), b=quote(target))
-    if not len(named.without(old)):
-        old = named
-    else:  # an arrow that points the other way is another edge
-        arrow, circled = (edge_named(graph, target, source, each) for each in ("-->", "o->"))
-        if not len(old := old.without(arrow).without(circled)):
-            raise graph_error("error.other_way", a=quote(source), b=quote(target))
-    if change == "delete":
-        return replace(graph, edges=edges.without(old))
-    mirrored = old.with_kinds(marks.MIRROR[old.kind])
-    if not len(mirrored.without(old)):
-        raise graph_error("error.no_direction", a=quote(source), b=quote(target))
-    return replace(graph, edges=edges.without(old).joined(mirrored))
-
-
-def _drawn_estimate(state: State, context: Context) -> MarkedGraph:
-    """Use the common nodes, so that a node which only the reference has can get an edge too."""
-    pair = context.cache.shown(state).pair
-    if pair.level is not EXACT:
-        raise graph_error("error.edit_level", level=Message(f"level.{state.compared.level}"))
-    return hiding(pair.estimate, pair.hidden)
-
-
-def _history(state: State) -> tuple[MarkedGraph, History]:
-    history = state.entries[state.compared.estimate].history if state.compared.estimate else None
-    if history is None:
-        raise graph_error("error.not_a_copy")
-    return state.graphs[str(state.compared.estimate)], history
-
-
-def _with_copy(state: State, graph: MarkedGraph, history: History) -> State:
-    name = str(state.compared.estimate)
-    given = state.entries[name].given if name in state.entries else None
-    state = state.with_entries({name: from_edits(graph, history, given)})
-    return state.changed(selection=())
-
-
 @action
-def start_editing(state: State, context: Context) -> State:
-    copy = editable_copy(_drawn_estimate(state, context))
-    title = say("scene.edited", state.language, name=state.compared.estimate)
-    name = unused_name(title, state.entries)
-    state = state.changed(estimate=name, tool="edit", only=None, focus=None)
-    return _with_copy(state, copy, History(copy))
+def start_editing(state: State, context: Context, side: Side = "estimate") -> State:
+    return copies.with_copy_of(state, context.cache, side).with_tool("edit", selection=())
 
 
 @action
 def open_edit(state: State, context: Context, name: str) -> State:
-    """Only a copy of the graph on the right can be edited, and only at level exact."""
-    if name != state.compared.estimate:
-        state = pick(state, context, "estimate", name)
-    state = state.changed(tool="edit", level=EXACT.name)
-    return state if state.is_editing else start_editing(state, context)
+    """Only a copy can be edited, and only at level exact."""
+    state = state if name in state.shown else pick(state, context, "estimate", name)
+    side: Side = "estimate" if name == state.compared.estimate else "reference"
+    return start_editing(state.changed(level=EXACT.name), context, side)
+
+
+def _drawn_copy(state: State, context: Context) -> MarkedGraph:
+    return copies.drawn(state, context.cache, copies.working_copy(state)[0])
 
 
 @action
@@ -152,45 +83,77 @@ def choose_edit(state: State, context: Context, mode: EditMode, mark: Mark) -> S
 def edit(
     state: State, context: Context, change: Change, source: str, target: str, mark: Mark = "-->"
 ) -> State:
-    before, history = _history(state)
-    drawn = _drawn_estimate(state, context)
-    graph = editable_copy(edited(drawn, change, source, target, mark))
-    if graph == drawn:
-        return state.changed(selection=())
-    # A filter could hide the very edge that was just made.
-    return _with_copy(state.changed(only=None), graph, after_step(history, before))
+    """To reverse or delete on a pair that has several edges, `mark` says which."""
+    before, edge = _drawn_copy(state, context), NamedEdge(source, target, mark)
+    if change == "set":
+        graph = editing.with_marks(before, source, target, mark)
+    else:
+        is_named = change == "add" or not len(editing.located(before, edge).without(before.edges))
+        graph = _CHANGES[change](before, edge if is_named else NamedEdge(source, target))
+    state = state.changed(selection=())
+    if graph == before:
+        return state
+    # The reason for what the pair had is no reason for what it has now.
+    ends, reasons = (
+        {editing.spelled(graph, name) for name in edge[:2]},
+        copies.working_copy(state)[1].reasons,
+    )
+    return copies.with_step(
+        state, graph, {pair: why for pair, why in reasons.items() if pair != ends}
+    )
+
+
+@action
+def add_node(state: State, context: Context, name: str) -> State:
+    before = _drawn_copy(state, context)
+    if (graph := editing.with_nodes(before, [name.strip()])) is before:
+        raise graph_error("card.has_node", name=quote(editing.spelled(before, name.strip())))
+    state = copies.with_step(state, graph, copies.working_copy(state)[1].reasons)
+    context.cache.card(state)  # which refuses a node that would keep the two from being compared
+    return state
 
 
 @action
 def undo(state: State, context: Context) -> State:
-    graph, history = _history(state)
+    _, now, history = copies.working_copy(state)
     if not history.past:
         return state
-    earlier = replace(history, past=history.past[:-1], future=(*history.future, graph))
-    return _with_copy(state, with_roles_of(history.past[-1], graph), earlier)
+    earlier = replace(history, past=history.past[:-1], future=(*history.future, now))
+    return _stepped(state, now, history.past[-1], earlier)
 
 
 @action
 def redo(state: State, context: Context) -> State:
-    graph, history = _history(state)
+    _, now, history = copies.working_copy(state)
     if not history.future:
         return state
-    later = replace(history, past=(*history.past, graph), future=history.future[:-1])
-    return _with_copy(state, with_roles_of(history.future[-1], graph), later)
+    later = replace(history, past=(*history.past, now), future=history.future[:-1])
+    return _stepped(state, now, history.future[-1], later)
+
+
+def _stepped(state: State, now: Version, version: Version, history: History) -> State:
+    """An open card goes to the pair that the step concerns."""
+    pairs = [ends for ends, _ in now.reasons.items() ^ version.reasons.items()]
+    pairs += differing_pairs(now.graph, version.graph)
+    selection = state.chosen.selection if state.has_card else ()
+    if selection and pairs and frozenset(selection) not in pairs:
+        selection = min(pairs[0]), max(pairs[0])
+    state = state.changed(selection=selection)
+    return copies.with_version(state, copies.with_roles_of(version, now.graph), history)
 
 
 @action
 def reset(state: State, context: Context) -> State:
-    """Back to the copy as it was made. This can be undone too."""
-    graph, history = _history(state)
-    if graph == history.original:
+    """Go back to the copy as it was made. This can be undone too."""
+    _, now, history = copies.working_copy(state)
+    if now == (first := Version(history.original, {})):
         return state
-    return _with_copy(state, with_roles_of(history.original, graph), after_step(history, graph))
+    return copies.with_step(state.changed(selection=()), *copies.with_roles_of(first, now.graph))
 
 
 @action
 def tap_node(state: State, context: Context, name: str | None, editable: bool) -> State:
-    """A click on a node or the background. `editable` says that the view holds the estimate."""
+    """A click on a node or the background. `editable` says that the view holds the copy."""
     if state.tools.shows("effect") and name is not None and None in state.chosen.ends:
         exposure, outcome = state.chosen.ends
         ends = (name, outcome) if exposure is None else (exposure, name)
@@ -205,7 +168,7 @@ def tap_node(state: State, context: Context, name: str | None, editable: bool) -
         return state.changed(selection=())
     if len(state.chosen.selection) == 1:
         return edit(state, context, "add", state.chosen.selection[0], name, state.tools.mark)
-    _drawn_estimate(state, context)  # an edit that cannot be made is refused at its start
+    _drawn_copy(state, context)  # an edit that cannot be made is refused at its start
     return state.changed(selection=(name,))
 
 
@@ -230,27 +193,54 @@ def tap_cell(state: State, context: Context, row: str, column: str) -> State:
         return select(state, context, None if is_chosen else (row, column))
     if state.tools.edit_mode != "add":
         return edit(state, context, state.tools.edit_mode, row, column)
-    graph = _drawn_estimate(state, context)
-    is_new = len(edge_named(graph, row, column, state.tools.mark).without(graph.edges))
+    graph = _drawn_copy(state, context)
+    is_new = len(
+        editing.located(graph, NamedEdge(row, column, state.tools.mark)).without(graph.edges)
+    )
     return edit(state, context, "add" if is_new else "delete", row, column, state.tools.mark)
 
 
 def edit_tool(state: State, view: View) -> EditTool:
-    pair, lang, name = view.pair, state.language, str(state.compared.estimate)
-    history = state.entries[name].history
-    cycle = history and find_cycle(pair.given.estimate.edges, pair.nodes)
+    pair, lang, side = view.pair, state.language, state.edited_side
+    _, now, history = copies.working_copy(state) if side else (None, None, None)
+    cycle = side and find_cycle(getattr(pair.given, side).edges, pair.nodes)
     why = say("error.edit_level", lang, level=Message(f"level.{state.compared.level}"))
-    refusal = notice(why, *to_exact(state), severity="warning")
+    starts = []
+    for each, (name, _) in zip(get_args(Side), state.sides, strict=False):
+        label = "card.edit_on" if state.entries[name].history else "card.edit_copy"
+        if each != side:
+            starts.append(fix(state, label, call("start_editing", side=each), name=name))
+    names = table.nodes.names if (table := table_in(state)) else ()
+    columns: list[str] = [Private(name, "") for name in names if name not in pair.index]
     return {
         "tool": "edit",
-        "editing": history is not None,
-        "refusal": None if pair.level is EXACT else refusal,
+        "editing": side is not None,
+        "starts": starts[::-1],
+        "columns": columns[:_MOST_COLUMNS],
+        "refusal": None
+        if pair.level is EXACT
+        else notice(why, *to_exact(state), severity="warning"),
         "mode": state.tools.edit_mode,
         "mark": state.tools.mark,
         "marks": list(get_args(Mark)),
         "canUndo": bool(history and history.past),
         "canRedo": bool(history and history.future),
-        "canReset": bool(history and history.original != state.graphs[name]),
+        "canReset": bool(history and now != (history.original, {})),
         "cycle": say("scene.cycle", lang, cycle=cycle) if cycle else "",
-        "headline": summary.headline(view.card, lang),
+        "headline": _fit_in_figures(state, side) or summary.headline(view.card, lang),
     }
+
+
+def _fit_in_figures(state: State, side: Side | None) -> list[str]:
+    if side is None or (check := ShownCheck.held_by(state)) is None or not check.holds_data:
+        return []
+    name, lang = state.choice(side), state.language
+    fit = check.fit(state, name, 0)
+    figures = {"misfit": readable_strength(fit.misfit)}
+    figures |= {key: f"{fit.figures[key]:,}" for key in ("contradicted", "unsupported")}
+    texts = [
+        f"{say(f'ui.fit_{key}', lang)} {'–' if fit.error else own}" for key, own in figures.items()
+    ]
+    if len(estimates := check.estimates(state, name, 0)) == 1:
+        texts[-1] = f"{say('card.effect_figure', lang)} {in_brief(estimates, lang)}"
+    return texts

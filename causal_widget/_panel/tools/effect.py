@@ -18,6 +18,7 @@ from ..stage import show_all
 from ..state import State
 from ..types import Fix, Notice
 from .adjust import nodes_to_choose_from
+from .question import answer
 
 
 class AdjustmentSet(TypedDict):
@@ -50,6 +51,7 @@ class EffectQuestion(TypedDict):
     sets: list[AdjustmentSet]
     remarks: list[str]
     # From the data, if there are any.
+    answer: str
     estimates: list[EstimateRow]
 
 
@@ -98,6 +100,7 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
         "isSound": False,
         "sets": [],
         "remarks": [],
+        "answer": answer(state),
         "estimates": _estimates(state, view),
     }
     if isinstance(found, str):
@@ -107,7 +110,7 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
         shown = spotlight.shown_set(state, found) if state.chosen.tracing else None
         question["verdict"] = translate(found.headline, lang)
         question["isSound"] = found.is_right or found.verdict == "no_set"
-        for (name, _), model in zip(state.sides, found.models, strict=True):
+        for (name, _), model in zip(state.sides, found.models, strict=False):
             question["fixes"] = [to_edit(state, name)] if model.to_orient else question["fixes"]
         remarks = [
             r for r in found.remarks if found.verdict != "no_effect" or "reference_" not in r.key
@@ -124,7 +127,15 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
             for i, nodes in enumerate(found.sets.estimate)
             if found.telling_set is not None  # an estimate that sees no effect adjusts for nothing
         ]
+        if view.pair.is_alone:  # there is no other graph to hold its sets against
+            question["verdict"], question["remarks"] = _alone(found, lang), []
     return question
+
+
+def _alone(found: Adjustment, lang: str) -> str:
+    ends = {"exposure": found.names[found.exposure], "outcome": found.names[found.outcome]}
+    key = {"no_effect": "card.no_path", "no_set": "card.no_set", "unoriented": "card.unoriented"}
+    return say(key.get(found.verdict, "card.sets"), lang, **ends)
 
 
 def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
@@ -133,7 +144,7 @@ def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
         name = next(end for end in ends if pair.index[str(end)] in pair.hidden)
         return [fix(state, "fix.unhide", call("hide_node", name=name, hidden=False), name=name)]
     if cause == "error.effect_needs_dags":
-        for (name, _), graph in zip(state.sides, pair.graphs, strict=True):
+        for (name, _), graph in zip(state.sides, pair.graphs, strict=False):
             if fault := why_no_model(graph, pair.timing):
                 return [to_edit(state, name)] if fault[1].key != "adjustment.fix_selected" else []
     return to_exact(state) if cause == "error.effect_level" else []
@@ -141,7 +152,7 @@ def _ways_on(state: State, view: View, cause: str) -> list[Fix]:
 
 def _estimates(state: State, view: View) -> list[EstimateRow]:
     check, lang, rows = ShownCheck.held_by(state), state.language, list[EstimateRow]()
-    for title, side in zip(view.pair.titles, state.sides, strict=True):
+    for title, side in zip(view.pair.titles, state.sides, strict=False):
         estimates = check.estimates(state, *side) if check else ()
         for _, own in groupby(estimates, lambda each: each.given):
             alike = list(own)

@@ -281,7 +281,7 @@ def inspect(state: State, context: Context, name: str | None, control: str = "")
     if name is not None:
         entry_called(state, name)
     page = list(state.entries).index(name) // ROWS_PER_PAGE if name else state.tools.page
-    return state.changed(tool="graphs", section="files", inspected=name, page=page)
+    return state.with_tool("graphs", section="files", inspected=name, page=page)
 
 
 @action
@@ -310,7 +310,7 @@ def forget_error(state: State, context: Context, name: str) -> State:
 
 @quiet_action
 def open_section(state: State, context: Context, section: Section) -> State:
-    return state.changed(tool="graphs", section=section, page=0)
+    return state.with_tool("graphs", section=section)
 
 
 def graphs_tool(state: State, cache: Cache) -> GraphsTool:

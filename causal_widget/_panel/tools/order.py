@@ -18,6 +18,7 @@ from ..cache import Cache
 from ..memo import Identity, Memo
 from ..spotlight import adjusted
 from ..state import Order, State
+from . import question
 
 # Differences × nodes, up to which harm takes a fraction of a second and is worked out unasked.
 _QUICK_WORK = 2000
@@ -39,6 +40,10 @@ def orders_for(state: State, card: Scorecard) -> list[Order]:
     return orders
 
 
+def _is_quick(card: Scorecard) -> bool:
+    return card.is_quick() and card.value("shd") * card.pair.size <= _QUICK_WORK
+
+
 def harm(memo: Memo, card: Scorecard, *, asked: bool = False) -> Harm | None:
     """A costly harm is None until it has been asked for."""
 
@@ -51,8 +56,7 @@ def harm(memo: Memo, card: Scorecard, *, asked: bool = False) -> Harm | None:
             values[found.rows] = found.values
         return Harm(score, values)
 
-    is_quick = card.is_quick() and card.value("shd") * card.pair.size <= _QUICK_WORK
-    if asked or is_quick or memo.holds("harm", Identity(card)):
+    if asked or _is_quick(card) or memo.holds("harm", Identity(card)):
         return memo.remembered("harm", Identity(card), compute)
     return None
 
@@ -72,7 +76,12 @@ def curing(state: State, memo: Memo, card: Scorecard) -> frozenset[int]:
             return frozenset()
         return frozenset(filter(cures, np.flatnonzero(card.pair.diff.status).tolist()))
 
-    if state.tools.order != "harm" or None in state.chosen.ends or not harm(memo, card):
+    is_wanted = (
+        harm(memo, card)
+        if state.tools.order == "harm"
+        else _is_quick(card) and not question.asked_of(state)
+    )
+    if None in state.chosen.ends or not is_wanted:
         return frozenset()
     return memo.remembered("curing", (Identity(card), state.chosen.ends), compute)
 
@@ -81,10 +90,10 @@ def in_order(rows: Ints, state: State, memo: Memo, card: Scorecard) -> Ints:
     """Undefined values go last, and ties keep their order."""
     if state.tools.order == "weight":
         return rows[np.argsort(-card.pair.weight_gaps[rows], kind="stable")]
+    is_cure = np.isin(rows, list(curing(state, memo, card)))
     if state.tools.order == "harm" and (known := harm(memo, card)):
-        is_cure = np.isin(rows, list(curing(state, memo, card)))
         return rows[np.lexsort((known.repaired[rows], ~is_cure))]
-    return rows
+    return rows[np.argsort(~is_cure, kind="stable")]
 
 
 def matching_nodes(state: State, cache: Cache) -> list[int]:
@@ -121,4 +130,9 @@ def listed_rows(state: State, cache: Cache) -> Ints:
 
     chosen, tools = state.chosen, state.tools
     key = Identity(card), chosen.only, chosen.focus, chosen.cell, tools.query, tools.order
-    return in_order(cache.remembered("rows", key, compute), state, cache, card)
+    rows = in_order(cache.remembered("rows", key, compute), state, cache, card)
+    if state.tools.order == "status" and (shifts := question.on_screen(state, cache)):
+        ends = zip(*(end[rows].tolist() for end in pair.diff.ends), strict=True)
+        moved = [shifts.get(frozenset((pair.nodes[a], pair.nodes[b])), 0) for a, b in ends]
+        rows = rows[np.argsort(np.negative(moved), kind="stable")]
+    return rows

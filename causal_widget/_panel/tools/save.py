@@ -10,8 +10,9 @@ from ..._base.errors import GraphError, GraphWarning, check_option, graph_error
 from ..._base.messages import Message, at, listing, quote, say, translate
 from ..._base.notes import graph_called
 from ..._drawing import export
+from ..._drawing.graph_files import WRITERS
 from ..._drawing.view import View
-from ..._graph.writers import WRITERS, losses
+from ..._graph.writers import losses
 from ..._inputs.knowledge import tetrad_text
 from ..action import Context, Download, quiet_action
 from ..cache import card_against_reference
@@ -26,7 +27,7 @@ from .table_files import TABLE_FILES, offered_tables
 EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
 _NAME_COLUMNS = 50
 
-GRAPH_FORMATS = [".csv", ".txt", ".dot", ".graphml"]
+GRAPH_FORMATS = [".csv", ".txt", ".dot", ".graphml", ".dagitty", ".gml", ".tex"]
 
 
 class SaveTool(TypedDict):
@@ -63,10 +64,16 @@ def file_content(state: State, context: Context, suffix: str, *, every: bool) ->
     if suffix == EXTENSION:
         return encoder.encoded(state)
     current = view_on_screen(state, context)
+    if suffix == ".json" and state.is_alone:
+        raise graph_error("error.nothing_to_save")
     if suffix == ".html":  # a report is explored freely
         view = replace(current.options, spotlight=None, marked=frozenset(), concealed=False)
         current = replace(current, options=view)
-    offered, remarks = _report_pages(state, current) if every and suffix == ".html" else ([], [])
+    offered, remarks = (
+        _report_pages(state, current)
+        if every and suffix == ".html" and not state.is_alone
+        else ([], [])
+    )
     return export.content(suffix, current, state.shown_layout, offered, remarks)
 
 

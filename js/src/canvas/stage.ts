@@ -84,7 +84,7 @@ export class Stage {
     if (chosen(old) !== chosen(state) || state.drawing !== old?.drawing) this.markSelection();
     if (chosen(old) !== chosen(state) || mustFit) this.seek();
     this.views.forEach((view, side) => {
-      view?.cy.autoungrabify(state.sketching !== null && this.holdsEstimate(side));
+      view?.cy.autoungrabify(state.sketching !== null && this.holdsCopy(side));
     });
   }
 
@@ -105,8 +105,9 @@ export class Stage {
     );
   }
 
-  private holdsEstimate(side: number): boolean {
-    return side === 1 || this.state?.drawing?.scene.view === "overlay";
+  private holdsCopy(side: number): boolean {
+    const edited = this.state?.status.editedSide === "reference" ? 0 : 1;
+    return side === edited || this.state?.drawing?.scene.view === "overlay";
   }
 
   private zoomed(zoom: number): void {
@@ -205,10 +206,17 @@ export class Stage {
     });
     cy.on("tap", ({ target: tapped, originalEvent }: EventObject) => {
       if (originalEvent?.detail > 1) return; // the second half of a double click
-      const editable = this.holdsEstimate(side);
+      const editable = this.holdsCopy(side);
       if (tapped !== cy && tapped.isEdge()) {
-        const { source, target, mark, side } = tapped.data();
-        send({ action: "tap_edge", source, target, mark, editable: side !== "reference" });
+        const { source, target, mark, side, status } = tapped.data();
+        const isOwn = side === "both" || side === this.state?.status.editedSide;
+        send({
+          action: "tap_edge",
+          source,
+          target,
+          mark,
+          editable: isOwn && status !== "contradicted",
+        });
       } else if (tapped !== cy) send({ action: "tap_node", name: tapped.id(), editable });
       else if (this.hasChoice()) {
         send({ action: "tap_node", name: null, editable });

@@ -176,9 +176,11 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
     ...reasons("tp", "fp", "fn", "tn"),
   ];
   const parts: Filter[] = ["added", "removed", "reversed", "changed"];
-  return h(
-    "div",
-    {},
+  const large =
+    sheet.hasTruth && !sheet.isAlone ? [] : sheet.sections.flatMap((own) => own.large ?? []);
+  const figure = ([label, text]: [string, string]) =>
+    h("div", {}, h("span", {}, label), " ", h("b", {}, text));
+  const opening = [
     h(
       "header",
       {},
@@ -186,9 +188,16 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
       plainButton(options.close, close, "×"),
     ),
     h("div", {}, ...sheet.caveats.map(caveat)),
+    large.length > 0 && h("div", { class: "cw-cards" }, ...large.map(figure)),
     ...sheet.sections.flatMap((own) => [h("h3", {}, own.heading), sectionTable(own, say)]),
+  ];
+  if (sheet.isAlone) return h("div", {}, ...opening);
+  return h(
+    "div",
+    {},
+    ...opening,
     sheet.sections.length > 0 && h("h3", {}, say("fit_comparison")),
-    h("div", { class: "cw-cards" }, ...sheet.headline.map(card)),
+    h("div", { class: large.length > 0 ? "cw-parts" : "cw-cards" }, ...sheet.headline.map(card)),
     h("div", { class: "cw-parts" }, ...parts.map(part)),
     sheet.asClasses && h("p", { class: "cw-classes" }, sheet.asClasses),
     ...reasons(...sheet.headline),

@@ -15,6 +15,8 @@ export interface Local {
   hovered: number | null;
   /** The plots of the chosen pair. They hold rows of data, so they are no part of the screen. */
   plots: { key: string; found: (PairPlot | null)[] } | null;
+  /** The reasons that are being typed on cards, by pair. */
+  reasons: Record<string, string | undefined>;
   uploading: string | null;
   uploadErrors: string[];
   /** How long the kernel has been keeping us waiting. */
@@ -29,6 +31,7 @@ export const INITIAL: Local = {
   notesOpen: false,
   hovered: null,
   plots: null,
+  reasons: {},
   uploading: null,
   uploadErrors: [],
   waited: "no",

@@ -46,7 +46,8 @@ function stepThroughEdits({ screen, send }: Context, event: KeyboardEvent): void
   // A text field undoes its own typing, except in the form that makes edits.
   if (!action || (target.matches(TEXT_FIELD) && !target.closest(".cw-edit-form"))) return;
   event.preventDefault();
-  if (screen.status.editing) send({ action });
+  if (screen.status.editing || (screen.tool?.tool === "card" && screen.status.editedSide))
+    send({ action });
 }
 
 /** Escape cancels what is half done, and otherwise leaves the panel for its cell. */
@@ -54,6 +55,7 @@ function backOut({ root, screen, local, kernel, stage, send, change }: Context):
   const { editing, selection } = screen.status;
   if (stage.cancelSketch()) return;
   if (local.notesOpen) change({ notesOpen: false });
+  else if (screen.tool?.tool === "card" && kernel.isLive) send({ action: "select", ends: null });
   else if (editing === "add" && kernel.isLive && (selection.length === 1 || kernel.isBusy)) {
     send({ action: "select", ends: null });
   } else {

@@ -8,6 +8,7 @@ import { folded, inSight } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { Drawing, EffectEntry, Notice } from "../common/types";
 import { adjustTool } from "../tools/adjust";
+import { pairCard } from "../tools/card";
 import { differencesTool } from "../tools/differences";
 import { editTool } from "../tools/edit";
 import { graphsTool } from "../tools/graphs";
@@ -39,7 +40,11 @@ export function layout(context: Context): Child[] {
         say("quiz_hidden"),
         h("span", { class: "cw-total cw-basis" }, `${say("level")}: ${drawing.legend.basis}`),
       ),
-    drawing && !status.concealed && legend(drawing, status.only, isolate, chrome.styles, say),
+    drawing &&
+      !status.concealed &&
+      (drawing.isAlone
+        ? loneLine(context, drawing)
+        : legend(drawing, status.only, isolate, chrome.styles, say)),
     inSight(allNotices(context), ifLive(context, fixer(context)), say),
     footer(context),
     tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
@@ -74,6 +79,21 @@ function pictures(context: Context, drawing: Drawing): View {
       tapCell: ([row, column]) => send({ action: "tap_cell", row, column }),
     });
   return cover(drawing, zoomButtons(root, isMatrix ? null : stage.viewport, say), cells);
+}
+
+/** A lone graph has no differences for a legend to count. */
+function loneLine(context: Context, { legend }: Drawing): View {
+  const { say } = context;
+  return h(
+    "div",
+    { class: "cw-legend" },
+    plainButton(
+      ifLive(context, () => chooseFiles(context)),
+      { class: "cw-link" },
+      say("add_second"),
+    ),
+    h("span", { class: "cw-total cw-basis" }, `${say("level")}: ${legend.basis}`),
+  );
 }
 
 function emptyStage(context: Context): View {
@@ -137,7 +157,12 @@ function footer(context: Context): View {
           button(say("save_panel"), panelSaver(context)),
         ),
     ),
-    tabs(status.tools, tool?.tool ?? null, ifLive(context, open), say),
+    tabs(
+      status.tools,
+      tool?.tool === "card" ? tool.under : (tool?.tool ?? null),
+      ifLive(context, open),
+      say,
+    ),
   );
 }
 
@@ -154,6 +179,8 @@ function toolContent(context: Context): Child[] {
       return graphsTool(context, tool);
     case "save":
       return saveTool(context, tool);
+    case "card":
+      return pairCard(context, tool);
     case "quiz":
       return quizTool(context, tool);
     case undefined:

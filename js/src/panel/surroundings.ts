@@ -56,6 +56,7 @@ export function mirror({ root, screen, local, say, highlight, isStale, kernel }:
     waiting: local.waited !== "no",
     dead: !kernel.isLive,
     concealed: status.concealed,
+    alone: drawing?.isAlone ?? false,
   };
   for (const [name, on] of Object.entries(flags)) root.toggleAttribute(`data-${name}`, on);
   root.setAttribute("aria-busy", String(isStale || kernel.isBusy || local.uploading !== null));

@@ -89,11 +89,11 @@ export function layout(context: Context): Child[] {
     isolate(on ? "shd" : null),
   );
   return [
-    controls(context),
+    drawing.isAlone ? loneControls(context, page) : controls(context),
     h("div", { class: "cw-stage", onclick, ref }),
     cover(drawing, zoomButtons(root, isMatrix ? null : figures, say), cells),
     keyLine(drawing, state.highlight),
-    legend(drawing, state.only, isolate, chrome.styles, say),
+    !drawing.isAlone && legend(drawing, state.only, isolate, chrome.styles, say),
     inSight(notices, null, say),
     h(
       "div",
@@ -105,7 +105,7 @@ export function layout(context: Context): Child[] {
         caption(drawing, chrome, narrowing, say),
       ),
       tabs(
-        ["differences"],
+        drawing.isAlone ? [] : ["differences"],
         state.toolOpen ? "differences" : null,
         (tool) => change({ toolOpen: tool !== null }),
         say,
@@ -128,6 +128,17 @@ export function layout(context: Context): Child[] {
       errors: [],
     }),
   ];
+}
+
+function loneControls({ report, change }: Context, { sheet }: ReportPage): Child {
+  const score = { class: "cw-button cw-primary cw-score" };
+  const open = () => change({ dialogOpen: true });
+  return h(
+    "div",
+    { class: "cw-controls" },
+    h("b", {}, report.reference),
+    sheet.sections.length > 0 && button(sayIn(report.chrome)("score"), open, score),
+  );
 }
 
 function controls({ report, state, change }: Context): Child {

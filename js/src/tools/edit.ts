@@ -11,11 +11,14 @@ export function editTool(context: Context, data: EditTool): Child[] {
   const { screen, say, send } = context;
   const { mode, mark } = data;
   if (data.refusal) return [scrolling(notice(data.refusal, send))];
-  if (!data.editing) {
-    const start = () => send({ action: "start_editing" });
-    const primary = { class: "cw-button cw-primary" };
-    return [scrolling(h("p", {}, say("edit_intro")), button(say("start_editing"), start, primary))];
-  }
+  const starts = data.starts.map(({ label, action }, i) =>
+    button(
+      label,
+      () => send(action),
+      data.editing || i > 0 ? {} : { class: "cw-button cw-primary" },
+    ),
+  );
+  if (!data.editing) return [scrolling(h("p", {}, say("edit_intro")), line(...starts))];
   const step = (action: "undo" | "redo" | "reset", isPossible: boolean) =>
     button(say(action), isPossible ? () => send({ action }) : null);
   const [name, other] = screen.status.selection;
@@ -44,8 +47,10 @@ export function editTool(context: Context, data: EditTool): Child[] {
       line(step("undo", data.canUndo), step("redo", data.canRedo), step("reset", data.canReset)),
       h("h3", {}, say("by_name")),
       byName(context, data),
+      newNode(context, data),
       data.cycle && notice({ text: data.cycle, severity: "warning", fixes: [] }, null, true),
       data.canReset && !data.cycle && hint(say("edits_as_rules")),
+      line(...starts),
     ),
   ];
 }
@@ -65,5 +70,17 @@ function byName({ screen, say, send, id }: Context, { mode, mark }: EditTool): C
     end("to"),
     h("button", { class: "cw-button" }, say(mode)),
     h("datalist", { id }, ...nodes.map(({ name }) => h("option", { value: name }))),
+  );
+}
+
+function newNode({ say, send, id }: Context, { columns }: EditTool): Child {
+  const labels = { "aria-label": say("add_node"), placeholder: say("new_node") };
+  const list = `${id}-columns`;
+  return form(
+    (typed) => send({ action: "add_node", name: typed("node") }),
+    { class: "cw-line cw-node-form" },
+    h("input", { type: "text", name: "node", list, required: true, ...labels }),
+    h("button", { class: "cw-button" }, say("add_node")),
+    h("datalist", { id: list }, ...columns.map((value) => h("option", { value }))),
   );
 }

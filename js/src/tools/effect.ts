@@ -16,7 +16,7 @@ function estimate({ graph, figures, basis, notes }: EstimateRow): Child {
   return h("p", {}, `${graph}: `, ...lines, small);
 }
 
-export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
+export function effect({ screen, say, send }: Context, data: EffectQuestion): Child[] {
   const { exposure, outcome, nodes } = data;
   const options = [
     { value: "", label: say("choose_node") },
@@ -44,6 +44,7 @@ export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
     scrolling(
       end("exposure"),
       end("outcome"),
+      data.answer && h("p", { class: "cw-finding", role: "status" }, data.answer),
       data.estimates.length > 0 &&
         h(
           "div",
@@ -60,7 +61,13 @@ export function effect({ say, send }: Context, data: EffectQuestion): Child[] {
           h("span", {}, data.verdict),
           ...data.fixes.map(({ label, action }) => button(label, () => send(action))),
         ),
-      data.sets.length > 0 && h("div", {}, hint(say("estimate_sets")), ...data.sets.map(set)),
+      data.sets.length > 0 &&
+        h(
+          "div",
+          {},
+          hint(say("estimate_sets", { name: screen.drawing?.legend.names[1] ?? "" })),
+          ...data.sets.map(set),
+        ),
       ...data.remarks.map((remark) => hint(remark)),
     ),
   ];

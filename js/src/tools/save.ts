@@ -38,7 +38,9 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
       h(
         "div",
         { class: "cw-downloads" },
-        ...["svg", "pdf", "png", "html", "csv", "json"].map(file),
+        ...["svg", "pdf", "png", "html", "csv", ...(screen.drawing?.isAlone ? [] : ["json"])].map(
+          file,
+        ),
       ),
       (data.fullReport || tables.length > 0) && h("h3", {}, say("save_all")),
       data.fullReport && hint(data.fullReport),
