@@ -91,13 +91,13 @@ def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
             if name == "check":
                 tool = panel.open_tool(say("ui.tool_differences", lang))
                 tool.locator(".cw-row").first.click()
-                tool.locator(".cw-pair-plot").last.wait_for()
+                panel.root.locator(".cw-pair-plot").last.wait_for()
             shoot(panel, folder / f"{name}{ending}.png")
 
 
 def for_review(host: Host, browser: Any, folder: Path) -> None:
     tools = [(tool, None) for tool in ("differences", "adjust", "edit", "save")]
-    tools += [("graphs", part) for part in ("files", "leaderboard", "distances", "stability")]
+    tools += [("graphs", part) for part in ("files", "leaderboard", "distances", "edges")]
     for lang in ("en", "ja"):
         with shown(host, browser, f"{SACHS}, estimate='DirectLiNGAM', lang={lang!r}") as panel:
             for theme, (tool, section) in product(("Dark", "Light"), tools):

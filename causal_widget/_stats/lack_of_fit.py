@@ -104,6 +104,8 @@ def misses_means(number: Regressor, sampling: Sampling, design: Design, residual
     in_cells = (np.count_nonzero(counts) - 1) * (len(design.sizes) - 1) / len(codes)
     fitted = float((in_basis**2 / counts.clip(min=1)).sum()) + in_cells
     is_missed = p_of_means(residuals, codes, design.spare, fitted) < level
+    if number.count > MANY_MEANS:
+        is_missed &= _p_of_likeness(residuals, codes) < level
     if sampling.is_independent:
         return is_missed | (_p_of_step(design, residuals, codes, in_basis) < level)
     if sampling.clusters is not None:
@@ -131,6 +133,19 @@ def p_of_means(residuals: Floats, codes: Ints, spare: int, fitted: float = 0) ->
 def _between(residuals: Floats, codes: Ints) -> Floats:
     """Return the sum of squares that a mean for each code would explain."""
     return np.asarray(sums_by(codes, residuals) ** 2 @ (1 / np.bincount(codes).clip(min=1)))
+
+
+def _p_of_likeness(residuals: Floats, codes: Ints) -> Floats:
+    """Test whether rows of one code are alike, from the products of different rows alone.
+
+    Rare values in a tail often have more noise, which a test of means takes for a difference.
+    """
+    sums, squares, fourths = (sums_by(codes, residuals**power) for power in (1, 2, 4))
+    weights = 1 / np.bincount(codes).clip(min=1)
+    variances = 2 * (squares**2 - fourths) @ weights**2
+    return np.asarray(
+        special.ndtr((squares - sums**2) @ weights / np.sqrt(variances.clip(min=TINY)))
+    )
 
 
 def _p_of_step(design: Design, residuals: Floats, codes: Ints, in_basis: Floats) -> Floats:

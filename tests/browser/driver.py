@@ -43,15 +43,16 @@ class Panel:
     def __init__(self, session, index=0, *, drawn=True):
         self.session, self.page = session, session.page
         self.root = self.page.locator(".cw-panel").nth(index)
+        self.card = self.root.get_by_role("tabpanel", name="The chosen pair")
         self.dialog = self.root.locator("dialog")
         self.root.locator(".cw-tabs button").first.wait_for(state="attached")
         if drawn:
             self.wait_until_drawn()
 
-    def wait_until_drawn(self):
+    def wait_until_drawn(self, views=2):
         ready = """(root) => [...root.querySelectorAll('.custom-widget')]
             .filter((view) => view._cyreg?.cy?.nodes().length && view.clientWidth).length"""
-        eventually(lambda: self.root.evaluate(ready), 2, seconds=60)
+        eventually(lambda: self.root.evaluate(ready), views, seconds=60)
 
     def cy(self, script, side=0):
         # Two frames, so that what is read has been rendered.

@@ -26,15 +26,16 @@ def test_two_graphs_and_a_table_lead_to_the_data_behind_a_pair(show, table_first
 
     tool = panel.open_tool("Differences")
     tool.get_by_role("button", name="a – c").click()
-    plots = tool.locator(".cw-pair-plot")
+    plots = panel.card.locator(".cw-pair-plot")
     eventually(plots.count, 2)
     assert plots.last.locator(".points").get_attribute("d").count("M") == 400
-    assert is_inside(plots.last.bounding_box(), tool.bounding_box())
+    plots.last.scroll_into_view_if_needed()
+    assert is_inside(plots.last.bounding_box(), panel.card.bounding_box())
     panel.button("Close").click()
     eventually(plots.count, 0)
 
     edit = panel.open_tool("Edit")
-    edit.get_by_role("button").click()
+    panel.copy_button().click()
     edit.locator("[name=from]").fill("a")
     edit.locator("[name=to]").fill("c")
     edit.locator("[name=to]").press("Enter")

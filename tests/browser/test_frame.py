@@ -103,10 +103,10 @@ def test_200_nodes_open_readable_and_differences_stay_bold_in_the_whole(laptop):
 
     rows = panel.open_tool("Differences").locator("tbody tr")
     for row in (rows.nth(3), rows.nth(30)):
-        row.click()
         ends = set(row.locator("td").nth(2).inner_text().split()[::2])
+        row.click()
         eventually(lambda ends=ends: ends <= panel.in_sight(1), True)
-    rows.nth(30).click()
+        panel.button("Close").click()
     panel.button("Back to the differences").click()
     eventually(panel.positions, part)
 
@@ -117,9 +117,10 @@ def test_the_focus_survives_and_the_table_follows_it_and_the_search(laptop):
     rows, search = tool.locator("tbody tr"), tool.get_by_role("searchbox")
     panel.button("Next").click()
     tool.get_by_text("51–100 /").wait_for()
-    rows.last.click()
     a, _, b = rows.last.locator("td").nth(2).inner_text().split()
+    rows.last.click()
     eventually(lambda: {a, b} <= panel.in_sight(1), True)
+    panel.button("Close").click()
     search.press_sequentially(b)
     eventually(lambda: all(b in text for text in rows.all_inner_texts()), True)
     search.press("Enter")
@@ -154,8 +155,10 @@ def test_a_large_matrix_keeps_its_headings_finds_a_node_and_selects_a_cell(lapto
     panel.button("Show all").click()
     panel.settle()
     area.locator('[data-status="removed"]').last.click()
+    ends = set(panel.card.locator("header b").inner_text().split(" – "))
+    assert set(area.locator(".cw-rows .chosen").all_inner_texts()) == ends
+    panel.button("Close").click()
     chosen = tool.locator(".cw-chosen")
     assert "removed" in chosen.inner_text()
-    ends = chosen.locator("td").nth(1).inner_text().split()[::2]
-    assert set(area.locator(".cw-rows .chosen").all_inner_texts()) == set(ends)
+    assert set(chosen.locator("td").nth(1).inner_text().split()[::2]) == ends
     assert is_inside(chosen.bounding_box(), tool.bounding_box())

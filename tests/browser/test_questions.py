@@ -42,8 +42,8 @@ def test_a_dot_among_ten_thousand_leads_to_its_two_graphs(laptop):
 def test_a_group_test_gives_its_verdict_and_marks_what_is_beyond_noise(laptop):
     panel = laptop("test", setup=f"{QUIET}\n{GROUPS}")
     words = panel.notices("info").inner_text()
-    assert '"young" and "old" differ by more than noise (p = 0.025)' in words
-    assert "independent rows" in words
+    assert '"young" and "old" differ by more than noise, both in structure (p = 0.025)' in words
+    assert "39 random splits" in words
     halos = "cy.edges().filter((e) => e.style('underlay-opacity') > 0).map((e) => e.target().id())"
     assert panel.cy(halos) == ["b"]
     assert "only in young 1" in panel.root.locator(".cw-legend").inner_text()
@@ -64,7 +64,8 @@ def test_the_open_path_shows_on_both_sides_until_an_edit_closes_it(laptop):
     assert "is not valid" in tool.get_by_role("status").inner_text()
     for side in (0, 1):
         eventually(lambda i=side: lit(panel, i), {frozenset("xw"), frozenset("wy")})
-    panel.open_tool("Edit").get_by_role("button").click()
+    panel.open_tool("Edit")
+    panel.copy_button().click()
     panel.choose("Reverse", "Edit")
     panel.page.mouse.click(*panel.edge_point("x", "w", 1))
     eventually(lambda: "set is valid" in panel.notices("info").inner_text(), True)

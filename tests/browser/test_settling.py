@@ -19,17 +19,26 @@ def test_each_difference_takes_one_press_by_mouse_or_by_keyboard(laptop):
     take.dblclick(delay=150)
     panel.settle()
     assert progress.inner_text() == "1 of 3 settled"
+    panel.page.keyboard.type("a second one")
+    panel.page.keyboard.press("Tab")
     for done in (2, 3):
         panel.page.keyboard.press("Enter")
         eventually(progress.inner_text, f"{done} of 3 settled")
     panel.wait_for_shd(0)
-    assert "<b>no</b> such path" in panel.session.python("print(list(panel.decisions.reason))")
+    panel.page.keyboard.type("typed on a button")
+    take.click()
+    panel.settle()
+    reasons = panel.session.python("print(list(panel.decisions.reason))")
+    assert reasons.strip() == "['<b>no</b> such path', 'a second one', 'typed on a button']"
+    take.focus()
+    panel.page.keyboard.press("Control+z")
     panel.page.keyboard.press("Control+z")
     eventually(progress.inner_text, "2 of 3 settled")
 
 
 def test_a_lone_graph_fills_the_frame_until_its_copy_appears_beside_it(laptop):
-    panel = laptop('"a -> b -> c"')
+    panel = laptop('"a -> b -> c"', drawn=False)
+    panel.wait_until_drawn(views=1)
     second = panel.root.locator(".cw-side").nth(1)
     assert not second.is_visible()
     panel.page.mouse.click(*panel.edge_point("a", "b", 0))

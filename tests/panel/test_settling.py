@@ -1,7 +1,9 @@
 """From two graphs to one: the card of a pair, decisions, the question, and a graph alone."""
 
 import json
+import re
 
+import pandas as pd
 import pytest
 
 import causal_widget as cw
@@ -236,3 +238,14 @@ def test_one_upload_and_a_table_are_checked(make, data):
     upload(panel, "table.csv", data.to_csv(index=False))
     assert sent(panel, "drawing")["headings"][0]["detail"].startswith("1 contradicted")
     assert not notices(panel, "warning")
+
+
+def test_the_sentence_names_each_contrast_of_a_category(make, data):
+    table = data.assign(x=pd.qcut(data["x"], 3, labels=["low", "mid", "high"]))
+    panel = make({"mine": TRUE}, data=table)
+    panel._act("trace", exposure="x", outcome="y")
+    panel._act("open_listing", listing="effect")
+    figures = r"[\d.]+ \(mid − low\), [\d.]+ \(high − low\)"
+    assert re.fullmatch(
+        rf"In mine, the categories of x change y by {figures}\.", content(panel)["answer"]
+    )

@@ -131,3 +131,12 @@ def test_one_exposed_row_has_the_interval_of_one_row():
 def test_an_effect_on_a_category_is_on_its_probability():
     data = confounded("linear", 300, 0).assign(y=lambda table: np.where(table.y > 0, "yes", "no"))
     assert effect(data)["note"].item() == 'The effect is on the probability that "y" is "yes".'
+
+
+def test_more_noise_among_the_heaviest_in_nhefs_gives_no_weight_a_mean_of_its_own():
+    causes = ["sex", "age", "wt71", "smokeyrs"]
+    graph = [(c, end) for c in causes for end in ("qsmk", "wt82_71")] + [("qsmk", "wt82_71")]
+    row = cw.check(graph, causaldata.nhefs.load_pandas().data).effect("qsmk", "wt82_71").iloc[0]
+    # These are statsmodels' figures, with a spline for each number.
+    assert row.estimate == pytest.approx(3.31, abs=0.15)
+    assert row.high - row.low == pytest.approx(4.15 - 2.46, rel=0.15)

@@ -238,12 +238,14 @@ def _consequence(state: State, graph: MarkedGraph, edited: MarkedGraph) -> str:
     fits = [check.fit_of(state, each) for each in (graph, edited)]
     if fits[1].error:
         return say("card.unchecked", lang)
-    before, after = ("–" if fit.error else readable_strength(fit.misfit) for fit in fits)
+    none = say("ui.undefined", lang)
+    before, after = (none if fit.error else readable_strength(fit.misfit) for fit in fits)
     parts = [say("card.misfit", lang, before=before, after=after)]
     if question.asked_of(state):
         before, after = (
             question.in_brief(check.estimates_of(state, g), lang) for g in (graph, edited)
         )
+        before, after = (none if text == "–" else text for text in (before, after))
         exposure, outcome = state.chosen.ends
         values = {"exposure": exposure, "outcome": outcome, "before": before, "after": after}
         parts.append(say("card.effect", lang, **values))

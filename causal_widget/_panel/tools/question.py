@@ -1,6 +1,7 @@
 """The chosen effect as a question: its answer in a sentence, and the pairs that move it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..._base.messages import Message, translate
@@ -101,9 +102,14 @@ def _notable(shifts: Shifts, before: Sequence[Estimate]) -> Shifts:
 
 
 def in_brief(estimates: Sequence[Estimate], lang: str) -> str:
-    """Write the estimates without their intervals."""
-    figures = (estimate_in_words(each, lang)[0].replace("（", " ").split()[0] for each in estimates)
-    return " / ".join(dict.fromkeys(figures))
+    """Write the estimates without their intervals, and name the contrasts if there are several."""
+    figures: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in estimates:
+        figure = estimate_in_words(each, lang)[0].replace("（", " ").split()[0]
+        figures[each.contrast][figure] = None
+    if len(figures) == 1:
+        return " / ".join(figures.popitem()[1])
+    return ", ".join(f"{' / '.join(own)} ({contrast})" for contrast, own in figures.items())
 
 
 def answer(state: State) -> str:
@@ -127,7 +133,9 @@ def _finding(estimates: Sequence[Estimate], ends: tuple[str | None, str | None],
     elif all(each.estimate == 0 and math.isnan(each.low) for each in estimates):
         key = "answer.no_path"
     elif len({(each.contrast, each.estimate) for each in estimates}) > 1:
-        key, words["figure"] = "answer.several", in_brief(estimates, lang)
+        is_by_category = len({each.contrast for each in estimates}) > 1
+        key = "answer.by_category" if is_by_category else "answer.several"
+        words["figure"] = in_brief(estimates, lang)
     else:
         key = (
             "answer.raises"

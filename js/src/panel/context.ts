@@ -17,6 +17,8 @@ export interface Local {
   plots: { key: string; found: (PairPlot | null)[] } | null;
   /** The reasons that are being typed on cards, by pair. */
   reasons: Record<string, string | undefined>;
+  /** The pair whose card was last open, to which a list then goes back. */
+  lastPair: string[];
   uploading: string | null;
   uploadErrors: string[];
   /** How long the kernel has been keeping us waiting. */
@@ -32,6 +34,7 @@ export const INITIAL: Local = {
   hovered: null,
   plots: null,
   reasons: {},
+  lastPair: [],
   uploading: null,
   uploadErrors: [],
   waited: "no",

@@ -16,9 +16,13 @@ export function pairCard(context: Context, data: PairCard): Child[] {
       title: say(key),
       "aria-label": say(key),
     });
+  const ref = (element: HTMLElement) =>
+    onceFor(element, pairKey(data.ends), () =>
+      queueMicrotask(() => context.change({ lastPair: data.ends })),
+    );
   const heading = h(
     "header",
-    { class: "cw-card-heading" },
+    { class: "cw-card-heading", ref },
     h("b", {}, data.ends.join(" – ")),
     h("span", { class: "cw-hint", role: "status" }, data.progress),
     step("card_previous", "‹", data.previous),
@@ -28,7 +32,7 @@ export function pairCard(context: Context, data: PairCard): Child[] {
   const sides = data.sides.map(({ graph, edge }, i) => {
     const claim = data.claims?.sides[i];
     const verdict = claim && h("span", { class: `cw-${claim.verdict}` }, claim.result);
-    return h("p", {}, h("b", {}, `${graph}: `), `${edge}. `, verdict);
+    return h("p", {}, h("b", {}, `${graph}: `), edge, claim?.result && " · ", verdict);
   });
   return [
     heading,
@@ -53,11 +57,15 @@ function controls(context: Context, data: PairCard): Child {
   const reason = local.reasons[key] ?? data.reason;
   const settle = (marks: string, onward: boolean) => {
     send({ action: "settle", ends, marks, reason, onward });
-    withDraft(undefined);
+    // A press may follow before the kernel has stored a changed reason, and must send it too.
+    if (onward) withDraft(undefined);
   };
   const choice = ({ role, label, marks, isChosen, consequence, warnings }: Choice) => {
     // The card moves on at each press, so the second half of a double click must settle nothing.
-    const onclick = (event: MouseEvent) => event.detail < 2 && settle(marks, true);
+    const onclick = (event: MouseEvent) => {
+      if (event.detail < 2) settle(marks, true);
+      if (event.detail > 0) toReason(event);
+    };
     const attributes = { class: "cw-button", "aria-pressed": isChosen, title: label, onclick };
     return h(
       "div",
@@ -68,7 +76,6 @@ function controls(context: Context, data: PairCard): Child {
     );
   };
   const typed = h("input", {
-    key,
     type: "search",
     value: reason,
     maxlength: 2000,
@@ -92,9 +99,14 @@ function controls(context: Context, data: PairCard): Child {
       if (document.activeElement !== document.body) return;
       element.querySelector("input")?.focus({ preventScroll: true });
     });
+  // What is typed on a button is the next reason, whose spaces must press nothing.
+  const onkeydown = (event: KeyboardEvent) => {
+    const isText = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+    if (isText && (event.target as Element).matches("button")) toReason(event);
+  };
   return h(
     "div",
-    { class: "cw-card-controls", ref },
+    { class: "cw-card-controls", ref, onkeydown },
     typed,
     ...data.choices.map(choice),
     line(
@@ -103,6 +115,12 @@ function controls(context: Context, data: PairCard): Child {
       !data.canUndo && hint(say("card_copy")),
     ),
   );
+}
+
+function toReason({ target }: Event): void {
+  const field = (target as Element).closest(".cw-card-controls")?.querySelector("input");
+  field?.focus({ preventScroll: true });
+  field?.select();
 }
 
 function plots(context: Context, ends: Ends, data: PairClaims): Child {

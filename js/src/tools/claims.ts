@@ -21,7 +21,7 @@ export function claims(context: Context, data: ClaimListing, drawing: Drawing): 
     const select = () => send({ action: "select", ends });
     return choiceRow(
       pairKey(ends),
-      false,
+      pairKey(ends) === pairKey(context.local.lastPair),
       select,
       [...words(ends.join(" – ")), remark && h("small", {}, remark)],
       sides.map(cell),

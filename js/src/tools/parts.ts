@@ -1,6 +1,6 @@
 // What several tools show.
 import { button, checkbox } from "../common/controls";
-import { differencesTable } from "../common/differences";
+import { differencesTable, type Ends } from "../common/differences";
 import { type Child, h, type View } from "../common/page";
 import type { Drawing, Pager, PairRow, WeightChoice } from "../common/types";
 import type { Context } from "../panel/context";
@@ -13,13 +13,13 @@ export function pager({ say, send }: Context, { page, pages, label }: Pager): Ch
 }
 
 export function pairs(context: Context, rows: PairRow[], drawing: Drawing, page = 0): View {
-  const { screen, say, send } = context;
+  const { screen, local, say, send } = context;
   return differencesTable(rows, {
     say,
     styles: screen.chrome.styles,
     drawing,
-    selection: screen.status.selection,
-    select: (ends) => send({ action: "select", ends }),
+    selection: local.lastPair,
+    select: (ends) => send({ action: "select", ends: ends ?? (local.lastPair as Ends) }),
     page,
   });
 }
