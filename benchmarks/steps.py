@@ -72,7 +72,7 @@ def edits(session: Any) -> Iterator[float]:
     """Each adds an edge that has to be routed, and is then undone."""
     panel, graphs = Panel(session), cw.examples.sachs()
     tool = panel.open_tool("Edit")
-    tool.get_by_role("button").click()
+    panel.copy_button().click()
     joined = {frozenset(pair) for pair in cw.edge_table([graphs["truth"], graphs["PC"]]).index}
     nodes = graphs["truth"].nodes
     free = [(a, b) for a in nodes for b in nodes if a < b and {a, b} not in joined]

@@ -11,7 +11,8 @@ class _LazyModule:
         self._name = name
 
     def __getattr__(self, attribute: str) -> Any:
-        return getattr(import_module(self._name), attribute)
+        vars(self)[attribute] = found = getattr(import_module(self._name), attribute)
+        return found
 
 
 if TYPE_CHECKING:

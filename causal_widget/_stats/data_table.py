@@ -14,7 +14,7 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.lazy import pd
 from .._base.messages import Message, at, listing, quote
-from .._base.types import Ints
+from .._base.types import Floats, Ints
 from .._graph.alignment import suggestions
 from .._graph.hidden_nodes import named_and_hidden
 from .._graph.lags import timing_of
@@ -32,6 +32,9 @@ from .timeline import Timeline, find_timeline
 if TYPE_CHECKING:
     from .sampling import Sampling
 
+# Only columns that are alike in so many rows are compared in all.
+_FIRST_ROWS = 300
+
 
 class DataTable:
     """`nodes` are its columns' names, or those of the nodes that the options match them to."""
@@ -48,7 +51,7 @@ class DataTable:
         self._read: dict[str, Column] = {}
         self.columns: dict[str, Column] = {}
         # Only columns whose equal values lie in the same rows can repeat each other.
-        self._by_pattern: dict[int, list[str]] = defaultdict(list)
+        self._by_pattern: dict[bytes, list[str]] = defaultdict(list)
         # For each column that has been read, those read before it that it repeats.
         self._repeated: dict[str, list[str]] = {}
         # The number of each row's cluster, if the options name a column of them.
@@ -218,8 +221,8 @@ class DataTable:
         with errors_at(self.file):
             for name in sorted(used - self.columns.keys(), key=self._labels.index):
                 column = self._checked(name)
-                alike = self._by_pattern[hash(pd.factorize(column.values)[0].tobytes())]
-                if repeated := [other for other in alike if _repeats(column, self.columns[other])]:
+                alike = self._by_pattern[_pattern(column.values[:_FIRST_ROWS])]
+                if repeated := [other for other in alike if _is_copy(column, self.columns[other])]:
                     self._repeated[name] = repeated
                 self.columns[name] = column
                 alike.append(name)
@@ -312,6 +315,15 @@ def column_names(graphs: Iterable[MarkedGraph]) -> set[str]:
         timing = timing_of(graph.nodes)
         names.update(graph.names, timing.variables if timing else ())
     return names
+
+
+def _pattern(values: Floats) -> bytes:
+    """Two columns have one pattern if the same rows are equal in each."""
+    return bytes(pd.factorize(values)[0].tobytes())
+
+
+def _is_copy(a: Column, b: Column) -> bool:
+    return _repeats(a, b) and _pattern(a.values) == _pattern(b.values)
 
 
 def _repeats(a: Column, b: Column) -> bool:
