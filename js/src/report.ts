@@ -19,7 +19,7 @@ async function mount(root: HTMLElement, report: Report): Promise<void> {
     only: report.only as Filter | null,
     focus,
     selection: [],
-    toolOpen: true,
+    toolOpen: !report.pages[report.start]?.sheet.isAlone,
     dialogOpen: false,
     showsWorking: false,
     notesOpen: false,

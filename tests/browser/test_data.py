@@ -61,3 +61,15 @@ def test_a_survey_is_uploaded_and_one_of_its_columns_is_corrected(laptop):
         True,
         0,
     )
+
+
+@pytest.mark.parametrize("graphs", [GRAPHS, {"alone": list(GRAPHS.values())[1]}])
+def test_a_reports_band_is_drawn_in_the_panels_colour(browser, make, tmp_path, graphs):
+    (tmp_path / "table.csv").write_bytes(CSV)
+    make(graphs, data=tmp_path / "table.csv").save(tmp_path / "report.html")
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto((tmp_path / "report.html").as_uri())
+        band = page.locator('.edge[data-status="contradicted"] path:not(.reach)')
+        assert band.evaluate("(path) => getComputedStyle(path).stroke") == "rgb(247, 182, 178)"
+        assert page.get_by_role("tabpanel").count() == len(graphs) - 1
