@@ -68,7 +68,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "regression": Setting(sample, regress, tuple(CASES)[:8]),
     "four-groups": Setting(sample, regress, IN_FOUR, repeats=200),
-    "30-variables": Setting(models.wide, unweighted, (MISSING,)),
+    "30-variables": Setting(models.wide, unweighted, (MISSING,), repeats=100),
     "30-alike": Setting(models.wide, unweighted, (NOTHING, NOISIER), repeats=100),
     "curved": Setting(models.curved, models.with_squares, repeats=100, in_turn=False),
     "one-curve": Setting(models.one_curve, regress, (MOVED,), 200, 39, in_turn=False),
