@@ -103,7 +103,8 @@ def test_every_button_does_something_and_none_leads_in_a_circle(make, case, leve
                 walk([*trail, place()])
             elif name == "open_edit":
                 assert sent(panel, "tool")["editing"]
-                assert panel.estimate.startswith(action["name"])
+                edited = getattr(panel, sent(panel, "status")["editedSide"])
+                assert edited.startswith(action["name"])
             panel._commit(start)
 
     walk([place()])
