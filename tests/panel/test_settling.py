@@ -249,3 +249,13 @@ def test_the_sentence_names_each_contrast_of_a_category(make, data):
     assert re.fullmatch(
         rf"In mine, the categories of x change y by {figures}\.", content(panel)["answer"]
     )
+
+
+def test_edit_shows_no_scores_for_a_graph_alone(make):
+    panel = make({"mine": TRUE})
+    panel._act("open_tool", tool="edit")
+    assert sent(panel, "tool")["headline"] == []
+    panel._act("start_editing")
+    assert sent(panel, "tool")["headline"][0] == "SHD 0"
+    panel._act("edit", change="delete", source="y", target="w")
+    assert sent(panel, "tool")["headline"][0] == "SHD 1"

@@ -212,6 +212,7 @@ def edit_tool(state: State, view: View) -> EditTool:
             starts.append(fix(state, label, call("start_editing", side=each), name=name))
     names = table.nodes.names if (table := table_in(state)) else ()
     columns: list[str] = [Private(name, "") for name in names if name not in pair.index]
+    scores = [] if state.is_alone else summary.headline(view.card, lang)
     return {
         "tool": "edit",
         "editing": side is not None,
@@ -227,7 +228,7 @@ def edit_tool(state: State, view: View) -> EditTool:
         "canRedo": bool(history and history.future),
         "canReset": bool(history and now != (history.original, {})),
         "cycle": say("scene.cycle", lang, cycle=cycle) if cycle else "",
-        "headline": _fit_in_figures(state, side) or summary.headline(view.card, lang),
+        "headline": _fit_in_figures(state, side) or scores,
     }
 
 
