@@ -255,6 +255,12 @@ def to_exact(state: State) -> list[Fix]:
     return to_level(state, EXACT.name)
 
 
+def not_editable(state: State, level: str, severity: Severity = "info") -> Notice:
+    """Say that nothing can be edited at this level, and offer the one at which it can."""
+    why = say("error.edit_level", state.language, level=Message(f"level.{level}"))
+    return notice(why, *to_exact(state), severity=severity)
+
+
 def to_edit(state: State, name: str) -> Fix:
     return fix(state, "fix.edit", call("open_edit", name=name), name=graph_called(name))
 

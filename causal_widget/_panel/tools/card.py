@@ -16,7 +16,7 @@ from ..action import Context, action, quiet_action
 from ..cache import Cache
 from ..decisions import decisions_in, differing_pairs
 from ..entries import History
-from ..notices import notice, to_exact
+from ..notices import not_editable
 from ..results.check import ShownCheck
 from ..results.knowledge import given_rules
 from ..state import State, Tool
@@ -177,8 +177,7 @@ def pair_card(state: State, cache: Cache) -> PairCard:
         "canUndo": False,
     }
     if pair.level is not EXACT:
-        why = say("error.edit_level", lang, level=Message(f"level.{pair.level.name}"))
-        card["refusal"] = notice(why, *to_exact(state))
+        card["refusal"] = not_editable(state, pair.level.name)
     elif not state.quiz:
         _add_controls(card, state, cache)
     return card

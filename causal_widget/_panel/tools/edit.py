@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal, TypedDict, get_args
 
 from ..._base.errors import graph_error
-from ..._base.messages import Message, quote, say
+from ..._base.messages import quote, say
 from ..._drawing import summary
 from ..._drawing.view import View
 from ..._graph import editing
@@ -18,7 +18,7 @@ from .. import copies
 from ..action import Context, action
 from ..decisions import differing_pairs
 from ..entries import History, Version
-from ..notices import Private, call, fix, notice, to_exact
+from ..notices import Private, call, fix, not_editable
 from ..results.check import ShownCheck
 from ..stage import focus, pick
 from ..state import EditMode, Mark, State
@@ -204,7 +204,6 @@ def edit_tool(state: State, view: View) -> EditTool:
     pair, lang, side = view.pair, state.language, state.edited_side
     _, now, history = copies.working_copy(state) if side else (None, None, None)
     cycle = side and find_cycle(getattr(pair.given, side).edges, pair.nodes)
-    why = say("error.edit_level", lang, level=Message(f"level.{state.compared.level}"))
     starts = []
     for each, (name, _) in zip(get_args(Side), state.sides, strict=False):
         label = "card.edit_on" if state.entries[name].history else "card.edit_copy"
@@ -220,7 +219,7 @@ def edit_tool(state: State, view: View) -> EditTool:
         "columns": columns[:_MOST_COLUMNS],
         "refusal": None
         if pair.level is EXACT
-        else notice(why, *to_exact(state), severity="warning"),
+        else not_editable(state, state.compared.level, "warning"),
         "mode": state.tools.edit_mode,
         "mark": state.tools.mark,
         "marks": list(get_args(Mark)),
