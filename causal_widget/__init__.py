@@ -15,6 +15,7 @@ from ._api.effect import Effect
 from ._api.graph import Graph, as_graph
 from ._api.groups import GroupTest, compare_groups
 from ._api.knowledge import Knowledge
+from ._api.learning import learn
 from ._api.simulation import simulate
 from ._api.stability import Stability, bootstrap
 from ._api.study import Study, study
@@ -50,6 +51,7 @@ __all__ = [
     "examples",
     "layout",
     "leaderboard",
+    "learn",
     "simulate",
     "study",
     "threshold_curve",

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, graph_error
@@ -43,6 +43,8 @@ from ._scores.tables import (
 )
 from ._stats.check import CheckResult
 from ._stats.data_table import DataTable
+from ._stats.learning.columns import columns_of_graphs
+from ._stats.learning.search import METHODS, Search, learned
 from ._stats.table_options import TableOptions
 
 _PROGRAM = "causal-widget"
@@ -61,6 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "reference",
         metavar="REFERENCE",
+        nargs="?",
         help="the graph that counts as true, or a saved comparison",
     )
     add("estimates", metavar="ESTIMATE", nargs="*", help="a graph to score against it")
@@ -72,6 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
     add("--names", metavar="A,B", help="what to call the graphs, one name for each")
     add("--data", metavar="FILE", help="a CSV or Excel table to check every graph against")
+    add("--learn", metavar="A,B", help=f"learn graphs from the table too: {', '.join(METHODS)}")
     add("--categories", metavar="A,B", help="the table's columns whose numbers are codes")
     add(
         "--missing", metavar="A,B", help='its values for no answer, or "" for none: --missing=-9,99'
@@ -121,13 +125,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    sources = _named(arguments, [arguments.reference, *arguments.estimates])
-    if len(sources) < 2 and (arguments.out or not arguments.data):
-        _parser().error("the following arguments are required: ESTIMATE")
-    if names := _split(arguments.names):
-        if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
-            _parser().error(f"--names needs {len(sources)} different names, one for each graph")
-        sources = [(name, source) for name, (_, source) in zip(names, sources, strict=True)]
+    sources = _sources(arguments)
     if arguments.out:
         _check_out(arguments, len(sources))
     usual = SYMMETRIC_SCORES if arguments.no_truth else LEADERBOARD_SCORES
@@ -172,6 +170,25 @@ def _run(arguments: argparse.Namespace) -> None:
         if board:
             _print_tables(board, scores)
     sys.stdout.flush()
+
+
+def _sources(arguments: argparse.Namespace) -> list[tuple[str, Any]]:
+    """List the graphs that are given and then those that are learned, each with its name."""
+    if arguments.learn and not arguments.data:
+        _parser().error("--learn needs a table: --data FILE")
+    if not (arguments.reference or arguments.learn):
+        _parser().error("the following arguments are required: REFERENCE")
+    sources = _named(arguments, list(filter(None, [arguments.reference, *arguments.estimates])))
+    if arguments.learn:
+        arguments.no_truth |= not sources
+        sources += _learned(arguments, sources)
+    if len(sources) < 2 and (arguments.out or not arguments.data):
+        _parser().error("the following arguments are required: ESTIMATE")
+    if names := _split(arguments.names):
+        if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
+            _parser().error(f"--names needs {len(sources)} different names, one for each graph")
+        sources = [(name, source) for name, (_, source) in zip(names, sources, strict=True)]
+    return sources
 
 
 def _check_out(arguments: argparse.Namespace, graphs: int) -> None:
@@ -227,13 +244,39 @@ def _graphs(
     return graphs
 
 
+def _table(arguments: argparse.Namespace, graphs: Sequence[MarkedGraph]) -> DataTable:
+    missing = None if arguments.missing is None else _split(arguments.missing) or ()
+    options = TableOptions.checked(_split(arguments.categories), missing, arguments.clusters)
+    return DataTable.of(Path(arguments.data), None, graphs, options)
+
+
+def _learned(
+    arguments: argparse.Namespace, sources: Sequence[tuple[str, Parsed]]
+) -> list[tuple[str, Any]]:
+    """Learn from the columns that the other graphs have, or else those of --nodes, or else all."""
+    searches = [Search.checked(name) for name in dict.fromkeys(_split(arguments.learn) or ())]
+    graphs = [graph for _, graph in _graphs(arguments, sources)]
+    table = _table(arguments, graphs)
+    asked = columns_of_graphs(table, graphs) or _split(arguments.nodes)
+    # Every method must be able to take the table before any of them starts.
+    prepared = [(search, search.prepare(table, asked)) for search in searches]
+    found = []
+    for search, preparation in prepared:
+        taken = search.title in dict(sources)
+        found.append(
+            (
+                f"{search.title} (2)" if taken else search.title,
+                learned(search, table, preparation)[0],
+            )
+        )
+    return found
+
+
 def _checked(
     arguments: argparse.Namespace, graphs: Sequence[tuple[str, MarkedGraph]]
 ) -> tuple[list[tuple[str, MarkedGraph]], list[Fit]]:
     """The graphs, named by the table's columns where they had no names, and their fits."""
-    missing = None if arguments.missing is None else _split(arguments.missing) or ()
-    options = TableOptions.checked(_split(arguments.categories), missing, arguments.clusters)
-    table = DataTable.of(Path(arguments.data), None, [graph for _, graph in graphs], options)
+    table = _table(arguments, [graph for _, graph in graphs])
     by_name: dict[Hashable, MarkedGraph] = dict(graphs)
     result = CheckResult.unfitted(by_name, table, LEVELS[arguments.level]).fitted()
     for note in result.table_notes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ from .._scores.scorecard import Scorecard
 from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
 from .._stats.coefficients import Coefficient
 from .._stats.group_test import GroupTestResult, run_given_graph, run_group_test
+from .._stats.learning.samples import MethodLearner
+from .._stats.learning.search import Search, method_named
 from .._stats.pool import pooled
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
@@ -58,8 +61,9 @@ def compare_groups(
     Parameters:
         groups: 2 to 20 names, each mapped to a DataFrame, an array or a file with the same columns;
             or a pandas groupby, whose key columns are dropped.
-        learn: Takes such a table, and returns anything that `as_graph` takes. It is called
-            permutations + 1 times for each group, and must fix any random seed of its own.
+        learn: "pc", "fci", "ges" or "lingam", as in `learn`. Or a function that takes such a table
+            and returns anything that `as_graph` takes, which must fix any random seed of its own.
+            It is run permutations + 1 times for each group.
             It may also be one graph for all the groups, of which only the weights are tested.
         permutations: How many random splits the observed one is held against.
         center: Subtract each group's own mean from its floating-point columns first.
@@ -90,12 +94,20 @@ def compare_groups(
     check_reading_options(convention, mutual)
     options = ReadingOptions.checked(nodes, convention, mutual, None, latent)
     reading = TableOptions.checked(categories, missing, clusters)
-    if not callable(learn):
+    search = Search.checked(learn) if method_named(learn) else None
+    if not (search or callable(learn)):
         graph = _given_graph(learn, options)
         pool = pooled(groups, reading, graph, options.nodes, center=center)
         return GroupTest(run_given_graph(pool, graph, options.nodes, at_level))
     pool = pooled(groups, reading, None, None, center=center)
-    learner = Learner.of(learn, options, pool.columns)
+    learner: Learner
+    if search:
+        learner, notes = MethodLearner.on(
+            search, pool.table, options, is_array=pool.columns is None
+        )
+        pool = replace(pool, warnings=tuple(dict.fromkeys([*pool.warnings, *notes])))
+    else:
+        learner = Learner.of(learn, options, pool.columns)
     return GroupTest(
         run_group_test(pool, learner, at_level, int(permutations), seed_number(seed), n_jobs)
     )

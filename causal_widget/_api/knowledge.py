@@ -13,7 +13,6 @@ from .._base.file_output import write_whole
 from .._base.lazy import pd
 from .._base.messages import Message, listing
 from .._base.numerals import counted
-from .._base.types import Ints
 from .._drawing.displays import MOST_ROWS, display
 from .._graph import constraints
 from .._graph.knowledge import Rules, Violation, written
@@ -21,7 +20,7 @@ from .._graph.nodes import Nodes
 from .._graph.unnamed_nodes import is_unnamed
 from .._graph.wildcards import is_wildcard
 from .._inputs.files import content_of, file_name, is_content
-from .._inputs.knowledge import arcs_in, read_tetrad, tetrad_text, tiers_in
+from .._inputs.knowledge import arcs_in, misread_by_tetrad, read_tetrad, tetrad_text, tiers_in
 from .._inputs.sources import ReadingOptions, given_nodes
 from .wrapper import Result
 
@@ -130,22 +129,27 @@ class Knowledge(Result[Rules]):
     def to_causal_learn(self, nodes: Iterable[Any]) -> Any:
         """Return the `background_knowledge` of causal-learn's `pc` and `fci`.
 
+        It warns of the rules that those get wrong. `learn` obeys them all.
+
         Parameters:
             nodes: The columns of the data, in order.
 
         Returns:
             A BackgroundKnowledge.
 
-        >>> type(Knowledge(required="a -> b").to_causal_learn(["a", "b"])).__name__
+        >>> import warnings
+        >>> with warnings.catch_warnings(action="ignore"):
+        ...     type(Knowledge(required="a -> b").to_causal_learn(["a", "b"])).__name__
         'BackgroundKnowledge'
         """
         return constraints.for_causal_learn(*self._on(nodes))
 
-    def to_lingam(self, nodes: Iterable[Any]) -> Ints:
+    def to_lingam(self, nodes: Iterable[Any], *, as_pairs: bool = False) -> Any:
         """Return lingam's `prior_knowledge` about paths, and warn of what that cannot say.
 
         Parameters:
             nodes: The columns of the data, in order.
+            as_pairs: Give the list that CAMUV takes: each ruled-out cause and effect, by position.
 
         Returns:
             A matrix with 1 where the column's node leads to the row's, 0 where not, and else -1.
@@ -153,7 +157,7 @@ class Knowledge(Result[Rules]):
         >>> Knowledge(required="a -> b").to_lingam(["a", "b"]).tolist()
         [[-1, 0], [1, -1]]
         """
-        return constraints.for_lingam(*self._on(nodes))
+        return (constraints.for_camuv if as_pairs else constraints.for_lingam)(*self._on(nodes))
 
     def to_pgmpy(self, nodes: Iterable[Any]) -> Any:
         """Return the `expert_knowledge` of pgmpy's searches.
@@ -183,6 +187,7 @@ class Knowledge(Result[Rules]):
         <Knowledge: 1 required, 0 forbidden, 0 tiers>
         """
         write_whole(path, tetrad_text(self._inner))
+        warn(misread_by_tetrad(self._inner))
 
     def _on(self, nodes: Iterable[Any]) -> tuple[Rules, Nodes]:
         if (columns := given_nodes(nodes)) is None:

@@ -20,6 +20,8 @@ from .._graph.shares import with_threshold
 from .._graph.stability import MAJORITY, STABLE, Resampled, Support
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options, check_threshold
 from .._stats.bootstrap import Resampler, run_bootstrap
+from .._stats.learning.samples import MethodLearner
+from .._stats.learning.search import Search
 from .._stats.pool import table_of
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
@@ -29,7 +31,7 @@ from .wrapper import Result
 
 def bootstrap(
     data: Any,
-    learn: Callable[[Any], Any],
+    learn: Callable[[Any], Any] | str,
     *,
     resamples: int = 200,
     seed: int | str | None = 0,
@@ -47,8 +49,8 @@ def bootstrap(
 
     Parameters:
         data: A DataFrame, an array, or a CSV or Excel file.
-        learn: Takes such a table, and returns anything that `as_graph` takes. It must fix any
-            random seed of its own.
+        learn: "pc", "fci", "ges" or "lingam", as in `learn`. Or a function that takes such a table
+            and returns anything that `as_graph` takes, which must fix any random seed of its own.
         resamples: How many times the rows are drawn, with replacement. Rows that depend on each
             other are drawn together, as clusters or in blocks.
         seed: A whole number or a text. It decides the resamples, whatever `n_jobs` is.
@@ -74,9 +76,15 @@ def bootstrap(
     table = table_of(data, options.nodes, TableOptions.checked(categories, missing, clusters))
     resampler = Resampler.of(table, seed_number(seed))
     frame, notes = table.for_learner()
-    warn(notes)
     is_array = isinstance(data, np.ndarray)
-    learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
+    learner: Learner
+    if isinstance(learn, str):
+        learner, notes = MethodLearner.on(
+            Search.checked(learn), table, options, resampler, is_array=is_array
+        )
+    else:
+        learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
+    warn(notes)
     rows = np.ascontiguousarray(frame.to_numpy()) if is_array else frame
     found = run_bootstrap(rows, learner, resampler, at_level, int(resamples), n_jobs)
     return Stability(replace(found, notes=(*notes, *found.notes)))

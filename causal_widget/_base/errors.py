@@ -4,11 +4,13 @@ import sys
 import warnings
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from .messages import Message, at, is_warning
 
 _PACKAGE = str(Path(__file__).parent.parent)
+_held: ContextVar[list[str] | None] = ContextVar("held", default=None)
 
 
 class GraphError(ValueError):
@@ -66,11 +68,24 @@ def check_option(name: str, value: object, accepted: Collection[str]) -> None:
         raise graph_error("error.option", name=name, value=repr(value), accepted=choices)
 
 
+@contextmanager
+def held_warnings() -> Iterator[list[str]]:
+    """Gather the warnings that this thread would raise inside, and raise none of them."""
+    held = list[str]()
+    token = _held.set(held)
+    try:
+        yield held
+    finally:
+        _held.reset(token)
+
+
 def warn(notes: Iterable[str]) -> None:
     """Raise a GraphWarning, on the caller's own line, for each note that could change a score."""
-    for note in notes:
-        if is_warning(note):
-            level, frame = 1, sys._getframe()
-            while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
-                level, frame = level + 1, frame.f_back
-            warnings.warn(GraphWarning(note), stacklevel=level)
+    if (held := _held.get()) is not None:
+        held += filter(is_warning, notes)
+        return
+    for note in filter(is_warning, notes):
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+            level, frame = level + 1, frame.f_back
+        warnings.warn(GraphWarning(note), stacklevel=level)

@@ -85,7 +85,7 @@ class Rules:
                 elif {"-->", "<--"} <= {*was.split()} and now in ("-->", "<--"):
                     halves.append(arc)  # one half of a two-cycle was deleted
         kinds = _kinds(graph.edges, graph.names)
-        leads = path_finder(graph.names, (arc for arc, own in kinds.items() if own & _MAY_BE_ARC))
+        leads = _path_finder(graph.names, (arc for arc, own in kinds.items() if own & _MAY_BE_ARC))
         pathless = [(a, b) for a, b in deleted if not (leads(a, b) or leads(b, a))]
         return replace(cls.checked(required, deleted + halves, ()), pathless=tuple(pathless))
 
@@ -143,7 +143,11 @@ class Rules:
             return tuple(dict.fromkeys(each))
 
         tiers = tuple(tuple(dict.fromkeys(chain(*(meant[n] for n in row)))) for row in self.tiers)
-        return Rules(spelled(self.required), spelled(self.forbidden), tiers, spelled(self.pathless))
+        required, forbidden = spelled(self.required), spelled(self.forbidden)
+        # A wildcard that forbids a pair both ways, as a tier with a * does, spares a required arc.
+        spared = {(b, a) for a, b in forbidden}.intersection(required) - self._forbidden
+        forbidden = tuple(arc for arc in forbidden if not (fitting and arc in spared))
+        return Rules(required, forbidden, tiers, spelled(self.pathless))
 
     def on(self, nodes: Nodes) -> Rules:
         """Spelled as these nodes are, and refused if it names others.
@@ -162,6 +166,16 @@ class Rules:
             with errors_at(Message("knowledge.expanded")):
                 Rules.checked(rules.required, rules.forbidden, rules.tiers)
         return rules
+
+    def among(self, names: Iterable[str]) -> Rules:
+        """Keep the rules on these nodes alone."""
+        kept = set(names)
+        required, forbidden, pathless = (
+            tuple(filter(kept.issuperset, arcs))
+            for arcs in (self.required, self.forbidden, self.pathless)
+        )
+        tiers = (tuple(filter(kept.__contains__, tier)) for tier in self.tiers)
+        return Rules(required, forbidden, tuple(filter(None, tiers)), pathless)
 
     def on_any(self, every: Sequence[Nodes]) -> Rules:
         """Refuse names that none of several graphs has."""
@@ -192,7 +206,7 @@ def _kinds(edges: Edges, names: Sequence[str]) -> dict[Arc, set[int]]:
     return found
 
 
-def path_finder(names: Sequence[str], arcs: Iterable[Arc]) -> Callable[[str, str], bool]:
+def _path_finder(names: Sequence[str], arcs: Iterable[Arc]) -> Callable[[str, str], bool]:
     """Tells whether these arcs lead from one node to another."""
     index, children = {name: i for i, name in enumerate(names)}, [list[int]() for _ in names]
     for a, b in arcs:

@@ -6,14 +6,16 @@ from itertools import chain, product
 from typing import Any
 
 from .._base.errors import errors_at, graph_error, line
-from .._base.messages import quote
+from .._base.messages import Message, listing, quote
 from .._graph.knowledge import Arc, Rules
 from .edits import edges_in, names_in
 from .files import text_of
 from .formats import foreign
 from .limits import check_limit
 
-_ARCS = {"forbiddirect": "forbidden", "requiredirect": "required"}
+# This comment in a file comes before the forbidden arcs that only repeat its tiers.
+_REPEATED = "// These repeat the tiers, for the names that have a space."
+_ARCS = {"forbiddirect": "forbidden", "requiredirect": "required", _REPEATED: "repeated"}
 _GROUPS = {"forbiddengroup": "forbidden", "requiredgroup": "required"}
 _TIERS = ("addtemporal", "tierstructure")
 _SECTIONS = ("/knowledge", *_TIERS, *_ARCS, *_GROUPS)
@@ -51,7 +53,7 @@ def read_tetrad(content: str | bytes) -> tuple[Rules, list[str]]:
     """The rules, and a warning if the file's encoding was guessed."""
     check_limit("bytes", len(content))
     text, notes = text_of(content)
-    arcs: dict[str, list[Arc]] = {"required": [], "forbidden": []}
+    arcs: dict[str, list[Arc]] = {"required": [], "forbidden": [], "repeated": []}
     tiers: dict[int, list[str]] = {}
     flags: dict[int, str] = {}
     section, causes = "", None
@@ -63,7 +65,7 @@ def read_tetrad(content: str | bytes) -> tuple[Rules, list[str]]:
                     raise graph_error("knowledge.half_a_group")
                 section = words[0].lower()
             elif not words:
-                continue
+                section = _REPEATED if (section, row) == ("forbiddirect", _REPEATED) else section
             elif section in _TIERS:
                 head = re.fullmatch(r"(\d{1,6})([*-]*)", words[0])
                 if not head:
@@ -81,13 +83,26 @@ def read_tetrad(content: str | bytes) -> tuple[Rules, list[str]]:
                 raise graph_error(key, found=quote(row.strip()))
     if causes:
         raise graph_error("knowledge.half_a_group")
+    in_order = Rules.checked((), (), [tiers[number] for number in sorted(tiers)])
+    # As in Tetrad, a required arc is an exception to what a tier's flags forbid.
+    required = set(arcs["required"])
+    forbidden = [
+        *arcs["forbidden"],
+        *(arc for arc in arcs["repeated"] if not in_order.broken_by(arc)),
+        *(arc for arc in _flagged_arcs(tiers, flags) if arc not in required),
+    ]
+    return Rules.checked(arcs["required"], forbidden, in_order.tiers), notes
+
+
+def _flagged_arcs(tiers: dict[int, list[str]], flags: dict[int, str]) -> list[Arc]:
+    """A * forbids the arcs within a tier, and a - those into any tier but the next."""
+    arcs: list[Arc] = []
     for number, tier in tiers.items():
-        if "*" in flags[number]:  # no arcs within the tier
-            _extend(arcs["forbidden"], tier, tier)
-        if "-" in flags[number]:  # arcs only into the next tier
-            _extend(arcs["forbidden"], tier, [*chain(*(tiers[n] for n in tiers if n > number + 1))])
-    in_order = [tiers[number] for number in sorted(tiers)]
-    return Rules.checked(arcs["required"], arcs["forbidden"], in_order), notes
+        if "*" in flags[number]:
+            _extend(arcs, tier, tier)
+        if "-" in flags[number]:
+            _extend(arcs, tier, [*chain(*(tiers[n] for n in tiers if n > number + 1))])
+    return arcs
 
 
 def _words(row: str) -> list[str]:
@@ -114,4 +129,22 @@ def tetrad_text(rules: Rules) -> str:
 
     tiers = [f"{number} {row}" for number, row in enumerate(rows(rules.tiers), 1)]
     lines = ["/knowledge", "addtemporal", *tiers, "", "forbiddirect", *rows(rules.forbidden)]
+    if spaced := set(_spaced_in_tiers(rules)):
+        lines += [_REPEATED, *rows(arc for arc in rules.backward_arcs if spaced.intersection(arc))]
     return "\n".join([*lines, "", "requiredirect", *rows(rules.required), ""])
+
+
+def _spaced_in_tiers(rules: Rules) -> list[str]:
+    """Tetrad reads a space as a full stop in a tier, though not in an arc."""
+    return [name for name in chain(*rules.tiers) if " " in name]
+
+
+def misread_by_tetrad(rules: Rules) -> list[str]:
+    """Warn of the names that mean something else in Tetrad's file."""
+    # A star after a separator, as in pre_*, is surely meant as a wildcard.
+    starred = [name for name in rules.names if re.search(r"[^\W_]\*", name)]
+    found = {
+        "knowledge.spaces_for_tetrad": _spaced_in_tiers(rules),
+        "knowledge.star_for_tetrad": starred,
+    }
+    return [Message(key, names=listing(names)) for key, names in found.items() if names]

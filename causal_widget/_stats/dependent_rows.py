@@ -32,6 +32,7 @@ _GROUP_WORD = re.compile(
     r"|person|patient|participant)(code|no|number|name)?"
     r"|\w*番号|氏名|名前|学校|学級|クラス|世帯|病院|施設|患者|回答者|参加者|生徒|店舗|都道府県|国"
 )
+_ID = re.compile(r"(?<![a-z])id$|I[Dd]$|^(?i:name)$")
 # The fewest units in a column that is called after them, and in any other column.
 _LEAST_NAMED, _LEAST_UNNAMED = 6, 15
 # The least correlation within a unit, in two columns, that makes any other column one of units.
@@ -82,6 +83,23 @@ def could_name_units(name: str, cells: pd.Series[Any]) -> bool:
     counts = cells.value_counts()
     is_balanced = len(counts) >= _LEAST_UNNAMED and counts.min() == counts.max() > 1
     return _is_named_as_units(name) or bool(is_balanced)
+
+
+def names_rows_or_units(name: str, cells: pd.Series[Any]) -> bool:
+    """Whether a column is surely no measurement, since it counts the rows or is an ID."""
+    numbers = pd.to_numeric(cells.astype(object), errors="coerce").dropna().astype(float)
+    if unit_of_time(name) is not None or (numbers % 1 > 0).any():
+        return False
+    if len(numbers) == len(cells) and (numbers.diff().iloc[1:] == 1).all():
+        return True
+    # A name such as "lipid" only ends as an ID's does.
+    is_named = _ID.search(name) or (_is_named_as_units(name) and not word(name).endswith("id"))
+    if not (is_named or _is_named_as_units(word(name).removesuffix("id"))):
+        return False
+    distinct = cells.astype(str).nunique()
+    return distinct > 0.8 * len(cells) or (
+        distinct >= _LEAST_UNNAMED and _units(name, cells) is not None
+    )
 
 
 def _is_named_as_units(name: str) -> bool:

@@ -66,6 +66,23 @@ class Dependence(NamedTuple):
         return self._replace(curved_strength=-strength if falls else strength)
 
 
+def in_both_directions(results: Sequence[Dependence]) -> Dependence:
+    """Join the tests of each end on the other, with the same given variables.
+
+    Their lines are one test, so only the curves split a level.
+    """
+    curves = [each.flexible_p for each in results if each.flexible_p is not None]
+    return results[0]._replace(
+        plain_p=max(each.plain_p for each in results),
+        flexible_p=least_of(curves),
+    )
+
+
+def least_of(p_values: Sequence[float]) -> float | None:
+    """Return the least p-value, if there is any, adjusted by Bonferroni's method."""
+    return len(p_values) * min(p_values) if p_values else None
+
+
 def dependences(
     terms: Terms,
     sampling: Sampling,

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .._base.errors import GraphError, graph_error, warn
+from .._base.errors import GraphError, graph_error, held_warnings, warn
 from .._base.lazy import pd
-from .._base.messages import Message, is_warning, quote
+from .._base.messages import Message, at, is_warning, quote
 from .._base.notes import Tally, merged
 from .._base.progress import progress
 from .._base.types import Ints
@@ -79,7 +79,7 @@ class Learned(NamedTuple):
 
 @dataclass(frozen=True)
 class Learner:
-    learn: Callable[[Any], Any]
+    learn: Callable[..., Any]
     options: ReadingOptions
 
     @classmethod
@@ -103,7 +103,8 @@ class Learner:
         else:
             sample = rows.take(positions).reset_index(drop=True)
         try:
-            result = self.learn(sample)
+            with held_warnings() as raised:
+                result = self.result(sample, positions)
         except Exception as error:
             reason = f"{type(error).__name__}: {error}"
             raise graph_error(failure, location, count=len(positions), reason=reason) from error
@@ -112,7 +113,12 @@ class Learner:
         location = Message("groups.result", where=location)
         raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
         named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
-        return Learned(reading.graph, warnings, named)
+        own = [at(location, note) for note in raised if not _is_about_repeats(note)]
+        return Learned(reading.graph, [*own, *warnings], named)
+
+    def result(self, sample: Any, positions: Ints) -> Any:
+        """Learn from a sample, whose rows have these positions in the table."""
+        return self.learn(sample)
 
     def samples(
         self,
@@ -150,6 +156,12 @@ class Learner:
             known = {*used.names, *respell(used.names, table.nodes).values()}
             names = tuple(name for name in names if name in known)
         table.check(names)
+
+
+def _is_about_repeats(note: str) -> bool:
+    """A learner that calls `learn` is told that rows repeat, as those of any resample do."""
+    parts = note.values.values() if isinstance(note, Message) else ()
+    return any(getattr(part, "key", "") == "rows.repeated" for part in parts)
 
 
 def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:

@@ -1,7 +1,7 @@
-"""Data from the linear model of a graph."""
+"""Data from the model of a graph, in which each parent acts through a line or a curve."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -40,6 +40,17 @@ NOISES = {
 }
 
 
+# An S, a U and a wave. Of a standard normal variable, each has mean 0 and variance 1.
+_CURVES: tuple[Callable[[Floats], Floats], ...] = (
+    lambda x: np.tanh(2 * x) / 0.797,
+    lambda x: (0.707 - np.exp(-(x**2) / 2)) / 0.278,
+    lambda x: np.sin(1.5 * x) / 0.703,
+)
+RELATIONS = ("linear", "curved")
+# The curves are bounded, so a series forgets its start within about so many steps of each lag.
+_CURVED_WARM_UP = 100
+
+
 class Term(NamedTuple):
     """One variable acts on another after so many steps. A weight of NaN has yet to be drawn."""
 
@@ -54,7 +65,12 @@ def random_weights(rng: np.random.Generator, count: int) -> Floats:
 
 
 def simulated(
-    graph: MarkedGraph, rows: int, noise: Noise, rng: np.random.Generator
+    graph: MarkedGraph,
+    rows: int,
+    noise: Noise,
+    rng: np.random.Generator,
+    *,
+    is_curved: bool = False,
 ) -> tuple[list[str], Floats]:
     for node in graph.roles.selected:
         raise graph_error("simulation.selected", name=quote(graph.names[node]))
@@ -67,6 +83,12 @@ def simulated(
     if size * max(depth, 1) > MOST_VARIABLES or rows * size > MOST_CELLS:
         raise graph_error("simulation.too_large", variables=MOST_VARIABLES, cells=MOST_CELLS)
     order = _causal_order(arcs, names, size)
+    spreads = _spreads(graph, variable, lag, size)
+    hidden = {variable[node] for node in graph.roles.latent}
+    kept = [i for i in range(len(names)) if i not in hidden]
+    if is_curved:
+        terms = [*_weighed(arcs, rng), *_hidden_causes(_weighed(confounded, rng), size)]
+        return [names[i] for i in kept], _curved(terms, order, spreads, rows, noise, rng)[:, kept]
     # Drawn weights are drawn again while a series would explode.
     for _ in range(_MOST_DRAWS if any(math.isnan(t.weight) for t in arcs) else 1):
         mixing, carried = _model(_weighed(arcs, rng), _weighed(confounded, rng), order, depth)
@@ -74,9 +96,7 @@ def simulated(
             break
     else:
         raise graph_error("simulation.explodes", growth=f"{growth:.3g}")
-    mixing *= _spreads(graph, variable, lag, size)[:, None]
-    hidden = {variable[node] for node in graph.roles.latent}
-    kept = [i for i in range(len(names)) if i not in hidden]
+    mixing *= spreads[:, None]
     if not depth:
         return [names[i] for i in kept], _mixed_noise(rows, mixing[:, kept], noise, rng)
     # Until the start from zero has faded to a millionth.
@@ -133,6 +153,46 @@ def _weighed(terms: list[Term], rng: np.random.Generator) -> list[Term]:
     return [term._replace(weight=w) if math.isnan(term.weight) else term for term, w in drawn]
 
 
+def _hidden_causes(confounded: list[Term], size: int) -> Iterator[Term]:
+    """Each <-> gets one of the last variables as its cause, which adds its weight as covariance."""
+    for hidden, (first, second, lag, weight) in enumerate(confounded, size - len(confounded)):
+        yield Term(hidden, first, 0, abs(weight) ** 0.5)
+        yield Term(hidden, second, lag, math.copysign(abs(weight) ** 0.5, weight))
+
+
+def _curved(
+    terms: list[Term],
+    order: list[int],
+    spreads: Floats,
+    rows: int,
+    noise: Noise,
+    rng: np.random.Generator,
+) -> Floats:
+    """Each term is its weight times a random curve of its cause, which is first put on a scale."""
+    position = {node: i for i, node in enumerate(order)}
+    terms = sorted(terms, key=lambda term: position[term.effect])
+    curves = [_CURVES[i] for i in rng.integers(len(_CURVES), size=len(terms))]
+    variances = spreads**2
+    for term in terms:
+        variances[term.effect] += term.weight**2
+    scales = np.sqrt(np.where(variances, variances, 1))
+    depth = max((term.lag for term in terms), default=0)
+    values = _mixed_noise(depth * _CURVED_WARM_UP + rows, np.diag(spreads), noise, rng)
+    # Independent rows are made all at once, and a series step by step.
+    steps = np.arange(depth, len(values)).reshape((-1, 1) if depth else (1, -1))
+    for now in progress(steps, "rows"):
+        for (cause, effect, lag, weight), curve in zip(terms, curves, strict=True):
+            values[now, effect] += weight * curve(values[now - lag, cause] / scales[cause])
+    return values[-rows:]
+
+
+def standardised(values: Floats) -> Floats:
+    """Give each column mean 0, and standard deviation 1 unless it is constant."""
+    centred = values - values.mean(axis=0)
+    spreads = np.sqrt((centred**2).sum(axis=0) / max(len(values) - 1, 1))
+    return np.asarray(centred / np.where(spreads, spreads, 1))
+
+
 def _model(
     arcs: list[Term], confounded: list[Term], order: list[int], depth: int
 ) -> tuple[Floats, Floats]:
@@ -141,12 +201,8 @@ def _model(
 
     size = len(order)
     weights = np.zeros((depth + 1, size, size))
-    for cause, effect, lag, weight in arcs:
-        weights[lag, cause, effect] = weight
-    # The weight of <-> is the covariance that its hidden cause adds.
-    for hidden, (first, second, lag, weight) in enumerate(confounded, size - len(confounded)):
-        weights[0, hidden, first] += abs(weight) ** 0.5
-        weights[lag, hidden, second] += math.copysign(abs(weight) ** 0.5, weight)
+    for cause, effect, lag, weight in [*arcs, *_hidden_causes(confounded, size)]:
+        weights[lag, cause, effect] += weight
     mixing, in_order = np.eye(size), np.ix_(order, order)
     if size:
         mixing[in_order] = solve_triangular(np.eye(size) - weights[0][in_order], np.eye(size))

@@ -11,7 +11,7 @@ from .._graph.statements import Regression, Statement
 from .._graph.structure import Variable
 from .._scores.findings import SIGNIFICANCE
 from .._scores.fits import Claim, Verdict
-from .independence import Dependence, dependences
+from .independence import Dependence, dependences, in_both_directions
 from .paired import holm
 from .sampling import Sampling
 from .terms import Terms
@@ -69,15 +69,9 @@ class Tester:
         result = results[deciding]
         if statement.needs_all or len(tested) == 1:
             return deciding, result, result.p_value
-        other = results[tested[1]]
         if tested[0].given != tested[1].given:
             return deciding, result, min(2 * result.p_value, 1.0)
-        # With the same given nodes the two lines are one test, so only the curves split a level.
-        curves = [each.flexible_p for each in (result, other) if each.flexible_p is not None]
-        joint = result._replace(
-            plain_p=max(result.plain_p, other.plain_p),
-            flexible_p=len(curves) * min(curves) if curves else None,
-        )
+        joint = in_both_directions([results[each] for each in tested])
         shown = _more_telling({each: results[each] for each in tested})
         return shown, results[shown], joint.p_value
 

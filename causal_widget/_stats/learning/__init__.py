@@ -1,0 +1,1 @@
+"""A thin layer on causal-learn and lingam, whose searches these are."""

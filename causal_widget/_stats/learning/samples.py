@@ -1,0 +1,71 @@
+"""A method's name as the learner of a bootstrap or a group test."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..._base.lazy import pd
+from ..._base.types import Ints
+from ..._graph.model import MarkedGraph
+from ..._graph.nodes import Nodes
+from ..._inputs.sources import ReadingOptions
+from ..bootstrap import Resampler
+from ..cells import Cells
+from ..data_table import DataTable
+from ..resamples import Learner
+from ..sampling import Sampling
+from ..table_options import TableOptions
+from .search import Search, sampling_in
+
+
+@dataclass(frozen=True)
+class MethodLearner(Learner):
+    """A sample has the columns `labels`, and the graph is learned from the `names` among them."""
+
+    labels: tuple[str, ...]
+    names: tuple[str, ...]
+    # That of a bootstrap, whose samples repeat rows.
+    resampler: Resampler | None
+
+    @classmethod
+    def on(
+        cls,
+        search: Search,
+        table: DataTable,
+        options: ReadingOptions,
+        resampler: Resampler | None = None,
+        *,
+        is_array: bool = False,
+    ) -> tuple[MethodLearner, list[str]]:
+        """Refuse a table that the method cannot take, and return what was assumed of it too."""
+        labels = tuple(n for n in table.nodes.names if table.own_name(n) != table.options.clusters)
+        asked = labels if is_array else options.nodes.names if options.nodes else None
+        names, _, notes = search.prepare(table, asked)
+        notes = [search.note(table, names), *notes]
+        return cls(search.graph, options, labels, tuple(names), resampler), notes
+
+    def result(self, sample: Any, positions: Ints) -> MarkedGraph:
+        frame = pd.DataFrame(sample).set_axis(list(self.labels), axis=1)
+        table = DataTable(Cells(frame), TableOptions(missing=()))
+        if self.resampler:
+            sampling = _of_resample(self.resampler, positions)
+        else:
+            sampling = sampling_in(table, self.names)
+        graph: MarkedGraph = self.learn(table, self.names, sampling)
+        is_array = isinstance(sample, np.ndarray)
+        return replace(graph, nodes=Nodes(len(self.names))) if is_array else graph
+
+
+def _of_resample(resampler: Resampler, positions: Ints) -> Sampling:
+    """What was drawn twice counts once in a test, or chance would often pass for an edge."""
+    whole, units = resampler.sampling, positions
+    if whole.wanders:
+        return Sampling(order=np.arange(len(positions)), wanders=True)
+    if whole.clusters is not None:
+        units = whole.clusters[positions]
+    elif whole.order is not None:
+        units = np.argsort(whole.order)[positions] // resampler.block
+    return Sampling(np.unique(units, return_inverse=True)[1])
