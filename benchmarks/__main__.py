@@ -14,6 +14,7 @@ BACKEND = (
     "pag",
     "checks",
     "settling",
+    "learning",
     "many_groups",
     "simulation",
     "growth",

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy import signal
@@ -171,3 +172,34 @@ def weak_edge(rows, seed, parents):
     data["x"] = 0.5 * data.sum(axis=1) + rng.normal(size=rows)
     data["y"] = data.drop(columns="x").sum(axis=1) + 2.2 * data["x"] / rows**0.5
     return data.assign(y=data["y"] + rng.normal(size=rows))
+
+
+def with_blanks(data, seed, share=0.1):
+    return data.mask(np.random.default_rng(seed).random(data.shape) < share)
+
+
+def as_codes(data):
+    """Return what Fisher's z can be given: the complete rows, with a number for each category."""
+    coded = data.dropna().apply(lambda own: own.cat.codes if own.dtype == "category" else own)
+    return coded.to_numpy(float)
+
+
+RULES = ("required", "forbidden arc", "forbidden pair", "tiers")
+
+
+def true_rules(kind, graph, seed):
+    """Return three true rules of a kind about a DAG's measured nodes, or three true tiers."""
+    rng, arcs = np.random.default_rng(seed), graph.edges[["source", "target"]].values.tolist()
+    order = [n for n in nx.topological_sort(graph.to_networkx()) if n not in graph.latent]
+    arcs = [(a, b) for a, b in arcs if a in order]
+    if kind == "tiers":
+        return cw.Knowledge(tiers=[list(tier) for tier in np.array_split(order, 3)])
+    if kind == "forbidden pair":  # those with a common neighbour are the ones that can do harm
+        near = nx.Graph(arcs)
+        arcs = [pair for pair in nx.non_edges(near) if set(nx.common_neighbors(near, *pair))]
+        arcs = sorted(map(sorted, arcs))
+    chosen = [tuple(arcs[i]) for i in rng.permutation(len(arcs))[:3]]
+    if kind == "required":
+        return cw.Knowledge(required=chosen)
+    backwards = [(b, a) for a, b in chosen]
+    return cw.Knowledge(forbidden=backwards if kind == "forbidden arc" else chosen + backwards)

@@ -8,7 +8,9 @@ import msgspec
 
 from .._inputs.limits import check_limit
 from .._inputs.sources import ReadingOptions
+from .background import Job
 from .cache import Cache
+from .entries import Entry
 from .state import State
 
 
@@ -20,6 +22,13 @@ class Context:
     cache: Cache = field(default_factory=Cache)
     # The pieces so far of each upload that is under way.
     arriving: dict[str, bytearray] = field(default_factory=dict)
+    # The run that is learning graphs, by their names.
+    job: Job[dict[str, Entry]] | None = None
+
+    def stop_job(self) -> None:
+        if self.job:
+            self.job.stop()
+        self.job = None
 
     def received(self, key: str, data: bytes, *, last: bool) -> bytes | None:
         """A file, once its last piece has come. Jupyter drops the connection on a large message."""

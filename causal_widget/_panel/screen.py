@@ -20,9 +20,11 @@ from .state import EditMode, State, Tool
 from .tools import adjust, edit, effect, save
 from .tools.adjust import AdjustTool, advice
 from .tools.card import PairCard, pair_card
+from .tools.columns import table_in
 from .tools.differences import DifferencesTool, cell_in_words, differences_tool
 from .tools.edit import EditTool
 from .tools.graphs import GraphsTool, graphs_tool
+from .tools.learn import progress_notices
 from .tools.quiz import QuizTool, quiz_tool
 from .tools.save import SaveTool
 from .types import Notice
@@ -53,6 +55,8 @@ class Status(TypedDict):
     # That another level would be fairer.
     advice: Notice | None
     tools: list[Tool]
+    hasData: bool
+    isLearning: bool
     unsaved: bool
     # The graphs by which a recovery copy is known, and the copies that have been restored.
     work: list[str]
@@ -116,11 +120,14 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
         "editedSide": state.edited_side,
         "notices": [
             *notices.news(state),
+            *progress_notices(state),
             *answers,
             *notices.on_screen(state, view.card if view else None, failures, files.problem),
         ],
         "advice": _advice(state, cache, view),
         "tools": offered,
+        "hasData": table_in(state) is not None,
+        "isLearning": state.session.running is not None,
         "unsaved": state.has_unsaved_work,
         "work": first_few(work, _MOST_NAMES_OF_WORK),
         "recovered": list(state.session.recovered),

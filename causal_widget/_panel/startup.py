@@ -111,7 +111,7 @@ def with_data(state: State, data: Any, options: ReadingOptions, given: Container
     check = ShownCheck.of_table(table, own).with_choices_of(state)
     state = check.opened_in(state)
     warn(check.table_notes(state))
-    return state
+    return state if state.graphs else state.with_tool("graphs", section="learn")
 
 
 def with_positions(state: State, positions: object) -> State:

@@ -21,7 +21,7 @@ from .entries import Entry, Given
 from .memo import Identity
 
 Tool = Literal["differences", "adjust", "edit", "graphs", "save", "quiz"]
-Section = Literal["runs", "fit", "data", "files", "leaderboard", "distances", "edges"]
+Section = Literal["runs", "fit", "data", "learn", "files", "leaderboard", "distances", "edges"]
 Listing = Literal["claims", "edges", "confusion", "breakdown", "effect"]
 Order = Literal["status", "harm", "weight"]
 EditMode = Literal["add", "reverse", "delete"]
@@ -146,6 +146,27 @@ class Extent:
     window_layout: Layout = field(default_factory=lambda: Layout(frame=PART_FRAME))
 
 
+@dataclass(frozen=True)
+class LearnChoices:
+    """These go with the table, so they are not saved. `alpha` is as it was typed."""
+
+    method: str = "pc"
+    alpha: str = "0.05"
+    uses_rules: bool = True
+    with_stability: bool = False
+    # It is None until the user has chosen.
+    columns: frozenset[str] | None = None
+
+
+@dataclass(frozen=True)
+class Running:
+    """A graph is being learned. Its `steps` are tests, or resamples `with_stability`."""
+
+    name: str
+    with_stability: bool
+    steps: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Tools:
     """The open tool, and what is chosen in each."""
@@ -174,6 +195,7 @@ class Tools:
     run_line: bool = False
     run: int | None = None
     run_names: tuple[str, ...] = ()
+    learning: LearnChoices = LearnChoices()
 
     def shows(self, listing: Listing) -> bool:
         return self.tool == "differences" and self.listing == listing
@@ -189,6 +211,7 @@ class Session:
     saved_work: Hashable | None = None
     # The browser's recovery copies that have been restored.
     recovered: tuple[str, ...] = ()
+    running: Running | None = None
 
 
 @dataclass(frozen=True, eq=False)

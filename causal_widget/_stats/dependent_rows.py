@@ -87,7 +87,7 @@ def could_name_units(name: str, cells: pd.Series[Any]) -> bool:
 
 def names_rows_or_units(name: str, cells: pd.Series[Any]) -> bool:
     """Whether a column is surely no measurement, since it counts the rows or is an ID."""
-    numbers = pd.to_numeric(cells.astype(object), errors="coerce").dropna().astype(float)
+    numbers = pd.to_numeric(cells, errors="coerce").dropna().astype(float)
     if unit_of_time(name) is not None or (numbers % 1 > 0).any():
         return False
     if len(numbers) == len(cells) and (numbers.diff().iloc[1:] == 1).all():

@@ -258,6 +258,8 @@ export interface Status {
   notices: Notice[];
   advice: Notice | null;
   tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
+  hasData: boolean;
+  isLearning: boolean;
   unsaved: boolean;
   work: string[];
   recovered: string[];
@@ -536,8 +538,29 @@ export interface Files {
 
 export interface GraphsTool {
   tool: "graphs";
-  sections: ("runs" | "fit" | "data" | "files" | "leaderboard" | "distances" | "edges")[];
-  content: RunsPlot | FitSection | DataSection | Files | Leaderboard | Distances | EdgesByGraph;
+  sections: ("runs" | "fit" | "data" | "learn" | "files" | "leaderboard" | "distances" | "edges")[];
+  content: RunsPlot | FitSection | DataSection | LearnSection | Files | Leaderboard | Distances | EdgesByGraph;
+}
+
+export interface ColumnChoice {
+  name: string;
+  isChosen: boolean;
+}
+
+export interface LearnSection {
+  section: "learn";
+  methods: Option[];
+  method: string;
+  about: string;
+  alpha: string | null;
+  rules: string | null;
+  usesRules: boolean;
+  takesRules: boolean;
+  stability: string;
+  withStability: boolean;
+  columns: ColumnChoice[];
+  lacking: string | null;
+  isRunning: boolean;
 }
 
 export interface QuizPair {
@@ -725,6 +748,7 @@ export type Action =
   | { action: "add_node"; name: string }
   | { action: "borrow_names"; name: string; lender: string }
   | { action: "check"; shd: string; precision: string; recall: string }
+  | { action: "choose_columns"; names: string[]; is_chosen: boolean }
   | { action: "choose_edit"; mode: "add" | "reverse" | "delete"; mark: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "compute_costly"; attempt?: number }
   | { action: "compute_harm"; attempt?: number }
@@ -737,6 +761,7 @@ export type Action =
   | { action: "edit"; change: "add" | "set" | "reverse" | "delete"; source: string; target: string; mark?: "-->" | "---" | "<->" | "o->" | "o-o" | "o--" }
   | { action: "find"; query: string; choose?: boolean }
   | { action: "focus"; name: string | null }
+  | { action: "follow_learning" }
   | { action: "forget_error"; name: string }
   | { action: "greet"; language: string }
   | { action: "hide_node"; name: string; hidden: boolean }
@@ -752,7 +777,7 @@ export type Action =
   | { action: "note_answers"; typed: [string, string, string] }
   | { action: "open_edit"; name: string }
   | { action: "open_listing"; listing: "claims" | "edges" | "confusion" | "breakdown" | "effect" }
-  | { action: "open_section"; section: "runs" | "fit" | "data" | "files" | "leaderboard" | "distances" | "edges" }
+  | { action: "open_section"; section: "runs" | "fit" | "data" | "learn" | "files" | "leaderboard" | "distances" | "edges" }
   | { action: "open_tool"; tool: "differences" | "adjust" | "edit" | "graphs" | "save" | "quiz" | null }
   | { action: "pair_plots"; ends: [string, string] }
   | { action: "pick"; side: "reference" | "estimate"; name: string }
@@ -772,12 +797,15 @@ export type Action =
   | { action: "restore_estimates" }
   | { action: "restore_reference" }
   | { action: "select"; ends: [string, string] | null }
+  | { action: "set_alpha"; text: string }
   | { action: "set_cluster"; column: string | null }
   | { action: "set_convention"; name: string; convention: string | null }
   | { action: "set_encoding"; name: string; encoding: string | null }
   | { action: "set_kind"; column: string; is_category: boolean }
   | { action: "set_language"; lang: string }
+  | { action: "set_learn_options"; uses_rules: boolean; with_stability: boolean }
   | { action: "set_level"; level: string }
+  | { action: "set_method"; method: string }
   | { action: "set_missing"; column: string; text: string | null }
   | { action: "set_mutual"; name: string; mutual: string | null }
   | { action: "set_order"; order: "status" | "harm" | "weight" }
@@ -799,6 +827,8 @@ export type Action =
   | { action: "show_whole"; whole: boolean }
   | { action: "sort"; column: string; descending: boolean }
   | { action: "start_editing"; side?: "reference" | "estimate" }
+  | { action: "start_learning" }
+  | { action: "stop_learning" }
   | { action: "swap" }
   | { action: "take_over"; name: string; new: string }
   | { action: "tap_cell"; row: string; column: string }

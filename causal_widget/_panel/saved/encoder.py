@@ -47,7 +47,7 @@ def pieces(state: State, writer: str = "") -> list[bytes]:
     """
     choices = {name: state.choice(name) for name in saved.Choices.__struct_fields__}
     choices["inspected"] = state.tools.inspected if state.tools.inspected in state.graphs else None
-    if state.tools.section == "data":  # the table is not saved
+    if state.tools.section in ("data", "learn"):  # the table is not saved
         choices["section"] = "fit"
     if state.compared.chosen_reference not in state.graphs:
         choices["chosen_reference"] = None

@@ -61,28 +61,28 @@ def table_in(state: State) -> DataTable | None:
     return check.checker.table if check and check.checker else None
 
 
-def _table(state: State) -> DataTable:
+def required_table(state: State) -> DataTable:
     if (table := table_in(state)) is None:
         raise graph_error("check.needs_data")
     return table
 
 
 def _read_again(state: State, **changes: Any) -> State:
-    old = _table(state)
+    old = required_table(state)
     table = DataTable(old.cells, replace(old.options, **changes))
     return state.with_result(replace(ShownCheck.of_table(table, {}), choices=table.options))
 
 
 @action
 def set_kind(state: State, context: Context, column: str, is_category: bool) -> State:
-    others = _table(state).options.categories - {column}
+    others = required_table(state).options.categories - {column}
     return _read_again(state, categories=others | {column} if is_category else others)
 
 
 @action
 def set_missing(state: State, context: Context, column: str, text: str | None) -> State:
     """`text` lists values between commas. An empty one lists none, and null means the defaults."""
-    by_column = dict(_table(state).options.missing_by_column)
+    by_column = dict(required_table(state).options.missing_by_column)
     by_column.pop(column, None)
     if text is not None:
         by_column[column] = tuple(filter(None, map(str.strip, re.split("[,;、，]", text))))
@@ -96,13 +96,13 @@ def set_cluster(state: State, context: Context, column: str | None) -> State:
 
 @action
 def match_column(state: State, context: Context, node: str, column: str | None) -> State:
-    nodes = {own: n for own, n in _table(state).options.nodes.items() if n != node}
+    nodes = {own: n for own, n in required_table(state).options.nodes.items() if n != node}
     return _read_again(state, nodes=nodes | {column: node} if column else nodes)
 
 
 def data_section(state: State, cache: Cache) -> DataSection:
     """Columns that are in no graph are named on screen alone, and in nothing that is saved."""
-    table, check, lang = _table(state), ShownCheck.held_by(state), state.language
+    table, check, lang = required_table(state), ShownCheck.held_by(state), state.language
     assert check is not None
     lacking: dict[str, None] = {}
     wanted: set[str] = set()

@@ -1,5 +1,7 @@
 """Tables of data among the uploads. They come through the same button as graphs."""
 
+from dataclasses import replace
+
 from ..._base.messages import Message, quote
 from ..._inputs.data_files import is_clearly_data, nodes_in_header
 from ..._stats.data_table import DataTable, column_names
@@ -37,6 +39,8 @@ def with_data(state: State, file: str, content: bytes) -> State:
     lacks_columns = any(matched.columns_for(graph)[1] for graph in shown.values())
     if lacks_columns:
         state = state.with_tool("graphs", section="data")
+    state = state.changed(learning=replace(state.tools.learning, columns=None))
+    state = state if state.graphs else state.with_tool("graphs", section="learn")
     key = "check.added" if shown and not lacks_columns else "table.added"
     said = Message(key, file=quote(file), rows=table.rows)
     return state.changed(truth=truth).with_alert(Alert(said))

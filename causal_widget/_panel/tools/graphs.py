@@ -33,6 +33,7 @@ from .claims import FitSection, fits_section
 from .columns import DataSection, data_section, table_in
 from .data import is_data, with_data
 from .edge_table import EdgesByGraph, edges_by_graph
+from .learn import LearnSection, learn_section
 from .runs_plot import RunsPlot, runs_plot
 from .settings import GraphDetails, details, entry_called, put, shown_if_it_fits
 from .tables import Distances, GraphLabel, Leaderboard, distances, graph_labels, leaderboard
@@ -55,7 +56,16 @@ class Files(TypedDict):
 class GraphsTool(TypedDict):
     tool: Literal["graphs"]
     sections: list[Section]
-    content: RunsPlot | FitSection | DataSection | Files | Leaderboard | Distances | EdgesByGraph
+    content: (
+        RunsPlot
+        | FitSection
+        | DataSection
+        | LearnSection
+        | Files
+        | Leaderboard
+        | Distances
+        | EdgesByGraph
+    )
 
 
 def without(state: State, name: str) -> State:
@@ -321,7 +331,7 @@ def graphs_tool(state: State, cache: Cache) -> GraphsTool:
         builders["fit"] = partial(fits_section, check)
     builders["files"] = _files
     if table_in(state):
-        builders["data"] = data_section
+        builders |= {"data": data_section, "learn": learn_section}
     if len(state.graphs) > 2 and state.compared.reference is not None:
         builders |= {"leaderboard": leaderboard, "distances": distances, "edges": edges_by_graph}
     content = builders.get(state.tools.section, _files)(state, cache)

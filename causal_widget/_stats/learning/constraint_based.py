@@ -82,7 +82,7 @@ def by_pc(task: Task) -> MarkedGraph:
 def by_fci(task: Task) -> MarkedGraph:
     """FCI is told only of required arcs, since it takes "b does not cause a" for "a causes b"."""
     # It prints whatever its options say. Redirecting the output would silence other threads too.
-    with patch.object(import_module(fci.__module__), "print", create=True):
+    with patch.object(import_module(fci.__module__), "print", _silent, create=True):
         found = _searched(task, fci, "independence_test_method", Rules(task.rules.required))
     return pag_obeying(found, task.rules)
 
@@ -105,3 +105,7 @@ def _searched(task: Task, search: Callable[..., Any], test_option: str, told: Ru
     )
     notes = [Message("learning.untested", pairs=listing(sorted(untested)))] if untested else []
     return MarkedGraph(task.nodes, causal_learn.read(result).edges, tuple(notes))
+
+
+def _silent(*values: object) -> None:
+    """Print nothing."""

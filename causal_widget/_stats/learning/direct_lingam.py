@@ -5,7 +5,7 @@ from lingam import DirectLiNGAM  # type: ignore[import-not-found]
 from scipy.stats import jarque_bera
 
 from ..._base.messages import Message, listing
-from ..._base.types import Flags, Floats
+from ..._base.types import Flags, Floats, Ints
 from ..._graph.constraints import barred_arcs, path_matrix
 from ..._graph.edges import Edges
 from ..._graph.knowledge import written
@@ -24,11 +24,13 @@ def by_lingam(task: Task) -> MarkedGraph:
         complete_rows(values_of(task.terms.table, task.names)),
         barred_arcs(rules, nodes),
     )
-    paths = path_matrix(rules, nodes)[0]
-    # DirectLiNGAM reads a 0 both ways as no edge, and then leaves the order of the two open.
-    paths[barred & barred.T] = 0
-    model = DirectLiNGAM(prior_knowledge=paths if rules else None).fit(values)
-    arcs = (model.adjacency_matrix_.T != 0) & ~barred
+    arcs = _arcs(values, None)
+    # A graph that obeys the rules anyway stays, since another order would only bring other noise.
+    if rules.violations(MarkedGraph(nodes, Edges.from_cells(*np.nonzero(arcs)))):
+        paths = path_matrix(rules, nodes)[0]
+        # DirectLiNGAM reads a 0 both ways as no edge, and then leaves the order of the two open.
+        paths[barred & barred.T] = 0
+        arcs = _arcs(values, paths) & ~barred
     for cause, effect in rules.required:
         arcs[nodes.index[cause], nodes.index[effect]] = True
     weights, noise = _least_squares(values, arcs)
@@ -43,6 +45,11 @@ def by_lingam(task: Task) -> MarkedGraph:
     notes = [Message("learning.normal_noise", arcs=listing([*map(written, guessed)]))]
     edges = Edges.build(source, target, weights=weights[source, target])
     return MarkedGraph(nodes, edges, tuple(notes if guessed else ()))
+
+
+def _arcs(values: Floats, paths: Ints | None) -> Flags:
+    """Flag each arc that DirectLiNGAM finds, from row to column."""
+    return np.asarray(DirectLiNGAM(prior_knowledge=paths).fit(values).adjacency_matrix_.T != 0)
 
 
 def _least_squares(values: Floats, arcs: Flags) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..._base.lazy import pd
 from ..._base.types import Ints
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
+from ..._graph.stability import Resampled
 from ..._inputs.sources import ReadingOptions
 from ..bootstrap import Resampler
 from ..cells import Cells
@@ -18,7 +20,7 @@ from ..data_table import DataTable
 from ..resamples import Learner
 from ..sampling import Sampling
 from ..table_options import TableOptions
-from .search import Search, sampling_in
+from .search import Preparation, Search, sampling_in
 
 
 @dataclass(frozen=True)
@@ -69,3 +71,20 @@ def _of_resample(resampler: Resampler, positions: Ints) -> Sampling:
     elif whole.order is not None:
         units = np.argsort(whole.order)[positions] // resampler.block
     return Sampling(np.unique(units, return_inverse=True)[1])
+
+
+def resampled(
+    search: Search, table: DataTable, prepared: Preparation, count: int, step: Callable[[], object]
+) -> Resampled:
+    """Run a bootstrap on the prepared columns, in this thread and with no warning or bar."""
+    used = table.only(prepared.names, prepared.sampling, is_lagged=False)
+    resampler, rows = Resampler.of(used, 0), used.cells.frame
+    learner, graphs = (
+        MethodLearner.on(search, used, ReadingOptions(None, None, None), resampler)[0],
+        [],
+    )
+    for number in range(count):
+        positions, _ = resampler.positions(used.rows, number)
+        graphs.append(learner.result(rows.take(positions), positions))
+        step()
+    return Resampled(tuple(graphs))

@@ -95,8 +95,8 @@ class Search:
             f"{self.method.title} α {self.alpha:g}" if self.method.has_tests else self.method.title
         )
 
-    @property
-    def function(self) -> Callable[[Task], MarkedGraph]:
+    def load(self) -> Callable[[Task], MarkedGraph]:
+        """Import the library, which takes seconds, and return the method's function."""
         module = import_module(f".{self.method.module}", __package__)
         function: Callable[[Task], MarkedGraph] = getattr(module, f"by_{self.name}")
         return function
@@ -148,7 +148,7 @@ class Search:
         # A rare value may be missing from a sample. Its column then has no edge.
         varying = Nodes.of([name for name in names if table.column(name).distinct > 1], "given")
         rules = self.rules.on(nodes).among(varying.names)
-        found = self.function(
+        found = self.load()(
             Task(Terms(table), varying, sampling, rules, self.alpha, self.test, step)
         )
         edges = found.edges.renumber(np.array([nodes.index[name] for name in found.names]))

@@ -101,7 +101,8 @@ function emptyStage(context: Context): View {
   const [reference, estimate] = screen.status.picked;
   if (reference >= 0 && estimate >= 0) return h("div", { class: "cw-empty" }, say("no_picture"));
   const choose = ifLive(context, () => chooseFiles(context));
-  return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? "empty" : "one_more"));
+  const first = screen.status.hasData ? "empty_with_data" : "empty";
+  return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? first : "one_more"));
 }
 
 function allNotices(context: Context): Notice[] {

@@ -15,6 +15,7 @@ import { frameSizer, mirror, surroundings } from "./surroundings";
 import { type Theme, watchTheme } from "./theme";
 
 const WAITS = { briefly: 300, long: 6000 } as const;
+const FOLLOW_MS = 700;
 
 export async function mount(model: Model, el: HTMLElement, signal: AbortSignal): Promise<void> {
   const ids = model.get("model_ids") as Record<string, string>;
@@ -86,6 +87,7 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     }
   }
 
+  followLearning(kernel, signal);
   watchWidth(root, signal);
   const restyle = (next: Theme) => {
     if (JSON.stringify(next) === JSON.stringify(theme)) return;
@@ -106,6 +108,15 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
   if (status.followsBrowser && navigator.language.startsWith("ja") !== (chrome.lang === "ja")) {
     void kernel.send({ action: "greet", language: navigator.language });
   }
+}
+
+/** A graph is learned on a thread that never touches the widgets, so the view has to ask. */
+function followLearning(kernel: Kernel, signal: AbortSignal): void {
+  const timer = setInterval(() => {
+    const isDue = kernel.screen.status.isLearning && kernel.isLive && !kernel.isBusy;
+    if (isDue) void kernel.send({ action: "follow_learning" });
+  }, FOLLOW_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
 }
 
 /** Reports a wait as it grows. The returned function says when one has just ended. */

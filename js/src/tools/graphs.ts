@@ -7,6 +7,7 @@ import { fitSection } from "./claims";
 import { dataSection } from "./columns";
 import { graphList } from "./graph_list";
 import { distances, edgesByGraph, leaderboard } from "./graph_tables";
+import { learnSection } from "./learn";
 import { runsPlot } from "./runs";
 
 export function graphsTool(context: Context, { sections, content }: GraphsTool): Child[] {
@@ -27,6 +28,8 @@ function section(context: Context, content: GraphsTool["content"]): Child[] {
       return fitSection(context, content);
     case "data":
       return dataSection(context, content);
+    case "learn":
+      return learnSection(context, content);
     case "runs":
       return runsPlot(context, content);
     case "files":

@@ -1,0 +1,262 @@
+"""The Learn section of the Graphs tool: a method is run on the table, and its graph is added."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, TypedDict
+
+from ..._base.errors import GraphError, check_option, graph_error
+from ..._base.messages import Message, at, is_warning, say
+from ..._base.notes import graph_called
+from ..._graph.knowledge import Rules
+from ..._graph.nodes import Nodes
+from ..._inputs.tables.cells import to_number
+from ..._stats.data_table import DataTable
+from ..._stats.learning.columns import columns_of_graphs, measured_columns
+from ..._stats.learning.samples import resampled
+from ..._stats.learning.search import ALPHA, METHODS, Preparation, Search, learned
+from ..action import Context, action, quiet_action
+from ..background import Job
+from ..cache import Cache
+from ..entries import Entry, cause_of, from_graph, is_same, unused_name
+from ..memo import Identity
+from ..notices import Private, call, describe, fix, notice, worded
+from ..results.knowledge import knowledge_of
+from ..state import Alert, LearnChoices, Running, State
+from ..types import Notice, Option
+from .columns import required_table
+
+RESAMPLES = 100
+# A run that is done within so many seconds is shown at once, with no word of progress.
+_PATIENCE = 0.25
+
+
+class ColumnChoice(TypedDict):
+    name: str
+    isChosen: bool
+
+
+class LearnSection(TypedDict):
+    section: Literal["learn"]
+    methods: list[Option]
+    method: str
+    about: str
+    # It is None for a method that makes no tests.
+    alpha: str | None
+    # The label of the box for the rules, if there are any, and whether they are used.
+    rules: str | None
+    usesRules: bool
+    takesRules: bool
+    stability: str
+    withStability: bool
+    columns: list[ColumnChoice]
+    # How to install the method's library, if that is missing.
+    lacking: str | None
+    isRunning: bool
+
+
+def _choose(state: State, **changes: Any) -> State:
+    return state.changed(learning=replace(state.tools.learning, **changes))
+
+
+@action
+def set_method(state: State, context: Context, method: str) -> State:
+    check_option("method", method, METHODS)
+    return _choose(state, method=method)
+
+
+@action
+def set_alpha(state: State, context: Context, text: str) -> State:
+    return _choose(state, alpha=text.strip())
+
+
+@action
+def set_learn_options(
+    state: State, context: Context, uses_rules: bool, with_stability: bool
+) -> State:
+    return _choose(state, uses_rules=uses_rules, with_stability=with_stability)
+
+
+@action
+def choose_columns(state: State, context: Context, names: list[str], is_chosen: bool) -> State:
+    chosen = frozenset(_chosen_columns(state, context.cache))
+    return _choose(state, columns=chosen.union(names) if is_chosen else chosen.difference(names))
+
+
+def _usable_columns(table: DataTable, cache: Cache) -> list[str]:
+    """List the columns that a test could use. Of two that repeat each other, the first stays."""
+
+    def compute() -> list[str]:
+        own, usable = DataTable(table.cells, table.options), list[str]()
+        for name in own.nodes.names:
+            with suppress(GraphError):  # the section Data says why
+                own.check([*usable, name])
+                usable += [name] if own.own_name(name) != own.options.clusters else []
+        return usable
+
+    return cache.remembered("usable columns", Identity(table), compute)
+
+
+def _chosen_columns(state: State, cache: Cache) -> list[str]:
+    """Until the user chooses, they are those of the graphs on screen, or else all measurements."""
+    table, chosen = required_table(state), state.tools.learning.columns
+    if chosen is None:
+        measured = partial(measured_columns, table)
+        of_graphs = columns_of_graphs(table, state.shown.values())
+        chosen = frozenset(of_graphs or cache.remembered("measured", Identity(table), measured))
+    return [name for name in _usable_columns(table, cache) if name in chosen]
+
+
+def _rules_on(state: State, names: Sequence[str]) -> Rules:
+    return knowledge_of(state).spelled_as(Nodes.of(names, "given")).among(names)
+
+
+def _search(choices: LearnChoices, rules: Rules) -> Search:
+    method = METHODS[choices.method]
+    alpha = to_number(choices.alpha) if method.has_tests else ALPHA
+    rules = rules if choices.uses_rules and method.takes_rules else Rules()
+    return Search.checked(choices.method, choices.alpha if alpha is None else alpha, None, rules)
+
+
+@action
+def start_learning(state: State, context: Context) -> State:
+    """What the method cannot take is refused at once. The search itself runs in the background."""
+    if state.session.running:  # the button was pressed twice
+        return state
+    choices, names = state.tools.learning, _chosen_columns(state, context.cache)
+    search = _search(choices, _rules_on(state, names))
+    shared = required_table(state)
+    table = DataTable(shared.cells, shared.options)  # the panel goes on using its own
+    prepared = search.prepare(table, names)
+    search.load()  # an import must not be stopped halfway
+    name = (
+        say("learning.run_with_rules", state.language, name=search.title)
+        if search.rules
+        else search.title
+    )
+    names_of_runs = [name, say("learning.run_stability", state.language, name=name)]
+    context.job = Job(
+        partial(_run, search, table, prepared, names_of_runs[: 1 + choices.with_stability])
+    )
+    return _followed(
+        state.changed(running=Running(name, choices.with_stability)), context, _PATIENCE
+    )
+
+
+def _run(
+    search: Search,
+    table: DataTable,
+    prepared: Preparation,
+    names: Sequence[str],
+    step: Callable[[], None],
+) -> dict[str, Entry]:
+    """A second name asks for the stability too. Then the steps are resamples, and not tests."""
+    if len(names) == 1:
+        return {names[0]: from_graph(learned(search, table, prepared, step)[0])}
+    graph = learned(search, table, prepared)[0]
+    stable = resampled(search, table, prepared, RESAMPLES, step)
+    shares = replace(stable.pairs, notes=(*stable.pairs.notes, graph.notes[0]))
+    return {
+        names[0]: from_graph(graph),
+        names[1]: replace(from_graph(shares), support=stable.support),
+    }
+
+
+@quiet_action
+def follow_learning(state: State, context: Context) -> State:
+    """The browser asks for this now and then, for as long as a run is under way."""
+    return _followed(state, context, 0)
+
+
+def _followed(state: State, context: Context, patience: float) -> State:
+    job, running = context.job, state.session.running
+    if job is None or running is None:
+        return state.changed(running=None)
+    if (outcome := job.outcome(patience)) is None:
+        return state.changed(running=replace(running, steps=job.steps))
+    context.job, state = None, state.changed(running=None)
+    if isinstance(outcome, Exception):
+        return state.with_alert(
+            Alert(at(graph_called(running.name), describe(outcome)), is_error=True)
+        )
+    return _with_run(state, outcome)
+
+
+@action
+def stop_learning(state: State, context: Context) -> State:
+    context.stop_job()
+    return state.changed(running=None)
+
+
+def _with_run(state: State, added: dict[str, Entry]) -> State:
+    """The run opens beside the last one, or else beside the graph on the left."""
+    runs = [name for name in state.graphs if _is_run(state.entries[name])]
+    names = []
+    for name, entry in added.items():
+        assert entry.reading is not None
+        if name not in state.graphs or not is_same(state.graphs[name], entry.reading.graph):
+            name = unused_name(name, state.entries)
+        names.append(name)
+        state = state.with_entries({name: state.entries.get(name, entry)})
+    new, *stability = names
+    others = (name for name in (*runs[::-1], *state.shown, *stability) if name != new)
+    if (last := next(others, None)) is None:
+        state = state.with_pair(new, None)
+    else:
+        state = state.with_pair(*((new, last) if last in stability else (last, new)))
+    # No graph that was learned is the truth.
+    state = state.changed(truth=state.compared.truth and last not in (None, *runs, *stability))
+    doubts = (
+        note.values["text"]
+        for note in state.graphs[new].notes
+        if cause_of(note) == "learning.assumed" and isinstance(note, Message)
+    )
+    for doubt in doubts:  # those about the table are on screen anyway
+        if is_warning(doubt) and cause_of(doubt).startswith("learning."):
+            state = state.with_alert(Alert(doubt))
+    return state.unlit().changed(only=None, focus=None)
+
+
+def _is_run(entry: Entry) -> bool:
+    notes = entry.reading.graph.notes if entry.reading and entry.support is None else ()
+    return any(cause_of(note) == "learning.method" for note in notes)
+
+
+def progress_notices(state: State) -> list[Notice]:
+    if (running := state.session.running) is None:
+        return []
+    key = (
+        "resamples_done" if running.with_stability else "tests_done" if running.steps else "running"
+    )
+    text = say(
+        f"learning.{key}", state.language, name=running.name, count=running.steps, total=RESAMPLES
+    )
+    return [notice(text, fix(state, "ui.stop", call("stop_learning")))]
+
+
+def learn_section(state: State, cache: Cache) -> LearnSection:
+    """Columns are named on screen alone, and in nothing that is saved."""
+    choices, lang = state.tools.learning, state.language
+    method, chosen = METHODS[choices.method], _chosen_columns(state, cache)
+    rules = _rules_on(state, chosen)
+    label = "learning.use_rules" if method.takes_rules else "learning.takes_no_rules"
+    lacking = graph_error("learning.not_installed", library=method.library).args[0]
+    return {
+        "section": "learn",
+        "methods": [{"value": name, "label": each.title} for name, each in METHODS.items()],
+        "method": choices.method,
+        "about": say(f"learning.about_{choices.method}", lang),
+        "alpha": choices.alpha if method.has_tests else None,
+        "rules": say(label, lang, method=method.title) if rules else None,
+        "usesRules": choices.uses_rules,
+        "takesRules": method.takes_rules,
+        "stability": say("learning.with_stability", lang, count=RESAMPLES),
+        "withStability": choices.with_stability,
+        "columns": [
+            {"name": Private(name, ""), "isChosen": name in chosen}
+            for name in _usable_columns(required_table(state), cache)
+        ],
+        "lacking": None if method.is_installed else worded(lacking, lang),
+        "isRunning": state.session.running is not None,
+    }
