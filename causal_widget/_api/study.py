@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -17,11 +17,11 @@ from .._base.numerals import counted
 from .._base.types import Array
 from .._drawing import displays
 from .._drawing.latex import Cell, LatexColumn, booktabs
-from .._drawing.study_plot import Categories, Line, study_plot
+from .._drawing.study_plot import Categories, Line, Measure, study_plot
 from .._graph.levels import level_named
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
 from .._scores.pair import Sides
-from .._scores.registry import SCORES, chosen_scores
+from .._scores.registry import SCORES, UNBOUNDED, chosen_scores
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .._stats.paired import PairedDifference, holm, mean_and_margin, paired_difference, ranks_and_p
@@ -33,6 +33,7 @@ from .._stats.study import (
     matched,
     numbers,
     score_runs,
+    signs,
 )
 from .comparison import Comparison
 from .wrapper import Result
@@ -166,15 +167,18 @@ class Study(Result[StudyResult]):
         result["p_adjusted"] = holm(result["p_value"].to_numpy())
         return result
 
-    def ranks(self, score: str, *, by: Any, pair: Any) -> pd.DataFrame:
+    def ranks(
+        self, score: str, *, by: Any, pair: Any, better: str | Mapping[str, str] | None = None
+    ) -> pd.DataFrame:
         """Rank the values of `by` within each set of runs that match in `pair`.
 
         Only the matches in which every score is defined count. `.attrs` has their number, `n`,
-        and the `p_value` of Friedman's test. In a column of your own, lower is better.
+        and the `p_value` of Friedman's test.
 
         Parameters:
             score: The score to rank by.
             by, pair: As in `paired`.
+            better: "higher" or "lower". A column of your own cannot be ranked without it.
 
         Returns:
             A row for each value of `by`: its mean `rank`, with 1 the best and ties shared, and
@@ -190,8 +194,10 @@ class Study(Result[StudyResult]):
         """
         table = self._inner.table
         values, keys = numbers(table, "score", score), chosen_columns(table, "by", by)
-        if not (sign := self._sign(score)):
-            raise graph_error("studies.baseline", name=quote(score))
+        if not (sign := signs(self._inner, [score], better)[score]):
+            is_baseline = score in self._inner.score_names
+            key = "studies.baseline" if is_baseline else "studies.which_way"
+            raise graph_error(key, name=quote(score))
         groups, positions = matched(table, keys, chosen_columns(table, "pair", pair))
         values = sign * values[positions]
         ranks, p_value = ranks_and_p(values[:, ~np.isnan(values).any(axis=0)])
@@ -202,13 +208,21 @@ class Study(Result[StudyResult]):
         result.attrs = {"p_value": p_value, "n": count}
         return result
 
-    def to_latex(self, by: Any, *, scores: str | Iterable[str] | None = None) -> str:
+    def to_latex(
+        self,
+        by: Any,
+        *,
+        scores: str | Iterable[str] | None = None,
+        better: str | Mapping[str, str] | None = None,
+    ) -> str:
         """A booktabs table of each score's mean ± SD, with the best in bold.
 
         Where a score is undefined in some runs, its cell says in how many of them it is defined.
 
         Parameters:
             by, scores: As in `summary`.
+            better: "higher" or "lower" for all columns of your own, or a dict such as
+                {"r2": "higher", "seconds": "lower"}. Without it, nothing in them is bold.
 
         Returns:
             The text of a `tabular`.
@@ -221,11 +235,11 @@ class Study(Result[StudyResult]):
         keys = chosen_columns(table, "by", by)
         groups, codes = grouping(table, keys)
         columns = []
-        for name in summary.columns.unique(0):
+        for name, sign in signs(self._inner, list(summary.columns.unique(0)), better).items():
             figures = summary[name].to_numpy(float, na_value=np.nan).tolist()
             rows = zip(figures, np.bincount(codes).tolist(), strict=True)
             cells = [Cell(mean, spread, int(count), total) for (mean, spread, count), total in rows]
-            columns.append(LatexColumn(self._title(name), self._sign(name), cells))
+            columns.append(LatexColumn(self._title(name), sign, cells))
         labels = [list(map(str, group if len(keys) > 1 else [group])) for group in groups]
         return booktabs(list(map(str, keys)), labels, columns)
 
@@ -274,15 +288,12 @@ class Study(Result[StudyResult]):
                 raise graph_error("studies.line_by", name=quote(by))
             line = Line(np.array(places, dtype=float), mean_and_margin)
         hues, cols = (v if v is None else categories(n, v) for n, v in (("hue", hue), ("col", col)))
-        return study_plot(values, self._title(score), (categories("by", by), hues, cols), line, ax)
+        bounds = SCORES[score].bounds if score in self._inner.score_names else UNBOUNDED
+        measure = Measure(self._title(score), values, bounds)
+        return study_plot(measure, (categories("by", by), hues, cols), line, ax)
 
     def _title(self, score: str) -> str:
         return Message(f"label.{score}") if score in self._inner.score_names else str(score)
-
-    def _sign(self, score: str) -> int:
-        """1 where lower is better, -1 where higher is, and 0 for a baseline."""
-        better = SCORES[score].better if score in SCORES else "lower"
-        return {"lower": 1, "higher": -1, "neither": 0}[better]
 
     def comparison(self, index: Hashable) -> Comparison:
         """The two graphs of one run.

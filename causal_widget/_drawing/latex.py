@@ -28,7 +28,7 @@ class Cell(NamedTuple):
 
 
 class LatexColumn(NamedTuple):
-    """`sign` is 1 where lower is better, -1 where higher is, and 0 for a baseline."""
+    """`sign` is 1 where lower is better, -1 where higher is, and 0 if no cell is bold."""
 
     title: str
     sign: int

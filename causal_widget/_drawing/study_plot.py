@@ -26,6 +26,14 @@ _MOST_VECTOR_DOTS = 5000
 _ABREAST, _MOST_AXES = 4, 24
 
 
+class Measure(NamedTuple):
+    """What is drawn: its name, each run's value, and the least and the most that it can be."""
+
+    title: str
+    values: Floats
+    bounds: tuple[float, float]
+
+
 class Categories(NamedTuple):
     """A column's name, its distinct values, and which of them each run has."""
 
@@ -42,13 +50,13 @@ class Line(NamedTuple):
 
 
 def study_plot(
-    values: Floats,
-    title: str,
+    measure: Measure,
     groups: tuple[Categories, Categories | None, Categories | None],
     line: Line | None,
     ax: Any,
 ) -> Figure:
     """`groups` are by, hue and col. Without a `line` it draws boxes."""
+    title, values, bounds = measure
     whole = Categories("", [""], np.zeros(len(values), dtype=int))
     by, hue, col = groups[0], groups[1] or whole, groups[2] or whole
     if len(col.labels) > _MOST_AXES:
@@ -67,7 +75,7 @@ def study_plot(
         in_hues = ((hue.codes == j) & (col.codes == k) for j in range(len(hue.labels)))
         cells = [[values[own & (by.codes == i)] for i in range(len(by.labels))] for own in in_hues]
         if line:
-            _lines(own, cells, line, style)
+            _lines(own, cells, line, bounds, style)
         else:
             _boxes(own, cells, by.labels, 72 * (inches - 1), style)
         own.set_xlabel(by.title, **style)
@@ -77,6 +85,8 @@ def study_plot(
         if not line and (values[np.isfinite(values)] % 1 == 0).all():
             own.yaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
         own.spines[["top", "right"]].set_visible(False)
+    for own in axes:
+        _keep_within(own, bounds)
     if hue is not whole:
         _legend(axes[:_ABREAST][-1], hue, "-" if line else "", style)
     return figure
@@ -88,6 +98,15 @@ def is_geometric(places: Floats) -> bool:
         return False
     on_log, plain = (np.diff(each).max() / np.ptp(each) for each in (np.log(places), places))
     return bool(on_log < plain)
+
+
+def _keep_within(ax: Axes, bounds: tuple[float, float]) -> None:
+    """End the axis where the score does, but for the room that a dot on that end needs."""
+    bottom, top = ax.get_ylim()
+    low, high = np.clip([bottom, top], *bounds)
+    room = 0.04 * (high - low)
+    if room > 0:
+        ax.set_ylim(max(bottom, low - room), min(top, high + room), auto=None)
 
 
 def _look(hue: int) -> tuple[str, str]:
@@ -109,7 +128,13 @@ def _legend(ax: Axes, hue: Categories, line_style: Any, style: dict[str, Any]) -
         text.set(text=label, **style)
 
 
-def _lines(ax: Axes, cells: list[list[Floats]], line: Line, style: dict[str, Any]) -> None:
+def _lines(
+    ax: Axes,
+    cells: list[list[Floats]],
+    line: Line,
+    bounds: tuple[float, float],
+    style: dict[str, Any],
+) -> None:
     order = np.argsort(line.places)
     for j, row in enumerate(cells):
         colour, shape = _look(j)
@@ -117,7 +142,8 @@ def _lines(ax: Axes, cells: list[list[Floats]], line: Line, style: dict[str, Any
         mean, margin = np.reshape(list(map(line.interval, defined.values())), (-1, 2)).T
         places = line.places[list(defined)]
         ax.plot(places, mean, color=colour, marker=shape, markersize=4)
-        ax.fill_between(places, mean - margin, mean + margin, color=colour, alpha=0.18, linewidth=0)
+        low, high = np.clip([mean - margin, mean + margin], *bounds)
+        ax.fill_between(places, low, high, color=colour, alpha=0.18, linewidth=0)
     places = line.places[order]
     if is_geometric(places):
         ax.set_xscale("log")

@@ -23,6 +23,9 @@ from .results import ScoreResult, show, undefined
 
 Better = Literal["lower", "higher", "neither"]
 
+UNBOUNDED = (-math.inf, math.inf)
+_SHARE = (0.0, 1.0)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -43,6 +46,8 @@ class Score:
     costly: bool = False
     # Swapping the graphs leaves it as it is, so a table of distances needs only one triangle.
     symmetric: bool = False
+    # The least and the greatest value that it can have.
+    bounds: tuple[float, float] = (0.0, math.inf)
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -156,7 +161,9 @@ def _retrieval(prefix: str, group: str, unit: str) -> list[Score]:
 
     def score(name: str, formula: str, function: Callable[..., Any], whose: str) -> Score:
         reason = f"reason.no_{whose}{unit}"
-        return Score(prefix + name, group, "higher", formula, function, when_empty=reason)
+        return Score(
+            prefix + name, group, "higher", formula, function, when_empty=reason, bounds=_SHARE
+        )
 
     return [
         score("precision", f"{tp} / ({tp} + {fp})", _share, "estimate_"),
@@ -185,8 +192,9 @@ SCORES = {
             "higher",
             "({tp} + {tn}) / ({tp} + {fp} + {fn} + {tn})",
             lambda tp, tn, fp, fn: _share(tp + tn, fp + fn),
+            bounds=_SHARE,
         ),
-        Score("specificity", "rates", "higher", "{tn} / ({tn} + {fp})", _share),
+        Score("specificity", "rates", "higher", "{tn} / ({tn} + {fp})", _share, bounds=_SHARE),
         Score(
             "fdr",
             "rates",
@@ -194,6 +202,7 @@ SCORES = {
             "{fp} / ({tp} + {fp})",
             _share,
             when_empty="reason.no_estimate_edges",
+            bounds=_SHARE,
         ),
         Score(
             "mcc",
@@ -201,6 +210,7 @@ SCORES = {
             "higher",
             "({tp}·{tn} − {fp}·{fn}) / √(({tp} + {fp})({tp} + {fn})({tn} + {fp})({tn} + {fn}))",
             _mcc,
+            bounds=(-1.0, 1.0),
         ),
         *_retrieval("adjacency_", "adjacency", "edges"),
         *_retrieval("arrowhead_", "arrowhead", "arrowheads"),
@@ -227,10 +237,17 @@ SCORES = {
             better="neither",
             symmetric=False,
         ),
-        Score("chance_p", "baselines", "lower", computes=baselines.chance_p),
-        Score("auprc", "ranking", "higher", computes=rank_scores.auprc),
-        Score("auroc", "ranking", "higher", computes=rank_scores.auroc),
-        Score("shd_normalized", "distances", "lower", computes=_shd_normalized, symmetric=True),
+        Score("chance_p", "baselines", "lower", computes=baselines.chance_p, bounds=_SHARE),
+        Score("auprc", "ranking", "higher", computes=rank_scores.auprc, bounds=_SHARE),
+        Score("auroc", "ranking", "higher", computes=rank_scores.auroc, bounds=_SHARE),
+        Score(
+            "shd_normalized",
+            "distances",
+            "lower",
+            computes=_shd_normalized,
+            symmetric=True,
+            bounds=_SHARE,
+        ),
         Score(
             "jaccard",
             "rates",
@@ -239,6 +256,7 @@ SCORES = {
             lambda tp, fp, fn: _share(tp, fp + fn),
             when_empty="reason.no_edges",
             symmetric=True,
+            bounds=_SHARE,
         ),
         Score("weight_mae", "ranking", "lower", computes=_weight_mae, symmetric=True),
         *(

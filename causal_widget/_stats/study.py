@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._base.errors import GraphError, graph_error
+from .._base.errors import GraphError, check_option, graph_error
 from .._base.lazy import pd
 from .._base.messages import Message, is_warning, listing, quote
 from .._base.notes import Tally
@@ -25,6 +25,7 @@ from .._scores.registry import SCORES, Score, chosen_scores
 from .._scores.tables import LEADERBOARD_SCORES, class_scores, score_pairs
 
 ERROR = "error"
+_SIGNS = {"lower": 1, "higher": -1, "neither": 0}
 
 # A run's two graphs as they were read, or why it has no scores.
 Run: TypeAlias = tuple[MarkedGraph, MarkedGraph] | str
@@ -235,6 +236,25 @@ def numbers(table: pd.DataFrame, option: str, name: Any) -> Floats:
     if column.dtype.kind not in "biuf":
         raise graph_error("studies.not_numbers", option=option, name=quote(name))
     return np.asarray(column.to_numpy(dtype=float, na_value=np.nan))
+
+
+def signs(study: StudyResult, names: Sequence[Any], better: Any) -> dict[Any, int]:
+    """Give each column 1 if lower is better, -1 if higher is, and 0 if neither is known to be.
+
+    `better` is what the user said: one way for all their own columns, or a way for each by name.
+    """
+    known: dict[Any, str] = {name: SCORES[name].better for name in study.score_names}
+    if better is None:
+        better = {}
+    elif not isinstance(better, Mapping):
+        own = [name for name in names if name not in known]
+        better = dict.fromkeys(own or names, better)
+    for name, way in better.items():
+        chosen_columns(study.table, "better", [name])
+        check_option("better", way, ("higher", "lower"))
+        if known.setdefault(name, way) != way:
+            raise graph_error("studies.way_is_fixed", name=quote(name))
+    return {name: _SIGNS[known.get(name, "neither")] for name in names}
 
 
 def grouping(table: pd.DataFrame, columns: Sequence[Hashable]) -> Grouping:

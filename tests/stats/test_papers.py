@@ -1,5 +1,6 @@
 """What a paper takes from a study: lines, ranks and a LaTeX table."""
 
+import re
 import shutil
 import subprocess
 
@@ -57,6 +58,61 @@ def test_a_match_with_an_undefined_score_is_not_ranked_and_a_table_says_so():
         r"A & \textbf{1.00 $\pm$ 0.00} & 1.00 $\pm$ 0.00 \\",
         r"B & 0.00 $\pm$ 0.00 (2/3) & 1.00 $\pm$ 0.00 \\",
     ]
+
+
+@pytest.fixture(scope="module")
+def own_columns():
+    """B is better at all three. The study has no accuracy of its own, so that is the user's too."""
+    own = {"A": (0.2, 9.0, 0.5, ESTIMATES[1]), "B": (0.9, 1.0, 0.7, CHAIN)}
+    return cw.study(
+        {"method": m, "seed": 0, "r2": r2, "seconds": seconds, "accuracy": accuracy}
+        | {"reference": CHAIN, "estimate": estimate}
+        for m, (r2, seconds, accuracy, estimate) in own.items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("better", "bold"),
+    [
+        (None, ["0.00"]),
+        ({"r2": "higher"}, ["0.00", "0.90"]),
+        ({"r2": "higher", "seconds": "lower", "shd": "lower"}, ["0.00", "0.90", "1.00"]),
+        ("higher", ["9.00", "0.00", "0.90", "0.70"]),
+    ],
+)
+def test_a_column_of_ones_own_is_bold_only_where_one_says_which_way_is_better(
+    own_columns, better, bold
+):
+    table = own_columns.to_latex(
+        "method", scores=["shd", "r2", "seconds", "accuracy"], better=better
+    )
+    assert re.findall(r"textbf\{(.*?)\}", table) == bold
+
+
+@pytest.mark.parametrize(
+    ("name", "better"), [("r2", "higher"), ("seconds", "lower"), ("accuracy", "higher")]
+)
+def test_a_column_of_ones_own_is_ranked_only_the_way_that_one_says(own_columns, name, better):
+    with pytest.raises(cw.GraphError, match=f'"{name}" is a column of your own.*better="higher"'):
+        own_columns.ranks(name, by="method", pair="seed")
+    ranks = own_columns.ranks(name, by="method", pair="seed", better=better)
+    assert ranks["rank"].to_dict() == {"A": 2, "B": 1}
+
+
+@pytest.mark.parametrize(
+    ("score", "better", "message"),
+    [
+        ("r2", "max", "'higher', 'lower'"),
+        ("r2", True, "'higher', 'lower'"),
+        ("r2", {"R2": "higher"}, 'better= names no column: "R2"'),
+        ("shd", "higher", 'definition of the score "shd"'),
+    ],
+)
+def test_a_way_that_cannot_be_meant_is_refused(own_columns, score, better, message):
+    with pytest.raises(cw.GraphError, match=message):
+        own_columns.ranks(score, by="method", pair="seed", better=better)
+    with pytest.raises(cw.GraphError, match=message):
+        own_columns.to_latex("method", scores=score, better=better)
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")

@@ -16,10 +16,12 @@ from ..._base.errors import GraphError, check_option, graph_error
 from ..._base.lazy import pd
 from ..._base.messages import say
 from ..._base.types import Floats, Ints, inner
+from ..._drawing.study_plot import Measure
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
+from ..._scores.registry import SCORES, UNBOUNDED
 from ..._stats.study import Run, grouping
 from ..action import Context, action
 from ..entries import Entry, is_same, unused_name
@@ -160,6 +162,13 @@ class ShownStudy(Result):
         ranks = {n: _are_numbers(v) * len(v) for n, (v, _) in groupings.items()}
         repeated = [n for n in ranks if not ranks[n] or len(groupings[n][0]) < len(self.labels)]
         return min(repeated, key=ranks.__getitem__, default=None)
+
+    def measure(self, name: str, lang: str) -> Measure:
+        """Describe a score, or a column of the user's own, of whose range nothing is known."""
+        values = self.measures.get(name, np.full(len(self.labels), np.nan))
+        if name in self.keys or name not in SCORES:
+            return Measure(name, values, UNBOUNDED)
+        return Measure(say(f"label.{name}", lang), values, SCORES[name].bounds)
 
     def has_same_graphs(self, other: ShownStudy, run: int) -> bool:
         mine, its = self.graphs[run], other.graphs[run]

@@ -101,8 +101,7 @@ def _runs_plot(state: State, cache: Cache) -> bytes:
     whole = Categories("", [say("runs.all", lang)], np.zeros(len(runs.labels), int))
     by, hue = groups[0] if groups else whole, groups[1] if len(groups) > 1 else None
     line = Line(np.array(by.labels, float), mean_and_margin) if state.tools.run_line else None
-    title = score if score in runs.keys else say(f"label.{score}", lang)
-    figure = study_plot(runs.measures[score], title, (by, hue, None), line, None)
+    figure = study_plot(runs.measure(score, lang), (by, hue, None), line, None)
     level = f"{say('ui.level', lang)}: {summary.basis(LEVELS[runs.level], [], lang)}"
     figure.suptitle(level, fontsize="medium", **text_style([level]))
     figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
