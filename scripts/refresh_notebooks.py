@@ -17,8 +17,8 @@ STATE = "application/vnd.jupyter.widget-state+json"
 
 
 def _is_progress(output: nbformat.NotebookNode) -> bool:
-    """A bar keeps rewriting one line, which it never ends."""
-    return output.get("name") == "stderr" and "\r" in output.text and "\n" not in output.text
+    """A bar that has gone leaves an output with nothing in it."""
+    return bool(output.get("data") == {"text/plain": ""})
 
 
 def refreshed(path: Path) -> nbformat.NotebookNode:
