@@ -85,6 +85,7 @@ def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
         "better": say(f"better.{score.better}", lang),
         "value": None if value is None else figure(value, lang),
         "working": "" if value is None else card.working(score.name, lang),
+        "lines": [] if value is None else card.lines(score.name, lang),
         "defined": not is_nan(value),
         "caveats": [translate(note, lang) for note in card.caveats(scored)],
     }

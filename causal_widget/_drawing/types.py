@@ -178,6 +178,8 @@ class ScoreEntry(TypedDict):
     better: str
     value: str | None
     working: str
+    # A line for each thing that the calculation adds up.
+    lines: list[str]
     defined: bool
     # Why a graph is not at the level that this number stands for.
     caveats: list[str]

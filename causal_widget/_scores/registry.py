@@ -14,9 +14,10 @@ import numpy as np
 from .._base.errors import check_option
 from .._base.messages import Message
 from .._graph import marks
-from .._graph.levels import CPDAG, PAG
+from .._graph.edges import Edges
+from .._graph.levels import CPDAG, EXACT, PAG, SKELETON, Level
 from .._graph.shares import holds_shares
-from . import baselines, rank_scores, sid
+from . import baselines, rank_scores, sid, workings
 from .baselines import Possible, pairs_with_loops
 from .pair import AlignedPair
 from .results import ScoreResult, show, undefined
@@ -107,7 +108,10 @@ def _shd_of_classes(classes: AlignedPair) -> ScoreResult:
     turned = diff.count("reversed") + diff.count("changed")
     parts = diff.count("added"), diff.count("removed"), turned
     steps = Message("formula.shd_cpdag"), " + ".join(map(show, parts))
-    return ScoreResult(diff.count("shd"), detail, steps, caveats=classes.level_notes)
+    working = partial(workings.of_classes, classes)
+    return ScoreResult(
+        diff.count("shd"), detail, steps, caveats=classes.level_notes, working=working
+    )
 
 
 def _shd_normalized(pair: AlignedPair) -> ScoreResult:
@@ -127,13 +131,17 @@ def _weight_mae(pair: AlignedPair) -> ScoreResult:
             return undefined("reason.needs_weights", side=side)
     if holds_shares(pair.reference) != holds_shares(pair.estimate):
         return undefined("reason.shares_and_weights")
-    keys, arc = np.unique(np.concatenate([edges.keys for edges in graphs]), return_inverse=True)
+    keys = np.union1d(*(edges.keys for edges in graphs))
     if not len(keys):
         return undefined("reason.no_edges")
-    signed = np.concatenate([graphs[0].weight, -graphs[1].weight])
-    total = float(np.abs(np.bincount(arc, signed)).sum())
+    first, second = weights = np.zeros((2, len(keys)))
+    for own, edges in zip(weights, graphs, strict=True):
+        own[np.searchsorted(keys, edges.keys)] = edges.weight
+    total = float(np.abs(first - second).sum())
     steps = Message("formula.weight_mae"), f"{total:.8g} / {len(keys):,}"
-    return ScoreResult(total / len(keys), steps=steps)
+    detail = Message("working.weight_mae", **pair.places._asdict())
+    working = partial(workings.of_weights, pair, Edges(keys), (first, second))
+    return ScoreResult(total / len(keys), detail, steps, working=working)
 
 
 def _effects(name: str, pair: AlignedPair) -> ScoreResult:
@@ -145,7 +153,8 @@ def _effects(name: str, pair: AlignedPair) -> ScoreResult:
         return undefined(
             "reason.at_level", level=Message(f"level.{pair.level.name}"), reason=outcome.detail
         )
-    return ScoreResult(outcome.value, Message(f"working.{name}"))
+    working = partial(workings.of_effects, name, pair)
+    return ScoreResult(outcome.value, Message(f"working.{name}"), working=working)
 
 
 def _sum(
@@ -266,6 +275,13 @@ SCORES = {
         Score("shd_pag", "distances", "lower", computes=_shd_pag, costly=True, symmetric=True),
     )
 }
+
+
+def level_of(name: str, level: Level) -> Level:
+    """Return the level at which a score compares graphs, when they were asked for at `level`."""
+    if name == "shd_skeleton" and level in (EXACT, CPDAG):
+        return SKELETON
+    return {"shd_cpdag": CPDAG, "shd_pag": PAG}.get(name, level)
 
 
 def chosen_scores(names: str | Iterable[str] | None) -> list[Score]:

@@ -1,6 +1,7 @@
 """A score's value, together with the reason for it."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from .._base.messages import Message
@@ -19,6 +20,17 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Working:
+    """The things that a score adds up, a line for each, and how many more were left out."""
+
+    lines: Sequence[str] = ()
+    left_out: int = 0
+    # How the lines add up, where the score's own steps cannot say, and how to read them.
+    steps: tuple[str, ...] = ()
+    remark: Message | None = None
+
+
+@dataclass(frozen=True)
 class ScoreResult:
     """`steps` lead to the value. `detail` explains them, or says why there is none."""
 
@@ -28,6 +40,8 @@ class ScoreResult:
     curve: Curve | None = None
     # Warnings that belong beside this number alone.
     caveats: tuple[str, ...] = ()
+    # It is a function, since most scores are never explained.
+    working: Callable[[], Working] = Working
 
 
 def undefined(key: str, /, **values: object) -> ScoreResult:

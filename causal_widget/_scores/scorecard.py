@@ -13,14 +13,12 @@ from .._graph.levels import EXACT, class_level
 from .diff import PER_PAIR
 from .pair import AlignedPair, phrase
 from .registry import SCORES, Score
-from .results import ScoreResult, show, undefined
-from .wrong_effects import WrongEffect, wrong_by_cause, wrong_effects
+from .results import ScoreResult, Working, show, undefined
+from .wrong_effects import WrongEffect, wrong_effects
 
 # Up to this size the costly scores take well under a second together.
 _QUICK_NODES, _QUICK_PAIRS = 150, 1500
 _MOST_LISTED = 6
-# Up to this size, the effects that go wrong are listed in full, to be checked by hand.
-_BY_HAND_NODES = 15
 
 
 class Scorecard:
@@ -29,6 +27,7 @@ class Scorecard:
     def __init__(self, pair: AlignedPair) -> None:
         self.pair = pair
         self._outcomes: dict[str, ScoreResult] = {}
+        self._workings: dict[str, Working] = {}
         self._wrong_effects: list[WrongEffect] | None = None
 
     def outcome(self, name: str) -> ScoreResult:
@@ -99,7 +98,8 @@ class Scorecard:
         """The calculation, and why any graph is not at the level that the number stands for."""
         notes = [*self.pair.level_notes, *self.caveats([name])]
         remarks = [say("working.caveat", lang, note=note) for note in notes]
-        return "".join([self.working(name, lang), *remarks])
+        sentence = "".join([self.working(name, lang), *remarks])
+        return "\n  ".join([sentence, *self.lines(name, lang)])
 
     def working(self, name: str, lang: str) -> str:
         """The name is that of a score, or of one of the diff's counts."""
@@ -114,34 +114,33 @@ class Scorecard:
             steps = [score.formula.format_map(symbols), score.formula.format_map(numbers)]
             return " = ".join([label, *steps, show(outcome.value)])
         detail = outcome.detail or self.meaning(name)
-        listed = self._examples(name)
-        if by_cause := self._wrong_by_cause(name):
-            steps = [
-                say("formula.by_cause", lang),
-                " + ".join(str(len(e)) for e in by_cause.values()),
-            ]
-            listed = "; ".join(f"{cause} → {', '.join(own)}" for cause, own in by_cause.items())
-        if listed:
+        if listed := self._examples(name):
             detail = Message("working.listed", detail=detail, listed=listed)
+        working = self._working(name)
+        steps += [translate(step, lang) for step in working.steps]
         value = " = ".join([*steps, show(outcome.value)])
         words = translate(detail, lang).removesuffix(".").removesuffix("。")
-        return say("working.plain", lang, label=label, value=value, detail=words)
+        sentence = say("working.plain", lang, label=label, value=value, detail=words)
+        if working.remark is None:
+            return sentence
+        return say("working.remarked", lang, sentence=sentence, remark=working.remark)
 
-    def _wrong_by_cause(self, name: str) -> dict[str, list[str]]:
-        pair = self.pair
-        is_small = pair.size <= _BY_HAND_NODES and (name == "sid" or name.endswith("_aid"))
-        if not (is_small and marks.are_arcs(pair.diff.reference | pair.diff.estimate)):
-            return {}
-        found = zip(pair.nodes, wrong_by_cause(name, pair), strict=True)
-        return {cause: [pair.nodes[i] for i in own] for cause, own in found if own}
+    def lines(self, name: str, lang: str) -> list[str]:
+        """List what the calculation adds up, and say so if some of it is left out."""
+        working = self._working(name)
+        more = [say("scene.more_effects", lang, count=working.left_out)] if working.left_out else []
+        return [*(translate(line, lang) for line in working.lines), *more]
+
+    def _working(self, name: str) -> Working:
+        if name not in self._workings:
+            self._workings[name] = self.outcome(name).working()
+        return self._workings[name]
 
     def _examples(self, name: str) -> str:
         """The first few of the things that a count counts."""
         names, diff = self.pair.nodes, self.pair.diff
         reference, estimate = (graph.edges for graph in self.pair.graphs)
-        if name == "sid":
-            listed = [f"{names[w.cause]} → {names[w.effect]}" for w in self.wrong_effects() or []]
-        elif name in ("tp", "fp", "fn"):
+        if name in ("tp", "fp", "fn"):
             own = reference.without(estimate) if name == "fn" else estimate.without(reference)
             columns = (estimate.without(own) if name == "tp" else own).written()
             first = zip(*(column[: _MOST_LISTED + 1] for column in columns), strict=True)

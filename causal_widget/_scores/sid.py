@@ -85,13 +85,18 @@ def distance(name: str, pair: AlignedPair) -> ScoreResult:
         return undefined("reason.skeleton")
     if pair.size < 2:
         return undefined("reason.one_node")
-    graphs = list(map(_completed, pair.graphs)) if pair.level is CPDAG else pair.graphs
+    graphs = as_scored(pair)
     for side, graph in zip(pair.places, graphs, strict=True):
         if reason := fault(graph, needs_dag=name == "sid"):
             key = "reason.needs_dags" if name == "sid" else "reason.needs_cpdags"
             return undefined(key, side=side, reason=reason)
     wrong = by_gadjid(name, pair.size, *(graph.edges for graph in graphs))
     return ScoreResult(wrong)
+
+
+def as_scored(pair: AlignedPair) -> list[MarkedGraph]:
+    """Return the two graphs between which a distance is taken."""
+    return list(map(_completed, pair.graphs) if pair.level is CPDAG else pair.graphs)
 
 
 def _completed(graph: MarkedGraph) -> MarkedGraph:

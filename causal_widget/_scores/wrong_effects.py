@@ -16,7 +16,6 @@ import numpy as np
 from .._base.messages import Message
 from .._base.types import Ints
 from .._graph.model import MarkedGraph
-from .._graph.separation import reached
 from .pair import AlignedPair
 
 Fault = Literal["denied", "on_path", "open"]
@@ -42,14 +41,15 @@ class WrongEffect:
     def effect(self) -> int:
         return self.walk[-1]
 
-    def reason(self, names: tuple[str, ...]) -> Message:
+    def reason(self, names: tuple[str, ...], section: str = "effect") -> Message:
+        """Say why it goes wrong: in full, or in short with the catalogue's section "line"."""
         steps = zip(self.forward, self.walk[1:], strict=True)
         walk = names[self.cause] + "".join(f" {'←→'[ahead]} {names[node]}" for ahead, node in steps)
         fault: str = self.fault
         if fault == "open" and self.forward[0] and len(set(self.walk)) < len(self.walk):
             fault = "descendant"
         return Message(
-            f"effect.{fault}",
+            f"{section}.{fault}",
             cause=names[self.cause],
             effect=names[self.effect],
             adjusted=", ".join(names[node] for node in self.adjusted) or Message("effect.nothing"),
@@ -63,7 +63,7 @@ def wrong_effects(pair: AlignedPair) -> list[WrongEffect]:
     found = [
         wrong
         for cause, adjusted in enumerate(families(pair.estimate)[0])
-        for wrong in _of_cause(cause, tuple(adjusted), parents, children)
+        for wrong in wrong_of_cause(cause, tuple(adjusted), parents, children)
     ]
     return sorted(found, key=lambda wrong: (wrong.cause, wrong.effect))
 
@@ -78,9 +78,10 @@ def families(graph: MarkedGraph) -> tuple[list[list[int]], list[list[int]]]:
     return parents, children
 
 
-def _of_cause(
+def wrong_of_cause(
     cause: int, adjusted: tuple[int, ...], parents: list[list[int]], children: list[list[int]]
 ) -> Iterator[WrongEffect]:
+    """Find the effects of one cause that go wrong in a DAG when these nodes are adjusted for."""
     came_from: dict[_Step, _Step] = {}
     for step in _faults(cause, adjusted, parents, children, came_from):
         steps = [step]
@@ -129,29 +130,6 @@ def _faults(
             if following[0] != cause and following not in came_from:
                 came_from[following] = step
                 waiting.append(following)
-
-
-def wrong_by_cause(name: str, pair: AlignedPair) -> list[list[int]]:
-    """List each node's effects that this distance between two DAGs counts."""
-    reference, (parents, children) = families(pair.reference), families(pair.estimate)
-
-    def faulty(cause: int, adjusted: Collection[int]) -> set[int]:
-        return {step[0] for step in _faults(cause, adjusted, *reference, {})}
-
-    def wrong(cause: int) -> set[int]:
-        if name in ("sid", "parent_aid"):
-            return faulty(cause, parents[cause])
-        below = reached(children, [cause]) - {cause}
-        denied = reached(reference[1], [cause]) - below - {cause}
-        if name == "ancestor_aid":
-            return denied | below & faulty(cause, reached(parents, [cause]) - {cause})
-        for effect in below:
-            on_paths = below & reached(parents, [effect])
-            optimal = {parent for node in on_paths for parent in parents[node]} - on_paths - {cause}
-            denied |= {effect} & faulty(cause, optimal)
-        return denied
-
-    return [sorted(wrong(cause)) for cause in range(pair.size)]
 
 
 def count_many(questions: Sequence[tuple[int, Collection[int]]], reference: MarkedGraph) -> Ints:

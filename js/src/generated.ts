@@ -134,6 +134,7 @@ export interface ScoreEntry {
   better: string;
   value: string | null;
   working: string;
+  lines: string[];
   defined: boolean;
   caveats: string[];
   plot?: Plot;

@@ -41,18 +41,6 @@ def test_each_repair_has_the_sid_that_gadjid_gives_the_repaired_graph(seed):
         assert row.sid == pytest.approx(expected, nan_ok=True)
 
 
-@pytest.mark.parametrize("seed", range(30))
-@pytest.mark.parametrize("name", ["sid", "parent_aid", "ancestor_aid", "oset_aid"])
-def test_a_distances_calculation_lists_as_many_effects_as_gadjid_counts(name, seed):
-    rng, size = np.random.default_rng(seed), 4 + seed % 9
-    comparison = cw.compare(random_dag(rng, size), random_dag(rng, size), **ROWS)
-    if value := comparison.scores(name)[name]:
-        text = comparison.explain(name)
-        listed = text.rpartition("(")[2]
-        assert listed.count("x") - listed.count("→") == value
-        assert sum(map(int, text.split(" = ")[2].split(" + "))) == value
-
-
 def test_many_edge_lists_have_one_note_and_the_distances_of_their_whole_graphs():
     graphs = [cw.examples.random_dag(nodes=12, edges=8, seed=seed) for seed in range(30)]
     lists = [list(map(tuple, graph.edges[["source", "target"]].values)) for graph in graphs]

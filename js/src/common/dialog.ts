@@ -3,6 +3,7 @@ import { button, checkbox, hint, plainButton } from "./controls";
 import type { Filter } from "./legend";
 import { notice } from "./notices";
 import { type Child, h, type View } from "./page";
+import { unbroken } from "./paths";
 import { curvePlot } from "./plot";
 import { sectionTable } from "./section";
 import type { CountEntry, EffectEntry, Say, ScoreDialog, ScoreEntry, ScoreGroup } from "./types";
@@ -60,6 +61,16 @@ function placeOverPanel(element: HTMLDialogElement): void {
 
 const caveat = (text: string) => notice({ text, severity: "warning", fixes: [] }, null);
 
+function working({ working, lines, label }: ScoreEntry): View {
+  const items = lines.map((line) => h("li", {}, ...unbroken(line)));
+  return h(
+    "div",
+    { class: "cw-working" },
+    ...unbroken(working),
+    items.length > 0 && h("ul", { tabindex: 0, "aria-label": label }, ...items),
+  );
+}
+
 function content(sheet: ScoreDialog, options: DialogOptions): View {
   const { say, showsWorking, isolate, showEffect, compute } = options;
   const entry = (name: string) => sheet.scores[name] as ScoreEntry;
@@ -72,9 +83,7 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
   };
   /** Why a score is undefined is always shown, and its working on request. */
   const reasons = (...names: string[]): Child[] =>
-    names
-      .map(entry)
-      .map((s) => (showsWorking || !s.defined) && h("div", { class: "cw-working" }, s.working));
+    names.map(entry).map((score) => (showsWorking || !score.defined) && working(score));
   const card = (name: string) =>
     h("div", { title: about(name) }, h("span", {}, entry(name).label), " ", value(name));
   const leaving = (action: () => void) => () => {
@@ -127,7 +136,7 @@ function content(sheet: ScoreDialog, options: DialogOptions): View {
       return h("div", { class: "cw-evidence" }, curvePlot(plot, label), hint(say("chance_line")));
     const chip = (effect: EffectEntry) =>
       button(
-        `${effect.cause} → ${effect.effect}`,
+        say("effect_on", { cause: effect.cause, effect: effect.effect }),
         showEffect && leaving(() => showEffect(effect)),
         {
           title: effect.reason,
