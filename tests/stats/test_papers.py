@@ -9,8 +9,11 @@ import pytest
 from scipy import stats
 
 import causal_widget as cw
+from causal_widget._panel.tools.table_files import TABLE_FILES
+from causal_widget._scores.registry import SCORES
 
 from ..panels import content, errors, lasting_screen
+from ..support import random_dag
 
 CHAIN = "a -> b -> c -> d -> e"
 ESTIMATES = [CHAIN, "a <- b -> c -> d -> e", "a <- b <- c -> d -> e", "a <- b <- c <- d <- e"]
@@ -159,6 +162,82 @@ def test_the_panels_line_runs_over_numbers_and_is_saved(study, make, tmp_path):
         assert [point["band"][1] for point in series["points"]] == means[method].tolist()
     panel.save(tmp_path / "line.cwpanel")
     assert lasting_screen(make(tmp_path / "line.cwpanel")) == lasting_screen(panel)
+
+
+@pytest.fixture(scope="module")
+def few_runs():
+    """Two runs at each size, so far apart that a t band is many times the range of any score."""
+    return cw.study(
+        (
+            {"method": method, "rows": rows, "seed": seed, "gain": seed - 0.5}
+            | {"reference": CHAIN, "estimate": ESTIMATES[3 * seed]}
+            for method in "AB"
+            for rows in (100, 1000, 10000)
+            for seed in range(2)
+        ),
+        scores=["shd", "f1", "mcc", "shd_cpdag", "shd_skeleton"],
+    )
+
+
+def saved_plot(panel):
+    """The texts of the plot that Save gives, which matplotlib writes as comments."""
+    svg = TABLE_FILES["runs_plot"][1](panel._state, None).decode()
+    return re.findall("<!-- (.*?) -->", svg)
+
+
+@pytest.mark.parametrize(
+    ("score", "least", "most"),
+    [("shd", 0, np.inf), ("f1", 0, 1), ("mcc", -1, 1), ("shd_cpdag", 0, np.inf)],
+)
+def test_a_line_plot_stays_in_the_scores_own_range(few_runs, make, score, least, most):
+    (ax,) = few_runs.plot(score, by="rows", kind="line").axes
+    bottom, top = ax.get_ylim()
+    drawn = [tick for tick in ax.get_yticks() if bottom <= tick <= top]
+    drawn += list(ax.collections[0].get_paths()[0].vertices[:, 1])
+    panel = make(few_runs)
+    panel._act("plot_runs", score=score, groups=["method"], line=True)
+    drawn += content(panel)["ticks"] + content(panel)["lines"]["series"][0]["points"][0]["band"]
+    assert least - 1e-9 <= min(drawn) <= max(drawn) <= most + 1e-9
+    assert any(text.startswith("−") for text in saved_plot(panel)) == (least < 0)
+
+
+def test_a_column_of_ones_own_keeps_its_whole_band(few_runs):
+    assert few_runs.plot("gain", by="rows", kind="line").axes[0].get_ylim()[0] < -0.9
+
+
+def test_no_score_leaves_its_range():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        a, b = (random_dag(rng, 5, 0.6) * rng.uniform(0.5, 2, (5, 5)) for _ in "ab")
+        scores = cw.compare(a, b, convention=("row_to_column",) * 2).scores(SCORES)
+        for name, value in scores.items():
+            least, most = SCORES[name].bounds
+            assert np.isnan(value) or least <= value <= most + 1e-9, name
+
+
+@pytest.mark.parametrize("groups", [[], ["method"], ["method", "seed"], ["seed", "method"]])
+def test_unticking_line_brings_the_boxes_back_as_they_were(few_runs, make, groups):
+    panel = make(few_runs)
+    panel._act("plot_runs", score="shd", groups=groups)
+    before = content(panel)
+    for score, line in (("shd", True), ("f1", True), ("shd", True), ("shd", False)):
+        panel._act("plot_runs", score=score, groups=content(panel)["groups"], line=line)
+        assert bool(content(panel)["lines"]) == line
+    assert content(panel) == before
+
+
+@pytest.mark.parametrize(
+    ("score", "level"),
+    [("shd", "exact"), ("shd_cpdag", "CPDAG"), ("shd_skeleton", "skeleton"), ("gain", None)],
+)
+def test_a_plot_names_the_one_level_of_its_score(few_runs, make, score, level):
+    panel = make(few_runs)
+    panel._act("plot_runs", score=score, groups=["method"])
+    named = [text for text in saved_plot(panel) if text.startswith("Level")]
+    assert named == ([f"Level: {level}"] if level else [])
+    assert level is None or f" {level} " in content(panel)["caption"]
+    panel.level = "cpdag"
+    assert bool(content(panel)["notices"]) == (level in ("exact", "skeleton"))
 
 
 def test_next_goes_through_a_failed_run_and_names_it(make):

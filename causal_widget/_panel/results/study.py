@@ -17,11 +17,11 @@ from ..._base.lazy import pd
 from ..._base.messages import say
 from ..._base.types import Floats, Ints, inner
 from ..._drawing.study_plot import Measure
-from ..._graph.levels import LEVELS
+from ..._graph.levels import LEVELS, Level
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
-from ..._scores.registry import SCORES, UNBOUNDED
+from ..._scores.registry import SCORES, UNBOUNDED, level_of
 from ..._stats.study import Run, grouping
 from ..action import Context, action
 from ..entries import Entry, is_same, unused_name
@@ -166,9 +166,24 @@ class ShownStudy(Result):
     def measure(self, name: str, lang: str) -> Measure:
         """Describe a score, or a column of the user's own, of whose range nothing is known."""
         values = self.measures.get(name, np.full(len(self.labels), np.nan))
-        if name in self.keys or name not in SCORES:
+        if not self._is_score(name):
             return Measure(name, values, UNBOUNDED)
         return Measure(say(f"label.{name}", lang), values, SCORES[name].bounds)
+
+    def level_of(self, name: str) -> Level | None:
+        """Return the one level that a score stands for. A column of the user's own has none."""
+        return level_of(name, LEVELS[self.level]) if self._is_score(name) else None
+
+    def _is_score(self, name: str) -> bool:
+        return name in SCORES and name not in self.keys
+
+    def plotted_groups(self, state: State) -> tuple[str, ...]:
+        """Return the chosen columns. A line needs numbers to run along, so those come first."""
+        groups, numeric = state.tools.run_groups, self.numeric_columns
+        if not (state.tools.run_line and numeric):
+            return groups
+        along = next((name for name in groups if name in numeric), numeric[0])
+        return tuple(dict.fromkeys([along, *groups]))[:2]
 
     def has_same_graphs(self, other: ShownStudy, run: int) -> bool:
         mine, its = self.graphs[run], other.graphs[run]
@@ -270,10 +285,9 @@ def plot_runs(
     check_option("score", score, runs.measures)
     for column in groups:
         check_option("column", column, runs.groupings)
-    numeric = runs.numeric_columns
-    if line and numeric and not state.tools.run_line:  # a line needs numbers to run along
-        groups = [next((name for name in groups if name in numeric), numeric[0]), *groups]
-    line = line and bool(groups) and groups[0] in numeric
-    return state.changed(
-        run_score=score, run_groups=tuple(dict.fromkeys(groups))[:2], run_line=line
-    )
+    chosen, numeric = tuple(dict.fromkeys(groups))[:2], runs.numeric_columns
+    if chosen == runs.plotted_groups(state):  # so the boxes come back as they were
+        chosen = state.tools.run_groups
+    elif state.tools.run_line:
+        line = line and bool(chosen) and chosen[0] in numeric
+    return state.changed(run_score=score, run_groups=chosen, run_line=line and bool(numeric))

@@ -10,7 +10,7 @@ import numpy as np
 from ..._base.messages import Message, say
 from ..._base.types import Floats, Ints
 from ..._drawing import summary
-from ..._drawing.study_plot import COLOURS, is_geometric
+from ..._drawing.study_plot import COLOURS, Measure, is_geometric
 from ..._graph.levels import LEVELS
 from ..._stats.paired import mean_and_margin
 from ..cache import Cache
@@ -76,27 +76,27 @@ class RunsPlot(TypedDict):
 
 def runs_plot(runs: ShownStudy, state: State, cache: Cache) -> RunsPlot:
     lang = state.language
-    values = runs.measures.get(state.tools.run_score, np.full(len(runs.labels), np.nan))
-    key = Identity(runs), state.tools.run_score, state.tools.run_groups, lang
+    measure, groups = runs.measure(state.tools.run_score, lang), runs.plotted_groups(state)
+    values, key = measure.values, (Identity(runs), state.tools.run_score, groups, lang)
     last = state.tools.run
     failure = None if last is None or not isinstance(why := runs.graphs[last], str) else why
     is_shown = state.compared.pair == state.tools.run_names
     run = last if is_shown or failure else None
     strips = cache.remembered("strips", key, lambda: _strips(runs, values, state))
-    lines = _lines(runs, values, strips, state) if state.tools.run_line else None
+    lines = _lines(runs, measure, strips, groups) if state.tools.run_line else None
     points = [point for each in lines["series"] for point in each["points"]] if lines else []
     bands = [end for point in points for end in point["band"]]
     caption = "runs.line_caption" if lines else "runs.caption"
-    basis = summary.basis(LEVELS[runs.level], [], lang)
+    level = runs.level_of(state.tools.run_score) or LEVELS[runs.level]
+    basis = summary.basis(level, [], lang)
     return {
         "section": "runs",
         "scores": [
-            {"value": name, "label": name if name in runs.keys else say(f"label.{name}", lang)}
-            for name in runs.measures
+            {"value": name, "label": runs.measure(name, lang).title} for name in runs.measures
         ],
         "score": state.tools.run_score,
         "columns": list(runs.groupings),
-        "groups": list(state.tools.run_groups),
+        "groups": list(groups),
         "caption": say(caption, lang, count=len(runs.labels), level=basis),
         "strips": strips,
         "canBeLine": bool(runs.numeric_columns),
@@ -111,7 +111,7 @@ def runs_plot(runs: ShownStudy, state: State, cache: Cache) -> RunsPlot:
 
 
 def _strips(runs: ShownStudy, values: Floats, state: State) -> list[Strip]:
-    groupings = [(name, *runs.groupings[name]) for name in state.tools.run_groups]
+    groupings = [(name, *runs.groupings[name]) for name in runs.plotted_groups(state)]
     codes = np.zeros(len(values), dtype=np.int64)
     for _, own, code in groupings:
         codes = codes * len(own) + code
@@ -124,9 +124,10 @@ def _strips(runs: ShownStudy, values: Floats, state: State) -> list[Strip]:
     return strips
 
 
-def _lines(runs: ShownStudy, values: Floats, strips: list[Strip], state: State) -> Lines | None:
+def _lines(
+    runs: ShownStudy, measure: Measure, strips: list[Strip], groups: tuple[str, ...]
+) -> Lines | None:
     """The first column that groups the runs is the axis, and the second gives the lines."""
-    groups = state.tools.run_groups
     if not groups or groups[0] not in runs.numeric_columns:
         return None
     labels, codes = runs.groupings[groups[0]]
@@ -141,8 +142,8 @@ def _lines(runs: ShownStudy, values: Floats, strips: list[Strip], state: State) 
     for i, strip in enumerate(strips):
         run, band = [*strip["runs"], *strip["undefined"]][0], []
         if strip["runs"]:
-            mean, margin = np.nan_to_num(mean_and_margin(values[strip["runs"]])).tolist()
-            band = [mean - margin, mean, mean + margin]
+            mean, margin = np.nan_to_num(mean_and_margin(measure.values[strip["runs"]])).tolist()
+            band = np.clip([mean - margin, mean, mean + margin], *measure.bounds).tolist()
         series[hue_codes[run]]["points"].append({"strip": i, "x": places[codes[run]], "band": band})
     return {"title": groups[0], "places": list(zip(places, labels, strict=True)), "series": series}
 
@@ -198,10 +199,12 @@ def _about(runs: ShownStudy, run: int) -> str:
 def _notices(state: State, runs: ShownStudy) -> list[Notice]:
     """That the picture is not scored as the dots were, and that some runs have no graphs."""
     lang, notices = state.language, list[Notice]()
-    if state.compared.level != runs.level:
-        level = Message(f"level.{runs.level}")
+    # A score with a level of its own is the same in the picture at that level and at the study's.
+    own = runs.level_of(state.tools.run_score)
+    if own and state.compared.level not in (own.name, runs.level):
+        level = Message(f"level.{own.name}")
         text = say("runs.other_level", lang, level=level)
-        notices.append({"text": text, "severity": "info", "fixes": to_level(state, runs.level)})
+        notices.append({"text": text, "severity": "info", "fixes": to_level(state, own.name)})
     if state.threshold_of(state.compared.estimate):
         back = fix(state, "fix.no_threshold", call("restore_estimates"))
         notices.append({"text": say("runs.threshold", lang), "severity": "info", "fixes": [back]})

@@ -10,7 +10,6 @@ from ..._base.spreadsheet import protect, to_csv
 from ..._drawing import summary
 from ..._drawing.plots import text_style
 from ..._drawing.study_plot import Categories, Line, study_plot
-from ..._graph.levels import LEVELS
 from ..._scores.findings import PairTest
 from ..._scores.tables import stable_pairs, weights_by_pair
 from ..._stats.paired import mean_and_margin
@@ -97,13 +96,14 @@ def _runs(state: State, cache: Cache) -> str:
 
 def _runs_plot(state: State, cache: Cache) -> bytes:
     runs, score, lang = _study(state), state.tools.run_score, state.language
-    groups = [Categories(name, *runs.groupings[name]) for name in state.tools.run_groups]
+    groups = [Categories(name, *runs.groupings[name]) for name in runs.plotted_groups(state)]
     whole = Categories("", [say("runs.all", lang)], np.zeros(len(runs.labels), int))
     by, hue = groups[0] if groups else whole, groups[1] if len(groups) > 1 else None
     line = Line(np.array(by.labels, float), mean_and_margin) if state.tools.run_line else None
     figure = study_plot(runs.measure(score, lang), (by, hue, None), line, None)
-    level = f"{say('ui.level', lang)}: {summary.basis(LEVELS[runs.level], [], lang)}"
-    figure.suptitle(level, fontsize="medium", **text_style([level]))
+    if level := runs.level_of(score):
+        heading = f"{say('ui.level', lang)}: {summary.basis(level, [], lang)}"
+        figure.suptitle(heading, fontsize="medium", **text_style([heading]))
     figure.savefig(file := io.BytesIO(), format="svg", metadata={"Date": None})
     return file.getvalue()
 
