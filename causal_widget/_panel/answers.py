@@ -1,10 +1,10 @@
-"""A quiz's answers: which are right, and which edges lie behind each that is not."""
+"""A quiz's answers: which are right, and what went wrong in each that is not."""
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,16 +12,13 @@ from .._base.messages import Message
 from .._drawing.view import Spotlight, wanted_pairs
 from .._scores.pair import AlignedPair
 from .._scores.scorecard import Scorecard
+from .arithmetic import Step, steps_of
 from .state import Question, Quiz
 
 SCORES_ASKED: tuple[Question, ...] = ("shd", "precision", "recall")
-_DECIMAL = r"(?:\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})"
-_SUM = rf"{_DECIMAL}(?:\+{_DECIMAL}){{0,50}}"
-_TERM = rf"({_DECIMAL}|\({_SUM}\))"
-_ANSWER = re.compile(rf"({_SUM})|({_DECIMAL})%|{_TERM}/{_TERM}", re.ASCII)
-# What the keys for . , and / give with a Japanese input method.
-_SIGNS = str.maketrans("。、・÷⁄", ".,///")
-_UNDEFINED = ("undefined", "nan", "未定義")
+_OTHER_SHARE = {"precision": "recall", "recall": "precision"}
+# Two decimals may be rounded or cut off.
+_WITHIN = 0.00999
 _MOST_LISTED = 12
 
 
@@ -52,36 +49,58 @@ def mistakes(quiz: Quiz, card: Scorecard) -> dict[Question, Mistake]:
 
 
 def _mistake(name: Question, typed: str, card: Scorecard) -> Mistake | None:
-    # Of a calculation that is written out, the result counts.
-    plain = unicodedata.normalize("NFKC", typed).lower().translate(_SIGNS).rpartition("=")[2]
-    text, value = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", plain), card.value(name)
-    answer = math.nan if text in _UNDEFINED else _number(re.sub(r"^0,(?=\d)", "0.", text))
-    if math.isnan(value):
-        is_right = answer is not None and math.isnan(answer)
-        return None if is_right else Mistake([Message("quiz.undefined")])
-    if answer is None:
+    """Every step of a calculation that is written out must be right."""
+    steps, value = steps_of(typed), card.value(name)
+    if steps is None:
         return Mistake([Message("quiz.not_a_number")])
-    # Two decimals may be rounded or cut off. A fraction or a count is exact.
-    if abs(answer - value) < (1e-9 if "/" in text or name == "shd" else 0.00999):
+    wrong = next((step for step in steps if not _stands_for(step, value, name)), None)
+    if wrong is None:
         return None
+    if math.isnan(value):
+        return Mistake([Message("quiz.undefined")])
+    unequal, slips = _unequal_steps(steps), _slips(name, wrong, card)
+    # After a first step that is right, the edges are not the trouble.
+    if slips or (unequal and wrong is not steps[0]):
+        return Mistake([*unequal, *slips])
     pair, none = card.pair, frozenset[int]()
     rows = _rows(pair, {"shd": "shd", "precision": "fp", "recall": "fn"}[name])
     side = {"shd": None, "precision": "estimate", "recall": "reference"}[name]
     light = _spotlight(
         pair, none if side == "estimate" else rows, none if side == "reference" else rows
     )
-    return Mistake(
-        [Message(f"quiz.{name}", pairs=_listed(pair, rows, side))], light if rows else None
-    )
+    hint = [*unequal, Message(f"quiz.{name}", pairs=_listed(pair, rows, side))]
+    return Mistake(hint, light if rows else None)
 
 
-def _number(text: str) -> float | None:
-    """A decimal, a percentage, a sum or a fraction such as 3/(3+2). 0/0 is NaN."""
-    if not (match := _ANSWER.fullmatch(text)):
-        return None
-    top, *rest = (sum(map(float, part.strip("()").split("+"))) for part in match.groups() if part)
-    bottom = rest[0] if rest else 100 if match[2] else 1
-    return top / bottom if bottom else None if top else math.nan
+def _stands_for(step: Step, value: float, name: str) -> bool:
+    """A fraction or a count is exact, and a decimal need only be near."""
+    if math.isnan(value):
+        return math.isnan(step.value)
+    is_exact = name == "shd" or "/" in step.text or "分の" in step.text
+    return abs(step.value - value) < (1e-9 if is_exact else _WITHIN)
+
+
+def _unequal_steps(steps: list[Step]) -> list[Message]:
+    for left, right in pairwise(steps):
+        if not abs(left.value - right.value) < _WITHIN:
+            return [Message("quiz.unequal", left=left.text, right=right.text)]
+    return []
+
+
+def _slips(name: Question, step: Step, card: Scorecard) -> list[Message]:
+    """Name the mistakes in a share that have nothing to do with counting edges."""
+    if name not in _OTHER_SHARE:
+        return []
+    value, slips = card.value(name), []
+    is_hundredth = step.text.endswith("%") and abs(100 * step.value - value) < _WITHIN
+    if step.value > 1 or is_hundredth:
+        slips.append(Message("quiz.scale"))
+    if _stands_for(step, card.value(_OTHER_SHARE[name]), name):
+        slips.append(Message(f"quiz.swapped_{name}"))
+    is_rounded_or_cut = -0.1 < step.value - value < 0.0501
+    if re.fullmatch(r"0?[.,][1-9]|[1-9]0%", step.text) and is_rounded_or_cut:
+        slips.append(Message("quiz.one_decimal"))
+    return slips
 
 
 def _rows(pair: AlignedPair, only: str) -> frozenset[int]:

@@ -57,11 +57,10 @@ def test_a_quiz_is_taken_wrongly_and_then_rightly_by_keyboard_alone(laptop, lang
         keyboard.press("Space")
     answer("8", "2/6", "0.5")
     assert verdicts(panel) == ["✗", "✗", "✓", "✗"]
-    bright = [(e["source"], e["target"], e["colour"]) for e in panel.edges(1) if e["opacity"] == 1]
-    assert bright == [("x0", "x4", GREEN)]
+    assert [(arc, c) for arc, c in panel.colours(1).items() if c != GREY] == [(("x0", "x4"), GREEN)]
     tab_to(say("ui.show_edges", lang))
     keyboard.press("Enter")
-    eventually(lambda: sum(edge["opacity"] == 1 for edge in panel.edges(0)), 4)
+    eventually(lambda: sum(colour != GREY for colour in panel.colours(0).values()), 4)
 
     tab_to(DIFFERING[0], "Shift+Tab")
     keyboard.press("Space")
@@ -70,6 +69,32 @@ def test_a_quiz_is_taken_wrongly_and_then_rightly_by_keyboard_alone(laptop, lang
     assert (panel.legend()["shd"], score.is_enabled()) == (6, True)
     assert set(panel.colours(1).values()) == {GREY, GREEN, BLUE}
     assert panel.page.evaluate("document.activeElement.closest('.cw-panel') !== null")
+
+
+@pytest.mark.parametrize("theme", ["Light", "Dark"])
+def test_a_hint_draws_its_edges_bold_and_fades_none_that_must_be_counted(laptop, theme):
+    panel = laptop("'a -> b -> c -> d', 'a -> b <- c -> d', quiz=True", own_tab=theme == "Dark")
+    panel.session.set_theme(theme)
+    panel.session.python("panel._act('mark_pair', a='b', b='c')")
+    panel.session.python("panel._act('check', shd='1', precision='1/3', recall='2/3')")
+    bold = "cy.edges().filter((e) => e.width() > 3).map((e) => e.source().id() + e.target().id())"
+    eventually(lambda: panel.cy(bold, 1), ["cb"])
+    for side in (0, 1):
+        assert {own["opacity"] for own in (*panel.edges(side), *panel.nodes(side).values())} == {1}
+
+
+def test_a_calculation_has_a_line_for_each_term_and_no_path_is_broken(laptop):
+    panel = laptop(SIX)
+    panel.button("Score").click()
+    panel.dialog.get_by_label("Show the calculation").check()
+    panel.dialog.get_by_text("Causal effects", exact=True).click()
+    lines = panel.dialog.get_by_role("list", name="SID", exact=True).get_by_role("listitem")
+    eventually(lines.count, 16)
+    assert lines.first.inner_text().endswith("blocks the causal path x1 → x5 → x2")
+    heights = "(paths) => paths.map((path) => path.getBoundingClientRect().height)"
+    shown = [h for h in panel.dialog.locator(".cw-path").evaluate_all(heights) if h]
+    assert len(shown) > 16
+    assert max(shown) < 1.5 * min(shown)
 
 
 def test_a_click_on_an_edge_marks_its_pair_and_a_quiz_can_be_started_again(laptop):
@@ -101,7 +126,7 @@ def test_counts_and_wrong_effects_lead_to_their_edges_and_rankings_draw_curves(l
     unfold("Causal effects")
     effects = panel.dialog.get_by_role("group", name="Effects that go wrong").get_by_role("button")
     eventually(effects.count, panel.session.value("panel.comparison.scores('sid')['sid']"))
-    panel.button("x → y").click()
+    panel.button("x on y").click()
     assert "x ← z → y is open" in panel.notices("info").inner_text()
     assert {e["source"] + e["target"] for e in panel.edges(0) if e["opacity"] == 1} == {"zx", "zy"}
     unfold("Weights")

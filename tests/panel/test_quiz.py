@@ -140,3 +140,82 @@ def test_a_quiz_goes_on_after_a_restart_unless_its_graphs_have_changed(make, tmp
     assert sent(make(options["autosave"]), "status")["concealed"]
     assert answers(make(cw.examples.random_pair(seed=2), **options))["shd"]["right"] is None
     assert not sent(make(autosave=options["autosave"]), "status")["concealed"]
+
+
+@pytest.fixture
+def five_of_six(make):
+    """Its precision is 5/6, and its recall 5/7."""
+    shared = "a -> b -> c -> d -> e -> f"
+    return make(f"{shared}; a -> c; a -> d", f"{shared}; b -> f", quiz=True)
+
+
+def verdict(panel, typed, name="precision"):
+    panel._act("check", **{"shd": "3", "precision": "5/6", "recall": "5/7", name: typed})
+    assert errors(panel) == []
+    return answers(panel)[name]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(
+            "5/6 ≈ 0.83",
+            "５／６≒０．８３",
+            "1-1/6",
+            "1 − 1/6",
+            "１ー１／６",
+            "６分の５",
+            "(5+1)分の5",
+        ),
+        *("TP/(TP+FP) = 5/(5+1) = 5/6 = 83%", "5/6×100%", "1-0.17", "約0.83", "= 10/12", "05/06"),
+    ],
+)
+def test_a_right_answer_is_read_however_it_is_written(five_of_six, typed):
+    assert verdict(five_of_six, typed)["right"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "has_edges"),
+    [
+        ("5/7 = 0.83", "5/7 is not 0.83", False),
+        ("4/6 = 0.83", "4/6 is not 0.83", True),
+        ("5/6 = 0.38", "5/6 is not 0.38", False),
+        ("5/6 = 4/6 = 0.83", "5/6 is not 4/6", False),
+        ("5/6 = 0.8", "One decimal", False),
+        ("0.8", "One decimal", False),
+        ("80%", "One decimal", False),
+        ("83", "between 0 and 1", False),
+        ("0.83%", "between 0 and 1", False),
+        ("6/5", "between 0 and 1", False),
+        ("５分の６", "between 0 and 1", False),
+        ("0.71", "That is the recall", False),
+        ("0.5", "Its wrong edges are: b → f", True),
+        *(
+            (typed, "Type a number", False)
+            for typed in (
+                "about 5/7 = 0.83",
+                "5/6 =",
+                "9**9**9",
+                "5//6",
+                "5 6",
+                "()",
+                "...",
+                "(" * 999,
+            )
+        ),
+    ],
+)
+def test_a_hint_is_about_the_mistake_that_was_made(five_of_six, typed, words, has_edges):
+    answer = verdict(five_of_six, typed)
+    assert (answer["right"], answer["hasEdges"]) == (False, has_edges)
+    assert words in answer["hint"]
+    assert ("wrong edges" in answer["hint"]) == has_edges
+
+
+def test_swapped_shares_are_named_in_japanese_too(five_of_six):
+    five_of_six.lang = "ja"
+    five_of_six._act("check", shd="1+1 = 3", precision="5/7", recall="0.83")
+    found = answers(five_of_six)
+    assert found["precision"]["hint"].startswith("それは再現率の値です")
+    assert found["recall"]["hint"].startswith("それは適合率の値です")
+    assert found["shd"]["hint"].startswith("1+1 と 3 は等しくありません")

@@ -105,6 +105,7 @@ def quiz_tool(state: State, view: View) -> QuizTool:
     quiz, pair, lang = state.quiz, view.pair, state.language
     assert quiz is not None
     found, marked = mistakes(quiz, view.card), rows_of(pair, quiz.marked)
+    space = "" if lang == "ja" else " "
 
     def answer(question: Question, label: str, typed: str) -> QuizAnswer:
         # A verdict holds only until its answer is changed.
@@ -120,7 +121,7 @@ def quiz_tool(state: State, view: View) -> QuizTool:
             "typed": typed,
             "right": mistake is None if is_judged else None,
             "wasRight": None if quiz.answers is None else mistake is None,
-            "hint": " ".join(translate(part, lang) for part in mistake.hint) if mistake else "",
+            "hint": space.join(translate(part, lang) for part in mistake.hint) if mistake else "",
             "hasEdges": bool(mistake and mistake.spotlight),
         }
 

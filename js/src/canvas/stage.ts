@@ -120,12 +120,13 @@ export class Stage {
   private restyle(): void {
     const sizes = this.state?.drawing?.scene.canvases.map(({ length }) => length) ?? [];
     const detail = detailAt(this.zoom, Math.max(0, ...sizes));
-    const wanted = JSON.stringify([this.state?.look, detail]);
+    const isHint = Boolean(this.state?.status.concealed && this.state.status.spotlit);
+    const wanted = JSON.stringify([this.state?.look, detail, isHint]);
     if (!this.state || wanted === this.styledAs) return;
     this.styledAs = wanted;
     for (const cy of this.instances()) {
       paintDirectly(cy, detail.isLight);
-      cy.style(stylesheet(this.state.look, detail));
+      cy.style(stylesheet(this.state.look, detail, isHint));
     }
   }
 

@@ -36,8 +36,13 @@ export function detailAt(zoom: number, edges: number): Detail {
 /**
  * Cytoscape spends time on every property of every element, so a rule sets one only where it
  * differs from the default. Selectors use data: compound class selectors silently match nothing.
+ * A quiz's hint draws its edges bold and fades no others, since those must be counted too.
  */
-export function stylesheet(look: Look, { boost, isOverview }: Detail): Stylesheet[] {
+export function stylesheet(
+  look: Look,
+  { boost, isOverview }: Detail,
+  isHint: boolean,
+): Stylesheet[] {
   const { styles, dark, page, highlight } = look;
   const [text, fill, border] = dark
     ? ["#eeeeee", "#2b2b2b", "#999999"]
@@ -127,7 +132,12 @@ export function stylesheet(look: Look, { boost, isOverview }: Detail): Styleshee
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
   rules["edge[width]"] = { width: "data(width)" };
-  rules[".chosen, .focused, edge[?marked][!dim]"] = {
+  if (isHint) {
+    delete rules["node[?dim]"];
+    delete rules["edge[?dim]"];
+    rules["edge[!dim]"] = { width: 4 * boost };
+  }
+  rules[`.chosen, .focused, edge[?marked]${isHint ? "" : "[!dim]"}`] = {
     "underlay-color": "#f0e442",
     "underlay-opacity": dark ? 0.45 : 0.75,
     "underlay-padding": 6 * boost,

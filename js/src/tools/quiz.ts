@@ -1,5 +1,6 @@
 import { button, checkbox, form, hint, line, plainButton } from "../common/controls";
 import { type Child, h } from "../common/page";
+import { unbroken } from "../common/paths";
 import type { QuizAnswer, QuizTool } from "../common/types";
 import type { Context } from "../panel/context";
 import { scrolling } from "./parts";
@@ -23,7 +24,7 @@ export function quizTool(context: Context, data: QuizTool): Child[] {
       h(
         "p",
         { class: right === null ? "cw-advice cw-soft" : "cw-advice" },
-        `${hint} `,
+        ...unbroken(`${hint} `),
         hasEdges && plainButton(show, attributes, say("show_edges")),
       )
     );
