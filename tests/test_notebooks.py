@@ -8,6 +8,7 @@ import sys
 import nbformat
 import pytest
 
+import causal_widget as cw
 from scripts.refresh_notebooks import refreshed
 
 from .support import ROOT
@@ -36,6 +37,20 @@ def test_the_notebook_runs_and_is_stored_with_figures_and_no_widget_state(path):
     )
     needs_more = bool(imported - {"causal_widget", "IPython", "ipywidgets", "numpy", "pandas"})
     assert ("`discovery`" in stored.cells[0].source) == needs_more
+
+
+@pytest.mark.parametrize("name", ["2_lesson", "2_lesson_ja"])
+def test_the_first_lesson_labels_its_matrices_and_its_last_answer_reaches_shd_0(name):
+    cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
+    printed = " ".join(cells[1].outputs[0].text.split())
+    assert printed.count("x0 x1 x2 x3 x4 x5 x0 0 0 0 0") == 2
+    (source,) = (cell.source for cell in cells if cell.source.startswith("exercises ="))
+    question, answer = ast.literal_eval(ast.parse(source).body[0].value)[-1]
+    assert re.search("SHD (is|が) 0", question)
+    arcs = re.findall(r"(x\d) → (x\d)", answer)
+    truth, estimate = cw.examples.six_nodes().values()
+    edited = estimate.edit(remove=arcs[:2], reverse=arcs[2:4], add=arcs[4:])
+    assert (len(arcs), cw.compare(truth, edited).shd) == (6, 0)
 
 
 def with_results_checked(code):
