@@ -139,7 +139,7 @@ export function stylesheet(
   }
   rules[`.chosen, .focused, edge[?marked]${isHint ? "" : "[!dim]"}`] = {
     "underlay-color": "#f0e442",
-    "underlay-opacity": dark ? 0.45 : 0.75,
+    "underlay-opacity": dark ? (isHint ? 0.22 : 0.45) : 0.75,
     "underlay-padding": 6 * boost,
   };
   rules[".chosen"] = { opacity: 1 };
