@@ -31,8 +31,11 @@ _MOST_POINTS = 300
 _LABEL_COLUMNS = 21
 
 
-def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
-    """All that the dialog shows. A costly score has a value only once it has been computed."""
+def score_dialog(card: Scorecard, lang: str, *, with_lines: bool = False) -> ScoreDialog:
+    """All that the dialog shows. A costly score has a value only once it has been computed.
+
+    The lines under the calculations are too long for a file to hold for each of many pairs.
+    """
     pair, headline = card.pair, headline_scores(card.pair.truth)
     groups: dict[str, list[str]] = {}
     for score in SCORES.values():
@@ -51,7 +54,7 @@ def score_dialog(card: Scorecard, lang: str) -> ScoreDialog:
         "hasTruth": pair.truth,
         "truth": translate(phrase(pair, "scene.truth"), lang),
         "verdict": _verdict(card, lang) if pair.truth else "",
-        "scores": {name: _entry(score, card, lang) for name, score in SCORES.items()},
+        "scores": {name: _entry(score, card, lang, with_lines) for name, score in SCORES.items()},
         "groups": [
             {
                 "label": say(f"group.{group}", lang, **pair.titles._asdict()),
@@ -76,7 +79,7 @@ def _neutral(score: Score) -> str:
     return score.group if score.symmetric else "as_if_true"
 
 
-def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
+def _entry(score: Score, card: Scorecard, lang: str, with_lines: bool) -> ScoreEntry:
     value = card.value(score.name) if card.is_ready(score) else None
     scored = [] if value is None else [score.name]
     entry: ScoreEntry = {
@@ -84,8 +87,8 @@ def _entry(score: Score, card: Scorecard, lang: str) -> ScoreEntry:
         "meaning": translate(card.meaning(score.name), lang),
         "better": say(f"better.{score.better}", lang),
         "value": None if value is None else figure(value, lang),
-        "working": "" if value is None else card.working(score.name, lang),
-        "lines": [] if value is None else card.lines(score.name, lang),
+        "working": "" if value is None else card.working(score.name, lang, with_lines=with_lines),
+        "lines": card.lines(score.name, lang) if with_lines and value is not None else [],
         "defined": not is_nan(value),
         "caveats": [translate(note, lang) for note in card.caveats(scored)],
     }

@@ -150,7 +150,7 @@ def _drawing(state: State, cache: Cache, view: View) -> Drawing:
 def _sheet(cache: Cache, view: View) -> ScoreDialog:
     card, lang = view.card, view.options.lang
     key = Identity(card), lang, tuple(map(card.is_ready, SCORES.values()))
-    return cache.remembered("sheet", key, lambda: score_dialog(card, lang))
+    return cache.remembered("sheet", key, lambda: score_dialog(card, lang, with_lines=True))
 
 
 def _other_extent(state: State, shown: View | None) -> Literal["whole", "part"] | None:

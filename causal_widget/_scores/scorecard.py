@@ -101,8 +101,8 @@ class Scorecard:
         sentence = "".join([self.working(name, lang), *remarks])
         return "\n  ".join([sentence, *self.lines(name, lang)])
 
-    def working(self, name: str, lang: str) -> str:
-        """The name is that of a score, or of one of the diff's counts."""
+    def working(self, name: str, lang: str, *, with_lines: bool = True) -> str:
+        """Work out a score or a count in words. `with_lines` says that `lines` follow."""
         outcome = self.outcome(name)
         label = self.label(name, lang)
         if outcome.value != outcome.value:
@@ -121,9 +121,11 @@ class Scorecard:
         value = " = ".join([*steps, show(outcome.value)])
         words = translate(detail, lang).removesuffix(".").removesuffix("。")
         sentence = say("working.plain", lang, label=label, value=value, detail=words)
-        if working.remark is None:
+        is_cut = working.lines and not with_lines
+        remark = Message("working.lines_elsewhere") if is_cut else working.remark
+        if remark is None:
             return sentence
-        return say("working.remarked", lang, sentence=sentence, remark=working.remark)
+        return say("working.remarked", lang, sentence=sentence, remark=remark)
 
     def lines(self, name: str, lang: str) -> list[str]:
         """List what the calculation adds up, and say so if some of it is left out."""

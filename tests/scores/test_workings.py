@@ -104,3 +104,10 @@ def test_the_dialog_has_the_same_lines(make):
     panel._act("compute_costly")
     for name in ("sid", "shd_cpdag"):
         assert sent(panel, "sheet")["scores"][name]["lines"] == lines(panel.comparison, name) != []
+
+
+def test_a_report_says_where_the_lines_are(tmp_path):
+    cw.compare(*SIX).save(tmp_path / "report.html")
+    text = (tmp_path / "report.html").read_text("utf-8")
+    assert "The panel lists each term." in text
+    assert "Each line is" not in text
