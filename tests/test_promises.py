@@ -38,7 +38,7 @@ SIGNATURES = {
     "Knowledge.read": "(path)",
     "Knowledge.violations": f"(self, graph, *, {SHARED})",
     "Knowledge.to_causal_learn": "(self, nodes)",
-    "Knowledge.to_lingam": "(self, nodes)",
+    "Knowledge.to_lingam": "(self, nodes, *, as_pairs=False)",
     "Knowledge.to_pgmpy": "(self, nodes)",
     "Knowledge.save": "(self, path)",
     "consensus": f"(graphs, *, {SHARED}, level='exact', threshold=0.0, latent=None, by='edge')",
@@ -53,7 +53,10 @@ SIGNATURES = {
     "Study.plot": "(self, score, *, by, hue=None, col=None, kind='box', ax=None)",
     "Study.ranks": "(self, score, *, by, pair, better=None)",
     "Study.to_latex": "(self, by, *, scores=None, better=None)",
-    "simulate": f"(graph, rows, *, noise='normal', seed=None, {SHARED}, latent=None)",
+    "simulate": "(graph, rows, *, noise='normal', relation='linear', standardize=False, "
+    f"seed=None, {SHARED}, latent=None)",
+    "learn": "(data, method='pc', *, knowledge=None, alpha=0.05, test=None, nodes=None, "
+    "categories=None, missing=None, clusters=None)",
     "examples.random_dag": "(*, nodes=10, edges=None, seed=None)",
     "Study.comparison": "(self, index)",
     "compare_groups": "(groups, learn, *, permutations=199, center=True, seed=0, n_jobs=None, "
@@ -100,7 +103,7 @@ def test_the_public_names_are_these():
         "ComparePanel Comparison DataCheck Effect Graph GraphError GraphWarning GroupTest "
         "Knowledge Stability Study "
         "as_graph bootstrap check compare compare_groups consensus distances edge_table examples "
-        "layout leaderboard simulate study threshold_curve"
+        "layout leaderboard learn simulate study threshold_curve"
     )
     assert public(dir(cw.Graph)) == (
         "cpdag dag edges edit latent mag nodes notes pag plot rename save subgraph to_matrix "
@@ -139,7 +142,8 @@ def test_the_public_names_are_these():
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
         "categories clusters convention data encoding estimate-convention estimate-encoding "
         "estimate-mutual estimate-sheet "
-        "estimate-weight format json lang latent level missing mutual names no-truth nodes out "
+        "estimate-weight format json lang latent learn "
+        "level missing mutual names no-truth nodes out "
         "reference-convention reference-encoding reference-mutual reference-sheet "
         "reference-weight scores sheet view weight"
     )

@@ -56,6 +56,7 @@ def learn(
     search, given = Search.checked(method, alpha, test, rules_in(knowledge)), given_nodes(nodes)
     table = DataTable.of(data, given, (), TableOptions.checked(categories, missing, clusters))
     prepared = search.prepare(table, given.names if given else None)
+    search.load()  # or the import would count as slow work
     tests = (number for number in progress(count(), "tests"))
     try:
         graph, assumed = learned(search, table, prepared, lambda: next(tests))

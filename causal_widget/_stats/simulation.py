@@ -40,8 +40,9 @@ NOISES = {
 }
 
 
+_Curve = Callable[[Floats], Floats]
 # An S, a U and a wave. Of a standard normal variable, each has mean 0 and variance 1.
-_CURVES: tuple[Callable[[Floats], Floats], ...] = (
+_CURVES: tuple[_Curve, ...] = (
     lambda x: np.tanh(2 * x) / 0.797,
     lambda x: (0.707 - np.exp(-(x**2) / 2)) / 0.278,
     lambda x: np.sin(1.5 * x) / 0.703,
@@ -87,8 +88,11 @@ def simulated(
     hidden = {variable[node] for node in graph.roles.latent}
     kept = [i for i in range(len(names)) if i not in hidden]
     if is_curved:
-        terms = [*_weighed(arcs, rng), *_hidden_causes(_weighed(confounded, rng), size)]
-        return [names[i] for i in kept], _curved(terms, order, spreads, rows, noise, rng)[:, kept]
+        bent = [(term, _CURVES[rng.integers(len(_CURVES))]) for term in _weighed(arcs, rng)]
+        # The weight of <-> is a covariance, so its hidden cause acts through a line.
+        straight = [(term, _line) for term in _hidden_causes(_weighed(confounded, rng), size)]
+        values = _curved([*bent, *straight], order, spreads, rows, noise, rng)
+        return [names[i] for i in kept], values[:, kept]
     # Drawn weights are drawn again while a series would explode.
     for _ in range(_MOST_DRAWS if any(math.isnan(t.weight) for t in arcs) else 1):
         mixing, carried = _model(_weighed(arcs, rng), _weighed(confounded, rng), order, depth)
@@ -160,28 +164,31 @@ def _hidden_causes(confounded: list[Term], size: int) -> Iterator[Term]:
         yield Term(hidden, second, lag, math.copysign(abs(weight) ** 0.5, weight))
 
 
+def _line(values: Floats) -> Floats:
+    return values
+
+
 def _curved(
-    terms: list[Term],
+    terms: list[tuple[Term, _Curve]],
     order: list[int],
     spreads: Floats,
     rows: int,
     noise: Noise,
     rng: np.random.Generator,
 ) -> Floats:
-    """Each term is its weight times a random curve of its cause, which is first put on a scale."""
+    """Each term is its weight times its curve of its cause, which is first put on a scale."""
     position = {node: i for i, node in enumerate(order)}
-    terms = sorted(terms, key=lambda term: position[term.effect])
-    curves = [_CURVES[i] for i in rng.integers(len(_CURVES), size=len(terms))]
+    terms = sorted(terms, key=lambda each: position[each[0].effect])
     variances = spreads**2
-    for term in terms:
+    for term, _ in terms:
         variances[term.effect] += term.weight**2
     scales = np.sqrt(np.where(variances, variances, 1))
-    depth = max((term.lag for term in terms), default=0)
+    depth = max((term.lag for term, _ in terms), default=0)
     values = _mixed_noise(depth * _CURVED_WARM_UP + rows, np.diag(spreads), noise, rng)
     # Independent rows are made all at once, and a series step by step.
     steps = np.arange(depth, len(values)).reshape((-1, 1) if depth else (1, -1))
     for now in progress(steps, "rows"):
-        for (cause, effect, lag, weight), curve in zip(terms, curves, strict=True):
+        for (cause, effect, lag, weight), curve in terms:
             values[now, effect] += weight * curve(values[now - lag, cause] / scales[cause])
     return values[-rows:]
 

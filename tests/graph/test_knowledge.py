@@ -2,7 +2,9 @@
 
 import pickle
 import warnings
+from itertools import permutations
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,7 +100,8 @@ def test_causal_learn_obeys_with_or_without_node_names(data, named):
     knowledge = cw.Knowledge(required="c -> b", forbidden="a -- d", tiers=[["b"], ["a"]])
     options = {"show_progress": False, "node_names": list(data) if named else None}
     assert broken(knowledge, pc(data.values, **options), nodes=data.columns)
-    prior = knowledge.to_causal_learn(data.columns)
+    with pytest.warns(cw.GraphWarning, match="cw.learn"):
+        prior = knowledge.to_causal_learn(data.columns)
     found = cw.as_graph(pc(data.values, background_knowledge=prior, **options), nodes=data.columns)
     assert not broken(knowledge, found)
     assert {("c", "-->", "b"), ("b", "-->", "a")} <= triples(found)
@@ -117,7 +120,8 @@ def test_a_rule_for_causal_learn_directs_its_own_pair_and_no_other(columns, name
 
     a, b, c = columns
     rows = cw.simulate([(a, b), (b, c)], 1000, seed=0, nodes=columns).values
-    prior = cw.Knowledge(required=[(b, c)]).to_causal_learn(columns)
+    with pytest.warns(cw.GraphWarning, match="adds a required edge"):
+        prior = cw.Knowledge(required=[(b, c)]).to_causal_learn(columns)
     names = list(columns) if named else None
     found = pc(rows, background_knowledge=prior, node_names=names, show_progress=False)
     assert cw.as_graph(found, nodes=columns) == cw.as_graph(f"{a} -- {b}; {b} -> {c}")
@@ -168,10 +172,13 @@ def test_the_file_is_tetrads_and_keeps_any_name(tmp_path):
     knowledge = cw.Knowledge(
         required=[("広告費", "売上, 円")], forbidden=[("//x", "a b")], tiers=[["1"], ["a b", "z"]]
     )
-    knowledge.save(tmp_path / "k.txt")
+    with pytest.warns(cw.GraphWarning, match='space as a full stop.*"a b"'):
+        knowledge.save(tmp_path / "k.txt")
     assert (tmp_path / "k.txt").read_text("utf-8").splitlines() == [
         *("/knowledge", "addtemporal", "1 1", '2 "a b" z', ""),
-        *("forbiddirect", '"//x" "a b"', "", "requiredirect", '広告費 "売上, 円"'),
+        *("forbiddirect", '"//x" "a b"'),
+        *("// These repeat the tiers, for the names that have a space.", '"a b" 1'),
+        *("", "requiredirect", '広告費 "売上, 円"'),
     ]
     assert cw.Knowledge.read(tmp_path / "k.txt") == knowledge
     assert cw.Knowledge.read(ROOT / "tests/saved/v2/knowledge.txt") == knowledge
@@ -210,3 +217,65 @@ def test_knowledge_is_no_graph_and_its_names_stay_text():
     assert "&lt;b&gt; → y" in knowledge._repr_html_()
     with pytest.raises(cw.GraphError, match="Knowledge"):
         cw.as_graph(knowledge)
+
+
+def test_the_warning_about_a_forbidden_pair_names_the_argument_that_mends_it():
+    from causallearn.search.ConstraintBased.PC import pc
+
+    data = cw.simulate("a -> b -> c", 1000, seed=1)
+    with pytest.warns(cw.GraphWarning, match="a – c.*collider.*uc_rule=1.*cw.learn"):
+        prior = cw.Knowledge(forbidden="a -- c").to_causal_learn(data)
+    found = pc(data.values, uc_rule=1, background_knowledge=prior, show_progress=False)
+    assert cw.as_graph(found, nodes=data.columns) == cw.as_graph("a -- b -- c")
+
+
+def test_complete_tiers_give_pgmpys_pc_no_false_edge():
+    warnings.simplefilter("ignore")
+    from pgmpy.causal_discovery import PC
+
+    data = cw.simulate("a -> b -> c -> d", 2000, seed=0)
+    with pytest.warns(cw.GraphWarning, match="enforce_expert_knowledge"):
+        prior = cw.Knowledge(tiers=[["a"], ["b"], ["c"], ["d"]]).to_pgmpy(data.columns)
+    search = PC(ci_test="pearsonr", expert_knowledge=prior, n_jobs=1, show_progress=False)
+    assert cw.as_graph(search.fit(data).causal_graph_) == cw.as_graph("a -> b -> c -> d")
+
+
+def test_camuv_gets_pairs_and_does_not_misread_the_matrix_in_silence():
+    import lingam
+
+    prior, names = cw.Knowledge(forbidden="c -> b", tiers=[["a"], ["b"]]), ["a", "b", "c"]
+    pairs = prior.to_lingam(names, as_pairs=True)
+    assert lingam.CAMUV(prior_knowledge=pairs)._pk_dict == {0: [1], 1: [2]}
+    matrix = cw.Knowledge(tiers=[["a"], ["b"]]).to_lingam(names)
+    with pytest.warns(cw.GraphWarning, match="as_pairs=True"):
+        lingam.CAMUV(prior_knowledge=matrix)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_lingam_is_told_of_no_path_only_where_the_rules_leave_none(seed):
+    rng, names = np.random.default_rng(seed), list("abcdefghijk")
+    arcs = list(permutations(names, 2))
+    forbidden = [arc for arc in arcs if rng.random() < 0.85]
+    allowed = nx.DiGraph(set(arcs) - set(forbidden))
+    allowed.add_nodes_from(names)
+    with warnings.catch_warnings(action="ignore"):
+        matrix = cw.Knowledge(forbidden=forbidden).to_lingam(names)
+    closed = {(names[a], names[b]) for b, a in np.argwhere(matrix == 0)}
+    assert closed == {arc for arc in arcs if not nx.has_path(allowed, *arc)}
+
+
+def test_a_star_that_may_be_part_of_a_name_is_pointed_out_in_tetrads_file(tmp_path):
+    cw.Knowledge(tiers=[["pre_*"], ["y"]]).save(tmp_path / "wildcard.txt")
+    with pytest.warns(cw.GraphWarning, match=r'"y\*" as a wildcard'):
+        cw.Knowledge(required=[("x", "y*")]).save(tmp_path / "star.txt")
+
+
+@pytest.mark.parametrize("tier", ["x* x1 x2", "x*", "x1 x2"])
+def test_a_required_arc_is_an_exception_within_a_starred_tier(tier):
+    prior = cw.Knowledge.read(f"/knowledge\naddtemporal\n1* {tier}\n2 y\nrequiredirect\nx1 x2")
+    assert broken(prior, "x1 -> x2 -> y") == set()
+    assert broken(prior, "x2 -> x1 <- y") == {
+        ("x1", "x2", "required"),
+        ("x2", "x1", "forbidden"),
+        ("y", "x1", "tier"),
+    }

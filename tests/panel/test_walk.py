@@ -138,6 +138,8 @@ OTHERS |= {"keep_shared"}
 OTHERS |= {"use_as_data", "remove_data", "pair_plots", "open_edit"}
 # And test_columns.py and test_doubtful_lists.py these.
 OTHERS |= {"set_kind", "set_missing", "set_cluster", "match_column", "use_as_graph"}
+OTHERS |= {"set_method", "set_alpha", "set_learn_options", "choose_columns"}
+OTHERS |= {"start_learning", "follow_learning", "stop_learning"}
 QUIZ = {"mark_pair", "note_answers", "check", "show_mistake", "restart_quiz"}
 
 

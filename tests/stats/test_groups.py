@@ -303,7 +303,7 @@ A, B = frames().values()
         ({"groups": {"A": A, "B": B.assign(c="high")}}, 'Column "c" is float64 in "A"'),
         ({"groups": {"A": A, "B": B.assign(c=np.inf)}}, 'group "B": column "c" holds an infinity'),
         ({"groups": {"A": A, "B": "b.csv"}}, 'group "B": .*b.csv'),
-        ({"learn": "pc"}, "must be a function"),
+        ({"learn": 3}, "must be a function"),
         ({"learn": lambda data: 1 / 0}, 'group "control": learn failed .* ZeroDivisionError'),
         ({"learn": lambda data: None}, "returned None"),
         ({"learn": lambda data: np.ones((2, 3))}, "what learn returned for .*not square"),

@@ -83,3 +83,38 @@ def test_a_random_dag_has_its_edges_and_no_causal_order(nodes, edges, expected):
         assert nx.is_directed_acyclic_graph(graph.to_networkx())
         assert graph.edges["weight"].abs().between(0.5, 1).all()
         assert np.tril(graph.to_matrix().to_numpy()).any() == bool(expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_curved_relation_is_found_and_is_no_line(seed):
+    data = cw.simulate([("a", "b", 1.0)], 5000, relation="curved", seed=seed)
+    line, curve = (
+        np.var(data.b - np.polyval(np.polyfit(data.a, data.b, degree), data.a)) for degree in (1, 9)
+    )
+    assert curve == pytest.approx(1, abs=0.08)  # the noise
+    assert line > curve + 0.08
+    assert data.b.var() == pytest.approx(2, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    "graph", ["a -> b -> c <-> d", "a(t-1) -> a(t); a(t-2) -> b(t); b(t) -> c(t)"]
+)
+def test_curved_data_contradict_nothing_in_their_graph(graph):
+    data = cw.simulate(graph, 1500, relation="curved", seed=3)
+    assert cw.check(graph, data).table[["contradicted", "unsupported"]].values.tolist() == [[0, 0]]
+    assert cw.simulate(graph, 100, relation="curved", seed=3).equals(data[:100])
+
+
+@pytest.mark.parametrize("relation", ["linear", "curved"])
+def test_standardizing_changes_only_the_scales(relation):
+    raw, scaled = (
+        cw.simulate("a -> b -> c", 300, relation=relation, standardize=on, seed=0)
+        for on in (False, True)
+    )
+    assert np.allclose(scaled, (raw - raw.mean()) / raw.std())
+
+
+@pytest.mark.parametrize("option", [{"relation": "square"}, {"standardize": "yes"}])
+def test_an_unknown_relation_is_refused(option):
+    with pytest.raises(cw.GraphError, match=next(iter(option))):
+        cw.simulate("a -> b", 10, **option)

@@ -10,6 +10,7 @@ from ..._base.errors import GraphError, check_option, graph_error
 from ..._base.messages import Message, at, is_warning, say
 from ..._base.notes import graph_called
 from ..._graph.knowledge import Rules
+from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..._inputs.tables.cells import to_number
 from ..._stats.data_table import DataTable
@@ -18,10 +19,11 @@ from ..._stats.learning.samples import resampled
 from ..._stats.learning.search import ALPHA, METHODS, Preparation, Search, learned
 from ..action import Context, action, quiet_action
 from ..background import Job
-from ..cache import Cache
+from ..cache import Cache, card_against_reference
 from ..entries import Entry, cause_of, from_graph, is_same, unused_name
 from ..memo import Identity
 from ..notices import Private, call, describe, fix, notice, worded
+from ..results.check import ShownCheck
 from ..results.knowledge import knowledge_of
 from ..state import Alert, LearnChoices, Running, State
 from ..types import Notice, Option
@@ -191,36 +193,43 @@ def stop_learning(state: State, context: Context) -> State:
 
 def _with_run(state: State, added: dict[str, Entry]) -> State:
     """The run opens beside the last one, or else beside the graph on the left."""
-    runs = [name for name in state.graphs if _is_run(state.entries[name])]
+    earlier = [name for name, graph in state.graphs.items() if _is_learned(graph)]
+    runs = [name for name in earlier if not state.has_share_threshold(name)]
     names = []
     for name, entry in added.items():
         assert entry.reading is not None
         if name not in state.graphs or not is_same(state.graphs[name], entry.reading.graph):
             name = unused_name(name, state.entries)
+            state = state.with_entries({name: entry})
         names.append(name)
-        state = state.with_entries({name: state.entries.get(name, entry)})
     new, *stability = names
-    others = (name for name in (*runs[::-1], *state.shown, *stability) if name != new)
-    if (last := next(others, None)) is None:
-        state = state.with_pair(new, None)
-    else:
-        state = state.with_pair(*((new, last) if last in stability else (last, new)))
+    beside = [name for name in (*reversed(runs), *state.shown) if name != new]
+    pairs = [*((name, new) for name in beside), *((new, name) for name in stability)]
+    pair = next((each for each in pairs if _can_compare(state, *each)), (new, None))
+    if beside and pair[0] == new:
+        state = state.with_alert(Alert(Message("learning.other_columns", name=graph_called(new))))
     # No graph that was learned is the truth.
-    state = state.changed(truth=state.compared.truth and last not in (None, *runs, *stability))
-    doubts = (
-        note.values["text"]
-        for note in state.graphs[new].notes
-        if cause_of(note) == "learning.assumed" and isinstance(note, Message)
-    )
-    for doubt in doubts:  # those about the table are on screen anyway
-        if is_warning(doubt) and cause_of(doubt).startswith("learning."):
-            state = state.with_alert(Alert(doubt))
-    return state.unlit().changed(only=None, focus=None)
+    truth = state.compared.truth and not _is_learned(state.graphs[pair[0]])
+    state = state.with_pair(*pair).unlit().changed(truth=truth, only=None, focus=None)
+    return state.changed(alerts=(*state.session.alerts, *map(Alert, _doubts(state.graphs[new]))))
 
 
-def _is_run(entry: Entry) -> bool:
-    notes = entry.reading.graph.notes if entry.reading and entry.support is None else ()
-    return any(cause_of(note) == "learning.method" for note in notes)
+def _can_compare(state: State, left: str, right: str) -> bool:
+    try:
+        card_against_reference(state.with_pair(left, right).without_result(ShownCheck.key), right)
+    except GraphError:
+        return False
+    return True
+
+
+def _is_learned(graph: MarkedGraph) -> bool:
+    return any(cause_of(note) == "learning.method" for note in graph.notes)
+
+
+def _doubts(graph: MarkedGraph) -> list[str]:
+    """List the warnings about a run. Those about the table are on screen anyway."""
+    assumed = [note.values.get("text", "") for note in graph.notes if isinstance(note, Message)]
+    return [note for note in assumed if is_warning(note) and cause_of(note).startswith("learning.")]
 
 
 def progress_notices(state: State) -> list[Notice]:

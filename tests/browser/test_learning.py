@@ -1,0 +1,41 @@
+"""From a real table to graphs that are compared, with no code."""
+
+import causaldata
+
+from .driver import eventually
+
+
+def learn(panel, name):
+    panel.open_tool("Graphs", "Learn")
+    panel.button("Learn a graph").click()
+    eventually(
+        lambda: panel.root.locator(".cw-title b").all_text_contents()[-1:],
+        [name],
+        seconds=40,
+    )
+
+
+def test_a_table_is_learned_at_two_levels_and_again_with_a_fixed_arrow(laptop):
+    data = causaldata.nhefs_complete.load_pandas().data[["sex", "age", "wt71", "qsmk", "wt82_71"]]
+    data = data.assign(sex=data["sex"].astype(str).map({"0": "male", "1": "female"}))
+    panel = laptop("", drawn=False)
+    panel.upload({"nhefs.csv": data.to_csv(index=False)})
+    learn(panel, "PC α 0.05")
+    panel.root.get_by_role("textbox", name="α").fill("0.001")
+    learn(panel, "PC α 0.001")
+    edit = panel.open_tool("Edit")
+    panel.copy_button().click()
+    edit.locator("[name=from]").fill("sex")
+    edit.locator("[name=to]").fill("qsmk")
+    edit.locator("[name=to]").press("Enter")
+    learn(panel, "PC α 0.001 with knowledge")
+    assert panel.titles()[0].startswith("PC α 0.001 ·")
+    assert ("sex", "qsmk") in panel.arcs(1) - panel.arcs(0)
+
+    panel.root.get_by_label("Also its stability").check()
+    panel.button("Learn a graph").click()
+    panel.root.get_by_text("of 100").wait_for()
+    assert panel.session.value("len(panel.graphs)") == 4  # the kernel is free meanwhile
+    assert panel.root.bounding_box()["height"] <= 640
+    panel.button("Stop").click()
+    eventually(panel.button("Learn a graph").is_enabled, True)
