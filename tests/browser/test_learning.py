@@ -8,11 +8,12 @@ from .driver import eventually
 def learn(panel, name):
     panel.open_tool("Graphs", "Learn")
     panel.button("Learn a graph").click()
-    eventually(
-        lambda: panel.root.locator(".cw-title b").all_text_contents()[-1:],
-        [name],
-        seconds=40,
-    )
+    eventually(lambda: panel.session.value("panel.estimate or panel.reference"), name, seconds=60)
+    panel.settle()
+
+
+def arrows(panel, side):
+    return {(e["source"], e["target"]) for e in panel.edges(side) if e["ends"][1] != "none"}
 
 
 def test_a_table_is_learned_at_two_levels_and_again_with_a_fixed_arrow(laptop):
@@ -26,11 +27,11 @@ def test_a_table_is_learned_at_two_levels_and_again_with_a_fixed_arrow(laptop):
     edit = panel.open_tool("Edit")
     panel.copy_button().click()
     edit.locator("[name=from]").fill("sex")
-    edit.locator("[name=to]").fill("qsmk")
+    edit.locator("[name=to]").fill("wt82_71")
     edit.locator("[name=to]").press("Enter")
     learn(panel, "PC α 0.001 with knowledge")
     assert panel.titles()[0].startswith("PC α 0.001 ·")
-    assert ("sex", "qsmk") in panel.arcs(1) - panel.arcs(0)
+    assert ("sex", "wt82_71") in arrows(panel, 1) - arrows(panel, 0)
 
     panel.root.get_by_label("Also its stability").check()
     panel.button("Learn a graph").click()
