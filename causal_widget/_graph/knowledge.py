@@ -81,7 +81,9 @@ class Rules:
                 if not now:
                     deleted.append(arc)
                 elif mark in now.split():
-                    required.append(arc)
+                    # An arrow that was drawn against another is meant, and the old one is not.
+                    if not (mark == was and {"-->", "<--"} <= {*now.split()}):
+                        required.append(arc)
                 elif {"-->", "<--"} <= {*was.split()} and now in ("-->", "<--"):
                     halves.append(arc)  # one half of a two-cycle was deleted
         kinds = _kinds(graph.edges, graph.names)

@@ -49,7 +49,13 @@ def read_data(content: bytes | str, nodes: Collection[str]) -> DataFile:
     else:
         if isinstance(content, bytes):
             foreign.check_bytes(content)
-        text, notes = text_of(content)
+        text, guesses = text_of(content)
+        # No function that takes a table has the encoding= which that warning names.
+        notes = [
+            Message("table.encoding", encoding=g.values["encoding"])
+            for g in guesses
+            if isinstance(g, Message)
+        ]
         if declared := _TETRAD_VARIABLES.match(text):
             kinds = re.findall(r"(?m)^(.+?):\s*(\S+)", declared[1])
             categories = [name.strip() for name, kind in kinds if kind.lower() != "continuous"]

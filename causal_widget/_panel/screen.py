@@ -55,7 +55,7 @@ class Status(TypedDict):
     # That another level would be fairer.
     advice: Notice | None
     tools: list[Tool]
-    hasData: bool
+    hasOnlyData: bool
     isLearning: bool
     unsaved: bool
     # The graphs by which a recovery copy is known, and the copies that have been restored.
@@ -126,7 +126,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
         ],
         "advice": _advice(state, cache, view),
         "tools": offered,
-        "hasData": table_in(state) is not None,
+        "hasOnlyData": table_in(state) is not None and not state.graphs,
         "isLearning": state.session.running is not None,
         "unsaved": state.has_unsaved_work,
         "work": first_few(work, _MOST_NAMES_OF_WORK),

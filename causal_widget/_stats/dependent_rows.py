@@ -33,6 +33,7 @@ _GROUP_WORD = re.compile(
     r"|\w*番号|氏名|名前|学校|学級|クラス|世帯|病院|施設|患者|回答者|参加者|生徒|店舗|都道府県|国"
 )
 _ID = re.compile(r"(?<![a-z])id$|I[Dd]$|^(?i:name)$")
+_MANY_SERIALS = 100
 # The fewest units in a column that is called after them, and in any other column.
 _LEAST_NAMED, _LEAST_UNNAMED = 6, 15
 # The least correlation within a unit, in two columns, that makes any other column one of units.
@@ -90,7 +91,10 @@ def names_rows_or_units(name: str, cells: pd.Series[Any]) -> bool:
     numbers = pd.to_numeric(cells, errors="coerce").dropna().astype(float)
     if unit_of_time(name) is not None or (numbers % 1 > 0).any():
         return False
-    if len(numbers) == len(cells) and (numbers.diff().iloc[1:] == 1).all():
+    # A measurement that the table is sorted by would repeat some value in so many rows.
+    steps = numbers.diff().iloc[1:]
+    is_serial = (steps == 1).all() or (len(steps) >= _MANY_SERIALS and (steps > 0).all())
+    if is_serial and len(numbers) == len(cells):
         return True
     # A name such as "lipid" only ends as an ID's does.
     is_named = _ID.search(name) or (_is_named_as_units(name) and not word(name).endswith("id"))

@@ -259,7 +259,7 @@ export interface Status {
   notices: Notice[];
   advice: Notice | null;
   tools: ("differences" | "adjust" | "edit" | "graphs" | "save" | "quiz")[];
-  hasData: boolean;
+  hasOnlyData: boolean;
   isLearning: boolean;
   unsaved: boolean;
   work: string[];
@@ -560,6 +560,7 @@ export interface LearnSection {
   stability: string;
   withStability: boolean;
   columns: ColumnChoice[];
+  refusals: string[];
   lacking: string | null;
   isRunning: boolean;
 }

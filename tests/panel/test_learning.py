@@ -34,6 +34,7 @@ def panel(make):
 def test_a_table_alone_opens_on_learn_with_its_measurements_chosen(panel):
     chosen = {each["name"]: each["isChosen"] for each in content(panel)["columns"]}
     assert chosen == dict.fromkeys(DATA, True) | {"PLANTED_id": False}
+    assert '"PLANTED_same" has the same value' in content(panel)["refusals"][0]
 
 
 def test_each_run_is_named_by_its_settings_and_opens_beside_the_last(panel):
@@ -72,13 +73,34 @@ def test_a_run_beside_a_graph_takes_its_columns(make):
     )
 
 
-def test_a_run_on_other_columns_is_shown_and_is_no_error(panel):
+def test_a_run_on_other_columns_says_so_and_is_shown_alone(panel):
     run(panel)
     panel._act("choose_columns", names=["town"], is_chosen=False)
     panel._act("set_method", method="ges")
     run(panel)
-    assert "GES" in (panel.reference, panel.estimate)
+    assert (panel.reference, panel.estimate, errors(panel)) == ("GES, 3 columns", None, [])
+    assert "other columns" in notices(panel, "info")[0]["text"]
+
+
+def test_an_arrow_that_is_drawn_against_a_learned_one_is_the_rule(make):
+    panel = make({"mine": "rank -> age; rank -> pay"}, data=DATA)
+    panel._act("start_editing")
+    panel._act("edit", change="add", source="age", target="rank")
+    assert panel.knowledge.required == (("age", "rank"),)
+
+
+def test_edits_that_contradict_each_other_leave_learn_within_reach(make):
+    panel = make({"mine": "age -- town; rank; pay"}, data=DATA)
+    panel._act("start_editing")
+    for source, target in [("age", "rank"), ("rank", "pay"), ("pay", "age")]:
+        panel._act("edit", change="add", source=source, target=target)
+    panel._act("open_section", section="learn")
     assert errors(panel) == []
+    run(panel)
+    assert "cycle" in errors(panel)[0]
+    panel._act("set_learn_options", uses_rules=False, with_stability=False)
+    run(panel)
+    assert panel.estimate == "PC α 0.05"
 
 
 def test_stability_is_that_of_the_bootstrap_and_is_saved_without_the_table(panel, make, tmp_path):
@@ -100,6 +122,7 @@ def test_stability_is_that_of_the_bootstrap_and_is_saved_without_the_table(panel
     [
         ("set_method", {"method": "lingam"}, 'categories in "town"'),
         ("set_alpha", {"text": "small"}, "between 0 and 1"),
+        ("set_alpha", {"text": ""}, "and not ''"),
         ("choose_columns", {"names": ["age", "pay", "rank"], "is_chosen": False}, "2 to 100"),
     ],
 )

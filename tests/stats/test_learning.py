@@ -280,3 +280,15 @@ def test_the_command_learns_beside_a_graph_or_alone(tmp_path, capsys):
     assert "equivalent" in capsys.readouterr().out
     assert main(["--data", str(table), "--learn", "tabu"]) == 2
     assert "'lingam'" in capsys.readouterr().err
+
+
+def test_the_serial_numbers_of_a_real_table_cause_nothing():
+    data = causaldata.nhefs_complete.load_pandas().data[["seqn", "exercise", "income"]]
+    with pytest.warns(cw.GraphWarning, match='leaves out "seqn"'):
+        assert cw.learn(data).nodes == ("exercise", "income")
+
+
+def test_the_warning_about_a_tables_encoding_asks_for_nothing_that_cannot_be_passed():
+    table = DATA[["a", "b"]].set_axis(["年齢", "血圧"], axis=1).to_csv(index=False).encode("cp932")
+    with pytest.warns(cw.GraphWarning, match="save the table as UTF-8"):
+        assert cw.learn(table).nodes == ("年齢", "血圧")

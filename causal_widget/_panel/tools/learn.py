@@ -1,7 +1,6 @@
 """The Learn section of the Graphs tool: a method is run on the table, and its graph is added."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypedDict
@@ -20,12 +19,12 @@ from ..._stats.learning.search import ALPHA, METHODS, Preparation, Search, learn
 from ..action import Context, action, quiet_action
 from ..background import Job
 from ..cache import Cache, card_against_reference
-from ..entries import Entry, cause_of, from_graph, is_same, unused_name
+from ..entries import Entry, cause_of, from_graph, is_same, unused_name, without_place
 from ..memo import Identity
 from ..notices import Private, call, describe, fix, notice, worded
 from ..results.check import ShownCheck
 from ..results.knowledge import knowledge_of
-from ..state import Alert, LearnChoices, Running, State
+from ..state import Alert, Running, State
 from ..types import Notice, Option
 from .columns import required_table
 
@@ -53,6 +52,8 @@ class LearnSection(TypedDict):
     stability: str
     withStability: bool
     columns: list[ColumnChoice]
+    # Why the other columns cannot be chosen.
+    refusals: list[str]
     # How to install the method's library, if that is missing.
     lacking: str | None
     isRunning: bool
@@ -86,18 +87,25 @@ def choose_columns(state: State, context: Context, names: list[str], is_chosen: 
     return _choose(state, columns=chosen.union(names) if is_chosen else chosen.difference(names))
 
 
-def _usable_columns(table: DataTable, cache: Cache) -> list[str]:
-    """List the columns that a test could use. Of two that repeat each other, the first stays."""
+def _refusals(table: DataTable, cache: Cache) -> dict[str, str]:
+    """Say why no test could use some columns. Of two that repeat each other, the first stays."""
 
-    def compute() -> list[str]:
-        own, usable = DataTable(table.cells, table.options), list[str]()
+    def compute() -> dict[str, str]:
+        own, usable, refused = DataTable(table.cells, table.options), list[str](), {}
         for name in own.nodes.names:
-            with suppress(GraphError):  # the section Data says why
+            try:
                 own.check([*usable, name])
-                usable += [name] if own.own_name(name) != own.options.clusters else []
-        return usable
+                usable.append(name)
+            except GraphError as error:
+                refused[name] = without_place(error.args[0])
+        return refused
 
-    return cache.remembered("usable columns", Identity(table), compute)
+    return cache.remembered("refused columns", Identity(table), compute)
+
+
+def _usable_columns(table: DataTable, cache: Cache) -> list[str]:
+    unusable = {*_refusals(table, cache), table.options.clusters}
+    return [name for name in table.nodes.names if name not in unusable]
 
 
 def _chosen_columns(state: State, cache: Cache) -> list[str]:
@@ -114,11 +122,23 @@ def _rules_on(state: State, names: Sequence[str]) -> Rules:
     return knowledge_of(state).spelled_as(Nodes.of(names, "given")).among(names)
 
 
-def _search(choices: LearnChoices, rules: Rules) -> Search:
+def _search(state: State, names: Sequence[str]) -> Search:
+    choices = state.tools.learning
     method = METHODS[choices.method]
-    alpha = to_number(choices.alpha) if method.has_tests else ALPHA
-    rules = rules if choices.uses_rules and method.takes_rules else Rules()
-    return Search.checked(choices.method, choices.alpha if alpha is None else alpha, None, rules)
+    alpha = (choices.alpha and to_number(choices.alpha)) if method.has_tests else ALPHA
+    rules = _rules_on(state, names) if choices.uses_rules and method.takes_rules else None
+    return Search.checked(choices.method, alpha or choices.alpha, None, rules)
+
+
+def _name_of_run(state: State, search: Search, columns: Sequence[str]) -> str:
+    """It says the settings, and the number of columns if an earlier run had others."""
+    name, lang = search.title, state.language
+    if search.rules:
+        name = say("learning.run_with_rules", lang, name=name)
+    first = next(filter(_is_learned, state.graphs.values()), None)
+    if first and set(first.names) != set(columns):
+        name = say("learning.run_on_columns", lang, name=name, count=len(columns))
+    return name
 
 
 @action
@@ -127,16 +147,12 @@ def start_learning(state: State, context: Context) -> State:
     if state.session.running:  # the button was pressed twice
         return state
     choices, names = state.tools.learning, _chosen_columns(state, context.cache)
-    search = _search(choices, _rules_on(state, names))
+    search = _search(state, names)
     shared = required_table(state)
     table = DataTable(shared.cells, shared.options)  # the panel goes on using its own
     prepared = search.prepare(table, names)
     search.load()  # an import must not be stopped halfway
-    name = (
-        say("learning.run_with_rules", state.language, name=search.title)
-        if search.rules
-        else search.title
-    )
+    name = _name_of_run(state, search, names)
     names_of_runs = [name, say("learning.run_stability", state.language, name=name)]
     context.job = Job(
         partial(_run, search, table, prepared, names_of_runs[: 1 + choices.with_stability])
@@ -204,7 +220,12 @@ def _with_run(state: State, added: dict[str, Entry]) -> State:
         names.append(name)
     new, *stability = names
     beside = [name for name in (*reversed(runs), *state.shown) if name != new]
-    pairs = [*((name, new) for name in beside), *((new, name) for name in stability)]
+    # A run on other columns would differ at every edge of those, which is no finding.
+    columns = set(state.graphs[new].names)
+    alike = [
+        name for name in beside if name not in runs or set(state.graphs[name].names) == columns
+    ]
+    pairs = [*((name, new) for name in alike), *((new, name) for name in stability)]
     pair = next((each for each in pairs if _can_compare(state, *each)), (new, None))
     if beside and pair[0] == new:
         state = state.with_alert(Alert(Message("learning.other_columns", name=graph_called(new))))
@@ -248,7 +269,10 @@ def learn_section(state: State, cache: Cache) -> LearnSection:
     """Columns are named on screen alone, and in nothing that is saved."""
     choices, lang = state.tools.learning, state.language
     method, chosen = METHODS[choices.method], _chosen_columns(state, cache)
-    rules = _rules_on(state, chosen)
+    try:
+        has_rules = bool(_rules_on(state, chosen))
+    except GraphError:  # the edits contradict each other, as the button will say
+        has_rules = True
     label = "learning.use_rules" if method.takes_rules else "learning.takes_no_rules"
     lacking = graph_error("learning.not_installed", library=method.library).args[0]
     return {
@@ -257,7 +281,7 @@ def learn_section(state: State, cache: Cache) -> LearnSection:
         "method": choices.method,
         "about": say(f"learning.about_{choices.method}", lang),
         "alpha": choices.alpha if method.has_tests else None,
-        "rules": say(label, lang, method=method.title) if rules else None,
+        "rules": say(label, lang, method=method.title) if has_rules else None,
         "usesRules": choices.uses_rules,
         "takesRules": method.takes_rules,
         "stability": say("learning.with_stability", lang, count=RESAMPLES),
@@ -265,6 +289,10 @@ def learn_section(state: State, cache: Cache) -> LearnSection:
         "columns": [
             {"name": Private(name, ""), "isChosen": name in chosen}
             for name in _usable_columns(required_table(state), cache)
+        ],
+        "refusals": [
+            Private(worded(why, lang), "")
+            for why in _refusals(required_table(state), cache).values()
         ],
         "lacking": None if method.is_installed else worded(lacking, lang),
         "isRunning": state.session.running is not None,

@@ -45,8 +45,9 @@ class MethodLearner(Learner):
         """Refuse a table that the method cannot take, and return what was assumed of it too."""
         labels = tuple(n for n in table.nodes.names if table.own_name(n) != table.options.clusters)
         asked = labels if is_array else options.nodes.names if options.nodes else None
-        names, _, notes = search.prepare(table, asked)
-        notes = [search.note(table, names), *notes]
+        names, sampling, assumed = search.prepare(table, asked)
+        # The bootstrap and the group test each say how the rows depend on each other.
+        notes = [search.note(table, names), *(note for note in assumed if note != sampling.note)]
         return cls(search.graph, options, labels, tuple(names), resampler), notes
 
     def result(self, sample: Any, positions: Ints) -> MarkedGraph:

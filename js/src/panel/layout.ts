@@ -101,7 +101,7 @@ function emptyStage(context: Context): View {
   const [reference, estimate] = screen.status.picked;
   if (reference >= 0 && estimate >= 0) return h("div", { class: "cw-empty" }, say("no_picture"));
   const choose = ifLive(context, () => chooseFiles(context));
-  const first = screen.status.hasData ? "empty_with_data" : "empty";
+  const first = screen.status.hasOnlyData ? "empty_with_data" : "empty";
   return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? first : "one_more"));
 }
 
@@ -115,8 +115,13 @@ function allNotices(context: Context): Notice[] {
     ...(local.waited === "long" && !isStale ? [own(say("waiting_long"), "info")] : []),
     ...(isMissing ? [own(say("no_view"), "error")] : []),
     ...local.uploadErrors.map((text) => own(text, "error")),
-    ...screen.status.notices,
+    ...screen.status.notices.filter((each) => kernel.isLive || !isProgress(each)),
   ];
+}
+
+/** A run ends with its kernel. */
+function isProgress({ fixes }: Notice): boolean {
+  return fixes.some(({ action }) => action.action === "stop_learning");
 }
 
 function footer(context: Context): View {

@@ -29,7 +29,9 @@ export function learnSection(context: Context, data: LearnSection): Child[] {
         button(say("learn_start"), data.isRunning ? null : start, {
           class: "cw-button cw-primary",
         }),
-        data.isRunning && h("progress", { "aria-label": say("section_learn") }),
+        data.isRunning &&
+          context.kernel.isLive &&
+          h("progress", { "aria-label": say("section_learn") }),
       ),
       columnChoices(context, data),
     ),
@@ -49,7 +51,7 @@ function alphaField({ say, send }: Context, alpha: string): View {
   return field("α", input, hint(say("learn_alpha")));
 }
 
-function columnChoices({ say, send }: Context, { columns }: LearnSection): View {
+function columnChoices({ say, send }: Context, { columns, refusals }: LearnSection): View {
   const choose = (names: string[], is_chosen: boolean) =>
     send({ action: "choose_columns", names, is_chosen });
   const every = columns.map(({ name }) => name);
@@ -63,5 +65,6 @@ function columnChoices({ say, send }: Context, { columns }: LearnSection): View 
       button(say("learn_none"), () => choose(every, false)),
     ),
     ...columns.map(({ name, isChosen }) => checkbox(name, isChosen, (on) => choose([name], on))),
+    ...refusals.map((why) => hint(why)),
   );
 }
