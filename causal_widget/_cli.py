@@ -6,11 +6,12 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ._api.documents import checked_dossier, distinct_names, pictured
 from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, graph_error
 from ._base.file_output import extension
@@ -18,17 +19,18 @@ from ._base.messages import LANGUAGES, quote, say, translate
 from ._base.notes import graph_called, merged
 from ._drawing import export, summary
 from ._drawing.page_fit import FigureOptions
-from ._drawing.view import VIEWS, View, ViewOptions
+from ._drawing.view import VIEWS, ViewOptions
 from ._graph.hidden_nodes import check_hidden
 from ._graph.levels import LEVELS
 from ._graph.marks import CONVENTIONS
 from ._graph.model import MarkedGraph
 from ._inputs.conventions import MUTUALS
+from ._inputs.files import file_name
 from ._inputs.formats import FORMATS
 from ._inputs.raw import ParseOptions
 from ._inputs.sources import Parsed, ReadingOptions, graphs_in, stem
-from ._scores.evidence import without_nan
-from ._scores.fit_evidence import fit_evidence
+from ._scores.adjustment import adjustment
+from ._scores.evidence import Evidence, without_nan
 from ._scores.fit_words import fit_section
 from ._scores.fits import Fit
 from ._scores.registry import Score, chosen_scores
@@ -41,6 +43,7 @@ from ._scores.tables import (
     named_graphs,
     score_against,
 )
+from ._stats.accounts.effect import adjustment_account
 from ._stats.check import CheckResult
 from ._stats.data_table import DataTable
 from ._stats.learning.columns import columns_of_graphs
@@ -69,12 +72,14 @@ def _parser() -> argparse.ArgumentParser:
     add("estimates", metavar="ESTIMATE", nargs="*", help="a graph to score against it")
     add("--json", action="store_true", help="print a list with one flat object per estimate")
     add("--out", metavar="FILE", help="also save .svg, .pdf, .png, .html, .csv or .json")
+    add("--title", metavar="TEXT", help="the title of an .html document")
     add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
     add("--scores", metavar="A,B", help="the scores to print, such as shd,f1,sid")
     add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
     add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
     add("--names", metavar="A,B", help="what to call the graphs, one name for each")
     add("--data", metavar="FILE", help="a CSV or Excel table to check every graph against")
+    add("--effect", metavar="X,Y", help="the effect of X on Y: its estimate, or what to adjust for")
     add("--learn", metavar="A,B", help=f"learn graphs from the table too: {', '.join(METHODS)}")
     add("--categories", metavar="A,B", help="the table's columns whose numbers are codes")
     add(
@@ -132,22 +137,17 @@ def _run(arguments: argparse.Namespace) -> None:
     scores = chosen_scores(_split(arguments.scores) or (None if arguments.json else usual))
     asked, graphs = [score.name for score in scores], _graphs(arguments, sources)
     level = LEVELS[arguments.level]
-    fits: list[Fit] = []
-    if arguments.data:
-        graphs, fits = _checked(arguments, graphs)
+    checked = _checked(arguments, graphs) if arguments.data else None
+    fits = [checked.fits[name] for name, _ in graphs] if checked else []
+    graphs = [(name, checked.graphs[name]) for name, _ in graphs] if checked else graphs
     if not arguments.scores:
         scores += class_scores(((graphs[0][1], graph) for _, graph in graphs[1:]), level)
     reference, *estimates = named_graphs(graphs, level)
     board = list(score_against(reference, estimates, scores, level, truth=not arguments.no_truth))
     cards = [row.checked() for row in board]
+    effects = _effects(arguments, checked, cards)
     if arguments.out:
-        shown = [
-            Scorecard(replace(card.pair, evidence=(fit_evidence([fits[0], fit], card.pair),)))
-            for card, fit in zip(cards, fits[1:], strict=False)
-        ]
-        options = ViewOptions(arguments.view, lang=arguments.lang)
-        pictures = [View(card, options) for card in shown or cards]
-        export.save(arguments.out, FigureOptions(pictures[0]), offered=pictures)
+        _save(arguments, dict(graphs), checked)
     caveats = [note for card in cards for note in card.caveats(asked)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
@@ -162,6 +162,8 @@ def _run(arguments: argparse.Namespace) -> None:
                 {**row, **fit.figures, "error": fit.error}
                 for row, fit in zip([first, *rows], fits, strict=True)
             ]
+        for row in rows:
+            row |= {"effect": effects[str(row["name"])].data} if row["name"] in effects else {}
         print(json.dumps([without_nan(row) for row in rows], indent=1, allow_nan=False))
     else:
         if fits:
@@ -169,6 +171,7 @@ def _run(arguments: argparse.Namespace) -> None:
             print(end="\n" if board else "")
         if board:
             _print_tables(board, scores)
+        _print_effects(effects, arguments.lang)
     sys.stdout.flush()
 
 
@@ -182,7 +185,10 @@ def _sources(arguments: argparse.Namespace) -> list[tuple[str, Any]]:
     if arguments.learn:
         arguments.no_truth |= not sources
         sources += _learned(arguments, sources)
-    if len(sources) < 2 and (arguments.out or not arguments.data):
+    if arguments.effect is not None and len(_split(arguments.effect) or ()) != 2:
+        _parser().error("--effect needs an exposure and an outcome: --effect X,Y")
+    is_document = Path(arguments.out or "").suffix.lower() == ".html"
+    if len(sources) < 2 and not is_document and (arguments.out or not arguments.data):
         _parser().error("the following arguments are required: ESTIMATE")
     if names := _split(arguments.names):
         if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
@@ -274,15 +280,62 @@ def _learned(
 
 def _checked(
     arguments: argparse.Namespace, graphs: Sequence[tuple[str, MarkedGraph]]
-) -> tuple[list[tuple[str, MarkedGraph]], list[Fit]]:
-    """The graphs, named by the table's columns where they had no names, and their fits."""
+) -> CheckResult:
+    """Its graphs are named by the table's columns where they had no names."""
     table = _table(arguments, [graph for _, graph in graphs])
     by_name: dict[Hashable, MarkedGraph] = dict(graphs)
     result = CheckResult.unfitted(by_name, table, LEVELS[arguments.level]).fitted()
     for note in result.table_notes:
         _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
-    names = [name for name, _ in graphs]
-    return [(name, result.graphs[name]) for name in names], [result.fits[name] for name in names]
+    return result
+
+
+def _effects(
+    arguments: argparse.Namespace, checked: CheckResult | None, cards: Sequence[Scorecard]
+) -> dict[str, Evidence]:
+    """Give each graph's estimate, or without data the verdict on each estimate's adjustment."""
+    if not (question := _split(arguments.effect)):
+        return {}
+    if checked:
+        return {str(key): checked.effect_account({key: str(key)}, question) for key in checked.fits}
+    pairs = (card.pair for card in cards)
+    return {p.titles.estimate: adjustment_account(p, adjustment(p, *question)) for p in pairs}
+
+
+def _save(
+    arguments: argparse.Namespace, graphs: Mapping[str, MarkedGraph], checked: CheckResult | None
+) -> None:
+    is_document = Path(arguments.out).suffix.lower() == ".html"
+    names = distinct_names({n: _without_folder(arguments, n) if is_document else n for n in graphs})
+    options, truth = ViewOptions(arguments.view, lang=arguments.lang), not arguments.no_truth
+    question = _split(arguments.effect)
+    if checked:
+        dossier = checked_dossier(checked, names, question, options, truth=truth)
+    else:
+        named = {names[name]: graph for name, graph in graphs.items()}
+        dossier = pictured(named, LEVELS[arguments.level], options, lambda *_: (), truth=truth)
+        if question:
+            pair = dossier.offered[0].pair
+            dossier = replace(
+                dossier, evidence=[adjustment_account(pair, adjustment(pair, *question))]
+            )
+    opening = FigureOptions(dossier.offered[0])
+    export.save(arguments.out, opening, replace(dossier, title=arguments.title))
+
+
+def _without_folder(arguments: argparse.Namespace, name: str) -> str:
+    """Files of one name are called by their paths, which a document must not hold."""
+    for source in filter(None, [arguments.reference, *arguments.estimates]):
+        if name == source or name.startswith(f"{source}: "):
+            return (file_name(source) or source) + name.removeprefix(source)
+    return name
+
+
+def _print_effects(effects: Mapping[str, Evidence], lang: str) -> None:
+    print(end="\n" if effects else "")
+    for each in effects.values():
+        for words in filter(None, [each.sentence, *each.warnings]):
+            print(_printable(words.said_in(lang)))
 
 
 def _print_fits(names: Sequence[str], fits: Sequence[Fit], lang: str) -> None:

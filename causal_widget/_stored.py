@@ -28,6 +28,7 @@ from ._api.stability import Stability
 from ._api.study import Study
 from ._base.lazy import pd
 from ._base.messages import Message, Severity, quote, shareable, worded_as
+from ._base.provenance import ColumnAsRead, Provenance
 from ._base.types import inner
 from ._graph.edges import Edges
 from ._graph.knowledge import Rules
@@ -120,6 +121,15 @@ def selected_in(notes: Iterable[str], names: Sequence[str]) -> tuple[int, ...]:
     return ()
 
 
+def _provenance(own: Provenance) -> dict[str, Any]:
+    return own._asdict() | {"columns": list(map(tuple, own.columns))}
+
+
+def _load_provenance(fields: dict[str, Any] | None) -> Provenance:
+    own = Provenance(**fields or {})
+    return own._replace(columns=tuple(map(ColumnAsRead._make, own.columns)))
+
+
 def _findings(found: Findings) -> tuple[Any, ...]:
     pairs = {ends: tuple(p) for ends, p in found.pairs.items()}
     return found.verdict, found.assumptions, pairs, found.among
@@ -189,7 +199,15 @@ def _study(public: Study) -> _Reduced:
     runs = (r if isinstance(r, str) else tuple(graphs[id(g)] for g in r) for r in study.runs)
     columns = [(name, *column(study.table[name])) for name in study.table.columns]
     notes, labels = _shareable(study.notes), study.table.index.tolist()
-    return load_study, (labels, columns, study.keys, tuple(runs), notes, study.level)
+    return load_study, (
+        labels,
+        columns,
+        study.keys,
+        tuple(runs),
+        notes,
+        study.level,
+        study.software,
+    )
 
 
 def load_study(
@@ -199,6 +217,7 @@ def load_study(
     runs: tuple[tuple[Graph, Graph] | str, ...],
     notes: tuple[str, ...],
     level: str,
+    software: str = "",
 ) -> Study:
     def column(values: list[Any], kind: _ColumnType) -> pd.Series[Any]:
         if kind == "str":  # whichever type this pandas has for text
@@ -209,14 +228,14 @@ def load_study(
     table = pd.DataFrame({name: column(values, kind) for name, values, kind in columns})
     table.index = pd.Index(labels, tupleize_cols=False)
     own = tuple(run if isinstance(run, str) else (inner(run[0]), inner(run[1])) for run in runs)
-    return Study(StudyResult(table, keys, own, notes, level))
+    return Study(StudyResult(table, keys, own, notes, level, software))
 
 
 def _group_test(public: GroupTest) -> _Reduced:
     test = inner(public)
     graphs = {name: Graph(graph) for name, graph in test.graphs.items()}
     notes = _shareable(test.notes)
-    fitted = dict(test.spreads), list(map(tuple, test.coefficients))
+    fitted = dict(test.spreads), list(map(tuple, test.coefficients)), _provenance(test.provenance)
     return load_group_test, (graphs, test.level, _findings(test.findings), notes, *fitted)
 
 
@@ -227,12 +246,17 @@ def load_group_test(
     notes: tuple[str, ...],
     spreads: dict[str, float] | None = None,
     coefficients: Sequence[tuple[Any, ...]] = (),
+    provenance: dict[str, Any] | None = None,
 ) -> GroupTest:
     own = {name: inner(graph) for name, graph in graphs.items()}
     level = LEVELS[level].or_exact(own.values()).name
     fitted = list(map(Coefficient._make, coefficients))
     found = _load_findings(*findings)
-    return GroupTest(GroupTestResult(own, level, found, notes, spreads or {}, fitted))
+    return GroupTest(
+        GroupTestResult(
+            own, level, found, notes, spreads or {}, fitted, _load_provenance(provenance)
+        )
+    )
 
 
 def _load_group_test_v1(
@@ -287,6 +311,7 @@ def _check(public: DataCheck) -> _Reduced:
         clusters,
         notes,
         (order, sampling.wanders, sampling.finding and shareable(sampling.finding), sampling.worth),
+        _provenance(result.provenance),
     )
 
 
@@ -304,6 +329,7 @@ def load_check(
     clusters: list[int] | None = None,
     notes: tuple[str, ...] = (),
     dependence: tuple[list[int] | None, bool, str | None, int | None] | None = None,
+    provenance: dict[str, Any] | None = None,
 ) -> DataCheck:
     own = {n: Column(np.frombuffer(values, "<f8"), *rest) for n, (values, *rest) in columns.items()}
     timeline = Timeline.as_listed(rows)
@@ -316,7 +342,7 @@ def load_check(
         sampling = Sampling(*arrays, *rest)
     table = DataTable.of_columns(own, timeline, sampling, notes)
     marked = {name: inner(graph) for name, graph in graphs.items()}
-    result = CheckResult.unfitted(marked, table, LEVELS[level])
+    result = CheckResult.unfitted(marked, table, LEVELS[level], _load_provenance(provenance))
     found = (Fit(tuple(map(stored_claim, claims)), *rest) for claims, *rest in fits)
     return DataCheck(replace(result, fits=dict(zip(graphs, found, strict=True))))
 
@@ -333,11 +359,13 @@ def stored_claim(fields: Sequence[Any]) -> Claim:
 
 def _stability(public: Stability) -> _Reduced:
     found = inner(public)
-    return load_stability, (public.graphs, _shareable(found.notes))
+    return load_stability, (public.graphs, _shareable(found.notes), _provenance(found.provenance))
 
 
-def load_stability(graphs: tuple[Graph, ...], notes: tuple[str, ...]) -> Stability:
-    return Stability(Resampled(tuple(map(inner, graphs)), notes))
+def load_stability(
+    graphs: tuple[Graph, ...], notes: tuple[str, ...], provenance: dict[str, Any] | None = None
+) -> Stability:
+    return Stability(Resampled(tuple(map(inner, graphs)), notes, _load_provenance(provenance)))
 
 
 def _knowledge(public: Knowledge) -> _Reduced:

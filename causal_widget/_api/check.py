@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,16 +20,19 @@ from .._base.seeds import seed_number
 from .._base.types import Array
 from .._drawing.displays import section_display
 from .._drawing.pair_figure import pair_figure
+from .._drawing.view import ViewOptions
 from .._graph.levels import level_named
 from .._graph.model import marked_effect
 from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, read_graphs
 from .._scores.fit_words import fit_section, plot_title
 from .._scores.fits import FIT_COLUMNS, Claim, Estimate
+from .._stats.accounts.data import column_as_read
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
 from .._stats.repairs import nothing_moves, one_figure, repairs, shift, suggested
 from .._stats.resamples import check_counts
 from .._stats.table_options import TableOptions
+from .documents import check_document, checked_dossier, distinct_names, save_document
 from .knowledge import rules_in
 from .wrapper import Result
 
@@ -135,13 +140,8 @@ class DataCheck(Result[CheckResult]):
         table = self._inner.checker.table
         names = [name for name in table.nodes.names if name in self._inner.scope.columns]
         rows = [
-            (
-                "number" if column.levels is None else "category",
-                column.distinct,
-                int(np.isnan(column.values).sum()),
-                " ".join(column.notes),
-            )
-            for column in map(table.column, names)
+            (*column_as_read(name, column)[1:], " ".join(column.notes))
+            for name, column in zip(names, map(table.column, names), strict=True)
         ]
         titles = ["kind", "values", "missing", "note"]
         return pd.DataFrame(rows, pd.Index(names, name="column"), titles, object).infer_objects()
@@ -222,14 +222,10 @@ class DataCheck(Result[CheckResult]):
         >>> cw.check("a -> b; c", data).repairs().iloc[0, 1:4].tolist()
         ['b', '-->', 'c']
         """
-        if (exposure is None) != (outcome is None):
-            raise graph_error("editing.one_end")
+        question = self._question(exposure, outcome)
         result, rows, notes = self._inner, [], [Message("editing.directions")]
         checker, scope = result.checker, result.scope
         rules = rules_in(knowledge).on_any([graph.nodes for graph in result.graphs.values()])
-        question = (
-            marked_effect(result.graphs.values()) if exposure is None else (exposure, outcome)
-        )
         for name, graph in result.graphs.items():
             before = checker.effect(result.located[name], scope, question) if question else []
             edits = suggested(graph, result.fits[name], rules)
@@ -276,6 +272,43 @@ class DataCheck(Result[CheckResult]):
             raise graph_error("check.no_claims", a=quote(source), b=quote(target))
         return pair_figure(
             [(plot_title(name, own and own[0]), own and own[1]) for name, own in found.items()], ax
+        )
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        exposure: object = None,
+        outcome: object = None,
+        title: str | None = None,
+        lang: str = "en",
+    ) -> None:
+        """Write a document with the findings, the picture and the methods, and no row of the data.
+
+        Parameters:
+            path: An .html file.
+            exposure, outcome: An effect to estimate. By default, the one that a graph marks.
+            title: By default, it says what the document is about.
+            lang: "en" or "ja".
+
+        >>> import pathlib, tempfile, causal_widget as cw
+        >>> found = cw.check("a -> b -> c", cw.simulate("a -> b -> c", 500, seed=0))
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     found.save(f"{folder}/review.html", exposure="b", outcome="c")
+        ...     "The effect of b on c" in pathlib.Path(f"{folder}/review.html").read_text("utf-8")
+        True
+        """
+        check_document(path, title, lang)
+        result, question = self._inner, self._question(exposure, outcome)
+        names = distinct_names({key: str(key) for key in result.graphs})
+        dossier = checked_dossier(result, names, question, ViewOptions(lang=lang))
+        save_document(path, replace(dossier, title=title), lang)
+
+    def _question(self, exposure: object, outcome: object) -> tuple[object, object] | None:
+        if (exposure is None) != (outcome is None):
+            raise graph_error("editing.one_end")
+        return (
+            marked_effect(self._inner.graphs.values()) if exposure is None else (exposure, outcome)
         )
 
     @property

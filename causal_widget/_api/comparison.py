@@ -13,6 +13,7 @@ from .._base.messages import LANGUAGES, Message, quote
 from .._base.numerals import is_nan
 from .._base.types import Array, Positions
 from .._drawing import export, plots
+from .._drawing.document.dossier import Dossier
 from .._drawing.page_fit import checked_options
 from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import level_named
@@ -26,6 +27,7 @@ from .._scores.registry import SCORES, chosen_scores
 from .._scores.repairs import repairs_table
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
+from .documents import check_title
 from .effect import ComparedEffect, Effect
 from .graph import Graph
 from .wrapper import Result
@@ -357,13 +359,15 @@ class Comparison(Result[Scorecard]):
         weights: bool = False,
         colors: Mapping[Any, Any] | None = None,
         font_size: float | None = None,
+        title: str | None = None,
     ) -> None:
-        """Write a figure (.svg, .pdf, .png), a report (.html), the edges (.csv) or scores (.json).
+        """Write a figure (.svg, .pdf, .png), a document (.html), edges (.csv) or scores (.json).
 
         Parameters:
             path: The file, whose extension chooses the format.
-            view, highlight, lang, positions, weights, colors, font_size: As in `plot`. A report
+            view, highlight, lang, positions, weights, colors, font_size: As in `plot`. A document
                 takes all but the last two.
+            title: That of a document. By default, it names the two graphs.
 
         >>> import json, pathlib, tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -371,8 +375,11 @@ class Comparison(Result[Scorecard]):
         ...     json.loads(pathlib.Path(f"{folder}/c.json").read_text())["scores"]["shd"]
         1
         """
+        check_title(title)
         shown = export.checked_view(self._inner, view, highlight, lang, weights)
-        export.save(path, checked_options(shown, positions, colors, font_size))
+        export.save(
+            path, checked_options(shown, positions, colors, font_size), Dossier(title=title)
+        )
 
     def _repr_svg_(self) -> str:
         return self.to_svg()

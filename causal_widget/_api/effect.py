@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from typing import NamedTuple
 
 from .._base.errors import check_option
 from .._base.messages import LANGUAGES, translate
 from .._drawing.adjustment import adjustment_page
+from .._drawing.document.dossier import Dossier
 from .._drawing.figure import to_svg
+from .._drawing.view import View, ViewOptions
 from .._scores.adjustment import Adjustment, NodeSet
 from .._scores.scorecard import Scorecard
+from .._stats.accounts.effect import adjustment_account
+from .documents import check_document, save_document
 from .wrapper import Result
 
 
@@ -86,6 +91,27 @@ class Effect(Result[ComparedEffect]):
         check_option("lang", lang, LANGUAGES)
         found = self._inner.found
         return "\n".join(translate(m, lang) for m in (found.headline, *found.lines, *found.remarks))
+
+    def save(
+        self, path: str | os.PathLike[str], *, title: str | None = None, lang: str = "en"
+    ) -> None:
+        """Write a document with the verdict, the sets and the two graphs.
+
+        Parameters:
+            path: An .html file.
+            title, lang: As in `DataCheck.save`.
+
+        >>> import os, tempfile, causal_widget as cw
+        >>> effect = cw.compare("x <- z -> y; x -> y", "z -> x -> y").effect("x", "y")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     effect.save(f"{folder}/effect.html")
+        ...     os.listdir(folder)
+        ['effect.html']
+        """
+        check_document(path, title, lang)
+        card, found = self._inner
+        evidence, view = adjustment_account(card.pair, found), View(card, ViewOptions(lang=lang))
+        save_document(path, Dossier([evidence], [view], title=title), lang)
 
     def _names(self, nodes: NodeSet) -> tuple[str, ...]:
         return tuple(self._inner.found.names[node] for node in nodes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -17,14 +18,16 @@ from .._base.seeds import seed_number
 from .._drawing import displays
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
-from .._drawing.view import View
+from .._drawing.view import View, ViewOptions
 from .._graph.levels import LEVELS, level_named
 from .._graph.model import MarkedGraph
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
-from .._scores.findings import PairTest
+from .._scores.findings import SIGNIFICANCE, PairTest
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
+from .._stats.accounts.data import with_notes
+from .._stats.accounts.groups import groups_account
 from .._stats.coefficients import Coefficient
 from .._stats.group_test import GroupTestResult, run_given_graph, run_group_test
 from .._stats.learning.samples import MethodLearner
@@ -33,6 +36,7 @@ from .._stats.pool import pooled
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
 from .comparison import Comparison
+from .documents import check_document, pictured, save_document, without_spare_nodes
 from .graph import Graph
 from .wrapper import Result
 
@@ -210,6 +214,36 @@ class GroupTest(Result[GroupTestResult]):
         [1.0, 3.0]
         """
         return pd.DataFrame(self._inner.coefficients, columns=list(Coefficient._fields))
+
+    def save(
+        self, path: str | os.PathLike[str], *, title: str | None = None, lang: str = "en"
+    ) -> None:
+        """Write a document with the verdict, every group's edges and the methods.
+
+        Its picture opens on the two groups that differ most.
+
+        Parameters:
+            path: An .html file.
+            title, lang: As in `DataCheck.save`.
+
+        >>> import os, tempfile, causal_widget as cw
+        >>> groups = {seed: cw.simulate("a -> b", 200, seed=seed) for seed in (1, 2)}
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     compare_groups(groups, "a -> b").save(f"{folder}/groups.html")
+        ...     os.listdir(folder)
+        ['groups.html']
+        """
+        check_document(path, title, lang)
+        test, level = self._inner, LEVELS[self._inner.level]
+        findings, provenance = test.findings, with_notes(test.provenance, test.notes)
+        named = {str(name): graph for name, graph in test.graphs.items()}
+        graphs, spare = without_spare_nodes(named, provenance)
+        in_turn = {name: graphs[name] for name in [*map(str, test.most_different), *graphs]}
+        # Groups whose weights differ would otherwise look the same.
+        options = ViewOptions(lang=lang, weights=findings.whole.weight_p_value <= SIGNIFICANCE)
+        dossier = pictured(in_turn, level, options, lambda _, pair: [findings.evidence(pair)])
+        evidence = [groups_account(graphs, level, findings, test.coefficients, provenance), *spare]
+        save_document(path, replace(dossier, evidence=evidence, title=title), lang)
 
     def _by_group(self) -> pd.DataFrame:
         graphs = CommonGraphs.of(self._inner.graphs, LEVELS[self._inner.level]).graphs

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -10,21 +11,26 @@ import numpy as np
 
 from .._base.errors import warn
 from .._base.lazy import pd
-from .._base.messages import Message
+from .._base.messages import Message, say
 from .._base.numerals import percent, readable
 from .._base.seeds import seed_number
 from .._drawing import displays
-from .._graph.levels import level_named
+from .._drawing.view import ViewOptions
+from .._graph.levels import EXACT, level_named
 from .._graph.nodes import Nodes
 from .._graph.shares import with_threshold
 from .._graph.stability import MAJORITY, STABLE, Resampled, Support
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options, check_threshold
+from .._scores.evidence import Evidence, OnPair
+from .._stats.accounts.data import with_notes
+from .._stats.accounts.stability import StablePair, stability_account
 from .._stats.bootstrap import Resampler, run_bootstrap
 from .._stats.learning.samples import MethodLearner
 from .._stats.learning.search import Search
 from .._stats.pool import table_of
 from .._stats.resamples import Learner, check_counts
 from .._stats.table_options import TableOptions
+from .documents import check_document, pictured, save_document, without_spare_nodes
 from .graph import Graph
 from .wrapper import Result
 
@@ -86,7 +92,7 @@ def bootstrap(
         learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
     warn(notes)
     rows = np.ascontiguousarray(frame.to_numpy()) if is_array else frame
-    found = run_bootstrap(rows, learner, resampler, at_level, int(resamples), n_jobs)
+    found = run_bootstrap(table, rows, learner, resampler, at_level, int(resamples), n_jobs)
     return Stability(replace(found, notes=(*notes, *found.notes)))
 
 
@@ -145,6 +151,34 @@ class Stability(Result[Resampled]):
         200
         """
         return tuple(map(Graph, self._inner.samples))
+
+    def save(
+        self, path: str | os.PathLike[str], *, title: str | None = None, lang: str = "en"
+    ) -> None:
+        """Write a document with the picture, each pair's shares and the methods.
+
+        Parameters:
+            path: An .html file.
+            title, lang: As in `DataCheck.save`.
+
+        >>> import os, tempfile, numpy as np
+        >>> stable = bootstrap(np.random.default_rng(0).normal(size=(50, 2)), lambda rows: "a -> b")
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     stable.save(f"{folder}/stability.html")
+        ...     os.listdir(folder)
+        ['stability.html']
+        """
+        check_document(path, title, lang)
+        found, name = self._inner, say("document.majority", lang)
+        pairs = list(map(StablePair._make, self.edges.to_numpy().tolist()))
+        provenance = with_notes(found.provenance, found.notes)
+        graphs, spare = without_spare_nodes({name: found.pairs}, provenance)
+        graphs[name] = with_threshold(graphs[name], MAJORITY)
+        marked = (OnPair(own.source, own.target, (own.as_mark("reference"),)) for own in pairs)
+        on_pairs = Evidence("stability", tuple(marked))
+        dossier = pictured(graphs, EXACT, ViewOptions(lang=lang), lambda *_: [on_pairs])
+        evidence = [stability_account(pairs, provenance), *spare]
+        save_document(path, replace(dossier, evidence=evidence, title=title), lang)
 
     def _repr_html_(self) -> str:
         edges, svg = self.edges.dropna(axis=1, how="all"), self.graph()._repr_svg_()

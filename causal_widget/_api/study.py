@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import combinations
 from numbers import Real
@@ -16,6 +17,7 @@ from .._base.messages import Message, quote
 from .._base.numerals import counted
 from .._base.types import Array
 from .._drawing import displays
+from .._drawing.document.dossier import Dossier
 from .._drawing.latex import Cell, LatexColumn, booktabs
 from .._drawing.study_plot import Categories, Line, Measure, study_plot
 from .._graph.levels import level_named
@@ -24,7 +26,9 @@ from .._scores.pair import Sides
 from .._scores.registry import SCORES, UNBOUNDED, chosen_scores
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
+from .._stats.accounts.study import GroupedRuns, shared_notes, study_account
 from .._stats.paired import PairedDifference, holm, mean_and_margin, paired_difference, ranks_and_p
+from .._stats.run_columns import groupings_of, keys_as_text, method_column
 from .._stats.study import (
     ERROR,
     StudyResult,
@@ -36,6 +40,7 @@ from .._stats.study import (
     signs,
 )
 from .comparison import Comparison
+from .documents import check_document, save_document
 from .wrapper import Result
 
 if TYPE_CHECKING:
@@ -316,6 +321,41 @@ class Study(Result[StudyResult]):
                 "studies.no_row", label=quote(index), first=labels[0], last=labels[-1]
             )
         return Comparison(Scorecard(self._inner.pair(int(position))))
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        by: Any = None,
+        title: str | None = None,
+        lang: str = "en",
+    ) -> None:
+        """Write a document with each group's scores, and with paired tests if the runs match.
+
+        Parameters:
+            path: An .html file.
+            by: The column whose values are compared. By default, the first that holds words.
+            title, lang: As in `DataCheck.save`.
+
+        >>> import os, tempfile
+        >>> runs = [{"method": "A", "reference": "a -> b", "estimate": "b -> a"}]
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     study(runs).save(f"{folder}/study.html")
+        ...     os.listdir(folder)
+        ['study.html']
+        """
+        check_document(path, title, lang)
+        result, keys = self._inner, keys_as_text(self._inner)
+        groupings = groupings_of(result.table.rename(columns=str)[list(keys)])
+        if by is not None:
+            check_option("by", str(by), groupings)
+        scores = {name: numbers(result.table, "scores", name) for name in result.score_names}
+        runs = GroupedRuns.of(
+            scores, keys, groupings, method_column(groupings) if by is None else str(by)
+        )
+        failed, notes = sum(isinstance(run, str) for run in result.runs), shared_notes(result.notes)
+        evidence = study_account(runs, result.level, failed, notes, result.software)
+        save_document(path, Dossier([evidence], title=title), lang)
 
     def _repr_html_(self) -> str:
         table = self._inner.table

@@ -1,13 +1,15 @@
 """Showing an adjustment set: what stays bright, and the figure with its verdict."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from .._base.messages import translate
+from .._base.messages import Message
 from .._graph.edges import pair_key
 from .._graph.separation import Path
 from .._scores.adjustment import Adjustment
+from .._scores.effect_words import lone_verdict
 from .._scores.pair import AlignedPair
 from .._scores.scorecard import Scorecard
 from .scene import ViewScene
@@ -29,7 +31,19 @@ def adjustment_spotlight(pair: AlignedPair, found: Adjustment, chosen: int | Non
     ends = np.array([sorted(step) for path in paths for step in pairwise(path)]).reshape(-1, 2)
     keys = pair_key(*ends.astype(np.int64).T)
     rows = frozenset(np.flatnonzero(np.isin(pair.diff.pairs, keys)).tolist())
-    return Spotlight(frozenset(nodes), rows, rows)
+    traced = Message(
+        "figures.traced", exposure=pair.nodes[found.exposure], outcome=pair.nodes[found.outcome]
+    )
+    return Spotlight(frozenset(nodes), rows, rows, captions=(traced,))
+
+
+def verdict_captions(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[str]:
+    """Say what follows from the paths that are lit for that set."""
+    if pair.is_alone:
+        names = [found.names[node] for node in (() if chosen is None else found.sets[0][chosen])]
+        own = Message("figures.set", names=", ".join(names) or Message("effect.nothing"))
+        return [lone_verdict(found) if chosen is None else own]
+    return [found.headline, *([] if chosen is None else [found.lines[chosen]]), *found.remarks]
 
 
 def _paths(found: Adjustment, chosen: int | None) -> list[Path]:
@@ -54,10 +68,6 @@ def adjustment_page(card: Scorecard, found: Adjustment, lang: str = "en") -> Vie
     # Only a large graph is cut down to its window.
     shown = dict.fromkeys([found.exposure, found.outcome, *sorted(spotlight.nodes)])
     window = tuple(names[node] for node in shown)[:MOST_NODES]
-    page = ViewScene.laid_out(
-        View(card, ViewOptions(lang=lang, window=window, spotlight=spotlight))
-    )
-    words = [found.headline, *([] if chosen is None else [found.lines[chosen]]), *found.remarks]
-    scene = page.scene.copy()
-    scene["captions"] = [*(translate(each, lang) for each in words), *scene["captions"]]
-    return page._replace(scene=scene)
+    captions = (*spotlight.captions, *verdict_captions(card.pair, found, chosen))
+    options = ViewOptions(lang=lang, window=window, spotlight=replace(spotlight, captions=captions))
+    return ViewScene.laid_out(View(card, options))

@@ -18,16 +18,27 @@ def band_lanes(view: View) -> list[Lane]:
 def with_marks(edges: list[SceneEdge], canvas: int, view: View, layout: Layout) -> list[SceneEdge]:
     if not view.pair.marks:
         return edges
-    bands = [_band(ends, marks, view, layout) for ends, marks in _bands(view, canvas).items()]
+    bands = [_band(ends, marks, view, layout) for ends, marks in _lit_bands(view, canvas).items()]
     return [*bands, *(_marked(edge, view) for edge in edges)]
 
 
 def key_to_marks(canvases: list[list[SceneEdge]], view: View) -> Iterator[str]:
     """Yield a line for each mark that is drawn, and for no other."""
     for canvas, edges in enumerate(canvases if view.pair.marks else ()):
-        drawn = [mark for marks in _bands(view, canvas).values() for mark in marks]
-        drawn += [mark for edge in edges if edge["row"] >= 0 for mark in _marks_on(edge, view)]
-        yield from (mark.key.said_in(view.options.lang) for mark in drawn if mark.key)
+        drawn = [mark for marks in _lit_bands(view, canvas).values() for mark in marks]
+        lit = (edge for edge in edges if edge["row"] >= 0 and not edge["dim"])
+        drawn += [mark for edge in lit for mark in _marks_on(edge, view)]
+        for mark in drawn:
+            if mark.key and (mark.label or mark.is_open or mark.stands_out):
+                yield mark.key.said_in(view.options.lang)
+
+
+def _lit_bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
+    """A band is pale already, so one that would be dimmed is left out."""
+    if view.options.spotlight:
+        return {}
+    bands = _bands(view, canvas).items()
+    return {ends: own for ends, own in bands if view.focus is None or view.options.focus in ends}
 
 
 def _bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
@@ -61,7 +72,6 @@ def _marked(edge: SceneEdge, view: View) -> SceneEdge:
 
 def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -> SceneEdge:
     a, b = min(ends), max(ends)
-    is_elsewhere = view.focus is not None and view.options.focus not in ends
     controls = [] if view.options.view == "matrix" else layout.controls((a, b, 0))
     return {
         "row": -1,
@@ -76,6 +86,6 @@ def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -
         "label": " ".join(dict.fromkeys(mark.label for mark in marks)),
         "width": 0,
         "marked": False,
-        "dim": is_elsewhere or view.options.spotlight is not None,
+        "dim": False,
         "controls": [(round(point.real), round(point.imag)) for point in controls],
     }

@@ -8,19 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from .._base.errors import check_option, warn
+from .._base.errors import check_option, graph_error, warn
 from .._base.file_output import extension, write_whole
 from .._base.messages import LANGUAGES, Message, for_reader, say, translate
 from .._base.spreadsheet import protect, to_csv
 from .._graph.model import MarkedGraph
 from .._layout.layout import Layout
-from .._scores.evidence import without_nan
+from .._scores.evidence import Evidence, without_nan
 from .._scores.pair import AlignedPair
 from .._scores.registry import SCORES
 from .._scores.scorecard import Scorecard
 from . import figure, plots, summary
+from .document.dossier import Dossier
+from .document.page import to_html
 from .page_fit import FigureOptions, Paper, printed
-from .report import to_html
 from .scene import ViewScene
 from .view import VIEWS, View, ViewOptions, wanted_pairs
 
@@ -51,38 +52,32 @@ def svg_of(options: FigureOptions) -> str:
     return figure.as_svg(page, sheet, options.look, "pt")
 
 
-def save(
-    path: str | os.PathLike[str], options: FigureOptions, offered: Sequence[View] = ()
-) -> None:
+def save(path: str | os.PathLike[str], options: FigureOptions, dossier: Dossier) -> None:
     suffix = extension(path, EXTENSIONS)
     if suffix == ".svg":
         write_whole(path, svg_of(options) + "\n")
     elif suffix in _PRINTED:
         write_whole(path, plots.rendered(options, suffix))
     else:
-        write_whole(path, content(suffix, options.view, Layout.pinned(options.positions), offered))
+        write_whole(path, content(suffix, options.view, Layout.pinned(options.positions), dossier))
 
 
-def content(
-    suffix: str,
-    current: View,
-    layout: Layout,
-    offered: Sequence[View] = (),
-    remarks: Sequence[str] = (),
-) -> str | bytes:
-    """`offered`, which include `current`, are what a report's picker offers, with any `remarks`."""
+def content(suffix: str, current: View, layout: Layout, dossier: Dossier) -> str | bytes:
     if suffix == ".svg":
         return figure.to_svg(ViewScene.laid_out(current, layout)) + "\n"
     if suffix in _PRINTED:
         return plots.rendered(FigureOptions(current, positions=layout.centres or None), suffix)
     if suffix == ".html":
-        return to_html(current, layout, offered or [current], remarks)
+        return to_html(dossier, current.options.lang, current, layout)
+    evidence = [*current.pair.evidence, *dossier.evidence]
     if suffix == ".json":
-        return _json(current)
+        if current.pair.is_alone:
+            raise graph_error("error.nothing_to_save")
+        return _json(current, evidence)
     if current.pair.hidden:
         lost = Message("lost.latent")
         warn([Message("warning.not_kept", suffix=suffix, what=lost, formats=".json")])
-    table = _table(current.pair, current.options.lang)
+    table = _table(current.pair, evidence, current.options.lang)
     if current.options.whole is not None:  # it is the panel's
         table = _as_on_screen(table, current)
     if current.pair.is_alone:
@@ -112,7 +107,9 @@ def _as_on_screen(table: dict[str, list[Any]], view: View) -> dict[str, list[Any
     return kept | {name: [protect(text)] * is_kept.sum() for name, text in about.items() if text}
 
 
-def _table(pair: AlignedPair, lang: str | None) -> dict[str, list[Any]]:
+def _table(
+    pair: AlignedPair, evidence: Sequence[Evidence], lang: str | None
+) -> dict[str, list[Any]]:
     """Return the pairs with the evidence's columns.
 
     With a language it is for a CSV file, which also has the pairs that only the evidence lists.
@@ -123,14 +120,12 @@ def _table(pair: AlignedPair, lang: str | None) -> dict[str, list[Any]]:
         if status := pair.own_status(*own):
             table["status"][i] = status.en
     listed = set(map(frozenset, ends))
-    others = {
-        key: on for each in pair.evidence if lang for key, on in each.by_pair.items() if on.cells
-    }
+    others = {key: on for each in evidence if lang for key, on in each.by_pair.items() if on.cells}
     for on in (on for key, on in others.items() if key not in listed):
         ends.append((on.source, on.target))
         for name, column in table.items():
             column.append({"source": on.source, "target": on.target, "status": "same"}.get(name))
-    for each in pair.evidence:
+    for each in evidence:
         found = (each.by_pair.get(frozenset(own)) for own in ends)
         rows = [on.cells if on and on.cells else (None,) * len(each.columns) for on in found]
         for i, name in enumerate(each.columns):
@@ -147,12 +142,12 @@ def _roles(graph: MarkedGraph) -> dict[str, dict[str, bool | float]]:
     return {graph.names[node]: own for node, own in sorted(graph.roles.attributes().items())}
 
 
-def _json(view: View) -> str:
+def _json(view: View, evidence: Sequence[Evidence]) -> str:
     card = view.card
     if card.is_quick():
         card.compute_costly()
     pair, known = card.pair, filter(card.is_ready, SCORES.values())
-    table = _table(pair, None)
+    table = _table(pair, evidence, None)
     document = {
         "format": "causal_widget.comparison",
         "format_version": JSON_FORMAT_VERSION,
@@ -167,7 +162,7 @@ def _json(view: View) -> str:
         ],
         "notes": [for_reader(note, "en") for note in dict.fromkeys([*pair.notes, *view.cautions])],
     }
-    document |= {each.name: each.data for each in pair.evidence if each.data}
+    document |= {each.name: each.data for each in evidence if each.data}
     if roles := {side: _roles(g) for side, g in pair.graphs._asdict().items() if g.roles}:
         document["roles"] = roles
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"

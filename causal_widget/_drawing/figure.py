@@ -9,7 +9,7 @@ from .._graph.levels import EXACT
 from .._layout.frames import times_held
 from .._layout.labels import FONT_SIZE, wrapped
 from . import summary, svg
-from .scene import ViewScene, evidence_in_words
+from .scene import ViewScene, evidence_in_words, spotlight_in_words
 from .scene_shapes import HEADING_SIZE, PADDING, covered_by_nodes, draw_graphs, draw_matrix
 from .shapes import Group, Line, Pen, Rectangle, Shape, ShapeGroup, Text
 from .style import STYLES, Style
@@ -136,7 +136,12 @@ def footers_of(page: ViewScene, width: float, style: Style) -> list[ShapeGroup]:
     """The legend, and then the scores with the captions."""
     view, scene = page
     if page.view.pair.is_alone:
-        captions = scene["plainKey"], _part_shown(view), *evidence_in_words(view)
+        captions = (
+            scene["plainKey"],
+            part_shown(view),
+            *spotlight_in_words(view),
+            *evidence_in_words(view),
+        )
         return [stacked(_paragraph(caption, width, style) for caption in captions)]
     key = scene["key"] if view.options.highlight else scene["plainKey"]
     lines = (_paragraph(caption, width, style) for caption in [key, *scene["captions"]])
@@ -166,7 +171,7 @@ def stacked(parts: Iterable[ShapeGroup], gap: float = 0) -> ShapeGroup:
     return ShapeGroup(shapes, complex(width, bottom))
 
 
-def _part_shown(view: View) -> str:
+def part_shown(view: View) -> str:
     nodes, pairs = len(view.shown_nodes), len(view.drawn_rows)
     whole = {"all_nodes": view.pair.size, "all_pairs": len(view.pair.diff.pairs)}
     if (nodes, pairs) == tuple(whole.values()):
@@ -190,16 +195,22 @@ def _paragraph(content: str, width: float, style: Style, *, bold: bool = False) 
     return ShapeGroup(texts, complex(max(map(measure, lines), default=0), _LINE * len(lines)))
 
 
-def _legend(view: View, width: float, style: Style) -> ShapeGroup:
+def legend_entries(view: View, style: Style) -> list[tuple[list[Shape], str]]:
+    """Give a sample and a label for each status that some pair has."""
     if not view.options.highlight:
-        return stacked([])
+        return []
     legend = summary.legend(view.card, view.options.lang)
     entries = [
         (_sample(entry["status"], view, style), f"{entry['label']} {entry['count']}")
         for entry in legend["entries"]
+        if view.card.value(entry["status"])
     ]
-    if legend["signs"]:
-        entries.append(([], legend["signs"]))
+    return [*entries, ([], legend["signs"])] if legend["signs"] else entries
+
+
+def _legend(view: View, width: float, style: Style) -> ShapeGroup:
+    if not (entries := legend_entries(view, style)):
+        return stacked([])
     shapes: list[Shape] = []
     x = top = bottom = 0.0
     for sample, label in entries:

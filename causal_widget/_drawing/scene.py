@@ -46,6 +46,8 @@ def scene_of(view: View, layout: Layout) -> Scene:
         canvases = [with_tags(edges, nodes) for edges in canvases]
     of_marks = list(dict.fromkeys(key_to_marks(canvases, view)))
     lags = timing.lag[sorted(view.shown_nodes)].tolist() if timing else []
+    # The overlay's key is about its faint edges.
+    is_keyed = options.view != "overlay" or any(edge["faint"] for edge in chain(*canvases))
     has_axis = lags and options.view != "matrix"
     return {
         "view": options.view,
@@ -55,7 +57,7 @@ def scene_of(view: View, layout: Layout) -> Scene:
         "titles": _titles(view)[: len(canvases)],
         "pairs": {str(row["row"]): row for row in rows},
         "captions": _captions(view),
-        "key": _key(view, "key", of_marks),
+        "key": _key(view, "key" if is_keyed else None, of_marks),
         "plainKey": _key(view, "plain_key", of_marks),
     }
 
@@ -160,11 +162,10 @@ def _titles(view: View) -> list[str]:
     return names if options.concealed else [" · ".join(side) for side in sides]
 
 
-def _key(view: View, kind: str, of_marks: list[str]) -> str:
+def _key(view: View, kind: str | None, of_marks: list[str]) -> str:
     options, pair = view.options, view.pair
-    keys = (
-        [] if options.view == "side_by_side" or pair.is_alone else [f"scene.{options.view}_{kind}"]
-    )
+    is_shared = options.view != "side_by_side" and not pair.is_alone
+    keys = [f"scene.{options.view}_{kind}"] if is_shared and kind else []
     if options.view != "matrix":
         scales = zip(pair.graphs, view.widest, strict=True)
         keys += [f"scene.{'share' if holds_shares(g) else 'weight'}_key" for g, w in scales if w]
@@ -205,6 +206,7 @@ def focus_in_words(view: View) -> str:
 def _captions(view: View) -> list[str]:
     """Plain words about whatever is left out or dimmed."""
     options, captions = view.options, [how_much_is_shown(view, "scene.partial")]
+    captions += spotlight_in_words(view)
     if options.only:
         what = summary.filter_label(options.only, options.lang, view.pair)
         captions.append(say("ui.only", options.lang, what=what))
@@ -214,6 +216,13 @@ def _captions(view: View) -> list[str]:
     captions += [for_reader(note, options.lang) for note in view.cautions]
     captions += evidence_in_words(view)
     return [caption for caption in dict.fromkeys(captions) if caption]
+
+
+def spotlight_in_words(view: View) -> list[str]:
+    spotlight = view.options.spotlight
+    return [
+        translate(text, view.options.lang) for text in (spotlight.captions if spotlight else ())
+    ]
 
 
 def evidence_in_words(view: View) -> list[str]:

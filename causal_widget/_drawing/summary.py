@@ -16,6 +16,7 @@ from .._graph.edges import Edges
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph
 from .._graph.shares import holds_shares
+from .._scores.cell_words import arrows
 from .._scores.diff import STATUSES
 from .._scores.pair import AlignedPair, phrase, threshold_in
 from .._scores.registry import SCORES
@@ -42,8 +43,11 @@ def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
     return rows[np.lexsort(((diff.status[rows] - 1) % len(STATUSES), ~pair.stands_out[rows]))]
 
 
-def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
-    """What each graph has on each of these pairs."""
+def pair_rows(
+    pair: AlignedPair, rows: Ints, lang: str, *, with_arrows: bool = False
+) -> list[PairRow]:
+    """What each graph has on each of these pairs. An edge is written "-->", or else as an arrow."""
+    written = arrows if with_arrows else str
     table, none = pair.table(rows), say("ui.nothing", lang)
     labels = {status: filter_label(status, lang, pair) for status in STATUSES}
     clashes = np.isin(pair.diff.pairs[rows], pair.sign_clashes).tolist()
@@ -54,8 +58,8 @@ def pair_rows(pair: AlignedPair, rows: Ints, lang: str) -> list[PairRow]:
         """Where a pair has several edges, each has its own weight."""
         own = [known.get((a, mark, b), "") for mark in mask.split()]
         if not any(own):
-            return f"{a} {mask} {b}" if mask else none
-        return ", ".join(f"{a} {m} {b}{w}" for m, w in zip(mask.split(), own, strict=True))
+            return f"{a} {written(mask)} {b}" if mask else none
+        return ", ".join(f"{a} {written(m)} {b}{w}" for m, w in zip(mask.split(), own, strict=True))
 
     under = zip(*(wanted_pairs(pair, only, rows).tolist() for only in FILTERS), strict=True)
     columns = zip(rows.tolist(), under, clashes, *(c.tolist() for c in table.values()), strict=True)

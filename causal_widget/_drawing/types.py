@@ -270,7 +270,6 @@ class Report(TypedDict):
     # In the file, only the page that it opens on. The others are a Packed: deflated, in base 64.
     pages: list[ReportPage]
     packed: str
-    notes: list[Note]
     start: int
     whole: bool
     highlight: bool

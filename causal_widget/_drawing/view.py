@@ -119,6 +119,8 @@ class Spotlight:
     estimate: frozenset[int]
     # The nodes that a window has to hold, where all of them could be too many.
     foremost: tuple[int, ...] | None = None
+    # What is bright, and why. A figure says it, since it has no tool beside it.
+    captions: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

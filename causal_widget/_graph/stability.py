@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from .._base.messages import Message
+from .._base.provenance import Provenance
 from .._base.types import Floats
 from . import marks
 from .edges import Edges
@@ -57,6 +58,7 @@ class Resampled(GraphLike):
 
     samples: tuple[MarkedGraph, ...]
     notes: tuple[str, ...] = ()
+    provenance: Provenance = field(default_factory=Provenance)
 
     @cached_property
     def graph(self) -> MarkedGraph:
@@ -72,7 +74,7 @@ class Resampled(GraphLike):
         pairs, tied = edges.select(is_most_frequent).by_pair
         keys = pairs << 4 | _AFTER_A_TIE[tied]
         joined = np.unique(np.concatenate([own.by_pair[0] for own in every]), return_counts=True)[1]
-        notes = (Message("note.stability", count=len(every)),)
+        notes = (Message("note.stability", count=len(every)), *self.provenance.steps)
         return replace(first, edges=Edges(keys, joined / len(every)), notes=notes)
 
     @cached_property

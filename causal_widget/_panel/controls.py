@@ -10,7 +10,7 @@ from ipycytoscape import CytoscapeWidget
 from traitlets import Bool, Dict, Int, Unicode, observe
 
 from .._drawing import dialog
-from .._drawing.report import STATIC
+from .._drawing.document.page import STATIC
 from .notices import as_shared
 from .owner import owner
 from .recovery import Aside, Backup

@@ -1,6 +1,6 @@
 """The pairs that the user has settled, which follow from the edited copies and their reasons."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,18 +9,10 @@ from .._graph.editing import marks_between
 from .._graph.knowledge import Rules
 from .._graph.model import MarkedGraph
 from .._scores.diff import Diff
+from .._scores.evidence import Evidence
+from .._stats.accounts.decisions import Decision, settled_account
 from .entries import History
 from .state import State
-
-
-class Decision(NamedTuple):
-    """`was` and `now` are marks as read from `source`, and are blank for no edge."""
-
-    source: str
-    target: str
-    was: str
-    now: str
-    reason: str
 
 
 def decisions_in(graph: MarkedGraph, history: History) -> dict[frozenset[str], Decision]:
@@ -60,6 +52,18 @@ def all_decisions(state: State) -> list[Decision]:
         if entry.history:
             found |= decisions_in(state.graphs[name], entry.history)
     return list(found.values())
+
+
+def decisions_account(state: State, names: Sequence[str]) -> list[Evidence]:
+    """Give the decisions of the edited copies among these graphs, if they have any."""
+    by_graph = {
+        name: list(found.values())
+        for name, entry in state.entries.items()
+        if name in names
+        and entry.history
+        and (found := decisions_in(state.graphs[name], entry.history))
+    }
+    return [settled_account(by_graph)] if by_graph else []
 
 
 def under_decisions(given: Rules, state: State) -> Rules:

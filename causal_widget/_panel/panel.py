@@ -14,6 +14,7 @@ import ipywidgets
 import traitlets
 
 from .._api.comparison import Comparison
+from .._api.documents import check_title
 from .._api.graph import Graph
 from .._api.knowledge import Knowledge, wrapped
 from .._api.wrapper import publish
@@ -24,10 +25,11 @@ from .._base.types import Json, inner
 from .._drawing.figure import to_svg
 from .._drawing.scene import ViewScene
 from .._inputs.sources import Latent, PerGraph, ReadingOptions
+from .._stats.accounts.decisions import Decision
 from . import startup
 from .action import Context, Download, carry_out
 from .controls import Controls, models_in
-from .decisions import Decision, all_decisions
+from .decisions import all_decisions
 from .entries import from_code
 from .notices import describe
 from .result import Opening
@@ -266,13 +268,14 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         return {name: (centres[name].real, centres[name].imag) for name in names}
 
     @_locked
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, title: str | None = None) -> None:
         """Write the whole panel (.cwpanel), or what is on screen as Comparison.save does.
 
-        A report has every estimate.
+        A document (.html) has every graph, the chosen effect and the decisions.
 
         Parameters:
             path: The file, whose extension chooses the format.
+            title: That of a document. By default, it says what the document is about.
 
         >>> import os, tempfile
         >>> panel = ComparePanel("a -> b", "b -> a")
@@ -283,12 +286,15 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         >>> panel.close()
         """
         suffix = extension(path, EXTENSIONS)
+        check_title(title)
         if suffix == EXTENSION:
             state, warnings = self._files.save(self._current(), path)
             self._commit(state)
             warn(warnings)
         else:
-            write_whole(path, file_content(self._state, self._context, suffix, every=True))
+            write_whole(
+                path, file_content(self._state, self._context, suffix, every=True, title=title)
+            )
 
     def close(self) -> None:
         """Remove the panel from the notebook, and free its widgets and its views.

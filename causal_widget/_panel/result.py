@@ -67,6 +67,10 @@ class Result:
         """Say what it knows of the pair. That goes wherever the pair is drawn, listed or saved."""
         return ()
 
+    def accounts(self, state: State, names: Sequence[str]) -> Sequence[Evidence]:
+        """Say what it knows of these graphs as a whole. It is asked only when a file is written."""
+        return ()
+
     def spreads(self, state: State) -> Mapping[str, float]:
         """Return the standard deviations of the nodes, if it knows them."""
         return {}

@@ -6,13 +6,14 @@ field may be added with a default, and never changed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
-from .._base.messages import for_reader
+from .._base.messages import LANGUAGES, for_reader
 from .._base.numerals import is_nan
+from .chapter import Chapter
 
 Cell = str | bool | int | float | None
 Side = Literal["reference", "estimate"]
@@ -29,8 +30,22 @@ class Words(NamedTuple):
             *(text(lang) if callable(text) else for_reader(text, lang) for lang in cls._fields)
         )
 
+    @classmethod
+    def joined(cls, sentences: Iterable[str]) -> Words:
+        each = list(map(cls.of, sentences))
+        return cls.of(lambda lang: in_a_row((own.said_in(lang) for own in each), lang))
+
     def said_in(self, lang: str) -> str:
         return self[self._fields.index(lang)]
+
+
+def in_a_row(sentences: Iterable[str], lang: str) -> str:
+    """Japanese has no space between sentences."""
+    return ("" if lang == "ja" else " ").join(filter(None, sentences))
+
+
+def in_each_language(chapters: Callable[[str], Iterable[Chapter]]) -> dict[str, list[Chapter]]:
+    return {lang: list(chapters(lang)) for lang in LANGUAGES}
 
 
 def without_nan(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -102,7 +117,16 @@ class Evidence:
     figures: dict[str, Cell] = field(default_factory=dict)
     # Its part of the dialog of scores, in each language.
     section: dict[str, EvidenceSection] | None = None
-    data: dict[str, Any] | None = None
+    data: dict[str, Any] | list[Any] | None = None
+    # The rest is for a document: what `sentence` answers, and a title that would suit it.
+    question: Words | None = None
+    title: Words | None = None
+    # What the reader has to know beside the answer.
+    warnings: tuple[Words, ...] = ()
+    # Its sections in each language. Without any, a document shows `section`.
+    chapters: dict[str, list[Chapter]] | None = None
+    # The versions that computed it. It is blank if a stored result did not record them.
+    software: str | None = None
 
     @cached_property
     def by_pair(self) -> dict[frozenset[str], OnPair]:

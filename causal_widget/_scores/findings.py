@@ -60,6 +60,7 @@ class Findings:
             constants=titles | {"verdict": Words.of(self.verdict)},
             figures=figures,
             data={"groups": list(map(str, self.among or pair.titles)), **figures, **about},
+            question=Words.of(Message("document.ask_groups")),
         )
 
     def _on_pair(self, a: str, b: str, *, differs: bool) -> OnPair:

@@ -7,7 +7,7 @@ from typing import get_args
 from .._base.messages import LANGUAGES, Message, say
 from .best_fit import best_fit
 from .evidence import Cell, Evidence, Mark, OnPair, Side, Words, without_nan
-from .fit_words import MOST_MARKED, fit_in_words, fit_section
+from .fit_words import MOST_MARKED, fit_in_words, fit_question, fit_section
 from .fits import Claim, Fit, readable_strength
 from .pair import AlignedPair
 
@@ -39,6 +39,7 @@ def fit_evidence(of_sides: Iterable[Fit], pair: AlignedPair) -> Evidence:
             lang: fit_section(named, lang) | {"large": _large(named, lang)} for lang in LANGUAGES
         },
         data={side: _as_json(fit) for side, fit in sides.items()},
+        question=Words.of(fit_question(len(fits))),
     )
 
 
@@ -55,7 +56,7 @@ def _large(named: list[tuple[str, Fit]], lang: str) -> list[tuple[str, str]]:
 def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
     """Put "?" on each edge without support, and a band with "!" on the strongest contradictions."""
     remarks = {
-        verdict: Words.of(Message("check.of", name=name, verdict=Message(f"check.{verdict}")))
+        verdict: Words.of(Message(f"check.remark_{verdict}", name=name))
         for verdict in ("contradicted", "unsupported")
     }
     plain = {

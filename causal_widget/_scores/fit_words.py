@@ -56,6 +56,10 @@ def plot_title(name: object, claim: Claim | None) -> list[str]:
     return [f"{name}: {verdict}", claim_in_words(claim, "en"), figures, taken_out(claim, "en")]
 
 
+def fit_question(graphs: int) -> Message:
+    return Message("document.ask_fit" if graphs > 1 else "document.ask_fit_alone")
+
+
 def fit_in_words(name: str, fit: Fit, lang: str) -> str:
     if fit.error:
         return f"{translate(name, lang)}: {translate(fit.error, lang)}"

@@ -13,12 +13,16 @@ import numpy as np
 
 from .._base.errors import GraphError, graph_error, warn
 from .._base.messages import Message, listing
+from .._base.provenance import method_notes
 from .._base.types import Floats, Ints
 from .._graph.levels import Level
+from .._graph.nodes import Nodes
 from .._graph.stability import Resampled
+from .accounts.data import provenance_of
 from .columns import Column
 from .data_table import DataTable
 from .dependent_rows import could_name_units, find_sampling
+from .node_columns import columns_in_use, columns_of
 from .resamples import Learned, Learner, at_level, counted_warnings, on_same_nodes, stream
 from .sampling import Sampling
 from .terms import Terms
@@ -52,6 +56,15 @@ class Resampler:
         sampling = find_sampling(Terms(table), used, spare=table.spare(used))
         rare = {name: values for name, values in columns.items() if _is_rare(values)}
         return cls(seed, sampling, _block_length(table.rows, sampling), rare)
+
+    @property
+    def units(self) -> Message:
+        """Say what is drawn."""
+        if (clusters := self.sampling.clusters) is not None:
+            return Message("methods.drawn_clusters", count=int(clusters.max()) + 1)
+        if self.sampling.order is not None:
+            return Message("methods.drawn_blocks", length=self.block)
+        return Message("methods.drawn_rows")
 
     def _drawn(self, rows: int, random: np.random.Generator) -> Ints:
         if (clusters := self.sampling.clusters) is not None:
@@ -105,6 +118,7 @@ def _learned(learner: Learner, resampler: Resampler, rows: Any, number: int) -> 
 
 
 def run_bootstrap(
+    table: DataTable,
     rows: Any,
     learner: Learner,
     resampler: Resampler,
@@ -112,6 +126,7 @@ def run_bootstrap(
     resamples: int,
     n_jobs: int | None,
 ) -> Resampled:
+    """`rows` are those of the table, in the form in which the learner takes them."""
     warn(about_draws := resampler.notes(len(rows), resamples))
     found = learner.samples(
         partial(_learned, learner, resampler), rows, resamples, n_jobs, "resamples"
@@ -121,4 +136,21 @@ def run_bootstrap(
     levelled = at_level(graphs, level, 1)
     notes = counted_warnings(learned, graphs, levelled)
     warn(notes)
-    return Resampled(tuple(levelled), (*about_draws, *notes))
+    how = Message(
+        "bootstrap.method",
+        count=resamples,
+        rows=len(rows),
+        units=resampler.units,
+        seed=str(resampler.seed),
+        level=Message(f"level.{level.name}"),
+    )
+    names = tuple(name for name in table.nodes.names if name != table.options.clusters)
+    nodes, headings = (
+        graphs[0].nodes,
+        None if isinstance(rows, np.ndarray) else Nodes(len(names), names),
+    )
+    positions = columns_of(nodes, learner.options.nodes, headings, len(names))
+    columns = columns_in_use(nodes, positions, names, (each.named for each in learned))
+    learned_by = method_notes(learned[0].graph.notes) or [Message("own_learner.method")]
+    provenance = provenance_of(table, table.options, columns, [how, *learned_by])
+    return Resampled(tuple(levelled), (*about_draws, *notes), provenance)

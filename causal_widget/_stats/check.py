@@ -13,6 +13,7 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called
+from .._base.provenance import Provenance, software
 from .._base.types import PairPlot
 from .._graph.adjustment_sets import adjustment_sets
 from .._graph.lags import lagged_name
@@ -21,7 +22,10 @@ from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes, node_name, respell
 from .._graph.statements import Regression, Statement, statements
 from .._graph.structure import MOST_NODES, LocatedGraph, Structure, Variable
+from .._scores.evidence import Evidence
 from .._scores.fits import Claim, Estimate, Fit
+from .accounts.data import provenance_of, sampling_step, with_notes
+from .accounts.effect import estimates_account
 from .bic import family_bic
 from .data_table import DataTable
 from .dependent_rows import find_sampling
@@ -97,8 +101,9 @@ class Scope:
 class Checker:
     """It remembers each test, so that a graph which differs by an edge costs little."""
 
-    def __init__(self, table: DataTable) -> None:
-        self.table, self.terms = table, Terms(table)
+    def __init__(self, table: DataTable, stored: Provenance | None = None) -> None:
+        """A table from a pickle comes with what was `stored` of how it was read and checked."""
+        self.table, self.terms, self.stored = table, Terms(table), stored
         self._samplings: dict[Hashable, Sampling] = {}
         self.tester = cache(partial(Tester, self.terms))
         self._estimates = cache(partial(estimates, self.terms))
@@ -139,6 +144,15 @@ class Checker:
         """List what was assumed in reading the table and the columns in use."""
         notes = self.table.notes_on(scope.columns, is_lagged=scope.has_lags)
         return [*notes, *filter(None, [self.sampling(scope).note])]
+
+    def provenance(self, scope: Scope) -> Provenance:
+        """Record how the table was read, and how the claims are tested now."""
+        table, steps = self.table, [Message("methods.claims"), sampling_step(self.sampling(scope))]
+        columns = {name: name for name in table.nodes.names if name in scope.columns}
+        found = with_notes(provenance_of(table, table.options, columns, steps), self.notes(scope))
+        if self.stored:
+            return found._replace(file=self.stored.file, reading=self.stored.reading)
+        return found
 
     def columns(self, scope: Scope) -> list[str]:
         """List the columns in use, in an order that their names have no part in."""
@@ -255,9 +269,13 @@ class CheckResult:
 
     @classmethod
     def unfitted(
-        cls, graphs: Mapping[Hashable, MarkedGraph], table: DataTable, level: Level
+        cls,
+        graphs: Mapping[Hashable, MarkedGraph],
+        table: DataTable,
+        level: Level,
+        stored: Provenance | None = None,
     ) -> CheckResult:
-        checker = Checker(table)
+        checker = Checker(table, stored)
         located = checker.all_located(graphs, level)
         named = {name: table.named(graph) for name, graph in graphs.items()}
         notes = tuple(
@@ -283,6 +301,21 @@ class CheckResult:
             at(graph_called(name), note) for name, fit in self.fits.items() for note in fit.notes
         ]
         return [*self.table_notes, *own]
+
+    @property
+    def provenance(self) -> Provenance:
+        """The fits of a pickle were made when it was stored."""
+        found, stored = self.checker.provenance(self.scope), self.checker.stored
+        return found._replace(software=stored.software, steps=stored.steps) if stored else found
+
+    def effect_account(self, names: Mapping[Hashable, str], ends: Sequence[object]) -> Evidence:
+        """Say what the effect is in these graphs, each under the name that it is given here."""
+        found = {
+            name: self.checker.effect(self.located[key], self.scope, ends)
+            for key, name in names.items()
+        }
+        exposure, outcome = (self.scope.name(self.scope.variable(end)) for end in ends)
+        return estimates_account((exposure, outcome), found, list(found), software())
 
     def fitted(self) -> CheckResult:
         fits = {name: self.checker.fit(graph, self.scope) for name, graph in self.located.items()}

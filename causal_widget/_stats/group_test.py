@@ -15,20 +15,22 @@ import numpy as np
 from .._base.errors import graph_error, warn
 from .._base.messages import Message, listing, quote
 from .._base.notes import graph_called, merged
+from .._base.provenance import Provenance, method_notes
 from .._base.types import Ints
 from .._graph.edges import Edges, pair_nodes
 from .._graph.lags import timing_of
 from .._graph.levels import LEVELS, Level
 from .._graph.model import MarkedGraph
-from .._graph.nodes import Nodes, respell
-from .._graph.unnamed_nodes import is_unnamed
+from .._graph.nodes import Nodes
 from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
+from .accounts.data import provenance_of
 from .coefficients import Coefficient, fitted_coefficients, with_fitted_weights
 from .dependent_rows import find_sampling
 from .invariance import GroupedData
+from .node_columns import columns_in_use, columns_of
 from .permutation import Splits
 from .pool import Pool, group_called
 from .resamples import (
@@ -53,6 +55,7 @@ class GroupTestResult:
     # Each node's standard deviation within the groups. All share it, so equal weights stay equal.
     spreads: Mapping[str, float] = field(default_factory=dict)
     coefficients: Sequence[Coefficient] = ()
+    provenance: Provenance = field(default_factory=Provenance)
 
     @cached_property
     def card(self) -> Scorecard:
@@ -125,7 +128,16 @@ def run_group_test(
     warn(notes)
 
     method = Message("groups.method_learned", count=permutations)
-    return _tested(pool, learner.options.nodes, graphs, levelled, level, method, notes)
+    result = _tested(pool, learner.options.nodes, graphs, levelled, level, method, notes)
+    drawn = Message("methods.split_rows", seed=str(seed))
+    if pool.clusters is not None:
+        drawn = Message(
+            "methods.split_clusters", seed=str(seed), count=int(pool.clusters.max()) + 1
+        )
+    # A method that was named is among the notes of each group's graph.
+    steps = [drawn] if method_notes(graphs[0].notes) else [Message("own_learner.method"), drawn]
+    named = [each.named for each in learned]
+    return _recorded(result, pool, learner.options.nodes, named, steps)
 
 
 def run_given_graph(
@@ -138,7 +150,32 @@ def run_given_graph(
         raise graph_error("groups.no_edges")
     graphs = [replace(graph, edges=Edges(graph.edges.keys))] * len(pool.names)
     levelled = at_level(graphs, level, len(graphs))
-    return _tested(pool, nodes, graphs, levelled, level, Message("groups.method_given"), [])
+    result = _tested(pool, nodes, graphs, levelled, level, Message("groups.method_given"), [])
+    return _recorded(result, pool, nodes, [graph.nodes], [])
+
+
+def _recorded(
+    result: GroupTestResult,
+    pool: Pool,
+    nodes: Nodes | None,
+    named: Iterable[Nodes | None],
+    steps: Iterable[str],
+) -> GroupTestResult:
+    """Add the record of how the groups were read and tested."""
+    own = next(iter(result.graphs.values())).nodes
+    positions = columns_of(own, nodes, pool.columns, pool.rows.shape[1])
+    columns = columns_in_use(own, positions, pool.table.nodes.names, named)
+    sizes = ", ".join(
+        f"{name} ({size:,})" for name, size in zip(pool.names, pool.sizes, strict=True)
+    )
+    first = [
+        Message("methods.group_sizes", sizes=sizes),
+        Message("methods.centred" if len(pool.tables) > 1 else "methods.not_centred"),
+    ]
+    found = provenance_of(
+        pool.table, pool.options, columns, [*first, *steps, Message("methods.group_test")]
+    )
+    return replace(result, provenance=found._replace(file=", ".join(pool.files)))
 
 
 def _tested(
@@ -153,7 +190,7 @@ def _tested(
     """The graphs are those of each group in each split in turn."""
     count = len(pool.names)
     behind = levelled if level.hides else graphs
-    column = _columns_of(behind[0].nodes, nodes, pool)
+    column = columns_of(behind[0].nodes, nodes, pool.columns, pool.rows.shape[1])
     learned = [_between_columns(graph.edges, column) for graph in behind]
     data = _grouped(pool, learned[:count])
     if len(graphs) > count:
@@ -204,14 +241,6 @@ def verdict_on(groups: Iterable[Hashable], whole: PairTest) -> Message:
         (False, False): "groups.no_evidence_in_either",
     }[in_structure, whole.weight_p_value <= SIGNIFICANCE]
     return Message(key, weight_p=show(whole.weight_p_value), **values)
-
-
-def _columns_of(own: Nodes, given: Nodes | None, pool: Pool) -> Ints:
-    """Each node's column, or -1. An edge list's own order is no clue."""
-    headings = (given, pool.columns, own if is_unnamed(own) else None)
-    known = next((n for n in headings if n and n.count == pool.rows.shape[1]), Nodes(0))
-    respelled = respell(own.names, known)
-    return np.array([known.index.get(respelled.get(name, name), -1) for name in own.names], int)
 
 
 def _spreads(pool: Pool, columns: Mapping[str, int]) -> dict[str, float]:

@@ -36,6 +36,9 @@ class Pool:
     # The columns' names, where they have any.
     columns: Nodes | None
     warnings: tuple[str, ...]
+    # How the groups were read, and the names of any files that they came from.
+    options: TableOptions
+    files: tuple[str, ...]
 
     @property
     def table(self) -> DataTable:
@@ -91,6 +94,8 @@ def pooled(
         clusters=_clusters(tables.values()),
         columns=None if are_arrays else Nodes.of(rows.columns, "given"),
         warnings=tuple(notes),
+        options=options,
+        files=tuple(dict.fromkeys(table.file for table in tables.values() if table.file)),
     )
 
 

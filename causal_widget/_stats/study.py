@@ -15,6 +15,7 @@ from .._base.lazy import pd
 from .._base.messages import Message, is_warning, listing, quote
 from .._base.notes import Tally
 from .._base.progress import progress
+from .._base.provenance import software
 from .._base.types import Floats, Ints, Wrapper
 from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import LEVELS, Level
@@ -38,6 +39,8 @@ class StudyResult:
     runs: tuple[Run, ...]
     notes: tuple[str, ...]
     level: str
+    # The versions that scored the runs. It is blank for a study that was stored without them.
+    software: str = ""
 
     @property
     def score_names(self) -> tuple[str, ...]:
@@ -113,7 +116,9 @@ def score_runs(
     found[ERROR] = pd.Series(reasons, keys.index, dtype=object)
     all_notes = [*_failures(read, keys.index), *tally.counted("studies.counted", len(read))]
     table = pd.concat([keys, found], axis=1)
-    return StudyResult(table, tuple(keys.columns), tuple(read), tuple(all_notes), level.name)
+    return StudyResult(
+        table, tuple(keys.columns), tuple(read), tuple(all_notes), level.name, software()
+    )
 
 
 def named(graph: MarkedGraph, role: str, level: Level, *, reused: bool = False) -> NamedGraph:

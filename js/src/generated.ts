@@ -205,7 +205,6 @@ export interface Report {
   reference: string;
   pages: ReportPage[];
   packed: string;
-  notes: Note[];
   start: number;
   whole: boolean;
   highlight: boolean;
@@ -756,7 +755,7 @@ export type Action =
   | { action: "compute_harm"; attempt?: number }
   | { action: "count_by"; of?: "edges" | "marks" | null; by?: "node" | "link" | "lag" | null }
   | { action: "dismiss" }
-  | { action: "download"; suffix: string; every?: boolean }
+  | { action: "download"; suffix: string; every?: boolean; title?: string }
   | { action: "download_graph"; name: string; suffix: string }
   | { action: "download_knowledge" }
   | { action: "download_table"; name: string }

@@ -1,4 +1,4 @@
-// The script of a saved HTML report.
+// The script of a document. It puts a picture that can be explored in the place of the still one.
 import { watchWidth } from "./common/frame";
 import { applyPalette, type Filter } from "./common/legend";
 import { update } from "./common/page";
@@ -19,11 +19,12 @@ async function mount(root: HTMLElement, report: Report): Promise<void> {
     only: report.only as Filter | null,
     focus,
     selection: [],
-    toolOpen: !report.pages[report.start]?.sheet.isAlone,
+    toolOpen: false,
     dialogOpen: false,
     showsWorking: false,
     notesOpen: false,
   };
+  root.hidden = false;
   const around = root.appendChild(document.createElement("div"));
   around.className = "cw-around";
   const figures = new Figures();
@@ -46,5 +47,5 @@ async function mount(root: HTMLElement, report: Report): Promise<void> {
   change({});
 }
 
-const root = document.querySelector("main");
+const root = document.querySelector<HTMLElement>(".cw-panel");
 if (root) mount(root, JSON.parse(document.getElementById("cw-data")?.textContent ?? ""));

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -10,16 +10,15 @@ import numpy as np
 
 from ..._api.stability import Stability
 from ..._base.errors import GraphError
-from ..._base.messages import Message
-from ..._base.numerals import percent
 from ..._base.types import Ints
 from ..._graph import marks
 from ..._graph.edges import Edges
 from ..._graph.model import MarkedGraph
-from ..._graph.stability import STABLE
+from ..._graph.nodes import Nodes
 from ..._graph.unnamed_nodes import align
-from ..._scores.evidence import Evidence, Mark, OnPair, Side, Words
+from ..._scores.evidence import Evidence, OnPair, Side
 from ..._scores.pair import AlignedPair
+from ..._stats.accounts.stability import StablePair, stability_account
 from ..entries import Entry, reread
 from ..result import Opening, Result, ShownSides
 from ..state import State
@@ -54,31 +53,40 @@ class ShownBootstraps(Result):
                 found.append(Evidence("stability", pairs, columns))
         return found
 
+    def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
+        every = list(filter(state.has_share_threshold, names))
+        return [
+            stability_account(_stable_pairs(name, state.entries[name])[1], None, name)
+            for name in [name for name in every if name in state.shown] or every[:_MOST_BOOTSTRAPS]
+        ]
+
 
 def _on_pairs(
     name: str, entry: Entry, pair: AlignedPair, side: Side | None, title: str
 ) -> Iterator[OnPair]:
     """`title` names the bootstrap, unless it is the only one and is on screen."""
     try:
-        known, nodes = _shares(name, entry, pair)
+        nodes, pairs = _stable_pairs(name, entry)
+        match = align(pair.reference.nodes, nodes, ("", ""))
     except GraphError:  # it is of other nodes
         return
-    key = Words.of(Message("stability.key", least=percent(STABLE)))
+    shown = dict(zip(_places(match.left, pair.size), pair.nodes, strict=True))
+    places = zip(nodes.names, _places(match.right, nodes.count), strict=True)
+    names = {own: shown.get(place, "") for own, place in places}
+    renamed = (own._replace(source=names[own.source], target=names[own.target]) for own in pairs)
+    known, covered = (
+        {frozenset((own.source, own.target)): own for own in renamed},
+        {*names.values()},
+    )
     for low, high in zip(*(end.tolist() for end in pair.diff.ends), strict=True):
-        if (ends := frozenset((pair.nodes[low], pair.nodes[high]))) <= nodes:
-            edge, adjacency, share = known.get(ends, ("", 0, 0))
-            shares = {"adjacency": percent(adjacency), "edge": edge, "share": percent(share)}
-            text = Message("stability.shares", **shares) if edge else Message("stability.never")
-            text = Message("stability.of", name=title, text=text) if title else text
-            label = percent(adjacency) if adjacency < STABLE else ""
-            mark = Mark(Words.of(text), side, label, is_open=share < STABLE, key=key)
-            yield OnPair(pair.nodes[low], pair.nodes[high], (mark,), (adjacency, share))
+        a, b = pair.nodes[low], pair.nodes[high]
+        if {a, b} <= covered:
+            own = known.get(frozenset((a, b)), StablePair(a, "", b))
+            yield OnPair(a, b, (own.as_mark(side, title),), (own.adjacency, own.share))
 
 
-def _shares(
-    name: str, entry: Entry, pair: AlignedPair
-) -> tuple[dict[frozenset[str], tuple[str, float, float]], set[str]]:
-    """Each pair's edge and its two shares, and all its nodes, by the names that `pair` has."""
+def _stable_pairs(name: str, entry: Entry) -> tuple[Nodes, list[StablePair]]:
+    """Return its nodes and its pairs, under the names that the panel has given them."""
     assert isinstance(entry.raw, MarkedGraph)
     assert entry.support is not None
     # Naming the nodes may reorder the edges, so each is read again with its row as its weight.
@@ -86,16 +94,14 @@ def _shares(
     numbered = replace(entry, raw=replace(entry.raw, edges=rows))
     reading = reread(numbered, name, entry.settings).reading
     assert reading is not None
-    graph, adjacency = reading.graph, entry.raw.edges.weight
-    match = align(pair.reference.nodes, graph.nodes, ("", ""))
-    shown = dict(zip(_places(match.left, pair.size), pair.nodes, strict=True))
-    names = [shown.get(place, "") for place in _places(match.right, graph.nodes.count)]
-    known = {}
-    for a, b, kind, row in graph.edges.listed():
-        edge = f"{names[a]} {marks.TEXT[kind]} {names[b]}"
-        shares = float(adjacency[int(row)]), float(entry.support[int(row), 0])
-        known[frozenset((names[a], names[b]))] = edge, *shares
-    return known, set(names)
+    graph, figures = (
+        reading.graph,
+        np.column_stack([entry.raw.edges.weight, entry.support]).tolist(),
+    )
+    return graph.nodes, [
+        StablePair(graph.names[a], marks.TEXT[kind], graph.names[b], *figures[int(row)])
+        for a, b, kind, row in graph.edges.listed()
+    ]
 
 
 def _places(moved: Ints | None, count: int) -> list[int]:

@@ -17,7 +17,9 @@ from ..._api.check import DataCheck
 from ..._base.errors import GraphError
 from ..._base.messages import Message, at, is_warning, say, shareable
 from ..._base.notes import graph_called
+from ..._base.provenance import Provenance
 from ..._base.types import inner
+from ..._drawing import summary
 from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
@@ -26,6 +28,8 @@ from ..._scores.evidence import Evidence
 from ..._scores.fit_evidence import fit_evidence
 from ..._scores.fits import Estimate, Fit
 from ..._scores.pair import AlignedPair
+from ..._stats.accounts.check import check_account
+from ..._stats.accounts.effect import estimates_account
 from ..._stats.check import Checker, Scope
 from ..._stats.data_table import DataTable
 from ..._stats.table_options import TableOptions
@@ -36,6 +40,7 @@ from ..notices import call, describe, fix, notice, to_edit, to_exact, worded
 from ..result import Opening, Result, ShownSides
 from ..saved.check_records import CheckRecord, ChoicesRecord, fit_record, read_estimates, read_fit
 from ..saved.encoder import as_json
+from ..saved.provenance_records import provenance_record, read_provenance
 from ..saved.records import Reader, parsed
 from ..state import State
 from ..types import Notice
@@ -66,6 +71,7 @@ class ShownCheck(Result):
     saved_spreads: Mapping[str, float] = field(default_factory=dict)
     # The table's options, once the user has changed any in the panel.
     choices: TableOptions | None = None
+    saved_provenance: Provenance = field(default_factory=Provenance)
     _memo: Memo = field(default_factory=Memo, init=False)
     _fits: dict[Hashable, Fit] = field(default_factory=dict, init=False)
 
@@ -134,6 +140,24 @@ class ShownCheck(Result):
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
         return [fit_evidence([self.fit(state, *side) for side in sides], pair)]
+
+    def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
+        named = [(title, self.fit(state, *side)) for title, side in _titled(state, names).items()]
+        return [check_account(named, self.provenance(state))]
+
+    def effect_account(self, state: State, ends: tuple[str, str], names: Sequence[str]) -> Evidence:
+        """Its sentence is about the graphs on screen."""
+        found = {
+            title: self.estimates(state, *side) for title, side in _titled(state, names).items()
+        }
+        on_screen = list(_titled(state, list(state.shown)))
+        return estimates_account(ends, found, on_screen, self.provenance(state).software)
+
+    def provenance(self, state: State) -> Provenance:
+        if self.checker is None:
+            return self.saved_provenance
+        scope = self.scope(state)
+        return self._memo.remembered("provenance", scope, partial(self.checker.provenance, scope))
 
     def fit(self, state: State, name: str, threshold: float) -> Fit:
         def compute() -> Fit:
@@ -313,7 +337,8 @@ class ShownCheck(Result):
         if own := self.choices:
             missing, nodes = dict(own.missing_by_column), dict(own.nodes)
             choices = ChoicesRecord(sorted(own.categories), missing, own.clusters, nodes)
-        return as_json(CheckRecord(self.rows, level, *effect, fits, spreads, choices))
+        provenance = provenance_record(self.provenance(state))
+        return as_json(CheckRecord(self.rows, level, *effect, fits, spreads, choices, provenance))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownCheck:
@@ -325,7 +350,17 @@ class ShownCheck(Result):
         if own := check.choices:
             categories = frozenset(own.categories)
             choices = TableOptions(categories, None, own.missing, own.clusters, own.nodes)
-        return cls(check.rows, saved=saved, saved_spreads=check.spreads, choices=choices)
+        provenance = read_provenance(check.provenance)._replace(rows=check.rows)
+        return cls(check.rows, None, saved, check.spreads, choices, provenance)
+
+
+def _titled(state: State, names: Sequence[str]) -> dict[str, tuple[str, float]]:
+    """Give each graph with its threshold, by its title. One may be on both sides, at two."""
+    sides = [*((name, state.threshold_of(name)) for name in names), *state.sides]
+    return {
+        summary.with_threshold(name, state.graphs[name], threshold): (name, threshold)
+        for name, threshold in sides
+    }
 
 
 def _about_several(warnings: Sequence[str]) -> str:

@@ -12,18 +12,23 @@ import msgspec
 from ..._api.groups import GroupTest
 from ..._base.errors import check_option
 from ..._base.messages import Message, listing, say, translate
+from ..._base.provenance import Provenance
 from ..._base.types import inner
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._scores.evidence import Evidence
 from ..._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ..._scores.pair import AlignedPair
+from ..._stats.accounts.data import with_notes
+from ..._stats.accounts.groups import groups_account
+from ..._stats.coefficients import Coefficient
 from ..._stats.pool import MOST_GROUPS
 from ..entries import is_same
 from ..notices import call, fix, notice, worded
 from ..result import Opening, Result, ShownSides
 from ..saved.encoder import as_json, graph_record, note_record
 from ..saved.format import Graph, Note, Record, Spread
+from ..saved.provenance_records import ProvenanceRecord, provenance_record, read_provenance
 from ..saved.records import Reader, parsed, read_note
 from ..state import State
 from ..types import Notice
@@ -39,6 +44,9 @@ class GroupTestRecord(Record):
     pairs: list[tuple[str, str, float | None, float | None, bool]]
     among: tuple[str, ...] = ()
     spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
+    # Each is an edge's two ends, a group, and a slope with its interval.
+    coefficients: tuple[tuple[str, str, str, float | None, float | None, float | None], ...] = ()
+    provenance: ProvenanceRecord | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +57,8 @@ class ShownGroupTest(Result):
     level: str
     found: Findings
     within_groups: Mapping[str, float]
+    coefficients: Sequence[Coefficient]
+    provenance: Provenance
 
     @classmethod
     def of(cls, argument: object) -> tuple[ShownGroupTest, Opening] | None:
@@ -56,7 +66,15 @@ class ShownGroupTest(Result):
             return None
         test = inner(argument)
         graphs, (a, b) = {str(name): own for name, own in test.graphs.items()}, test.most_different
-        shown = cls(tuple(test.graphs.values()), test.level, test.findings, test.spreads)
+        provenance = with_notes(test.provenance, test.notes)
+        shown = cls(
+            tuple(test.graphs.values()),
+            test.level,
+            test.findings,
+            test.spreads,
+            test.coefficients,
+            provenance,
+        )
         return shown, Opening(graphs, test.level, False, (str(a), str(b)))
 
     def opened_in(self, state: State) -> State:
@@ -80,6 +98,14 @@ class ShownGroupTest(Result):
         findings = self.findings(state, [name for name, _ in sides])
         return [findings.evidence(pair)] if findings else []
 
+    def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
+        if not self.findings(state, list(state.shown)):
+            return []
+        whole = {name: state.graphs[name] for name in names if not state.threshold_of(name)}
+        graphs = self.names_in(whole)
+        coefficients = [each for each in self.coefficients if str(each.group) in graphs]
+        return [groups_account(graphs, state.level, self.found, coefficients, self.provenance)]
+
     def spreads(self, state: State) -> Mapping[str, float]:
         return self.within_groups
 
@@ -101,8 +127,9 @@ class ShownGroupTest(Result):
         found, graphs = self.found, list(map(graph_record, self.graphs))
         notes = note_record(found.verdict), note_record(found.assumptions)
         pairs: Any = [(*ends, *p, p.beyond_noise) for ends, p in found.pairs.items()]
-        spreads = dict(self.within_groups)
-        return as_json(GroupTestRecord(graphs, self.level, *notes, pairs, found.among, spreads))
+        slopes = tuple((a, b, str(group), *own) for a, b, group, *own in self.coefficients)
+        fitted: Any = dict(self.within_groups), slopes, provenance_record(self.provenance)
+        return as_json(GroupTestRecord(graphs, self.level, *notes, pairs, found.among, *fitted))
 
     @classmethod
     def from_record(cls, record: bytes, reader: Reader, state: State) -> ShownGroupTest:
@@ -114,7 +141,12 @@ class ShownGroupTest(Result):
             for a, b, p, w, _ in test.pairs
         }
         found = Findings(read_note(test.verdict), read_note(test.assumptions), pairs, test.among)
-        return cls(graphs, LEVELS[test.level].or_exact(graphs).name, found, test.spreads)
+        coefficients = [
+            Coefficient._make(math.nan if cell is None else cell for cell in each)
+            for each in test.coefficients
+        ]
+        level, provenance = LEVELS[test.level].or_exact(graphs), read_provenance(test.provenance)
+        return cls(graphs, level.name, found, test.spreads, coefficients, provenance)
 
     def names_in(self, graphs: Mapping[str, MarkedGraph]) -> dict[str, MarkedGraph]:
         """The tested graphs that are among these as they were, by what they are called there."""

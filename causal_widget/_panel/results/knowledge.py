@@ -74,9 +74,20 @@ class ShownKnowledge(Result):
         )
         sentence = Words.of(partial(self._in_words, pair))
         figures: dict[str, Cell] = {"broken_rules": len(broken[-1])}
-        return [
-            Evidence(self.key, pairs, ("broken_rules",), sentence, figures=figures, data=listed)
-        ]
+        counts = {
+            kind: len(getattr(self.rules, kind)) for kind in ("required", "forbidden", "tiers")
+        }
+        evidence = Evidence(
+            self.key,
+            pairs,
+            ("broken_rules",),
+            sentence,
+            method=Words.of(Message("methods.knowledge", **counts)),
+            figures=figures,
+            data=listed,
+            question=Words.of(Message("document.ask_knowledge")),
+        )
+        return [evidence]
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         remove = fix(state, "fix.remove_knowledge", call("remove_knowledge"))

@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Sized
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 
 from ..._api.study import Study
-from ..._base.errors import GraphError, check_option, graph_error
-from ..._base.lazy import pd
+from ..._base.errors import check_option, graph_error
 from ..._base.messages import say
-from ..._base.types import Floats, Ints, inner
+from ..._base.types import Floats, inner
 from ..._drawing.study_plot import Measure
 from ..._graph.levels import LEVELS, Level
 from ..._graph.model import MarkedGraph
 from ..._inputs.conventions import Reading
 from ..._layout.layout import Layout
+from ..._scores.evidence import Evidence
 from ..._scores.registry import SCORES, UNBOUNDED, level_of
-from ..._stats.study import Run, grouping
+from ..._stats.accounts.study import GroupedRuns, shared_notes, study_account
+from ..._stats.run_columns import Groupings, are_numbers, groupings_of, keys_as_text, method_column
+from ..._stats.study import Run
 from ..action import Context, action
 from ..entries import Entry, is_same, unused_name
 from ..result import Opening, Result
@@ -30,9 +29,6 @@ from ..saved.encoder import as_json, graph_record, note_record, number_records
 from ..saved.format import Count, Graph, Note, Record
 from ..saved.records import Reader, parsed, read_note, read_numbers, require
 from ..state import State
-
-# A column with more values than this is no way to group the runs.
-_MOST_GROUPS = 40
 
 
 class StudyRecord(Record):
@@ -45,6 +41,8 @@ class StudyRecord(Record):
     graphs: list[Graph]
     runs: list[tuple[Count, Count] | Note]
     groupings: dict[str, tuple[list[str], list[Count]]] | None = None
+    software: str = ""
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,23 +56,31 @@ class ShownStudy(Result):
     measures: Mapping[str, Floats]
     level: str
     graphs: Sequence[Run]
-    # For each column that can group the runs: its values, and each run's position in them.
-    groupings: Mapping[str, tuple[list[str], Ints]]
+    groupings: Groupings
+    software: str
+    notes: Sequence[str]
 
     @classmethod
     def of(cls, argument: object) -> tuple[ShownStudy, Opening] | None:
         if not isinstance(argument, Study):
             return None
         study = inner(argument)
-        keys, table = {}, study.table
+        keys, table = keys_as_text(study), study.table
         measures = {name: table[name].to_numpy(float, copy=True) for name in study.score_names}
         for name, values in ((str(key), table[key].tolist()) for key in study.keys):
-            if not any(isinstance(v, list | dict) or np.ndim(v) > 1 for v in values[:1]):
-                keys[name] = list(map(_as_text, values))
             if all(isinstance(value, float) for value in values):
                 measures[name] = np.array(values, dtype=float)
-        groupings = _groupings(table.rename(columns=str)[list(keys)])
-        shown = cls(list(map(str, table.index)), keys, measures, study.level, study.runs, groupings)
+        groupings = groupings_of(table.rename(columns=str)[list(keys)])
+        shown = cls(
+            list(map(str, table.index)),
+            keys,
+            measures,
+            study.level,
+            study.runs,
+            groupings,
+            study.software,
+            shared_notes(study.notes),
+        )
         return shown, Opening({}, study.level)
 
     def opened_in(self, state: State) -> State:
@@ -94,6 +100,16 @@ class ShownStudy(Result):
         score, groups = old.tools.run_score, old.tools.run_groups
         return new.with_result(self).changed(run=None, run_score=score, run_groups=groups)
 
+    def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
+        """It compares the runs by the column that the plot has first."""
+        scores = {n: own for n, own in self.measures.items() if self._is_score(n)}
+        if not scores:
+            return []
+        by = next(iter(state.tools.run_groups), None)
+        runs = GroupedRuns.of(scores, self.keys, self.groupings, by)
+        failed = sum(isinstance(run, str) for run in self.graphs)
+        return [study_account(runs, self.level, failed, self.notes, self.software)]
+
     def record(self, state: State) -> bytes:
         return self._record
 
@@ -107,6 +123,8 @@ class ShownStudy(Result):
             keys={name: list(column) for name, column in self.keys.items()},
             measures={name: number_records(column) for name, column in self.measures.items()},
             level=self.level,
+            software=self.software,
+            notes=tuple(map(note_record, self.notes)),
             groupings={
                 name: (own, codes.tolist()) for name, (own, codes) in self.groupings.items()
             },
@@ -133,17 +151,18 @@ class ShownStudy(Result):
             for r in study.runs
         ]
         measures = {name: read_numbers(column) for name, column in study.measures.items()}
-        groupings = {
+        groupings: Groupings = {
             n: (own, np.array(codes)) for n, (own, codes) in (study.groupings or {}).items()
         }
         if study.groupings is None:  # earlier panels have only the columns as text
             keys = study.keys.items()
-            groupings = _groupings(
-                {n: np.array(v, float if _are_numbers(v) else "O") for n, v in keys}
+            groupings = groupings_of(
+                {n: np.array(v, float if are_numbers(v) else "O") for n, v in keys}
             )
         for own, codes in groupings.values():
             require(len(codes) == len(pairs) and {*codes} == {*range(len(own))}, "groupings")
-        runs = cls(study.labels, study.keys, measures, study.level, pairs, groupings)
+        recorded = study.software, list(map(read_note, study.notes))
+        runs = cls(study.labels, study.keys, measures, study.level, pairs, groupings, *recorded)
         require(state.tools.run is None or state.tools.run < len(runs.labels), "run")
         require(runs.groupings.keys() >= set(state.tools.run_groups), "run_groups")
         return runs
@@ -151,17 +170,13 @@ class ShownStudy(Result):
     @cached_property
     def numeric_columns(self) -> list[str]:
         """List the columns that a line can run along, with the likeliest first."""
-        own = {n: np.array(v, float) for n, (v, _) in self.groupings.items() if _are_numbers(v)}
+        own = {n: np.array(v, float) for n, (v, _) in self.groupings.items() if are_numbers(v)}
         # A seed counts up in ones, and is the least likely to be wanted.
         return sorted(own, key=lambda name: ((np.diff(own[name]) == 1).all(), -len(own[name])))
 
     @cached_property
     def method_column(self) -> str | None:
-        """The column that most likely says what was run: words first, then the fewest values."""
-        groupings = self.groupings
-        ranks = {n: _are_numbers(v) * len(v) for n, (v, _) in groupings.items()}
-        repeated = [n for n in ranks if not ranks[n] or len(groupings[n][0]) < len(self.labels)]
-        return min(repeated, key=ranks.__getitem__, default=None)
+        return method_column(self.groupings)
 
     def measure(self, name: str, lang: str) -> Measure:
         """Describe a score, or a column of the user's own, of whose range nothing is known."""
@@ -195,29 +210,6 @@ class ShownStudy(Result):
         mine, its = (np.array(list(each.measures.values())) for each in (self, other))
         alike = self.keys == other.keys and list(self.labels) == list(other.labels)
         return alike and np.array_equal(mine, its, equal_nan=True)
-
-
-def _groupings(columns: Any) -> dict[str, tuple[list[str], Ints]]:
-    """Group the runs as the study's own tables do, by each column that has a few values."""
-    found, table = {}, pd.DataFrame(columns)
-    for name in table.columns:
-        with suppress(GraphError):  # its values are no labels
-            values, codes = grouping(table, [name])
-            if 1 < len(values) <= _MOST_GROUPS:
-                found[name] = list(map(_as_text, values)), codes
-    return found
-
-
-def _as_text(value: Any) -> str:
-    is_fraction = isinstance(value, Real) and not isinstance(value, Integral)
-    return f"{value:.6g}" if is_fraction else str(value)
-
-
-def _are_numbers(values: Sequence[str]) -> bool:
-    try:
-        return bool(np.isfinite(np.array(values, dtype=float)).all())
-    except ValueError:
-        return False
 
 
 def _runs(state: State) -> ShownStudy:

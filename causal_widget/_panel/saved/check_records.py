@@ -11,6 +11,7 @@ from ..._scores.fits import Estimate, Fit
 from ..._stored import stored_claim
 from .encoder import graph_record, note_record
 from .format import Count, Graph, Note, Record, Spread
+from .provenance_records import ProvenanceRecord
 from .records import read_note, require
 
 _Number = float | None
@@ -63,6 +64,7 @@ class CheckRecord(Record):
     fits: list[FitRecord]
     spreads: dict[str, Spread] = msgspec.field(default_factory=dict)
     choices: ChoicesRecord | None = None
+    provenance: ProvenanceRecord | None = None
 
 
 def fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> FitRecord:

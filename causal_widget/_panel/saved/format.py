@@ -18,7 +18,7 @@ from ..state import EditMode, Listing, Order, Section, Tool
 
 EXTENSION = ".cwpanel"
 NAME = "causal_widget.panel"
-VERSION = 3
+VERSION = 4
 
 Count = Annotated[int, Meta(ge=0, le=2**31)]
 Coordinate = Annotated[float, Meta(ge=-1e7, le=1e7)]

@@ -9,6 +9,7 @@ from ..._graph.cpdag import cycle_through
 from ..._graph.editing import marks_between, with_marks
 from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
+from ..._scores.effect_words import in_brief
 from ..._scores.evidence import Side
 from ..._scores.fits import readable_strength
 from .. import copies
@@ -241,9 +242,7 @@ def _consequence(state: State, graph: MarkedGraph, edited: MarkedGraph) -> str:
     before, after = (none if fit.error else readable_strength(fit.misfit) for fit in fits)
     parts = [say("card.misfit", lang, before=before, after=after)]
     if question.asked_of(state):
-        before, after = (
-            question.in_brief(check.estimates_of(state, g), lang) for g in (graph, edited)
-        )
+        before, after = (in_brief(check.estimates_of(state, g), lang) for g in (graph, edited))
         before, after = (none if text == "–" else text for text in (before, after))
         exposure, outcome = state.chosen.ends
         values = {"exposure": exposure, "outcome": outcome, "before": before, "after": after}

@@ -12,6 +12,7 @@ from ..._graph.cpdag import find_cycle
 from ..._graph.editing import NamedEdge
 from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
+from ..._scores.effect_words import in_brief
 from ..._scores.evidence import Side
 from ..._scores.fits import readable_strength
 from .. import copies
@@ -26,7 +27,6 @@ from ..types import Fix, Notice
 from .columns import table_in
 from .differences import select
 from .effect import trace
-from .question import in_brief
 from .quiz import mark_pair
 
 Change = Literal["add", "set", "reverse", "delete"]

@@ -7,6 +7,7 @@ from ..._base.messages import say, translate
 from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
 from ..._scores.causal_models import why_no_model
+from ..._scores.effect_words import lone_verdict
 from ..._scores.fit_words import estimate_in_words
 from .. import spotlight
 from ..action import Context, action
@@ -128,14 +129,8 @@ def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:
             if found.telling_set is not None  # an estimate that sees no effect adjusts for nothing
         ]
         if view.pair.is_alone:  # there is no other graph to hold its sets against
-            question["verdict"], question["remarks"] = _alone(found, lang), []
+            question["verdict"], question["remarks"] = translate(lone_verdict(found), lang), []
     return question
-
-
-def _alone(found: Adjustment, lang: str) -> str:
-    ends = {"exposure": found.names[found.exposure], "outcome": found.names[found.outcome]}
-    key = {"no_effect": "card.no_path", "no_set": "card.no_set", "unoriented": "card.unoriented"}
-    return say(key.get(found.verdict, "card.sets"), lang, **ends)
 
 
 def _ways_on(state: State, view: View, cause: str) -> list[Fix]:

@@ -1,15 +1,13 @@
 """The chosen effect as a question: its answer in a sentence, and the pairs that move it."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..._base.messages import Message, translate
 from ..._graph.cpdag import find_cycle
 from ..._graph.editing import marks_between, with_marks, with_nodes
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
-from ..._scores.fit_words import estimate_in_words
+from ..._scores.effect_words import effect_in_words
 from ..._scores.fits import Estimate
 from ..._stats.repairs import is_notable, nothing_moves, shift, suggested
 from ..cache import Cache
@@ -101,52 +99,9 @@ def _notable(shifts: Shifts, before: Sequence[Estimate]) -> Shifts:
     return {ends: far for ends, far in shifts.items() if is_notable(far, before)}
 
 
-def in_brief(estimates: Sequence[Estimate], lang: str) -> str:
-    """Write the estimates without their intervals, and name the contrasts if there are several."""
-    figures: dict[str, dict[str, None]] = defaultdict(dict)
-    for each in estimates:
-        figure = estimate_in_words(each, lang)[0].replace("（", " ").split()[0]
-        figures[each.contrast][figure] = None
-    if len(figures) == 1:
-        return " / ".join(figures.popitem()[1])
-    return ", ".join(f"{' / '.join(own)} ({contrast})" for contrast, own in figures.items())
-
-
 def answer(state: State) -> str:
     """Say what the effect is: once if both graphs agree, and otherwise for each."""
-    check, lang = ShownCheck.held_by(state), state.language
-    said = {}
-    for name, threshold in state.sides if check else ():
-        assert check is not None
-        if estimates := check.estimates(state, name, threshold):
-            said[name] = _finding(estimates, state.chosen.ends, lang)
-    if len(said) == 2 and len(set(said.values())) == 1:
-        return translate(Message("answer.in_both", finding=said.popitem()[1]), lang)
-    sentences = (Message("answer.in_one", name=name, finding=own) for name, own in said.items())
-    return " ".join(translate(sentence, lang) for sentence in sentences)
-
-
-def _finding(estimates: Sequence[Estimate], ends: tuple[str | None, str | None], lang: str) -> str:
-    first, words = estimates[0], {"exposure": ends[0], "outcome": ends[1]}
-    if all(math.isnan(each.estimate) for each in estimates):
-        key = "answer.unknown"
-    elif all(each.estimate == 0 and math.isnan(each.low) for each in estimates):
-        key = "answer.no_path"
-    elif len({(each.contrast, each.estimate) for each in estimates}) > 1:
-        is_by_category = len({each.contrast for each in estimates}) > 1
-        key = "answer.by_category" if is_by_category else "answer.several"
-        words["figure"] = in_brief(estimates, lang)
-    else:
-        key = (
-            "answer.raises"
-            if first.low > 0
-            else "answer.lowers"
-            if first.high < 0
-            else "answer.unclear"
-        )
-        if first.high < 0:
-            first = first._replace(estimate=-first.estimate, low=-first.high, high=-first.low)
-        cause = "answer.one_unit" if first.contrast in ("", "+1") else "answer.contrast"
-        words["cause"] = Message(cause, exposure=ends[0], contrast=first.contrast)
-        words["figure"] = estimate_in_words(first, lang)[0]
-    return translate(Message(key, **words), lang)
+    if (check := ShownCheck.held_by(state)) is None:
+        return ""
+    found = {name: own for name, at in state.sides if (own := check.estimates(state, name, at))}
+    return effect_in_words(found, state.chosen.ends, state.language)

@@ -1,4 +1,4 @@
-"""The Save tool: figures, reports, tables, single graphs and the panel itself."""
+"""The Save tool: the document, figures, tables, single graphs and the panel itself."""
 
 import re
 import warnings
@@ -7,21 +7,27 @@ from typing import Literal, TypedDict
 
 from ..._base.abbreviation import shortened
 from ..._base.errors import GraphError, GraphWarning, check_option, graph_error
-from ..._base.messages import Message, at, listing, quote, say, translate
-from ..._base.notes import graph_called
+from ..._base.messages import Message, listing, quote, say, translate
 from ..._drawing import export
+from ..._drawing.adjustment import verdict_captions
+from ..._drawing.document.dossier import Dossier
 from ..._drawing.graph_files import WRITERS
 from ..._drawing.view import View
 from ..._graph.writers import losses
 from ..._inputs.knowledge import tetrad_text
+from ..._scores.adjustment import Adjustment
+from .. import spotlight
 from ..action import Context, Download, quiet_action
-from ..cache import card_against_reference
+from ..cache import Cache
 from ..results.knowledge import knowledge_of
 from ..saved import encoder
 from ..saved.files import PanelFiles
 from ..saved.format import EXTENSION
 from ..state import Alert, State
 from ..types import Option
+from .differences import cell_in_words
+from .dossier import cautioned, dossier_of
+from .question import answer
 from .table_files import TABLE_FILES, offered_tables
 
 EXTENSIONS = (*export.EXTENSIONS, EXTENSION)
@@ -35,7 +41,7 @@ class SaveTool(TypedDict):
 
     tool: Literal["save"]
     autosave: str
-    # What a report of the pair holds, and one of all the graphs if there are more.
+    # Which graphs the files of the pair hold, and which the document does if there are more.
     pairReport: str
     fullReport: str
     graphs: list[Option]
@@ -47,51 +53,38 @@ class SaveTool(TypedDict):
 def view_on_screen(state: State, context: Context) -> View:
     view = context.cache.shown(state)
     highlight = state.display.highlight and not state.is_concealed
-    return _cautioned(state, replace(view, options=replace(view.options, highlight=highlight)))
+    options = replace(view.options, highlight=highlight)
+    if (lit := options.spotlight) and not state.is_concealed:
+        captions = (*lit.captions, *_about_spotlight(state, context.cache, view))
+        options = replace(options, spotlight=replace(lit, captions=captions))
+    return cautioned(state, replace(view, options=options))
 
 
-def _cautioned(state: State, view: View) -> View:
-    cautions = [view.pair.reversals.note] if view.pair.reversals else []
-    for name, entry in state.entries.items():
-        if entry.error:
-            key = "warning.not_reread" if entry.reading else "warning.unread"
-            cautions.append(Message(key, name=graph_called(name)))
-    return replace(view, options=replace(view.options, cautions=tuple(cautions)))
+def _about_spotlight(state: State, cache: Cache, view: View) -> list[str]:
+    """Say what the open tool says of the bright part, since a figure comes without that tool."""
+    if state.chosen.cell:
+        return [Message("ui.lit", what=cell_in_words(state, view)), Message("figures.faded")]
+    found = spotlight.adjusted(state, cache, view.card) if state.chosen.tracing else None
+    if isinstance(found, Adjustment):
+        verdict = verdict_captions(view.pair, found, spotlight.shown_set(state, found))
+        return [*filter(None, [answer(state)]), *verdict]
+    wrong = spotlight.shown_effect(state, view.card)
+    return [wrong.reason(view.pair.nodes), Message("figures.faded")] if wrong else []
 
 
-def file_content(state: State, context: Context, suffix: str, *, every: bool) -> str | bytes:
-    """`every` gives a report a page for each estimate, and not only for the one on screen."""
+def file_content(
+    state: State, context: Context, suffix: str, *, every: bool, title: str | None = None
+) -> str | bytes:
+    """`every` gives a document all the graphs, and not only those on screen."""
     if suffix == EXTENSION:
         return encoder.encoded(state)
-    current = view_on_screen(state, context)
-    if suffix == ".json" and state.is_alone:
-        raise graph_error("error.nothing_to_save")
-    if suffix == ".html":  # a report is explored freely
+    current, dossier = view_on_screen(state, context), Dossier()
+    if suffix == ".html":  # a document is explored freely
         view = replace(current.options, spotlight=None, marked=frozenset(), concealed=False)
         current = replace(current, options=view)
-    offered, remarks = (
-        _report_pages(state, current)
-        if every and suffix == ".html" and not state.is_alone
-        else ([], [])
-    )
-    return export.content(suffix, current, state.shown_layout, offered, remarks)
-
-
-def _report_pages(state: State, current: View) -> tuple[list[View], list[str]]:
-    """A picture for each estimate, and a remark on each that has none."""
-    view = replace(current.options, window=None, whole=None, marked=frozenset())
-    pictures: list[View] = []
-    remarks: list[str] = []
-    for name in state.graphs:
-        try:
-            if name == state.compared.estimate:
-                pictures.append(current)
-            elif name != state.compared.reference:
-                pictures.append(_cautioned(state, View(card_against_reference(state, name), view)))
-        except GraphError as error:
-            why = at(Message("alert.left_out", name=graph_called(name)), error.args[0])
-            remarks.append(Message("warning.verbatim", text=why))
-    return pictures, remarks
+    if suffix in (".html", ".csv", ".json"):
+        dossier = dossier_of(state, context.cache, current, every=every and suffix == ".html")
+    return export.content(suffix, current, state.shown_layout, replace(dossier, title=title))
 
 
 def _file_name(state: State, *names: str | None) -> str:
@@ -115,13 +108,15 @@ def _telling(state: State, said: list[str]) -> State:
 
 
 @quiet_action
-def download(state: State, context: Context, suffix: str, every: bool = False) -> Download:
+def download(
+    state: State, context: Context, suffix: str, every: bool = False, title: str = ""
+) -> Download:
     check_option("format", suffix, EXTENSIONS)
     if state.is_concealed and suffix != EXTENSION:
         raise graph_error("error.quiz")
     name = _file_name(state, *state.compared.pair) + suffix
     with warnings.catch_warnings(record=True, action="always") as caught:  # no cell would show them
-        data = _as_bytes(file_content(state, context, suffix, every=every))
+        data = _as_bytes(file_content(state, context, suffix, every=every, title=title.strip()))
     state = _telling(state, _warned(caught))
     return Download(state.as_saved() if suffix == EXTENSION else state, name, data)
 

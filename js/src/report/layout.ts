@@ -1,4 +1,4 @@
-// A saved report: the panel's frame, with a state of its own in place of the kernel's.
+// A document's picture: the panel's frame, with a state of its own in place of the kernel's.
 import { button, checkbox, hint, line, menu } from "../common/controls";
 import { dialog } from "../common/dialog";
 import { differencesTable, type Ends, pairKey } from "../common/differences";
@@ -63,14 +63,8 @@ export function layout(context: Context): Child[] {
   const isMatrix = scene.view === "matrix";
   const cells =
     isMatrix && matrix(marked(scene, state), { ...state, ...chrome, tapName, tapCell: select });
-  const notices = [...report.notes, ...page.notes].map(
-    ({ text, warning }): Notice => ({ text, severity: warning ? "warning" : "note", fixes: [] }),
-  );
-  notices.unshift(
-    ...page.verdicts.map(
-      ([text, detail]): Notice => ({ text, detail, severity: "info", fixes: [] }),
-    ),
-  );
+  // The text around the picture has all that there is to say of the page that it opens on.
+  const notices = state.page === report.start ? [] : noticesOf(page);
   const narrowing = {
     ...state,
     extent: page.drawings.length < 2 ? null : state.whole ? ("part" as const) : ("whole" as const),
@@ -127,6 +121,15 @@ export function layout(context: Context): Child[] {
       compute: null,
       errors: [],
     }),
+  ];
+}
+
+function noticesOf({ verdicts, notes }: ReportPage): Notice[] {
+  return [
+    ...verdicts.map(([text, detail]): Notice => ({ text, detail, severity: "info", fixes: [] })),
+    ...notes.map(
+      ({ text, warning }): Notice => ({ text, severity: warning ? "warning" : "note", fixes: [] }),
+    ),
   ];
 }
 

@@ -12,7 +12,10 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
     const save = () => void download(kernel, { action: "download", suffix }, kind === "png");
     return button(say(kind), screen.drawing ? save : null);
   };
-  const saveAll = () => void download(kernel, { action: "download", suffix: ".html", every: true });
+  const saveDocument = (field: (name: string) => string) => {
+    const [title, every] = [field("title"), !field("pair")];
+    void download(kernel, { action: "download", suffix: ".html", every, title });
+  };
   const saveKnowledge = () => void download(kernel, { action: "download_knowledge" });
   const tables = data.tables.map(({ value: name, label }) =>
     button(label, () => void download(kernel, { action: "download_table", name })),
@@ -24,11 +27,23 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
       ...options.map(({ value, label }) => h("option", { key: value, value }, label)),
     );
   const formats = data.formats.map((value) => ({ value, label: value }));
+  const titled = { placeholder: say("document_title"), "aria-label": say("document_title") };
+  const pairBox = { type: "checkbox", name: "pair" };
   return [
     scrolling(
+      h("h3", {}, say("save_document")),
+      hint([say("save_document_hint"), data.fullReport].join(" ")),
+      form(
+        saveDocument,
+        { class: "cw-line cw-one-graph" },
+        h("input", { type: "text", name: "title", ...titled }),
+        h("button", { class: "cw-button cw-primary", disabled: !screen.drawing }, say("html")),
+        data.fullReport &&
+          h("label", { class: "cw-check" }, h("input", pairBox), say("only_on_screen")),
+      ),
       h("h3", {}, say("save_work")),
       hint(say("save_work_hint")),
-      line(button(say("cwpanel"), panelSaver(context), { class: "cw-button cw-primary" })),
+      line(button(say("cwpanel"), panelSaver(context))),
       data.autosave && hint(data.autosave),
       data.knowledge && h("h3", {}, say("save_knowledge")),
       data.knowledge && hint(data.knowledge),
@@ -38,18 +53,10 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
       h(
         "div",
         { class: "cw-downloads" },
-        ...["svg", "pdf", "png", "html", "csv", ...(screen.drawing?.isAlone ? [] : ["json"])].map(
-          file,
-        ),
+        ...["svg", "pdf", "png", "csv", ...(screen.drawing?.isAlone ? [] : ["json"])].map(file),
       ),
-      (data.fullReport || tables.length > 0) && h("h3", {}, say("save_all")),
-      data.fullReport && hint(data.fullReport),
-      h(
-        "div",
-        { class: "cw-downloads" },
-        data.fullReport && button(say("full_report"), screen.drawing ? saveAll : null),
-        ...tables,
-      ),
+      tables.length > 0 && h("h3", {}, say("save_all")),
+      h("div", { class: "cw-downloads" }, ...tables),
       data.graphs.length > 0 && h("h3", {}, say("save_graph")),
       data.graphs.length > 0 && hint(say("save_graph_hint")),
       data.graphs.length > 0 &&

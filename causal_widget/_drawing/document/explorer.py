@@ -1,57 +1,40 @@
-"""The HTML report: one file, with inline SVG and a script of our own, that needs no network."""
+"""The pictures that a document's script shows, with their picker, switch and dialog."""
 
 import base64
 import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
-from .._base.messages import Message, say, translate
-from .._base.progress import progress
-from .._layout.layout import Layout
-from .._scores.pair import threshold_in
-from . import dialog, summary, svg
-from .arrangement import PART_FRAME, lay_out, readable_part, readable_whole
-from .dialog import score_dialog
-from .scene import ViewScene
-from .scene_shapes import draw_graphs
-from .style import Style
-from .svg import escaped
-from .types import Drawing, Packed, Report, ReportPage
-from .view import MOST_PAIRS, View, is_large
+from ..._base.messages import Message, say, translate
+from ..._base.progress import progress
+from ..._layout.layout import Layout
+from ..._scores.pair import threshold_in
+from .. import dialog, summary, svg
+from ..arrangement import PART_FRAME, lay_out, readable_part, readable_whole
+from ..dialog import score_dialog
+from ..scene import ViewScene
+from ..scene_shapes import draw_graphs
+from ..style import Style
+from ..types import Drawing, Packed, Report, ReportPage, ScoreDialog
+from ..view import MOST_PAIRS, View, is_large
 
-STATIC = Path(__file__).parent.parent / "static"
-
-_MOST_ROWS = 2000
-
-_PAGE = """<!doctype html>
-<html lang="{lang}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{title}</title>
-<style>{css}</style>
-</head>
-<body class="cw-report">
-<main class="cw-panel"></main>
-{templates}
-<script id="cw-data" type="application/json">{data}</script>
-<script>{script}</script>
-</body>
-</html>
-"""
+# No table of a document lists more.
+MOST_ROWS = 2000
 
 
-def to_html(
-    current: View,
-    layout: Layout,
-    offered: Sequence[View],
-    remarks: Sequence[str] = (),
-) -> str:
-    """A report with a page for each offered picture, which opens on `current` as it is.
+class Explorer(NamedTuple):
+    data: Report
+    # The SVGs of each drawing, by its id. Those of the other pages are blank until unpacked.
+    templates: dict[str, str]
+    # The picture that it opens on, and its dialog of scores.
+    opening: ViewScene
+    sheet: ScoreDialog
+
+
+def explorer_of(current: View, layout: Layout, offered: Sequence[View]) -> Explorer:
+    """Make a page for each offered picture. It opens on `current` as it is.
 
     A filter or a focus is not drawn into the pages, so that the reader can undo it.
     """
@@ -59,9 +42,9 @@ def to_html(
     titles = [current.pair.titles.reference, *(p.pair.titles.estimate for p in offered)]
     names = [translate(threshold_in(title)[0], options.lang) for title in titles]
     short = dialog.labels(names)
-    # One layout of the whole, so that nodes stay put when the report's picker changes.
+    # One layout of the whole, so that nodes stay put when the picker changes.
     own, shared = _pages(current, layout, as_it_is=options.whole is not None)
-    contents, templates, figures = [], [], {}
+    contents, templates, figures = [], {}, {}
     for i, view in enumerate(progress(offered, "report")):
         pages = own if i == start else _pages(view, shared, as_it_is=False)[0]
         drawings = [dialog.drawing(page, short) for page in pages]
@@ -69,35 +52,22 @@ def to_html(
         for j, drawing in enumerate(drawings if options.view != "matrix" else []):
             svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Style(), highlight=True)))
             key = f"cw-page-{i}-{j}"
-            templates.append(f'<template id="{key}">{svgs if i == start else ""}</template>')
+            templates[key] = svgs if i == start else ""
             if i != start:
                 figures[key] = svgs
-            drawing["scene"]["canvases"] = []  # they are in the figures
+            drawing["scene"] = drawing["scene"] | {"canvases": []}  # they are in the figures
     data: Report = {
         "chrome": dialog.chrome(options.lang, truth=current.pair.truth),
         "reference": short[names[0]],
         "pages": [contents[start]],
         "packed": _packed(contents[:start] + contents[start + 1 :], figures),
-        "notes": summary.notes(remarks, options.lang),
         "start": start,
         "whole": bool(options.whole),
         "highlight": options.highlight,
         "only": options.only,
         "focus": options.focus,
     }
-    return _PAGE.format(
-        lang=options.lang,
-        title=escaped(contents[start]["sheet"]["heading"]),
-        css=(STATIC / "report.css").read_text("utf-8"),
-        script=(STATIC / "report.js").read_text("utf-8"),
-        templates="\n".join(templates),
-        # With no < in it, no name can end the script element.
-        data=_json(data).replace("<", "\\u003c"),
-    )
-
-
-def _json(data: object) -> str:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Explorer(data, templates, own[-1 if options.whole else 0], contents[start]["sheet"])
 
 
 def _packed(pages: list[ReportPage], figures: dict[str, str]) -> str:
@@ -106,7 +76,8 @@ def _packed(pages: list[ReportPage], figures: dict[str, str]) -> str:
         return ""
     parts = {name: [dict(page)[name] for page in pages] for name in pages[0]}
     packed: Packed = {"parts": parts, "figures": figures}
-    return base64.b64encode(zlib.compress(_json(packed).encode(), 9)).decode()
+    text = json.dumps(packed, ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
 def _pages(view: View, layout: Layout, *, as_it_is: bool) -> tuple[list[ViewScene], Layout]:
@@ -133,9 +104,9 @@ def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
     if card.is_quick():
         card.compute_costly()
     rows = summary.differing_rows(card.pair)
-    listed = summary.pair_rows(card.pair, rows[:_MOST_ROWS], lang)
+    listed = summary.pair_rows(card.pair, rows[:MOST_ROWS], lang)
     cautions = [Message("warning.verbatim", text=text) for text in view.cautions]
-    cut = say("scene.more_rows", lang, shown=_MOST_ROWS, total=len(rows))
+    cut = say("scene.more_rows", lang, shown=MOST_ROWS, total=len(rows))
     return {
         "label": label,
         "drawings": drawings,
@@ -149,5 +120,5 @@ def _content(view: View, label: str, drawings: list[Drawing]) -> ReportPage:
             if each.sentence
         ],
         "differences": listed,
-        "cut": cut if len(rows) > _MOST_ROWS else "",
+        "cut": cut if len(rows) > MOST_ROWS else "",
     }

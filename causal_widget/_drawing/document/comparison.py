@@ -1,0 +1,102 @@
+"""What a document says of the graphs themselves: their scores, differences and leaderboard."""
+
+import math
+from collections.abc import Sequence
+
+from ..._base.messages import say, translate
+from ..._scores.chapter import Chapter, Row, Table
+from ..._scores.diff import STATUSES
+from ..._scores.evidence import in_a_row
+from ..._scores.scorecard import Scorecard
+from .. import summary
+from ..types import ScoreDialog
+from ..view import View
+from .explorer import MOST_ROWS
+
+
+def comparison_answer(view: View, sheet: ScoreDialog) -> tuple[str, str]:
+    """Return the question that the picture answers, and the answer."""
+    card, pair, lang = view.card, view.pair, view.options.lang
+    names, total = pair.titles._asdict(), len(pair.diff.pairs)
+    if pair.is_alone:
+        counts = {"nodes": pair.size, "edges": len(pair.reference.edges)}
+        return say("document.ask_alone", lang), say("document.alone", lang, **names, **counts)
+    question = say("document.ask_truth" if pair.truth else "document.ask_neutral", lang, **names)
+    if not card.value("shd"):
+        return question, say("document.agree", lang, total=total)
+    parts = (
+        say(f"document.count_{status}", lang, count=int(card.value(status)), **names)
+        for status in STATUSES[1:]
+        if card.value(status)
+    )
+    counts = {"count": int(card.value("shd")), "total": total}
+    sentences = [
+        say("document.differ", lang, parts=say("document.comma", lang).join(parts), **counts)
+    ]
+    if card.class_score:
+        sentences.append(say("document.as_classes", lang, count=int(card.value(card.class_score))))
+    return question, in_a_row([*sentences, sheet["verdict"]], lang)
+
+
+def comparison_chapters(view: View, sheet: ScoreDialog, offered: Sequence[View]) -> list[Chapter]:
+    if view.pair.is_alone:
+        return []
+    lang = view.options.lang
+    chapters = [Chapter(say("document.scores", lang), tables=[_scores(view, sheet)])]
+    if (differences := _differences(view)).rows:
+        chapters.append(Chapter(say("document.differences", lang), tables=[differences]))
+    if len(offered) > 1:
+        heading = "document.leaderboard" if view.pair.truth else "document.distances"
+        chapters.append(Chapter(say(heading, lang), tables=[_leaderboard(offered, lang)]))
+    return chapters
+
+
+def _score_names(cards: Sequence[Scorecard]) -> list[str]:
+    shd, *rates = summary.headline_scores(cards[0].pair.truth)
+    return [shd, *sorted({card.class_score for card in cards if card.class_score}), *rates]
+
+
+def _scores(view: View, sheet: ScoreDialog) -> Table:
+    lang, names = view.options.lang, _score_names([view.card])
+    if view.pair.truth and sheet["scores"]["sid"]["value"] and sheet["scores"]["sid"]["defined"]:
+        names.append("sid")
+    rows = []
+    for entry in (sheet["scores"][name] for name in names):
+        meaning = say("document.meaning", lang, meaning=entry["meaning"], better=entry["better"])
+        cells = [entry["label"], entry["value"] or "–", meaning]
+        rows.append(Row(cells, in_a_row(entry["caveats"], lang)))
+    titles = [say(f"column.{name}", lang) for name in ("score", "value", "meaning")]
+    key = "document.scores_truth" if view.pair.truth else "document.scores_neutral"
+    return Table(say(key, lang, **view.pair.titles._asdict()), titles, rows, [1])
+
+
+def _differences(view: View) -> Table:
+    pair, lang = view.pair, view.options.lang
+    differing = summary.differing_rows(pair)
+    listed = summary.pair_rows(pair, differing[:MOST_ROWS], lang, with_arrows=True)
+    remarks = [" · ".join(r for r in row["remarks"] if r not in row["label"]) for row in listed]
+    titles = [say("ui.status", lang), *(translate(title, lang) for title in pair.titles)]
+    titles += [say("column.evidence", lang)] if any(remarks) else []
+    rows = [
+        Row(
+            [row["label"], *row["sides"], remark][: len(titles)],
+            stands_out=bool(pair.stands_out[row["row"]]),
+        )
+        for row, remark in zip(listed, remarks, strict=True)
+    ]
+    caption = say("document.differing", lang, count=len(differing))
+    return Table(caption, titles, rows, unlisted=len(differing) - len(rows))
+
+
+def _leaderboard(offered: Sequence[View], lang: str) -> Table:
+    cards = [view.card for view in offered]
+    names, rows = _score_names(cards), []
+    for card in sorted(cards, key=lambda card: card.value("shd")):
+        values = (card.value(name) for name in names)
+        figures = ["–" if math.isnan(value) else summary.figure(value, lang) for value in values]
+        notes = summary.notes(card.pair.warnings, lang)
+        remark = in_a_row((note["text"] for note in notes if note["warning"]), lang)
+        rows.append(Row([translate(card.pair.titles.estimate, lang), *figures], remark))
+    titles = [say("ui.fit_graph", lang), *(cards[0].label(name, lang) for name in names)]
+    caption = say("document.ranked", lang, reference=cards[0].pair.titles.reference)
+    return Table(caption, titles, rows, list(range(1, len(titles))))

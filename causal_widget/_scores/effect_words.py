@@ -1,0 +1,85 @@
+"""An estimated effect, as the answer to a question."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from .._base.messages import Message, say, translate
+from .adjustment import Adjustment
+from .fit_words import estimate_in_words
+from .fits import Estimate
+from .pair import AlignedPair
+
+_Ends = tuple[str | None, str | None]
+_MOST_ANSWERS = 3
+
+
+def in_brief(estimates: Sequence[Estimate], lang: str) -> str:
+    """Write the estimates without their intervals, and name the contrasts if there are several."""
+    figures: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in estimates:
+        figure = estimate_in_words(each, lang)[0].replace("（", " ").split()[0]
+        figures[each.contrast][figure] = None
+    if len(figures) == 1:
+        return " / ".join(figures.popitem()[1])
+    return ", ".join(f"{' / '.join(own)} ({contrast})" for contrast, own in figures.items())
+
+
+def effect_in_words(by_graph: Mapping[str, Sequence[Estimate]], ends: _Ends, lang: str) -> str:
+    """Say what the effect is, once for all the graphs that agree on it."""
+    agreeing: dict[str, list[str]] = defaultdict(list)
+    for name, estimates in by_graph.items():
+        agreeing[_finding(estimates, ends, lang)].append(translate(name, lang))
+    if len(agreeing) == 1 < len(by_graph):
+        key = "answer.in_both" if len(by_graph) == 2 else "answer.in_all"
+        return say(key, lang, finding=next(iter(agreeing)), count=len(by_graph))
+    sentences = [
+        say("answer.in_one", lang, name=say("document.and", lang).join(names), finding=finding)
+        for finding, names in agreeing.items()
+    ]
+    if len(sentences) > _MOST_ANSWERS:
+        sentences[_MOST_ANSWERS:] = [say("answer.others", lang)]
+    return " ".join(sentences)
+
+
+def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
+    first, words = estimates[0], {"exposure": ends[0], "outcome": ends[1]}
+    if all(math.isnan(each.estimate) for each in estimates):
+        key = "answer.unknown"
+    elif all(each.estimate == 0 and math.isnan(each.low) for each in estimates):
+        key = "answer.no_path"
+    elif len({(each.contrast, each.estimate) for each in estimates}) > 1:
+        is_by_category = len({each.contrast for each in estimates}) > 1
+        key = "answer.by_category" if is_by_category else "answer.several"
+        words["figure"] = in_brief(estimates, lang)
+    else:
+        key = (
+            "answer.raises"
+            if first.low > 0
+            else "answer.lowers"
+            if first.high < 0
+            else "answer.unclear"
+        )
+        if first.high < 0:
+            first = first._replace(estimate=-first.estimate, low=-first.high, high=-first.low)
+        cause = "answer.one_unit" if first.contrast in ("", "+1") else "answer.contrast"
+        words["cause"] = Message(cause, exposure=ends[0], contrast=first.contrast)
+        words["figure"] = estimate_in_words(first, lang)[0]
+    return translate(Message(key, **words), lang)
+
+
+def adjustment_in_words(pair: AlignedPair, found: Adjustment) -> Message:
+    """Give the verdict, and say which graph is its reference unless the names already do."""
+    if pair.is_alone:
+        return lone_verdict(found)
+    if [name.casefold() for name in pair.names] == list(pair.names._fields):
+        return found.headline
+    roles = Message("answer.roles", **pair.titles._asdict())
+    return Message("adjustment.then", first=found.headline, second=roles)
+
+
+def lone_verdict(found: Adjustment) -> Message:
+    """There is no other graph to hold its sets against."""
+    ends = {"exposure": found.names[found.exposure], "outcome": found.names[found.outcome]}
+    key = {"no_effect": "card.no_path", "no_set": "card.no_set", "unoriented": "card.unoriented"}
+    return Message(key.get(found.verdict, "card.sets"), **ends)
