@@ -37,7 +37,7 @@ from ._graph.model import MarkedGraph
 from ._graph.nodes import Nodes
 from ._graph.roles import NO_ROLES, Roles
 from ._graph.stability import Resampled
-from ._scores.evidence import Evidence
+from ._scores.evidence import Evidence, Mark, Words
 from ._scores.findings import SIGNIFICANCE, Findings, PairTest
 from ._scores.fits import Claim, Fit
 from ._scores.pair import AlignedPair, Sides
@@ -171,10 +171,23 @@ def load_comparison(
     names = Sides(*titles), Sides(*places)
     pair = AlignedPair(graphs, graphs, EXACT, *names, notes, Sides(*one_sided), truth)
     pair = pair.at(LEVELS[level].or_exact(graphs))
-    found = msgspec.convert(evidence, tuple[Evidence, ...])
+    found = tuple(map(reworded, msgspec.convert(evidence, tuple[Evidence, ...])))
     if findings:  # a test of groups was once the only evidence, and had a layout of its own
         found = (_load_findings(*findings).evidence(pair),)
     return Comparison(Scorecard(replace(pair, evidence=found)))
+
+
+def reworded(evidence: Evidence) -> Evidence:
+    """Checks were stored with remarks such as "PC: contradicted", which did not say of what."""
+
+    def mark(own: Mark) -> Mark:
+        name, _, verdict = own.remark.en.rpartition(": ") if own.remark else ("", "", "")
+        if verdict not in ("contradicted", "unsupported"):
+            return own
+        return replace(own, remark=Words.of(Message(f"check.remark_{verdict}", name=name)))
+
+    pairs = (replace(each, marks=tuple(map(mark, each.marks))) for each in evidence.pairs)
+    return replace(evidence, pairs=tuple(pairs))
 
 
 def _effect(effect: Effect) -> _Reduced:

@@ -21,9 +21,11 @@ def p_text(p_value: float) -> str:
     return "< 0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
-def interval_text(value: float, low: float, high: float, lang: str) -> str:
+def interval_text(
+    value: float, low: float, high: float, lang: str, *, is_narrow: bool = False
+) -> str:
+    """In a narrow column, the interval goes under the value."""
     if math.isnan(low):
         return readable(value)
-    return say(
-        "check.interval", lang, value=readable(value), low=readable(low), high=readable(high)
-    )
+    key = "document.stacked" if is_narrow else "check.interval"
+    return say(key, lang, value=readable(value), low=readable(low), high=readable(high))

@@ -27,6 +27,8 @@ class Table:
     figures: list[int] = field(default_factory=list)
     # How many further rows there are, which were too many to list.
     unlisted: int = 0
+    # How many rows stand above the fold.
+    shown: int = 10
 
 
 @dataclass(frozen=True)
@@ -55,4 +57,6 @@ class Chapter:
     tables: list[Table] = field(default_factory=list)
     # What each term means. A document explains it only where it first comes.
     terms: dict[str, str] = field(default_factory=dict)
+    # The terms that its tables explain.
+    explained: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -68,14 +68,17 @@ def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
     return translate(Message(key, **words), lang)
 
 
-def adjustment_in_words(pair: AlignedPair, found: Adjustment) -> Message:
-    """Give the verdict, and say which graph is its reference unless the names already do."""
+def adjustment_in_words(pair: AlignedPair, found: Adjustment) -> list[Message]:
+    """Give the verdict and its reason. Say which graph is which, unless the names already do."""
     if pair.is_alone:
-        return lone_verdict(found)
-    if [name.casefold() for name in pair.names] == list(pair.names._fields):
-        return found.headline
-    roles = Message("answer.roles", **pair.titles._asdict())
-    return Message("adjustment.then", first=found.headline, second=roles)
+        return [lone_verdict(found)]
+    words = [
+        found.headline,
+        *([] if found.telling_set is None else [found.lines[found.telling_set]]),
+    ]
+    if [name.casefold() for name in pair.names] != list(pair.names._fields):
+        words.append(Message("answer.roles", **pair.titles._asdict()))
+    return words
 
 
 def lone_verdict(found: Adjustment) -> Message:

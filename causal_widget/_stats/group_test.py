@@ -168,14 +168,11 @@ def _recorded(
     sizes = ", ".join(
         f"{name} ({size:,})" for name, size in zip(pool.names, pool.sizes, strict=True)
     )
-    first = [
-        Message("methods.group_sizes", sizes=sizes),
-        Message("methods.centred" if len(pool.tables) > 1 else "methods.not_centred"),
-    ]
-    found = provenance_of(
-        pool.table, pool.options, columns, [*first, *steps, Message("methods.group_test")]
-    )
-    return replace(result, provenance=found._replace(file=", ".join(pool.files)))
+    steps = [Message("methods.group_test"), *steps]
+    found = provenance_of(pool.table, pool.options, columns, steps)
+    centring = Message("methods.centred" if len(pool.tables) > 1 else "methods.not_centred")
+    reading = Message("methods.group_sizes", sizes=sizes), *found.reading, centring
+    return replace(result, provenance=found._replace(file=", ".join(pool.files), reading=reading))
 
 
 def _tested(

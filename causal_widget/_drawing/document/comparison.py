@@ -3,13 +3,18 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..._base.abbreviation import first_few
 from ..._base.messages import say, translate
+from ..._base.types import Ints
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.diff import STATUSES
 from ..._scores.evidence import in_a_row
+from ..._scores.pair import AlignedPair
 from ..._scores.scorecard import Scorecard
 from .. import summary
-from ..types import ScoreDialog
+from ..types import ScoreDialog, ScoreEntry
 from ..view import View
 from .explorer import MOST_ROWS
 
@@ -38,16 +43,38 @@ def comparison_answer(view: View, sheet: ScoreDialog) -> tuple[str, str]:
     return question, in_a_row([*sentences, sheet["verdict"]], lang)
 
 
+def nearest_answer(offered: Sequence[View], lang: str) -> tuple[str, str]:
+    """Say which of several estimates comes nearest to the reference."""
+    cards, reference = [view.card for view in offered], offered[0].pair.titles.reference
+    sentences = []
+    for name in _score_names(cards):
+        values = [card.value(name) for card in cards]
+        if name.startswith("shd") and not all(map(math.isnan, values)):
+            least = np.nanmin(values)
+            best = [card for card, value in zip(cards, values, strict=True) if value == least]
+            names = first_few([translate(card.pair.titles.estimate, lang) for card in best], 4)
+            words = {"score": best[0].label(name, lang), "names": ", ".join(names)}
+            sentences.append(say("document.nearest", lang, value=int(least), **words))
+    question = say("document.ask_nearest", lang, reference=reference)
+    return question, in_a_row(sentences, lang)
+
+
 def comparison_chapters(view: View, sheet: ScoreDialog, offered: Sequence[View]) -> list[Chapter]:
     if view.pair.is_alone:
         return []
     lang = view.options.lang
-    chapters = [Chapter(say("document.scores", lang), tables=[_scores(view, sheet)])]
+    scores = _scores(view, sheet)
+    labels = [row.cells[0] for row in scores.rows]
+    chapters = [Chapter(say("document.scores", lang), tables=[scores], explained=labels)]
     if (differences := _differences(view)).rows:
         chapters.append(Chapter(say("document.differences", lang), tables=[differences]))
     if len(offered) > 1:
         heading = "document.leaderboard" if view.pair.truth else "document.distances"
-        chapters.append(Chapter(say(heading, lang), tables=[_leaderboard(offered, lang)]))
+        entries = (sheet["scores"][name] for name in _score_names([own.card for own in offered]))
+        terms = {entry["label"]: _meaning(entry, lang) for entry in entries}
+        chapters.append(
+            Chapter(say(heading, lang), tables=[_leaderboard(offered, lang)], terms=terms)
+        )
     return chapters
 
 
@@ -56,14 +83,17 @@ def _score_names(cards: Sequence[Scorecard]) -> list[str]:
     return [shd, *sorted({card.class_score for card in cards if card.class_score}), *rates]
 
 
+def _meaning(entry: ScoreEntry, lang: str) -> str:
+    return say("document.meaning", lang, meaning=entry["meaning"], better=entry["better"])
+
+
 def _scores(view: View, sheet: ScoreDialog) -> Table:
     lang, names = view.options.lang, _score_names([view.card])
     if view.pair.truth and sheet["scores"]["sid"]["value"] and sheet["scores"]["sid"]["defined"]:
         names.append("sid")
     rows = []
     for entry in (sheet["scores"][name] for name in names):
-        meaning = say("document.meaning", lang, meaning=entry["meaning"], better=entry["better"])
-        cells = [entry["label"], entry["value"] or "–", meaning]
+        cells = [entry["label"], entry["value"] or "–", _meaning(entry, lang)]
         rows.append(Row(cells, in_a_row(entry["caveats"], lang)))
     titles = [say(f"column.{name}", lang) for name in ("score", "value", "meaning")]
     key = "document.scores_truth" if view.pair.truth else "document.scores_neutral"
@@ -72,7 +102,7 @@ def _scores(view: View, sheet: ScoreDialog) -> Table:
 
 def _differences(view: View) -> Table:
     pair, lang = view.pair, view.options.lang
-    differing = summary.differing_rows(pair)
+    differing = _strongest_first(pair)
     listed = summary.pair_rows(pair, differing[:MOST_ROWS], lang, with_arrows=True)
     remarks = [" · ".join(r for r in row["remarks"] if r not in row["label"]) for row in listed]
     titles = [say("ui.status", lang), *(translate(title, lang) for title in pair.titles)]
@@ -86,6 +116,18 @@ def _differences(view: View) -> Table:
     ]
     caption = say("document.differing", lang, count=len(differing))
     return Table(caption, titles, rows, unlisted=len(differing) - len(rows))
+
+
+def _strongest_first(pair: AlignedPair) -> Ints:
+    """Order the differences by how much the evidence makes of each, and then by their weights."""
+    rows = summary.differing_rows(pair)
+    ends = zip(*(end[rows].tolist() for end in pair.diff.ends), strict=True)
+    marks = [pair.marks_on(pair.nodes[a], pair.nodes[b]) for a, b in ends]
+    is_banded = np.array([any(mark.is_banded for mark in own) for own in marks], dtype=bool)
+    is_marked = np.array(list(map(bool, marks)), dtype=bool)
+    return rows[
+        np.lexsort((-pair.weight_gaps[rows], ~is_marked, ~is_banded, ~pair.stands_out[rows]))
+    ]
 
 
 def _leaderboard(offered: Sequence[View], lang: str) -> Table:

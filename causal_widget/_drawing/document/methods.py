@@ -16,7 +16,8 @@ def methods_of(views: Sequence[View], evidence: Sequence[Evidence], lang: str) -
     sentences = [
         *_origins(views, lang),
         *_comparison(views, lang),
-        *(each.method.said_in(lang) for each in evidence if each.method),
+        # The last thing that was found out is the first of the answers.
+        *(each.method.said_in(lang) for each in reversed(evidence) if each.method),
         *_versions(evidence, lang),
     ]
     return in_a_row(dict.fromkeys(sentences), lang)

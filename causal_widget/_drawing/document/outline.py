@@ -9,7 +9,7 @@ from ..._base.provenance import method_notes
 from ..._scores.chapter import Chapter, Place, Row, Table
 from ..._scores.evidence import Evidence, EvidenceSection, in_a_row
 from ..view import View
-from .comparison import comparison_answer, comparison_chapters
+from .comparison import comparison_answer, comparison_chapters, nearest_answer
 from .dossier import Dossier
 from .explorer import Explorer
 from .methods import methods_of
@@ -21,6 +21,8 @@ _MOST_WARNINGS = 3
 @dataclass(frozen=True)
 class Outline:
     title: str
+    # Which data it is about, if any.
+    byline: str
     # Each question with its answer.
     answers: list[tuple[str, str]]
     warnings: list[str]
@@ -39,6 +41,14 @@ def outline_of(dossier: Dossier, explorer: Explorer | None, lang: str) -> Outlin
     own = [chapter for each in evidence for chapter in _chapters(each, lang)]
     chapters = _placed(own, "findings")
     if explorer and view:
+        if view.pair.truth and len(dossier.offered) > 1:
+            title = title or say(
+                "document.title_several",
+                lang,
+                count=len(dossier.offered),
+                reference=view.pair.names.reference,
+            )
+            answers.append(nearest_answer(dossier.offered, lang))
         title = title or explorer.sheet["heading"]
         if not (view.pair.is_alone and answers):
             answers.append(comparison_answer(view, explorer.sheet))
@@ -51,7 +61,8 @@ def outline_of(dossier: Dossier, explorer: Explorer | None, lang: str) -> Outlin
         warnings[_MOST_WARNINGS:] = [say("document.more_warnings", lang, count=len(further))]
     if further or notes:
         chapters.append(Chapter(say("document.notes", lang), notes=[*further, *notes]))
-    return Outline(dossier.title or title, answers, warnings, _explained_once(chapters))
+    byline = in_a_row((text for each in _placed(own, "data") for text in each.paragraphs), lang)
+    return Outline(dossier.title or title, byline, answers, warnings, _explained_once(chapters))
 
 
 def _foremost(whole: Sequence[Evidence], of_pair: Sequence[Evidence]) -> list[Evidence]:
@@ -97,8 +108,8 @@ def _is_a_method(note: str) -> bool:
     return isinstance(note, Message) and bool(method_notes([note.values.get("what", "")]))
 
 
-def _explained_once(chapters: Iterable[Chapter]) -> list[Chapter]:
-    known, result = set[str](), []
+def _explained_once(chapters: Sequence[Chapter]) -> list[Chapter]:
+    known, result = {term for chapter in chapters for term in chapter.explained}, []
     for chapter in chapters:
         terms = {term: meaning for term, meaning in chapter.terms.items() if term not in known}
         known |= terms.keys()

@@ -11,6 +11,7 @@ from ..._base.types import inner
 from ..._graph.model import MarkedGraph
 from ..._scores.evidence import Evidence
 from ..._scores.pair import AlignedPair
+from ..._stored import reworded
 from ..entries import is_same, unused_name
 from ..notices import notice
 from ..result import Opening, Result, ShownSides, results_in
@@ -94,4 +95,5 @@ class ShownComparison(Result):
         for each in saved.evidence:
             require(all(len(on.cells) in (0, len(each.columns)) for on in each.pairs), "cells")
             require(each.section is None or each.section.keys() >= {*LANGUAGES}, "section")
-        return cls(list(map(reader.graph, saved.graphs)), saved.level, saved.evidence, saved.names)
+        evidence = list(map(reworded, saved.evidence))
+        return cls(list(map(reader.graph, saved.graphs)), saved.level, evidence, saved.names)

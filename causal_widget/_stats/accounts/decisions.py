@@ -21,6 +21,8 @@ class Decision(NamedTuple):
 
 
 _ByGraph = Mapping[str, Sequence[Decision]]
+# A reviewer wants the reasons on paper, where a fold does not open.
+_SHOWN = 40
 
 
 def settled_account(by_graph: _ByGraph) -> Evidence:
@@ -62,5 +64,5 @@ def _chapters(by_graph: _ByGraph, lang: str) -> list[Chapter]:
             before, after = (edge_text(source, mask, target, lang) for mask in (was, now))
             after = say("document.kept", lang) if was == now else after
             rows.append(Row([f"{source}, {target}", before, after, reason or "–"]))
-        tables.append(Table(say("document.decided", lang, name=name), titles, rows))
+        tables.append(Table(say("document.decided", lang, name=name), titles, rows, shown=_SHOWN))
     return [Chapter(say("document.decisions", lang), "decisions", tables=tables)]

@@ -53,7 +53,7 @@ def adjustment_account(pair: AlignedPair, found: Adjustment) -> Evidence:
         for side, own in found.sets._asdict().items()
     }
     key = "document.ask_adjustment_alone" if pair.is_alone else "document.ask_adjustment"
-    sentence = Words.of(adjustment_in_words(pair, found))
+    sentence = Words.joined(adjustment_in_words(pair, found))
     evidence = Evidence(
         "effect",
         sentence=sentence,
@@ -158,11 +158,11 @@ def _adjustment(pair: AlignedPair, found: Adjustment, lang: str) -> Chapter:
     paragraphs = []
     if not pair.is_alone:
         titles.append(say("column.valid", lang, name=pair.titles.reference))
-        rows = [
-            Row([*row.cells, translate(line, lang)], stands_out=not is_valid)
-            for row, line, is_valid in zip(rows, found.lines, found.valid, strict=False)
+        lines = [
+            Row([*row.cells, translate(line, lang)])
+            for row, line in zip(rows, found.lines, strict=False)
         ]
-        rows.sort(key=lambda row: not row.stands_out)
+        rows = [lines[i] for i in sorted(range(len(lines)), key=found.valid.__getitem__)]
         remarks = [note for note in found.remarks if note.key != "adjustment.no_truth"]
         paragraphs = [in_a_row((for_reader(note, lang) for note in remarks), lang)]
     caption = say("document.sets", lang, name=pair.titles.estimate)

@@ -11,7 +11,7 @@ from ..._base.numerals import readable
 from ..._base.provenance import Provenance
 from ..._graph.levels import Level
 from ..._graph.model import MarkedGraph
-from ..._scores.cell_words import arrows, edge_text, interval_text, p_text
+from ..._scores.cell_words import arrows, interval_text, p_text
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.evidence import Evidence, Words, in_each_language
 from ..._scores.findings import Findings
@@ -42,7 +42,7 @@ def groups_account(
     return Evidence(
         "test",
         sentence=Words.joined([findings.verdict, *_where(findings)]),
-        method=Words.joined([*provenance.reading, *provenance.steps, findings.assumptions]),
+        method=Words.joined([*provenance.reading, findings.assumptions, *provenance.steps]),
         question=Words.of(Message("document.ask_groups")),
         title=Words.of(Message("document.title_groups", count=len(findings.among or graphs))),
         warnings=data_warnings(provenance),
@@ -68,7 +68,10 @@ def _edges(graphs: Mapping[str, MarkedGraph], findings: Findings, lang: str) -> 
     sources, targets, masks, _ = stable_pairs(list(graphs.values()))
     ends = list(zip(sources, targets, strict=True))
     cells = {
-        name: list(map(_edge_cell, own, weights_by_pair(graph, graph.edges, ends)))
+        name: [
+            _edge_cell(mask, weight, lang)
+            for mask, weight in zip(own, weights_by_pair(graph, graph.edges, ends), strict=True)
+        ]
         for (name, graph), own in zip(graphs.items(), masks, strict=True)
     }
     order = sorted(range(len(ends)), key=lambda i: _least_p(findings, *ends[i]))
@@ -85,21 +88,26 @@ def _edges(graphs: Mapping[str, MarkedGraph], findings: Findings, lang: str) -> 
         yield Table(say("document.group_edges", lang), titles, rows, figures)
 
 
-def _edge_cell(mask: str, weight: float) -> str:
+def _edge_cell(mask: str, weight: float, lang: str) -> str:
     if not mask:
-        return "–"
-    return arrows(mask) if math.isnan(weight) else f"{arrows(mask)} {readable(weight)}"
+        return say("ui.nothing", lang)
+    return arrows(mask) if math.isnan(weight) else f"{arrows(mask)} ({readable(weight)})"
 
 
 def _slopes(coefficients: Sequence[Coefficient], findings: Findings, lang: str) -> Iterator[Table]:
+    groups = list(dict.fromkeys(str(each.group) for each in coefficients))
     by_edge: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for source, target, group, weight, low, high in coefficients:
-        by_edge[source, target][str(group)] = interval_text(weight, low, high, lang)
-    groups = list(dict.fromkeys(str(each.group) for each in coefficients))
+        by_edge[source, target][str(group)] = interval_text(
+            weight, low, high, lang, is_narrow=len(groups) > 2
+        )
     for names in in_batches(groups, _ABREAST):
         rows = [
             Row(
-                [edge_text(a, "-->", b, lang), *map(by_edge[a, b].__getitem__, names)],
+                [
+                    say("document.slope_of", lang, source=a, target=b),
+                    *map(by_edge[a, b].__getitem__, names),
+                ],
                 stands_out=findings.on(a, b).beyond_noise,
             )
             for a, b in sorted(by_edge, key=lambda ends: _least_p(findings, *ends))

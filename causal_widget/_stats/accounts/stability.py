@@ -15,6 +15,8 @@ from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.evidence import Evidence, Mark, Side, Words, in_each_language
 from .data import data_chapter, data_warnings
 
+_MOST_NAMED = 5
+
 
 class StablePair(NamedTuple):
     """These are the columns of `Stability.edges`."""
@@ -43,10 +45,15 @@ def stability_account(
     pairs: Sequence[StablePair], provenance: Provenance | None, name: str = ""
 ) -> Evidence:
     """How the resamples were drawn is among the graph's notes, so that it follows the graph."""
-    joined = sum(pair.adjacency >= STABLE for pair in pairs)
+    pairs = sorted(pairs, key=lambda pair: (-pair.adjacency, -pair.share))
+    joined = [pair for pair in pairs if pair.adjacency >= STABLE]
     alike = sum(pair.share >= STABLE for pair in pairs)
-    counts = {"total": len(pairs), "pairs": joined, "edges": alike}
+    counts = {"total": len(pairs), "pairs": len(joined), "edges": alike}
     sentence = Message("document.stable", least=percent(STABLE), **counts)
+    if joined:
+        named = ", ".join(f"{pair.source} – {pair.target}" for pair in joined[:_MOST_NAMED])
+        surest = Message("document.surest", pairs=named)
+        sentence = Message("adjustment.then", first=sentence, second=surest)
 
     def chapters(lang: str) -> list[Chapter]:
         data = [data_chapter(provenance, lang)] if provenance else []
@@ -68,7 +75,7 @@ def _shares(pairs: Sequence[StablePair], name: str, lang: str) -> Chapter:
     has_weights = any(not math.isnan(pair.weight) for pair in pairs)
     columns = ["edge", "joined", "this_edge", *(["median_weight"] if has_weights else [])]
     rows = []
-    for pair in sorted(pairs, key=lambda pair: (-pair.adjacency, -pair.share)):
+    for pair in pairs:
         edge = edge_text(pair.source, pair.mark, pair.target, lang)
         weight = interval_text(pair.weight, pair.low, pair.high, lang)
         rows.append(
@@ -76,7 +83,7 @@ def _shares(pairs: Sequence[StablePair], name: str, lang: str) -> Chapter:
         )
     titles = [say(f"column.{column}", lang) for column in columns]
     table = Table(say("document.shares", lang), titles, rows, list(range(1, len(titles))))
-    heading = say("document.stability", lang)
+    heading = say("document.resamples", lang)
     return Chapter(
         f"{heading}: {name}" if name else heading,
         tables=[table] if rows else [],

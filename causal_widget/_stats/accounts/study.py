@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from ..._base.messages import Message, for_reader, is_warning, listing, quote, say
+from ..._base.messages import Message, for_reader, is_warning, listing, say
 from ..._base.numerals import readable
 from ..._base.types import Floats, Ints
 from ..._scores.cell_words import interval_text, p_text
@@ -125,7 +125,7 @@ def study_account(
         "study",
         sentence=Words.of(lambda lang: _answer(runs, lang)),
         method=Words.joined(method),
-        question=Words.of(Message(question, by=quote(runs.by))),
+        question=Words.of(Message(question, by=runs.by)),
         title=Words.of(Message("document.title_study", count=count)),
         warnings=tuple(map(Words.of, [*warnings, *filter(is_warning, notes)])),
         chapters=in_each_language(lambda lang: [_chapter(runs, notes, lang)]),
@@ -198,7 +198,12 @@ def _means(runs: GroupedRuns, names: Sequence[str], scores: Sequence[str], lang:
         cells = [_mean_cell(runs.values(score, group), count) for score in scores]
         rows.append(Row([names[group], f"{count:,}", *cells]))
     titles = [runs.by or "", say("column.runs", lang), *(say(f"label.{s}", lang) for s in scores)]
-    return Table(say("document.means", lang), titles, rows, list(range(1, len(titles))))
+    is_partial = any(cell.endswith("]") for row in rows for cell in row.cells[2:])
+    first = "document.means" if scores[0] == next(iter(runs.scores)) else "document.more_means"
+    caption = in_a_row(
+        [say(first, lang), say("document.partial", lang) if is_partial else ""], lang
+    )
+    return Table(caption, titles, rows, list(range(1, len(titles))))
 
 
 def _mean_cell(values: Floats, runs: int) -> str:
