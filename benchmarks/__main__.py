@@ -18,6 +18,7 @@ BACKEND = (
     "many_groups",
     "simulation",
     "growth",
+    "documents",
 )
 GROUPS = (*BACKEND, "panel", "steps")
 

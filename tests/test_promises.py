@@ -23,6 +23,7 @@ SHARED = "nodes=None, convention=None, mutual=None"
 STYLE = "lang='en', positions=None, weights=False, colors=None, font_size=None"
 FIGURE = f"view='side_by_side', highlight=True, {STYLE}"
 TABLE = "categories=None, missing=None, clusters=None"
+DOCUMENT = "title=None, lang='en'"
 SIGNATURES = {
     "as_graph": f"(source, *, {SHARED}, threshold=0.0, format=None, "
     "encoding=None, weight=None, sheet=None, latent=None)",
@@ -66,7 +67,7 @@ SIGNATURES = {
     "positions=None, data=None, knowledge=None)",
     "ComparePanel.remove": "(self, name)",
     "ComparePanel.add": "(self, name, graph)",
-    "ComparePanel.save": "(self, path)",
+    "ComparePanel.save": "(self, path, *, title=None)",
     "ComparePanel.close": "(self)",
     "Graph.rename": "(self, mapping)",
     "Graph.subgraph": "(self, nodes)",
@@ -79,7 +80,12 @@ SIGNATURES = {
     "Comparison.scores": "(self, names=None)",
     "Comparison.explain": "(self, name, *, lang='en')",
     "Comparison.to_svg": f"(self, *, {FIGURE})",
-    "Comparison.save": f"(self, path, *, {FIGURE})",
+    "Comparison.save": f"(self, path, *, {FIGURE}, title=None)",
+    "DataCheck.save": f"(self, path, *, exposure=None, outcome=None, {DOCUMENT})",
+    "Study.save": f"(self, path, *, by=None, {DOCUMENT})",
+    "Effect.save": f"(self, path, *, {DOCUMENT})",
+    "GroupTest.save": f"(self, path, *, {DOCUMENT})",
+    "Stability.save": f"(self, path, *, {DOCUMENT})",
     "Comparison.plot": f"(self, *, ax=None, {FIGURE})",
     "Comparison.confusion": "(self, of='edges')",
     "Comparison.breakdown": "(self, by='node')",
@@ -113,14 +119,16 @@ def test_the_public_names_are_these():
         "breakdown confusion edges effect estimate explain f1 notes plot precision recall "
         "reference repairs save scores shd to_svg"
     )
-    assert public(dir(cw.Effect)) == "estimate_sets explain notes reference_sets valid"
-    assert public(dir(cw.DataCheck)) == "chance_p claims columns effect notes plot repairs table"
-    assert public(dir(cw.Study)) == "comparison notes paired plot ranks summary table to_latex"
+    assert public(dir(cw.Effect)) == "estimate_sets explain notes reference_sets save valid"
+    assert (
+        public(dir(cw.DataCheck)) == "chance_p claims columns effect notes plot repairs save table"
+    )
+    assert public(dir(cw.Study)) == "comparison notes paired plot ranks save summary table to_latex"
     assert (
         public(dir(cw.GroupTest))
-        == "coefficients comparison edges graphs notes p_value weight_p_value"
+        == "coefficients comparison edges graphs notes p_value save weight_p_value"
     )
-    assert public(dir(cw.Stability)) == "edges graph graphs notes"
+    assert public(dir(cw.Stability)) == "edges graph graphs notes save"
     assert public(dir(cw.Knowledge)) == (
         "forbidden notes read required save tiers to_causal_learn to_lingam to_pgmpy violations"
     )

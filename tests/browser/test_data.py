@@ -70,6 +70,6 @@ def test_a_reports_band_is_drawn_in_the_panels_colour(browser, make, tmp_path, g
     with browser.new_context() as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
-        band = page.locator('.edge[data-status="contradicted"] path:not(.reach)')
+        band = page.locator('.cw-panel .edge[data-status="contradicted"] path:not(.reach)')
         assert band.evaluate("(path) => getComputedStyle(path).stroke") == "rgb(247, 182, 178)"
-        assert page.get_by_role("tabpanel").count() == len(graphs) - 1
+        assert page.get_by_role("tab").count() == len(graphs) - 1

@@ -61,7 +61,7 @@ def test_downloads_hold_what_is_on_screen(show):
     x, _ = panel.positions()["x3"]
     panel.open_tool("Save")
     files = {}
-    for name in ("SVG figure", "PNG image", "HTML report", "CSV edge table"):
+    for name in ("SVG figure", "PNG image", "Save document", "CSV edge table"):
         file, content = panel.download(panel.button(name))
         files[file.removeprefix("reference_vs_estimate.")] = content
     labels = ElementTree.fromstring(files["svg"]).findall(".//{*}text")
@@ -91,7 +91,7 @@ def test_a_report_works_from_disk_with_no_network(browser, tmp_path):
         assert set(page.locator(".node text").all_text_contents()) == set(HOSTILE)
 
         def colours():
-            paths = page.locator(".edge path:not(.reach)")
+            paths = page.locator(".cw-panel .edge path:not(.reach)")
             return set(paths.evaluate_all("(all) => all.map((p) => getComputedStyle(p).stroke)"))
 
         assert colours() == {"rgb(119, 119, 119)", "rgb(0, 114, 178)"}
@@ -116,6 +116,7 @@ def test_a_report_works_from_disk_with_no_network(browser, tmp_path):
         assert boxes() == seen[0]
 
         page.get_by_role("combobox").select_option("<!--")
+        page.get_by_role("tab", name="Differences").click()
         assert page.locator(".cw-tool tbody tr").count() == 3
         page.get_by_role("button", name="Score").click()
         assert page.locator("dialog h2").inner_text() == f"<!-- against {a}"
@@ -133,14 +134,15 @@ def test_a_reports_filter_and_focus_can_be_undone_and_its_table_follows_them(
     with browser.new_context(offline=True, viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
-        bright = page.locator(".edge:not(.left-out, .dim)")
+        page.get_by_role("tab", name="Differences").click()
+        bright = page.locator(".cw-panel .edge:not(.left-out, .dim)")
 
         def counts():
             pairs = set(bright.evaluate_all("(all) => all.map((edge) => edge.dataset.row)"))
             return len(pairs), page.locator(".cw-tool tbody tr").count()
 
         assert counts() == (2, 2)
-        assert '"other" is left out' in page.locator(".cw-warning").inner_text()
+        assert '"other" is left out' in page.locator("header .warning").inner_text()
         page.get_by_role("combobox").select_option("NOTEARS")
         page.get_by_role("button", name="Show all").click()
         expected = cw.compare(panel.graphs["truth"], panel.graphs["NOTEARS"])
@@ -148,7 +150,7 @@ def test_a_reports_filter_and_focus_can_be_undone_and_its_table_follows_them(
         page.get_by_role("button", name="Score").click()
         page.get_by_role("button", name="FN 15").click()
         assert counts() == (15, 15)
-        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        assert page.locator(".cw-panel").evaluate("(own) => own.offsetHeight <= innerHeight")
 
 
 @pytest.mark.parametrize("view", ["side_by_side", "matrix"])
@@ -157,7 +159,8 @@ def test_a_row_of_a_large_report_leads_to_both_its_ends(browser, make, tmp_path,
     with browser.new_context(offline=True, viewport={"width": 1366, "height": 768}) as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())
-        assert page.locator(".node").count() < 60
+        assert page.locator(".cw-panel .node").count() < 60
+        page.get_by_role("tab", name="Differences").click()
         row = page.locator(".cw-tool tbody tr").last
         row.click()
         a, _, b = row.locator("td").nth(1).inner_text().split()

@@ -134,3 +134,28 @@ def test_a_report_of_a_hundred_estimates_costs_little_more_than_their_edges(make
     rng = np.random.default_rng(0)
     make({f"run {i}": random_dag(rng, 10, 0.3) for i in range(101)}).save(tmp_path / "all.html")
     assert (tmp_path / "all.html").stat().st_size < 500_000
+
+
+def figure_of(panel, folder):
+    panel.save(folder / "a.svg")
+    svg = (folder / "a.svg").read_text("utf-8")
+    return svg, " ".join(filter(None, texts(svg)))
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_figure_of_a_traced_effect_says_so_and_has_no_key_to_what_it_lacks(make, tmp_path, count):
+    graphs = ["z -> x -> y; w", "z -> x -> y -> w"][:count]
+    panel = make(*graphs, data=cw.simulate("z -> x -> y; z -> w", 400, seed=0))
+    assert "Band with !" in figure_of(panel, tmp_path)[1]
+    panel._act("trace", exposure="x", outcome="y")
+    svg, words = figure_of(panel, tmp_path)
+    assert "to find the effect of x on y. The rest is faded." in words
+    assert "one more unit of x" in words
+    assert ("Band with !" in words, 'data-status="contradicted"' in svg) == (False, False)
+
+
+def test_a_key_has_only_the_lines_that_are_drawn():
+    words = " ".join(texts(cw.compare("a -> b; c", "a -> b -> c").to_svg(view="overlay")))
+    assert "same 1 added 1 SHD" in words
+    assert "faint" not in words
+    assert "faint" in cw.compare("a -> b", "b -> a").to_svg(view="overlay")

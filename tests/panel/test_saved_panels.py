@@ -71,7 +71,7 @@ def test_a_saved_panel_is_strict_json_with_a_version(make, file):
     panel.estimate, panel.threshold = np.str_("A"), np.float64(0.5)
     panel.save(file)
     saved = json.loads(file.read_text("utf-8"), parse_constant=pytest.fail)
-    assert (saved["format"], saved["format_version"]) == ("causal_widget.panel", 3)
+    assert (saved["format"], saved["format_version"]) == ("causal_widget.panel", 4)
     assert lasting_screen(make(str(file))) == lasting_screen(panel)
     assert make(file, level="skeleton", estimate="B").comparison.estimate.edges["mark"][0] == "---"
 
@@ -176,7 +176,7 @@ def changed(**changes):
 BAD = {
     "empty": (lambda: b"", "not a saved panel"),
     "cut short": (lambda: FIXTURE.read_bytes()[:900], "damaged"),
-    "newer": (lambda: changed(format_version=4, graphs="anything"), "version 4"),
+    "newer": (lambda: changed(format_version=5, graphs="anything"), "version 5"),
     "a comparison": (lambda: changed(format="causal_widget.comparison"), "not a saved panel"),
     "a table": (lambda: b"from,to\na,b\n", "not a saved panel"),
     "an unknown field": (lambda: changed(roles=[]), "damaged"),
