@@ -171,14 +171,14 @@ def load_comparison(
     names = Sides(*titles), Sides(*places)
     pair = AlignedPair(graphs, graphs, EXACT, *names, notes, Sides(*one_sided), truth)
     pair = pair.at(LEVELS[level].or_exact(graphs))
-    found = tuple(map(reworded, msgspec.convert(evidence, tuple[Evidence, ...])))
+    found = tuple(map(stored_evidence, msgspec.convert(evidence, tuple[Evidence, ...])))
     if findings:  # a test of groups was once the only evidence, and had a layout of its own
         found = (_load_findings(*findings).evidence(pair),)
     return Comparison(Scorecard(replace(pair, evidence=found)))
 
 
-def reworded(evidence: Evidence) -> Evidence:
-    """Checks were stored with remarks such as "PC: contradicted", which did not say of what."""
+def stored_evidence(evidence: Evidence) -> Evidence:
+    """The first tests named no versions, and a remark "PC: contradicted" did not say of what."""
 
     def mark(own: Mark) -> Mark:
         name, _, verdict = own.remark.en.rpartition(": ") if own.remark else ("", "", "")
@@ -186,8 +186,10 @@ def reworded(evidence: Evidence) -> Evidence:
             return own
         return replace(own, remark=Words.of(Message(f"check.remark_{verdict}", name=name)))
 
+    if evidence.name not in ("check", "test") or evidence.software is not None:
+        return evidence
     pairs = (replace(each, marks=tuple(map(mark, each.marks))) for each in evidence.pairs)
-    return replace(evidence, pairs=tuple(pairs))
+    return replace(evidence, pairs=tuple(pairs), software="")
 
 
 def _effect(effect: Effect) -> _Reduced:

@@ -10,8 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+import causaldata
+
+import causal_widget as cw
 from causal_widget._base.messages import say
 from tests.browser.driver import Panel
 from tests.browser.hosts import Host, chromium
@@ -67,6 +71,7 @@ def for_the_docs(host: Host, browser: Any, folder: Path) -> None:
         shoot(panel, folder / "time.png")
     for lang in ("en", "ja"):
         for_a_readme(host, browser, folder, lang)
+        of_a_document(browser, folder, lang)
 
 
 def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
@@ -93,6 +98,36 @@ def for_a_readme(host: Host, browser: Any, folder: Path, lang: str) -> None:
                 tool.locator(".cw-row").first.click()
                 panel.root.locator(".cw-pair-plot").last.wait_for()
             shoot(panel, folder / f"{name}{ending}.png")
+
+
+def of_a_document(browser: Any, folder: Path, lang: str) -> None:
+    """The first screen of a review of what quitting smoking does to weight."""
+    names = {"qsmk": "quit", "wt82_71": "gain", "wt71": "weight", "smokeyrs": "years"}
+    data = causaldata.nhefs_complete.load_pandas().data.rename(columns=names)
+    common = "quit -> gain; age -> quit; age -> gain; sex -> quit; age -> years; sex -> weight"
+    graphs = {
+        "expert": f"{common}; sex -> years -> quit; sex -> gain; weight -> gain",
+        "mine": f"{common}; sex -> years; gain -> weight",
+    }
+    panel = cw.ComparePanel(graphs, data=data, lang=lang)
+    panel._act("trace", exposure="quit", outcome="gain")
+    reason = {"en": "It was measured first.", "ja": "先に測定されているため。"}[lang]
+    panel._act("settle", ends=["weight", "gain"], marks="-->", reason=reason, onward=False)
+    panel._act("settle", ends=["age", "years"], marks="-->", reason="", onward=False)
+    title = {"en": "Does quitting smoking lead to weight gain?", "ja": "禁煙すると体重は増えるか"}
+    with TemporaryDirectory() as scratch:
+        panel.save(path := Path(scratch, "review.html"), title=title[lang])
+        with browser.new_context(viewport={"width": 1020, "height": 960}) as context:
+            page = context.new_page()
+            page.goto(path.as_uri())
+            bottom = page.locator("section table").first.evaluate(
+                "(t) => t.getBoundingClientRect().bottom"
+            )
+            page.set_viewport_size({"width": 1020, "height": round(bottom) + 12})
+            page.screenshot(
+                path=folder / ("document.png" if lang == "en" else f"document_{lang}.png")
+            )
+    panel.close()
 
 
 def for_review(host: Host, browser: Any, folder: Path) -> None:

@@ -222,7 +222,7 @@ class DataCheck(Result[CheckResult]):
         >>> cw.check("a -> b; c", data).repairs().iloc[0, 1:4].tolist()
         ['b', '-->', 'c']
         """
-        question = self._question(exposure, outcome)
+        question = _question(exposure, outcome) or marked_effect(self._inner.graphs.values())
         result, rows, notes = self._inner, [], [Message("editing.directions")]
         checker, scope = result.checker, result.scope
         rules = rules_in(knowledge).on_any([graph.nodes for graph in result.graphs.values()])
@@ -299,17 +299,10 @@ class DataCheck(Result[CheckResult]):
         True
         """
         check_document(path, title, lang)
-        result, question = self._inner, self._question(exposure, outcome)
+        result, question = self._inner, _question(exposure, outcome)
         names = distinct_names({key: str(key) for key in result.graphs})
         dossier = checked_dossier(result, names, question, ViewOptions(lang=lang))
         save_document(path, replace(dossier, title=title), lang)
-
-    def _question(self, exposure: object, outcome: object) -> tuple[object, object] | None:
-        if (exposure is None) != (outcome is None):
-            raise graph_error("editing.one_end")
-        return (
-            marked_effect(self._inner.graphs.values()) if exposure is None else (exposure, outcome)
-        )
 
     @property
     def _index(self) -> pd.Index[Any]:
@@ -323,3 +316,9 @@ class DataCheck(Result[CheckResult]):
     def __repr__(self) -> str:
         count, rows = len(self._inner.fits), self._inner.checker.table.rows
         return f"<DataCheck: {counted(count, 'graph')}, {rows:,} rows>"
+
+
+def _question(exposure: object, outcome: object) -> tuple[object, object] | None:
+    if (exposure is None) != (outcome is None):
+        raise graph_error("editing.one_end")
+    return None if exposure is None else (exposure, outcome)

@@ -13,12 +13,13 @@ from .._drawing.document.dossier import Dossier, left_out
 from .._drawing.document.page import to_html
 from .._drawing.view import View, ViewOptions
 from .._graph.levels import Level
-from .._graph.model import MarkedGraph
+from .._graph.model import MarkedGraph, marked_effect
 from .._scores.evidence import Evidence, Words
 from .._scores.fit_evidence import fit_evidence
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.scorecard import Scorecard
 from .._stats.accounts.check import check_account
+from .._stats.accounts.effect import refusal_account
 from .._stats.check import CheckResult
 
 # What a result says of a pair, given the names of its two graphs, or of its one.
@@ -78,7 +79,7 @@ def checked_dossier(
 ) -> Dossier:
     """Gather what the data say of the graphs, each under its name in `names`."""
     fits = {names[key]: fit for key, fit in result.fits.items()}
-    evidence = [result.effect_account(names, question)] if question else []
+    evidence = [result.effect_account(names, question)] if question else _marked(result, names)
     evidence.append(check_account(list(fits.items()), result.provenance))
 
     def evidence_on(sides: Sequence[str], pair: AlignedPair) -> list[Evidence]:
@@ -87,6 +88,16 @@ def checked_dossier(
     graphs = {names[key]: graph for key, graph in result.graphs.items()}
     dossier = pictured(graphs, result.level, options, evidence_on, truth=truth)
     return replace(dossier, evidence=evidence)
+
+
+def _marked(result: CheckResult, names: Mapping[Hashable, str]) -> list[Evidence]:
+    """Nobody asked for the effect that a graph marks, so it must not stop the save."""
+    if (ends := marked_effect(result.graphs.values())) is None:
+        return []
+    try:
+        return [result.effect_account(names, ends)]
+    except GraphError as error:
+        return [refusal_account(ends, error.args[0])]
 
 
 def distinct_names(names: Mapping[Hashable, str]) -> dict[Hashable, str]:

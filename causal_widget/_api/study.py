@@ -345,6 +345,8 @@ class Study(Result[StudyResult]):
         ['study.html']
         """
         check_document(path, title, lang)
+        if not self._inner.score_names:
+            raise graph_error("error.no_scores")
         result, keys = self._inner, keys_as_text(self._inner)
         groupings = groupings_of(result.table.rename(columns=str)[list(keys)])
         if by is not None:

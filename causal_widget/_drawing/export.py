@@ -82,6 +82,9 @@ def content(suffix: str, current: View, layout: Layout, dossier: Dossier) -> str
         table = _as_on_screen(table, current)
     if current.pair.is_alone:
         table = {n: own for n, own in table.items() if not n.startswith(("estimate", "status"))}
+    for each in dossier.evidence:  # so that the other columns are where they are without it
+        for name in (*each.columns, *each.constants):
+            table[name] = table.pop(name)
     for end in ("source", "target"):
         table[end] = list(map(protect, table[end]))
     return to_csv(list(table), zip(*table.values(), strict=True))

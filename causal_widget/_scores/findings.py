@@ -45,7 +45,8 @@ class Findings:
         untested = PairTest(*(math.nan if math.isnan(p) else 1.0 for p in self.whole))
         return self.pairs.get((min(a, b), max(a, b)), untested)
 
-    def evidence(self, pair: AlignedPair) -> Evidence:
+    def evidence(self, pair: AlignedPair, software: str = "") -> Evidence:
+        """`software` names the versions that ran the test, if those were recorded."""
         table = pair.table()
         rows = zip(table["source"], table["target"], table["status"], strict=True)
         titles = {f"{side}_group": Words.of(name) for side, name in pair.titles._asdict().items()}
@@ -61,6 +62,7 @@ class Findings:
             figures=figures,
             data={"groups": list(map(str, self.among or pair.titles)), **figures, **about},
             question=Words.of(Message("document.ask_groups")),
+            software=software,
         )
 
     def _on_pair(self, a: str, b: str, *, differs: bool) -> OnPair:

@@ -66,7 +66,7 @@ class GroupTestResult:
         level = LEVELS[self.level]
         a, b = (NamedGraph.of(self.graphs[n], level, str(n), graph_called(n)) for n in names)
         pair = AlignedPair.of(a, b, level, truth=False)
-        return replace(pair, evidence=(self.findings.evidence(pair),))
+        return replace(pair, evidence=(self.findings.evidence(pair, self.provenance.software),))
 
     @cached_property
     def most_different(self) -> tuple[Hashable, Hashable]:
@@ -115,8 +115,10 @@ def run_group_test(
     pool: Pool, learner: Learner, level: Level, permutations: int, seed: int, n_jobs: int | None
 ) -> GroupTestResult:
     warn(pool.warnings)
+    coarse = []
     if (floor := 1 / (permutations + 1)) > SIGNIFICANCE:
-        warn([Message("groups.few_permutations", count=permutations, least=show(floor))])
+        coarse.append(Message("groups.few_permutations", count=permutations, least=show(floor)))
+    warn(coarse)
     splitter = _Splitter(learner, pool.names, pool.sizes, seed, pool.clusters)
     splits = learner.samples(splitter, pool.rows, permutations + 1, n_jobs, "splits")
 
@@ -128,7 +130,9 @@ def run_group_test(
     warn(notes)
 
     method = Message("groups.method_learned", count=permutations)
-    result = _tested(pool, learner.options.nodes, graphs, levelled, level, method, notes)
+    result = _tested(
+        pool, learner.options.nodes, graphs, levelled, level, method, [*coarse, *notes]
+    )
     drawn = Message("methods.split_rows", seed=str(seed))
     if pool.clusters is not None:
         drawn = Message(

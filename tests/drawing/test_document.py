@@ -489,3 +489,46 @@ def test_the_command_gives_the_adjustment_where_there_are_no_data(tmp_path, caps
     assert "leaves x ← z → y open" in capsys.readouterr().out
     with pytest.raises(SystemExit):
         main([str(tmp_path / "expert.txt"), "--effect", "x", *out[2:]])
+
+
+def test_the_effect_that_a_graph_marks_is_estimated_or_said_to_have_no_answer(written):
+    graph = "dag { x [exposure] y [outcome] z -> x x -> y z -> y }"
+    assert written(cw.check(graph, rows())).title == "The effect of x on y"
+    in_thirds = rows().assign(y=lambda own: pd.qcut(own["y"], 3, labels=list("abc")))
+    assert "more than two categories" in written(cw.check(graph, in_thirds)).page.text
+
+
+def test_a_panels_comparison_says_how_its_findings_were_tested(make, written):
+    document = written(make(GRAPHS, data=rows()).comparison)
+    assert "Holm" in document.methods
+    assert len(document.table("How each graph fits the data")) == 2
+
+
+def test_a_test_that_could_find_nothing_says_so_beside_its_verdict(written):
+    (warning,) = written(cw.compare_groups(four_groups(), by_slope, permutations=3)).warnings
+    assert "no p can be below 0.250" in warning
+
+
+def test_what_weakens_an_estimate_stands_beside_it(written):
+    data = rows().assign(y=lambda own: np.where(own["y"] > 0, "ill", "well"))
+    data.loc[:150, "z"] = np.nan
+    document = written(cw.check({"expert": TRUE}, data), exposure="x", outcome="y")
+    assert 'probability that "y" is "well"' in document.answers["What is the effect of x on y?"]
+    assert "Only 249 of the 400 rows were used" in document.warnings[0]
+
+
+def test_stored_results_keep_what_was_recorded_of_their_runs(make, written):
+    folder = ROOT / "tests" / "saved" / "v4"
+    check, test, stable, study, _ = pickle.loads((folder / "recorded.pickle").read_bytes())
+    facts = {
+        "the 200 rows of table.csv": [check, make(folder / "check.cwpanel")],
+        "with the seed 7": [test, stable, make(folder / "group_test.cwpanel")],
+        "Wilcoxon": [study, make(folder / "study.cwpanel")],
+    }
+    for fact, results in facts.items():
+        for text in (written(each).page.text for each in results):
+            assert (fact in text, "NumPy 2.2.6" in text, "did not record" in text) == (
+                True,
+                True,
+                False,
+            )

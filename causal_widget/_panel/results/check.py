@@ -24,7 +24,7 @@ from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
 from ..._graph.shares import with_threshold
 from ..._graph.structure import LocatedGraph
-from ..._scores.evidence import Evidence
+from ..._scores.evidence import Evidence, Words
 from ..._scores.fit_evidence import fit_evidence
 from ..._scores.fits import Estimate, Fit
 from ..._scores.pair import AlignedPair
@@ -139,7 +139,13 @@ class ShownCheck(Result):
         return state
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
-        return [fit_evidence([self.fit(state, *side) for side in sides], pair)]
+        found, own = (
+            fit_evidence([self.fit(state, *side) for side in sides], pair),
+            self.provenance(state),
+        )
+        return [
+            replace(found, method=Words.joined([*own.reading, *own.steps]), software=own.software)
+        ]
 
     def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
         named = [(title, self.fit(state, *side)) for title, side in _titled(state, names).items()]

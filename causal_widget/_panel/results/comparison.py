@@ -11,7 +11,7 @@ from ..._base.types import inner
 from ..._graph.model import MarkedGraph
 from ..._scores.evidence import Evidence
 from ..._scores.pair import AlignedPair
-from ..._stored import reworded
+from ..._stored import stored_evidence
 from ..entries import is_same, unused_name
 from ..notices import notice
 from ..result import Opening, Result, ShownSides, results_in
@@ -95,5 +95,5 @@ class ShownComparison(Result):
         for each in saved.evidence:
             require(all(len(on.cells) in (0, len(each.columns)) for on in each.pairs), "cells")
             require(each.section is None or each.section.keys() >= {*LANGUAGES}, "section")
-        evidence = list(map(reworded, saved.evidence))
+        evidence = list(map(stored_evidence, saved.evidence))
         return cls(list(map(reader.graph, saved.graphs)), saved.level, evidence, saved.names)

@@ -96,7 +96,7 @@ class ShownGroupTest(Result):
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
         findings = self.findings(state, [name for name, _ in sides])
-        return [findings.evidence(pair)] if findings else []
+        return [findings.evidence(pair, self.provenance.software)] if findings else []
 
     def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
         if not self.findings(state, list(state.shown)):

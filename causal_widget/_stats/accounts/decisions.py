@@ -51,8 +51,7 @@ def _on_pair(decision: Decision) -> OnPair:
 
 def _counted(name: str, decisions: Sequence[Decision]) -> Message:
     changed = sum(each.was != each.now for each in decisions)
-    counts = {"kept": len(decisions) - changed, "reasons": sum(bool(d.reason) for d in decisions)}
-    return Message("document.settled", name=name, changed=changed, **counts)
+    return Message("document.settled", name=name, changed=changed, kept=len(decisions) - changed)
 
 
 def _chapters(by_graph: _ByGraph, lang: str) -> list[Chapter]:

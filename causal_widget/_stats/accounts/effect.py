@@ -93,7 +93,9 @@ def _has_intervals(by_graph: _ByGraph) -> bool:
 def _answer(by_graph: _ByGraph, ends: _Ends, lang: str) -> str:
     plain = {name: own for name, own in by_graph.items() if len(own) == 1}
     brackets = say("document.brackets", lang) if _has_intervals(plain) else ""
-    return in_a_row([effect_in_words(by_graph, ends, lang), brackets], lang)
+    notes = (note for each in chain(*by_graph.values()) for note in each.notes)
+    units = dict.fromkeys(translate(note, lang) for note in notes if _is_unit(note))
+    return in_a_row([effect_in_words(by_graph, ends, lang), brackets, *units], lang)
 
 
 def _with_adjustments(by_graph: _ByGraph, lang: str) -> str:
@@ -106,8 +108,12 @@ def _with_adjustments(by_graph: _ByGraph, lang: str) -> str:
     return "; ".join(parts)
 
 
+def _key(note: str) -> str:
+    return note.key if isinstance(note, Message) else ""
+
+
 def _is_unit(note: str) -> bool:
-    return isinstance(note, Message) and note.key == "check.probability"
+    return _key(note) == "check.probability"
 
 
 def _notes(estimate: Estimate, lang: str) -> list[str]:
@@ -116,13 +122,13 @@ def _notes(estimate: Estimate, lang: str) -> list[str]:
 
 
 def _doubts(by_graph: _ByGraph) -> list[str]:
-    """List what weakens an estimate that has an interval, which its sentence does not tell."""
+    """List what weakens an estimate. That rows depend on each other is said of the whole table."""
     return merged(
         at(graph_called(threshold_in(name)[0]), note)
         for name, estimates in by_graph.items()
         for each in estimates
         for note in each.notes
-        if not math.isnan(each.low) and not _is_unit(note)
+        if not math.isnan(each.low) and not _is_unit(note) and not _key(note).startswith("rows.")
     )
 
 

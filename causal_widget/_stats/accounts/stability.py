@@ -49,7 +49,9 @@ def stability_account(
     joined = [pair for pair in pairs if pair.adjacency >= STABLE]
     alike = sum(pair.share >= STABLE for pair in pairs)
     counts = {"total": len(pairs), "pairs": len(joined), "edges": alike}
-    sentence = Message("document.stable", least=percent(STABLE), **counts)
+    sentence = Message(
+        "document.stable" if pairs else "document.none_joined", least=percent(STABLE), **counts
+    )
     if joined:
         named = ", ".join(f"{pair.source} – {pair.target}" for pair in joined[:_MOST_NAMED])
         surest = Message("document.surest", pairs=named)
