@@ -148,12 +148,12 @@ def test_the_public_names_are_these():
         "table tetrad xdsl xlsx xmlbif"
     )
     assert public(re.findall(r"\[--([\w-]+)", _parser().format_usage())) == (
-        "categories clusters convention data encoding estimate-convention estimate-encoding "
+        "categories clusters convention data effect encoding estimate-convention estimate-encoding "
         "estimate-mutual estimate-sheet "
         "estimate-weight format json lang latent learn "
         "level missing mutual names no-truth nodes out "
         "reference-convention reference-encoding reference-mutual reference-sheet "
-        "reference-weight scores sheet view weight"
+        "reference-weight scores sheet title view weight"
     )
     assert issubclass(cw.GraphError, ValueError)
     assert issubclass(cw.GraphWarning, UserWarning)

@@ -9,7 +9,7 @@ from .._base.messages import Message
 from .._graph.edges import pair_key
 from .._graph.separation import Path
 from .._scores.adjustment import Adjustment
-from .._scores.effect_words import lone_verdict
+from .._scores.effect_words import adjustment_in_words
 from .._scores.pair import AlignedPair
 from .._scores.scorecard import Scorecard
 from .scene import ViewScene
@@ -37,13 +37,12 @@ def adjustment_spotlight(pair: AlignedPair, found: Adjustment, chosen: int | Non
     return Spotlight(frozenset(nodes), rows, rows, captions=(traced,))
 
 
-def verdict_captions(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[str]:
+def verdict_captions(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[Message]:
     """Say what follows from the paths that are lit for that set."""
-    if pair.is_alone:
-        names = [found.names[node] for node in (() if chosen is None else found.sets[0][chosen])]
-        own = Message("figures.set", names=", ".join(names) or Message("effect.nothing"))
-        return [lone_verdict(found) if chosen is None else own]
-    return [found.headline, *([] if chosen is None else [found.lines[chosen]]), *found.remarks]
+    if not pair.is_alone or chosen is None:
+        return adjustment_in_words(pair, found, chosen)
+    names = ", ".join(found.names[node] for node in found.sets.estimate[chosen])
+    return [Message("figures.set", names=names or Message("effect.nothing"))]
 
 
 def _paths(found: Adjustment, chosen: int | None) -> list[Path]:
@@ -68,6 +67,7 @@ def adjustment_page(card: Scorecard, found: Adjustment, lang: str = "en") -> Vie
     # Only a large graph is cut down to its window.
     shown = dict.fromkeys([found.exposure, found.outcome, *sorted(spotlight.nodes)])
     window = tuple(names[node] for node in shown)[:MOST_NODES]
-    captions = (*spotlight.captions, *verdict_captions(card.pair, found, chosen))
+    lines = [] if chosen is None else [found.lines[chosen]]
+    captions = (*spotlight.captions, found.headline, *lines, *found.remarks)
     options = ViewOptions(lang=lang, window=window, spotlight=replace(spotlight, captions=captions))
     return ViewScene.laid_out(View(card, options))

@@ -68,14 +68,11 @@ def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
     return translate(Message(key, **words), lang)
 
 
-def adjustment_in_words(pair: AlignedPair, found: Adjustment) -> list[Message]:
-    """Give the verdict and its reason. Say which graph is which, unless the names already do."""
+def adjustment_in_words(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[Message]:
+    """Give the verdict, and that on one set. Say which graph is which, unless the names do."""
     if pair.is_alone:
         return [lone_verdict(found)]
-    words = [
-        found.headline,
-        *([] if found.telling_set is None else [found.lines[found.telling_set]]),
-    ]
+    words = [found.headline, *([] if chosen is None else [found.lines[chosen]])]
     if [name.casefold() for name in pair.names] != list(pair.names._fields):
         words.append(Message("answer.roles", **pair.titles._asdict()))
     return words

@@ -20,6 +20,8 @@ class Picture:
     # Each drawing's title and SVG.
     drawings: list[tuple[str, str]]
     is_stacked: bool
+    # How high they are at full size, in pixels.
+    height: int
     # Each line's sample as SVG, if it has one, and what it stands for.
     legend: list[tuple[str, str]]
     captions: list[str]
@@ -39,6 +41,7 @@ def picture_of(page: ViewScene) -> Picture:
     return Picture(
         list(zip(scene["titles"], map(svg.inline, drawn), strict=True)),
         drawn[0].size.real > _WIDEST_ABREAST,
+        round(drawn[0].size.imag),
         [(svg.inline(ShapeGroup(own, _SAMPLE)) if own else "", label) for own, label in entries],
         list(filter(None, [part, key, *levels])),
         _mark_terms(page),

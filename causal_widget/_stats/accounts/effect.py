@@ -53,7 +53,7 @@ def adjustment_account(pair: AlignedPair, found: Adjustment) -> Evidence:
         for side, own in found.sets._asdict().items()
     }
     key = "document.ask_adjustment_alone" if pair.is_alone else "document.ask_adjustment"
-    sentence = Words.joined(adjustment_in_words(pair, found))
+    sentence = Words.joined(adjustment_in_words(pair, found, found.telling_set))
     evidence = Evidence(
         "effect",
         sentence=sentence,

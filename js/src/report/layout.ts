@@ -136,11 +136,9 @@ function noticesOf({ verdicts, notes }: ReportPage): Notice[] {
 function loneControls({ report, change }: Context, { sheet }: ReportPage): Child {
   const score = { class: "cw-button cw-primary cw-score" };
   const open = () => change({ dialogOpen: true });
-  return h(
-    "div",
-    { class: "cw-controls" },
-    h("b", {}, report.reference),
-    sheet.sections.length > 0 && button(sayIn(report.chrome)("score"), open, score),
+  return (
+    sheet.sections.length > 0 &&
+    h("div", { class: "cw-controls" }, button(sayIn(report.chrome)("score"), open, score))
   );
 }
 
