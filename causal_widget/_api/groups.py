@@ -241,7 +241,9 @@ class GroupTest(Result[GroupTestResult]):
         in_turn = {name: graphs[name] for name in [*map(str, test.most_different), *graphs]}
         # Groups whose weights differ would otherwise look the same.
         options = ViewOptions(lang=lang, weights=findings.whole.weight_p_value <= SIGNIFICANCE)
-        dossier = pictured(in_turn, level, options, lambda _, pair: [findings.evidence(pair)])
+        dossier = pictured(
+            in_turn, level, options, lambda _, pair: [findings.evidence(pair, odd=test.odd)]
+        )
         evidence = [groups_account(graphs, level, findings, test.coefficients, provenance), *spare]
         save_document(path, replace(dossier, evidence=evidence, title=title), lang)
 

@@ -3,10 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
-_WORDS = re.compile(r"[0-9.]+(?:e-?[0-9]+)?|[A-Z]?[a-z]+|[A-Z]+|.", re.DOTALL)
-_LEAST_START, _SHARED_START = 2, 8
+# A word has the space before it. A long one comes in pieces, so that a part of it can be kept.
+_WORDS = re.compile(
+    r"\s?(?:[(（][^()（）]{1,8}[)）]|[0-9.]{1,8}(?:e-?[0-9]{1,3})?|[A-Z]?[a-z]{1,10}|[A-Z]{1,8}|.)",
+    re.DOTALL,
+)
+_Words = tuple[str, ...]
 
 
 def columns(text: str) -> int:
@@ -15,18 +20,14 @@ def columns(text: str) -> int:
 
 
 def shortened(names: Iterable[str], most: int) -> dict[str, str]:
-    """Give each name a distinct text of about `most` columns that keeps the part that differs."""
-    short = dict.fromkeys(names, "")
-    alike = defaultdict(list)
-    for name in short:
-        alike[_start(name, min(_SHARED_START, most - 1))].append(name)
-    for group in alike.values():
-        parts = _differing_parts(group) if len(group) > 1 else [""]
-        shared = [len(set(own)) == 1 for own in zip(*map(_WORDS.findall, group), strict=False)]
-        start = "".join(_WORDS.findall(group[0])[: [*shared, False].index(False)])
-        for name, part in zip(group, parts, strict=True):
-            own = start if part and start else name
-            short[name] = name if columns(name) <= most else _around(own, part, name, most)
+    """Give each name a distinct text of about `most` columns that keeps the words that differ."""
+    short = {name: name for name in names}
+    if all(columns(name) <= most for name in short):
+        return short
+    split = [tuple(_WORDS.findall(name)) for name in short]
+    for name, words, telling in zip(short, split, _telling_places(split), strict=True):
+        if columns(name) > most:
+            short[name] = _abridged(words, telling, most)
     taken = {name for name, text in short.items() if name == text}
     for number, (name, text) in enumerate(short.items(), 1):
         while name != short[name] and short[name] in taken:
@@ -35,40 +36,41 @@ def shortened(names: Iterable[str], most: int) -> dict[str, str]:
     return short
 
 
-def _differing_parts(names: list[str]) -> list[str]:
-    """Each name's words that not all of the names have at that place, from either end."""
-    split = [_WORDS.findall(name) for name in names]
-    if len(set(map(len, split))) == 1:
-        differs = [len(set(words)) > 1 for words in zip(*split, strict=True)]
-    else:
-        shared = [len(set(words)) == 1 for words in zip(*split, strict=False)]
-        differs = [False] * [*shared, False].index(False)
-    parts = []
-    for words in split:
-        kept = [i for i in range(len(words)) if i >= len(differs) or differs[i]]
-        # A number means little without the word before it, as in alpha=0.01.
-        if kept and len(kept) < 3:
-            kept = sorted({*range(max(0, kept[0] - 2), kept[0]), *kept})
-        text = "".join(("" if i - 1 in kept else "…") + words[i] for i in kept)
-        parts.append(text + ("…" if kept and kept[-1] < len(words) - 1 else ""))
-    return parts
+def _telling_places(split: list[_Words]) -> Iterator[list[int]]:
+    """Where each name parts from the others, last first, and then where those of its form vary."""
+    starts = [list(accumulate(words, lambda *both: hash(both), initial=0)) for words in split]
+    after, in_form = defaultdict(set), defaultdict(set)
+    for words, own in zip(split, starts, strict=True):
+        for i, word in enumerate((*words, "")):
+            after[own[i]].add(word)
+            in_form[words[:1], len(words), i].add(word)
+    for words, own in zip(split, starts, strict=True):
+        places = range(1, len(words))
+        forks = [i for i in reversed(places) if len(after[own[i]]) > 1]
+        varying = [i for i in places if len(in_form[words[:1], len(words), i]) > 1]
+        yield list(dict.fromkeys(forks + varying))
 
 
-def _around(start: str, part: str, name: str, most: int) -> str:
-    """Keep as much of a name's shared `start` as leaves room for its own part."""
-    # Where nothing is known to differ, the end is the likeliest to matter.
-    room = most - _LEAST_START if part else most // 2
-    part = part or name
-    if columns(part) > room:
-        part = "…" + _start(part[::-1], room - 1)[::-1]
-    return _start(start, most - columns(part)) + part
+def _abridged(words: _Words, telling: list[int], most: int) -> str:
+    """Keep the words that tell it apart, then its end, and then as much of its start as fits."""
+    places = range(len(words))
+    numbers = [i for i in telling if words[i][-1].isdigit()]
+    # A number means little without the words before it, as in alpha=0.01.
+    before = [range(i - 1, max(i - 3, 0), -1) for i in numbers]
+    widths = accumulate(map(columns, reversed(words)))
+    end = places[::-1][: max(1, sum(width <= most // 3 for width in widths))]
+    kept: set[int] = set()
+    for run in (telling[:1], [0], *([i] for i in numbers + telling), *before, end, places):
+        for i in run:
+            if columns(_joined(words, kept | {i})) > most:
+                break
+            kept.add(i)
+    return _joined(words, kept)
 
 
-def _start(text: str, most: int) -> str:
-    text = text[:most]
-    while columns(text) > most:
-        text = text[:-1]
-    return text
+def _joined(words: _Words, kept: set[int]) -> str:
+    text = "".join(("…" if i and i - 1 not in kept else "") + words[i] for i in sorted(kept))
+    return text if len(words) - 1 in kept else f"{text}…"
 
 
 def first_few(texts: Sequence[str], most: int) -> list[str]:

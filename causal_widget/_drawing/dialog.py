@@ -28,7 +28,7 @@ _MOST_POINTS = 300
 
 
 # What fits in a picker, and over one side while a tool is open.
-_LABEL_COLUMNS = 21
+_LABEL_COLUMNS = 34
 
 
 def score_dialog(card: Scorecard, lang: str, *, with_lines: bool = False) -> ScoreDialog:
@@ -185,15 +185,17 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
             for each in view.pair.evidence
             if side in each.headings
         ]
-        detail = " · ".join(details if view.options.concealed else [*details, size])
-        name = translate(name, lang)
-        headings.append({"name": short.get(name, name), "detail": detail})
+        name, size = translate(name, lang), "" if view.options.concealed else size
+        headings.append(
+            {"name": name, "short": short.get(name, name), "details": details, "size": size}
+        )
     if view.pair.is_alone:
         del headings[1]
     elif view.options.view != "side_by_side":
-        reference, estimate = (heading["name"] for heading in headings)
-        both = say("scene.over", lang, reference=reference, estimate=estimate)
-        headings = [{"name": both, "detail": ""}]
+        first, second = headings
+        name = say("scene.over", lang, reference=first["name"], estimate=second["name"])
+        both = say("scene.over", lang, reference=first["short"], estimate=second["short"])
+        headings = [{"name": name, "short": both, "details": [], "size": ""}]
     legend = summary.legend(view.card, lang)
     if view.options.concealed or view.pair.is_alone:
         legend.update({"entries": [], "signs": "", "shd": ""})
@@ -203,6 +205,7 @@ def drawing(page: ViewScene, short: Mapping[str, str]) -> Drawing:
     return {
         "scene": page.scene,
         "isAlone": view.pair.is_alone,
+        "isAboutFit": view.options.is_about_fit,
         "headings": headings,
         "legend": legend,
         "focused": focus_in_words(view),

@@ -1,4 +1,4 @@
-"""Where each edge's label stands: beside its own line, and clear of all else as far as can be."""
+"""Where each edge's label stands: by its own line, and clear of all else as far as can be."""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,8 +13,11 @@ LABEL_SIZE = 12
 # What a change of sign is flagged with.
 SIGN_FLIP = "⇅"
 # Where along its edge a label may stand, best first.
-_SPOTS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82])
+_SPOTS = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12])
 _GAP, _STEP = 2, 5
+BADGE_HEIGHT = 17
+# Another line that comes nearer to a label than this could be taken for its own.
+_CLEARANCE = 14
 
 
 def with_tags(edges: Sequence[SceneEdge], nodes: Sequence[SceneNode]) -> list[SceneEdge]:
@@ -25,14 +28,17 @@ def with_tags(edges: Sequence[SceneEdge], nodes: Sequence[SceneNode]) -> list[Sc
     paths = [path_of(edge, by_name) for edge in edges]
     traces = [curves.trace(*path, _STEP) for path in paths]
     lines, (centres, sizes) = np.concatenate(traces), boxes_of(nodes)
+    owners = np.repeat(np.arange(len(edges)), list(map(len, traces)))
     # Short edges have the least choice, so they go first.
     for i in sorted(labelled, key=lambda i: len(traces[i])):
         edge, own = edges[i], traces[i]
-        size = complex(text_width(edge["label"], LABEL_SIZE) + 4, LABEL_SIZE + 1)
+        size = _size(edge)
         spots = _spots(edge, own, size)
-        near = lines[abs(lines - spots[0]) < abs(spots - spots[0]).max() + abs(size)]
-        cost = 30 * _overlaps(spots, size, centres, sizes) + _overlaps(spots, size, near, 6 + 6j)
-        if edge["status"] != "contradicted":
+        reach = abs(spots - spots[0]).max() + abs(size) + _CLEARANCE
+        others = lines[(abs(lines - spots[0]) < reach) & (owners != i)]
+        cost = 30 * _overlaps(spots, size, centres, sizes) + _overlaps(spots, size, others, 6 + 6j)
+        cost = cost + _CLEARANCE - _clearance(spots, size, others)
+        if not edge.get("badge"):
             cost += 100 * _overlaps(spots, size, own, 0)
         spot = complex(spots[cost.argmin()])
         centres, sizes = np.append(centres, spot), np.append(sizes, size)
@@ -70,15 +76,29 @@ def _middle(start: complex, controls: list[complex], end: complex) -> complex:
     return (first + 2 * control + last) / 4 if len(pieces) % 2 else first
 
 
+def _size(edge: SceneEdge) -> complex:
+    width = text_width(edge["label"], LABEL_SIZE)
+    if edge.get("badge"):
+        return complex(max(width + 8, BADGE_HEIGHT), BADGE_HEIGHT)
+    return complex(width + 4, LABEL_SIZE + 1)
+
+
 def _spots(edge: SceneEdge, points: Array, size: complex) -> Array:
-    """The centres that the label could have. That of a band stands on it."""
+    """The centres that the label could have. A badge stands on its line, and others beside it."""
     along = np.append(0, np.cumsum(abs(np.diff(points))))
     on, ahead = (np.interp((_SPOTS + step) * along[-1], along, points) for step in (0, 0.02))
-    if edge["status"] == "contradicted":
+    if edge.get("badge"):
         return np.asarray(on)
     across = 1j * np.exp(1j * np.angle(ahead - on))
     reach = (abs(across.real) * size.real + abs(across.imag) * size.imag + (edge["width"] or 3)) / 2
     return np.column_stack([on + side * across * (reach + _GAP) for side in (-1, 1)]).ravel()
+
+
+def _clearance(spots: Array, size: complex, points: Array) -> Array:
+    """How far a box at each spot would be from the nearest point, up to what is clear enough."""
+    way = spots[:, None] - points
+    across, down = abs(way.real) - size.real / 2, abs(way.imag) - size.imag / 2
+    return np.asarray(np.hypot(across.clip(0), down.clip(0)).min(axis=1, initial=_CLEARANCE))
 
 
 def _overlaps(spots: Array, size: complex, centres: Array, sizes: Array | complex) -> Array:

@@ -66,7 +66,8 @@ def _marks_on(edge: SceneEdge, view: View) -> list[Mark]:
 def _marked(edge: SceneEdge, view: View) -> SceneEdge:
     marks = _marks_on(edge, view)
     signs = dict.fromkeys(mark.label for mark in marks if mark.label not in edge["label"])
-    edge = edge | {"label": " ".join([*signs, edge["label"]]).strip()}
+    if signs:
+        edge = edge | {"label": " ".join([*signs, edge["label"]]).strip(), "badge": True}
     return edge | {"open": True} if any(mark.is_open for mark in marks) else edge
 
 
@@ -84,6 +85,7 @@ def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -
         "plain": "plain_contradicted",
         "faint": False,
         "label": " ".join(dict.fromkeys(mark.label for mark in marks)),
+        "badge": True,
         "width": 0,
         "marked": False,
         "dim": False,

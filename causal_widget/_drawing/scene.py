@@ -176,6 +176,7 @@ def _key(view: View, kind: str | None, of_marks: list[str]) -> str:
         has_threshold = any(threshold_in(title)[1] for title in pair.titles)
         keys += ["scene.spread_key", *(["scene.raw_threshold_key"] if has_threshold else [])]
     words = [*(say(key, options.lang, **pair.titles._asdict()) for key in keys), *of_marks]
+    words += [say("scene.about_fit", options.lang)] if options.is_about_fit else []
     left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
     words += [say("scene.left_out", options.lang, **note.values) for note in left_out]
     return " ".join(dict.fromkeys(words))

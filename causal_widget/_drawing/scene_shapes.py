@@ -11,7 +11,7 @@ from .._base.types import Array
 from .._graph import marks
 from .._layout import curves, frames
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT
-from .edge_labels import LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, path_of, size_of
+from .edge_labels import BADGE_HEIGHT, LABEL_SIZE, SIGN_FLIP, boxes_of, centre_of, path_of, size_of
 from .shapes import Circle, Group, Line, Pen, Polygon, Rectangle, Shape, ShapeGroup, Text
 from .style import STYLES, Style
 from .types import Scene, SceneEdge, SceneNode
@@ -40,7 +40,7 @@ def draw_graphs(scene: Scene, style: Style, *, highlight: bool) -> list[ShapeGro
     drawings: list[list[Shape]] = []
     for edges in scene["canvases"]:
         strokes = [_edge(edge, nodes, style, highlight) for edge in edges]
-        labels, corners = _labels(edges)
+        labels, corners = _labels(strokes, style)
         covered += [*corners, *(point for stroke in strokes for point in stroke.points)]
         halos = [_halo(each) for each in strokes if each.edge["marked"] and not each.edge["dim"]]
         drawings.append([*halos, *(each.shape for each in strokes), *boxes, *labels, *headings])
@@ -123,17 +123,22 @@ def _end(
     return [Polygon(corners, pen.color)], tip + way * (length - 1)
 
 
-def _labels(edges: Sequence[SceneEdge]) -> tuple[list[Shape], list[complex]]:
+def _labels(strokes: Sequence[_Stroke], style: Style) -> tuple[list[Shape], list[complex]]:
     """The edges' labels, and the corners of them all."""
     labels: list[Shape] = []
     corners: list[complex] = []
-    for edge in edges:
+    for edge, _, line, _ in strokes:
         if "tag" in edge and not edge["dim"]:
-            spot = complex(edge["tag"]["x"], edge["tag"]["y"])
-            half = complex(edge["tag"]["w"], LABEL_SIZE + 1) / 2
+            spot, is_badge = complex(edge["tag"]["x"], edge["tag"]["y"]), "badge" in edge
+            half = complex(edge["tag"]["w"], BADGE_HEIGHT if is_badge else LABEL_SIZE + 1) / 2
             corners += [spot - half, spot + half]
             words = Text(edge["label"], spot + 0.35j * LABEL_SIZE, LABEL_SIZE, "middle")
-            labels.append(Group([words], role="weight", data=_data(edge)))
+            shapes: list[Shape] = [words]
+            if is_badge:
+                fill, ink, rim = style.badge(edge["status"], line.pen)
+                box = Rectangle(spot - half, 2 * half, fill, Pen(rim, 1.5), radius=3)
+                shapes = [box, replace(words, color=ink, bold=True)]
+            labels.append(Group(shapes, role="weight", data=_data(edge)))
     return labels, corners
 
 

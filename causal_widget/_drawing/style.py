@@ -22,9 +22,11 @@ _CONTRADICTED: LineStyle = {
     **_PLAIN,
     "light": "#f7b6b2",
     "dark": "#803535",
-    "width": 7,
+    "width": 5,
     "glyph": "!",
 }
+# The badge on a band has the red in which lists say "contradicted".
+_BAND_BADGE = "#b3261e"
 
 # The plain styles are for when differences are not highlighted. In a view that holds both graphs,
 # an edge that only one of them has must even then not look like one that they share.
@@ -69,6 +71,12 @@ class Style:
         part = style if style in PARTS or own is _CONTRADICTED else "edge"
         color = self.colors.get(part, usual)
         return Pen(color, own["width"], own["dash"])
+
+    def badge(self, status: str, line: Pen) -> tuple[str, str | None, str]:
+        """The fill, the lettering and the rim of a badge on this line."""
+        if status == "contradicted":
+            return _BAND_BADGE, "#fff", _BAND_BADGE
+        return self.background, None, line.color
 
     @property
     def outline(self) -> str:

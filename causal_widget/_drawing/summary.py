@@ -7,7 +7,7 @@ from itertools import compress
 
 import numpy as np
 
-from .._base.abbreviation import shortened
+from .._base.abbreviation import columns, shortened
 from .._base.messages import Message, for_reader, is_warning, say, translate
 from .._base.numerals import percent, readable
 from .._base.types import Flags, Ints
@@ -26,8 +26,8 @@ from .types import Legend, Note, PairRow
 from .view import FILTERS, wanted_pairs
 
 _MOST_NOTES = 30
-# What the legend has room for, of a graph's name.
-_NAME_COLUMNS = 12
+# What the legend has room for, of both graphs' names, and what a narrow column has of one.
+_LEGEND_COLUMNS, _NARROW_COLUMNS = 40, 20
 
 
 def differing_rows(pair: AlignedPair, only: Flags | None = None) -> Ints:
@@ -127,6 +127,11 @@ def _names(pair: AlignedPair, lang: str) -> dict[str, str]:
     return {side: translate(name, lang) for side, name in pair.names._asdict().items()}
 
 
+def _within(names: dict[str, str], most: int) -> dict[str, str]:
+    cut = shortened(names.values(), most)
+    return {side: cut[name] for side, name in names.items()}
+
+
 def legend(card: Scorecard, lang: str) -> Legend:
     pair = card.pair
     names = pair.titles._asdict()
@@ -135,8 +140,9 @@ def legend(card: Scorecard, lang: str) -> Legend:
     others.update(
         mark.status.said_in(lang) for own in pair.marks.values() for mark in own if mark.status
     )
-    cut = shortened(plain.values(), _NAME_COLUMNS)
-    short = {side: cut[name] for side, name in plain.items()}
+    spare = _LEGEND_COLUMNS - min(map(columns, plain.values()))
+    short = _within(plain, max(spare, _LEGEND_COLUMNS // 2))
+    shortest = _within(plain, _NARROW_COLUMNS)
     unchanged = [name for name, note in zip(short.values(), pair.failures, strict=True) if note]
     bases = [basis(pair.level, (threshold_in(title)[1] for title in pair.titles), lang)]
     bases += [say("scene.as_given", lang, name=name) for name in dict.fromkeys(unchanged)]
@@ -147,6 +153,7 @@ def legend(card: Scorecard, lang: str) -> Legend:
                 "status": status,
                 "label": filter_label(status, lang, pair),
                 "short": translate(phrase(pair, f"term.{status}", **short), lang),
+                "shortest": translate(phrase(pair, f"term.{status}", **shortest), lang),
                 "hint": say(f"status_hint.{status}", lang, **names),
                 "count": show(card.value(status)),
             }

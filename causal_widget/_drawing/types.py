@@ -84,6 +84,8 @@ class SceneEdge(TypedDict):
     dim: bool
     controls: list[tuple[int, int]]
     tag: NotRequired[Tag]
+    # Whether its label has a sign of the evidence, and so stands in a badge on the line itself.
+    badge: NotRequired[bool]
     # Whether its arrowheads are left open, since its direction is in doubt.
     open: NotRequired[bool]
 
@@ -127,7 +129,9 @@ class Scene(TypedDict):
 class LegendEntry(TypedDict):
     status: Status
     label: str
+    # What the legend has room for, and what a narrow column has.
     short: str
+    shortest: str
     hint: str
     count: str
 
@@ -218,8 +222,12 @@ class ScoreDialog(TypedDict):
 
 
 class Heading(TypedDict):
+    """`short` stands for the name, and `size` is left out, where there is no room for them."""
+
     name: str
-    detail: str
+    short: str
+    details: list[str]
+    size: str
 
 
 class Drawing(TypedDict):
@@ -227,6 +235,8 @@ class Drawing(TypedDict):
 
     scene: Scene
     isAlone: bool
+    # Whether the differences go uncoloured, so that the marks of the fit stand out.
+    isAboutFit: bool
     headings: list[Heading]
     legend: Legend
     partial: str

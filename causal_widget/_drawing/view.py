@@ -143,6 +143,8 @@ class ViewOptions:
     marked: frozenset[int] = frozenset()
     # For a quiz: whether only a spotlight may tell what differs.
     concealed: bool = False
+    # Whether the open tool is about the fit to data, for which the differences make way.
+    is_about_fit: bool = False
     # What the panel warns of, and a saved file has to tell its reader.
     cautions: tuple[str, ...] = ()
 

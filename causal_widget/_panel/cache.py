@@ -133,6 +133,7 @@ class Cache(Memo):
                 card.pair, state.quiz.marked if state.quiz and state.is_concealed else ()
             ),
             concealed=state.is_concealed,
+            is_about_fit=_is_about_fit(state, card.pair),
         )
         return self.remembered("picture", (Identity(card), view), lambda: View(card, view))
 
@@ -173,6 +174,12 @@ class Cache(Memo):
                     kept[name] = keys[name], LeaderboardScores(values, tuple(warnings))
         self._leaderboard = kept
         return {name: kept[name][1] for name in keys}
+
+
+def _is_about_fit(state: State, pair: AlignedPair) -> bool:
+    """A filter asks for differences again, and a lone graph has none."""
+    has_fit = any(each.section for each in pair.evidence)
+    return has_fit and state.tools.is_about_fit and not (state.chosen.only or pair.is_alone)
 
 
 def _key(state: State, name: str, threshold: float) -> Hashable:

@@ -200,6 +200,10 @@ class Tools:
     def shows(self, listing: Listing) -> bool:
         return self.tool == "differences" and self.listing == listing
 
+    @property
+    def is_about_fit(self) -> bool:
+        return self.shows("claims") or (self.tool, self.section) == ("graphs", "fit")
+
 
 @dataclass(frozen=True, eq=False)
 class Session:

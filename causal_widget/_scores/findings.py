@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from .._base.messages import Message
+from .._base.messages import Message, listing
 from .evidence import Evidence, Mark, OnPair, Words, without_nan
 from .pair import AlignedPair
 from .results import show
 
 # What the verdict and the marks on edges take "beyond noise" to mean.
 SIGNIFICANCE = 0.05
+# For a pair of nodes, the groups that lie farthest from the rest.
+OddGroups = Mapping[frozenset[str], Sequence[str]]
 
 
 class PairTest(NamedTuple):
@@ -45,7 +47,9 @@ class Findings:
         untested = PairTest(*(math.nan if math.isnan(p) else 1.0 for p in self.whole))
         return self.pairs.get((min(a, b), max(a, b)), untested)
 
-    def evidence(self, pair: AlignedPair, software: str = "") -> Evidence:
+    def evidence(
+        self, pair: AlignedPair, software: str = "", odd: OddGroups | None = None
+    ) -> Evidence:
         """`software` names the versions that ran the test, if those were recorded."""
         table = pair.table()
         rows = zip(table["source"], table["target"], table["status"], strict=True)
@@ -54,7 +58,9 @@ class Findings:
         figures = without_nan(self.whole._asdict())
         return Evidence(
             "test",
-            tuple(self._on_pair(a, b, differs=status != "same") for a, b, status in rows),
+            tuple(
+                self._on_pair(a, b, odd or {}, differs=status != "same") for a, b, status in rows
+            ),
             PairTest._fields,
             sentence=Words.of(self.verdict),
             method=Words.of(self.assumptions),
@@ -65,13 +71,15 @@ class Findings:
             software=software,
         )
 
-    def _on_pair(self, a: str, b: str, *, differs: bool) -> OnPair:
+    def _on_pair(self, a: str, b: str, odd: OddGroups, *, differs: bool) -> OnPair:
         found, marks = self.on(a, b), []
         if found.beyond_noise:
             count = len(self.among)
             remark = Message(
                 "groups.beyond_noise_among" if count else "runs.beyond_noise", count=count
             )
+            if names := odd.get(frozenset((a, b))):
+                remark = Message("groups.odd", count=count, names=listing(names, 4))
             key = Words.of(
                 Message("scene.halo_among_key" if count else "scene.halo_key", count=count)
             )

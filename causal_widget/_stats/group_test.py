@@ -22,7 +22,7 @@ from .._graph.lags import timing_of
 from .._graph.levels import LEVELS, Level
 from .._graph.model import MarkedGraph
 from .._graph.nodes import Nodes
-from .._scores.findings import SIGNIFICANCE, Findings, PairTest, least
+from .._scores.findings import SIGNIFICANCE, Findings, OddGroups, PairTest, least
 from .._scores.pair import AlignedPair, NamedGraph
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
@@ -31,6 +31,7 @@ from .coefficients import Coefficient, fitted_coefficients, with_fitted_weights
 from .dependent_rows import find_sampling
 from .invariance import GroupedData
 from .node_columns import columns_in_use, columns_of
+from .odd_groups import odd_groups
 from .permutation import Splits
 from .pool import Pool, group_called
 from .resamples import (
@@ -66,7 +67,12 @@ class GroupTestResult:
         level = LEVELS[self.level]
         a, b = (NamedGraph.of(self.graphs[n], level, str(n), graph_called(n)) for n in names)
         pair = AlignedPair.of(a, b, level, truth=False)
-        return replace(pair, evidence=(self.findings.evidence(pair, self.provenance.software),))
+        evidence = self.findings.evidence(pair, self.provenance.software, self.odd)
+        return replace(pair, evidence=(evidence,))
+
+    @cached_property
+    def odd(self) -> OddGroups:
+        return odd_groups(self.findings, [*self.graphs.values()], self.level, self.coefficients)
 
     @cached_property
     def most_different(self) -> tuple[Hashable, Hashable]:

@@ -55,6 +55,7 @@ export interface SceneEdge {
   dim: boolean;
   controls: [number, number][];
   tag?: Tag;
+  badge?: boolean;
   open?: boolean;
 }
 
@@ -91,6 +92,7 @@ export interface LegendEntry {
   status: "same" | "added" | "removed" | "reversed" | "changed";
   label: string;
   short: string;
+  shortest: string;
   hint: string;
   count: string;
 }
@@ -166,12 +168,15 @@ export interface ScoreDialog {
 
 export interface Heading {
   name: string;
-  detail: string;
+  short: string;
+  details: string[];
+  size: string;
 }
 
 export interface Drawing {
   scene: Scene;
   isAlone: boolean;
+  isAboutFit: boolean;
   headings: Heading[];
   legend: Legend;
   partial: string;

@@ -70,6 +70,7 @@ def test_downloads_hold_what_is_on_screen(show):
     assert len(files["png"]) > 20_000
     assert files["html"].startswith(b"<!doctype html>")
     assert files["csv"].count(b"\n") == 9
+    panel.root.get_by_text("Tables and graph files").click()
     panel.root.get_by_label("Format").select_option(".dot")
     file, content = panel.download(panel.button("Download"))
     assert (file, cw.as_graph(content)) == ("estimate.dot", cw.examples.six_nodes()["estimate"])

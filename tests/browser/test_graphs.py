@@ -7,6 +7,9 @@ from .test_frame import is_inside
 TRUTH = "from,to\na,b\nb,c\nc,d\n"
 RIGHT = "a,b,c,d\n0,1,0,0\n0,0,1,0\n0,0,0,1\n0,0,0,0\n"
 TRANSPOSED = "a,b,c,d\n0,0,0,0\n1,0,0,0\n0,1,0,0\n0,0,1,0\n"
+# A heading shows its short name where the whole one has wrapped out of sight.
+SHOWN_NAMES = """(all) => all.map((b) =>
+    b.firstChild.offsetTop > b.offsetTop + 8 ? b.dataset.short : b.textContent)"""
 BROKEN = ",a,b\na,0,oops\nb,0,0\n"
 
 
@@ -110,12 +113,13 @@ def test_names_that_differ_only_at_the_end_stay_apart_everywhere(laptop):
     panel = laptop("{start + 'alpha=0.01': a, start + 'alpha=0.05': b, 'c': a}", setup=setup)
     tool, ends = panel.open_tool("Graphs", "Distances"), ["alpha=0.01", "alpha=0.05"]
     options = panel.root.get_by_role("combobox", name="Estimate").locator("option")
-    for texts in (options, tool.locator("tbody th"), panel.root.locator(".cw-title b")):
-        assert [text[-10:] for text in texts.all_text_contents()[:2]] == ends
-    is_whole = (
-        "(b) => b.getBoundingClientRect().right <= b.parentNode.getBoundingClientRect().right + 1"
-    )
-    assert all(name.evaluate(is_whole) for name in panel.root.locator(".cw-title b").all())
+    titles = panel.root.locator(".cw-title b").evaluate_all(SHOWN_NAMES)
+    for texts in (
+        options.all_text_contents(),
+        tool.locator("tbody th").all_text_contents(),
+        titles,
+    ):
+        assert [text[-10:] for text in texts[:2]] == ends
     panel.open_tool("Save")
     name, _ = panel.download(panel.button("CSV edge table"))
     assert (ends[0] in name, name.endswith(f"{ends[1]}.csv"), len(name) < 120) == (True,) * 3

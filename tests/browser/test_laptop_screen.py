@@ -30,6 +30,18 @@ test = cw.compare_groups(dict(A=data[:100], B=data[100:]), lambda d: next(learne
 stable = cw.bootstrap(data, lambda d: next(learned), resamples=5)
 prior = cw.Knowledge(forbidden="pka -> raf")
 """
+LONG_NAMES = """
+a, b, c = "household_income_before_tax", "spending", "savings"
+edges = [(a, b, -176_453), (b, c, -0.5), (a, c, 123_587)]
+data = cw.simulate([(*edge[:2], 0.8) for edge in edges], 200, seed=0)
+graphs = {"truth": edges, "PC α 0.01 with knowledge (edited)": [(b, a, 1), edges[1]]}
+graphs |= {"north": edges, "south": edges}
+"""
+ARE_WHOLE = """(all) => all.map((part) => {
+    const around = part.closest("b") ?? part.closest(".cw-title");
+    const [inner, outer] = [part, around].map((each) => each.getBoundingClientRect());
+    return inner.right <= outer.right + 1 && inner.bottom <= outer.bottom + 1;
+})"""
 
 
 def is_in_one_frame(panel):
@@ -92,6 +104,39 @@ def test_sachs_keeps_to_one_frame_with_every_result_and_tool(laptop, arguments, 
     panel.open_tool(say("ui.tool_graphs", lang))
     fits = "(all) => all.every((label) => label.scrollWidth <= label.clientWidth)"
     assert panel.root.locator(".cw-sections label").evaluate_all(fits)
+    rows = "(all) => new Set(all.map((label) => label.offsetTop)).size"
+    assert panel.root.locator(".cw-sections label").evaluate_all(rows) <= 1
+
+
+def test_long_names_and_wide_tables_are_whole_beside_the_pictures(laptop):
+    panel = laptop("graphs, data=data, truth=True", setup=LONG_NAMES)
+    panel.open_tool("Graphs", "Fit")
+    eventually(lambda: set(panel.colours(1).values()), {"rgb(85,85,85)", "rgb(247,182,178)"})
+    assert not panel.root.get_by_text("Highlight differences").is_visible()
+    for part in ("b > span", "> :first-child > span:not(.cw-size)"):
+        assert panel.root.locator(f".cw-title {part}").evaluate_all(ARE_WHOLE) == [True, True]
+
+    tool = panel.open_tool("Graphs", "Compare")
+    eventually(lambda: "rgb(0,114,178)" in panel.colours(1).values(), True)
+    is_whole = "(table) => table.scrollWidth <= table.clientWidth"
+    assert tool.locator("thead th").count() > 8
+    assert tool.locator(".cw-table").evaluate(is_whole)
+    panel.choose("Edges by graph", "Graphs")
+    for _ in ("marks", "weights"):
+        assert tool.locator(".cw-table").evaluate(is_whole)
+        assert tool.locator(".cw-word").evaluate_all(
+            "(all) => all.every((w) => w.offsetHeight < 24)"
+        )
+        tool.get_by_label("Show weights").click()
+        panel.settle()
+
+
+def test_sachs_is_readable_beside_a_tool_in_a_small_voila_window(notebook):
+    cell = f"{CROWDED}\ncw.ComparePanel(graphs, data=data, knowledge=prior)"
+    panel = Panel(notebook(cell, kind="voila", width=960, height=680))
+    panel.open_tool("Differences")
+    eventually(lambda: panel.name_height() >= 10, True)
+    assert panel.root.bounding_box()["height"] <= 680
 
 
 def test_the_list_breaks_no_name_and_no_arrow(laptop):

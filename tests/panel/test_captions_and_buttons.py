@@ -53,7 +53,7 @@ def test_a_button_hides_the_nodes_that_were_not_measured(make):
 
 def test_a_title_counts_the_graphs_own_nodes(make):
     headings = sent(make({"truth": UNMEASURED, "FCI": FCI}), "drawing")["headings"]
-    assert [heading["detail"][:7] for heading in headings] == ["5 nodes", "4 nodes"]
+    assert [heading["size"][:7] for heading in headings] == ["5 nodes", "4 nodes"]
 
 
 AWKWARD = {
@@ -150,7 +150,7 @@ def test_long_names_keep_each_part_that_differs():
     settings = [(0.01, 5000, "A"), (0.01, 5000, "B"), (0.05, 5000, "A"), (0.01, 1000, "A")]
     names = [f"pc_alpha{alpha}_fisherz_n{n}_cohort{c}" for alpha, n, c in settings]
     for text, parts in zip(shortened(names, 21).values(), settings, strict=True):
-        assert text.split("…")[1:] == list(map(str, parts))
+        assert re.fullmatch("pc.*{}.*{}.*{}".format(*parts), text)
 
 
 @pytest.mark.parametrize("suffix", [".svg", ".html", ".csv", ".json"])

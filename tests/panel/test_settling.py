@@ -236,7 +236,7 @@ def test_one_upload_and_a_table_are_checked(make, data):
     panel = make()
     upload(panel, "mine.txt", "z -> x -> y -> w")
     upload(panel, "table.csv", data.to_csv(index=False))
-    assert sent(panel, "drawing")["headings"][0]["detail"].startswith("1 contradicted")
+    assert sent(panel, "drawing")["headings"][0]["details"] == ["1 contradicted"]
     assert not notices(panel, "warning")
 
 

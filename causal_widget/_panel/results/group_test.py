@@ -22,6 +22,7 @@ from ..._scores.pair import AlignedPair
 from ..._stats.accounts.data import with_notes
 from ..._stats.accounts.groups import groups_account
 from ..._stats.coefficients import Coefficient
+from ..._stats.odd_groups import odd_groups
 from ..._stats.pool import MOST_GROUPS
 from ..entries import is_same
 from ..notices import call, fix, notice, worded
@@ -96,7 +97,10 @@ class ShownGroupTest(Result):
 
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
         findings = self.findings(state, [name for name, _ in sides])
-        return [findings.evidence(pair, self.provenance.software)] if findings else []
+        if not findings:
+            return []
+        odd = odd_groups(findings, self.graphs, self.level, self.coefficients)
+        return [findings.evidence(pair, self.provenance.software, odd)]
 
     def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
         if not self.findings(state, list(state.shown)):

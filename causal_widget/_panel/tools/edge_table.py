@@ -19,7 +19,7 @@ from ..results.group_test import ShownGroupTest
 from ..state import State
 from ..types import Pager, page_of
 from .adjust import WeightChoice, weight_choice
-from .tables import GraphLabel, across, graph_labels
+from .tables import GraphLabel, across, graph_labels, labels_across
 
 
 class EdgesByGraphRow(TypedDict):
@@ -71,7 +71,7 @@ def edges_by_graph(state: State, cache: Cache) -> EdgesByGraph:
         "caption": caption,
         "key": " ".join(say(key, lang) for key in keys),
         "weights": choice,
-        "graphs": graph_labels(state, cache, names),
+        "graphs": labels_across(state, cache, names),
         "leftOut": graph_labels(state, cache, left_out),
         "rows": [
             {

@@ -53,7 +53,7 @@ class SaveTool(TypedDict):
 def view_on_screen(state: State, context: Context) -> View:
     view = context.cache.shown(state)
     highlight = state.display.highlight and not state.is_concealed
-    options = replace(view.options, highlight=highlight)
+    options = replace(view.options, highlight=highlight, is_about_fit=False)
     if (lit := options.spotlight) and not state.is_concealed:
         captions = (*lit.captions, *_about_spotlight(state, context.cache, view))
         options = replace(options, spotlight=replace(lit, captions=captions))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Literal, TypedDict
 
+from ..._base.abbreviation import shortened
 from ..._base.errors import check_option
 from ..._base.messages import say, translate
 from ..._base.notes import graph_called
@@ -18,6 +19,8 @@ from ..state import State
 from ..types import Notice, Pager, page_of
 
 _MOST_GRAPHS_ACROSS = 100
+# With more graphs than this across a table, a name has one line of so many columns.
+_FEW_GRAPHS, _CROWDED_COLUMNS = 8, 21
 
 
 class GraphLabel(TypedDict):
@@ -77,6 +80,14 @@ def graph_labels(state: State, cache: Cache, names: Sequence[str]) -> list[Graph
         }
         for name in names
     ]
+
+
+def labels_across(state: State, cache: Cache, names: Sequence[str]) -> list[GraphLabel]:
+    labels = graph_labels(state, cache, names)
+    if len(names) <= _FEW_GRAPHS:
+        return labels
+    short = shortened(state.entries, _CROWDED_COLUMNS)
+    return [label | {"short": short[label["name"]]} for label in labels]
 
 
 def caption_of(state: State, key: str, names: Sequence[str]) -> str:
@@ -177,6 +188,6 @@ def distances(state: State, cache: Cache) -> Distances:
     return {
         "section": "distances",
         "caption": caption,
-        "graphs": graph_labels(state, cache, names),
+        "graphs": labels_across(state, cache, names),
         "rows": cache.remembered("distances", key, compute),
     }

@@ -85,6 +85,7 @@ export class Elements {
         dim,
         ...(edge.width ? { width: edge.width } : {}),
         ...(edge.open ? { open: true } : {}),
+        ...(edge.badge ? { badge: true } : {}),
         ...(edge.tag ? { dx: edge.tag.dx, dy: edge.tag.dy } : {}),
         ...ends,
         ...curve(edge, a, b),

@@ -3,6 +3,8 @@ import type { Styles } from "../common/types";
 
 const FONTS = "Helvetica, Arial, Noto Sans CJK JP, Hiragino Sans, Yu Gothic, sans-serif";
 
+const BAND_BADGE = "#b3261e";
+
 export interface Look {
   styles: Styles;
   dark: boolean;
@@ -97,9 +99,21 @@ export function stylesheet(
       "text-outline-color": page,
       "text-outline-width": 1.5,
     },
-    'edge[label = "!"], edge[label = "?"], edge[label = "✗"]': {
-      "font-size": 18,
+    "edge[?badge]": {
+      "font-size": 13,
       "font-weight": "bold",
+      "text-outline-width": 0,
+      "text-background-color": page,
+      "text-background-opacity": 1,
+      "text-background-padding": 3,
+      "text-border-width": 1.5,
+      "text-border-opacity": 1,
+      // No other line may pass over it.
+      "z-index": 1,
+    },
+    'edge[?badge][status = "contradicted"]': {
+      color: "#ffffff",
+      "text-background-color": BAND_BADGE,
     },
     "edge[?open]": { "source-arrow-fill": "hollow", "target-arrow-fill": "hollow" },
     "edge[?faint]": { opacity: highlight ? (dark ? 0.75 : 0.4) : 1 },
@@ -129,6 +143,8 @@ export function stylesheet(
     };
     if (isOverview) continue;
     Object.assign(rules[selector], { "target-arrow-color": colour });
+    const rim = status.endsWith("contradicted") ? BAND_BADGE : colour;
+    rules[`${selector}[?badge]`] = { "text-border-color": rim };
     rules[`${selector}[sourceEnd != "tail"]`] = { "source-arrow-color": colour };
   }
   rules["edge[width]"] = { width: "data(width)" };

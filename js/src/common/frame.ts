@@ -47,14 +47,20 @@ export function zoomButtons(root: HTMLElement, target: Zoomable | null, say: Say
 /** It lies over the stage, and gives each side its heading. `inside` fills the first. */
 export function cover(drawing: Drawing, buttons: View, inside: Child): View {
   const { headings, scene } = drawing;
-  const sides = headings.map(({ name, detail }, i) =>
+  const sides = headings.map(({ name, short, details, size }, i) =>
     h(
       "div",
       {},
       h(
         "div",
         { class: "cw-title" },
-        h("span", { title: scene.titles[i] }, h("b", {}, name), detail && ` · ${detail}`),
+        h(
+          "span",
+          { title: scene.titles[i] },
+          h("b", { "data-short": short }, h("span", {}, name)),
+          ...details.map((detail) => h("span", {}, ` · ${detail}`)),
+          size && h("span", { class: "cw-size" }, h("span", {}, ` · ${size}`)),
+        ),
         i + 1 === headings.length && buttons,
       ),
       i === 0 && inside,

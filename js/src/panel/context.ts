@@ -48,6 +48,8 @@ export interface Context {
   local: Local;
   say: Say;
   highlight: boolean;
+  /** The switch itself, which a quiz or the fit may overrule. */
+  isSwitchedOn: boolean;
   /** Whether a picker names a graph that is not yet on screen. */
   isStale: boolean;
   kernel: Kernel;

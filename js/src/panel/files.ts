@@ -70,10 +70,10 @@ export async function download(kernel: Kernel, action: Action, asPng = false): P
 }
 
 /** The panel as the kernel last sent it, with what has been done on screen since. */
-export function backupFile({ kernel, highlight }: Context): Blob | null {
+export function backupFile({ kernel, isSwitchedOn }: Context): Blob | null {
   const near = (value: number) => Math.max(-1e6, Math.min(value, 1e6));
   const moves = kernel.unheard.map(({ name, x, y }) => [name, near(x), near(y)]);
-  const end = `,"unheard":${JSON.stringify({ highlight, moves })}}\n`;
+  const end = `,"unheard":${JSON.stringify({ highlight: isSwitchedOn, moves })}}\n`;
   return kernel.backup ? new Blob([...kernel.backup, end]) : null;
 }
 

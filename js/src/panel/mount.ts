@@ -42,13 +42,23 @@ export async function mount(model: Model, el: HTMLElement, signal: AbortSignal):
     const { screen, isLive, send } = kernel;
     const differs = (picker: Model, i: number) =>
       (picker.get("index") ?? -1) !== screen.status.picked[i];
-    const [say, highlight] = [
-      sayIn(screen.chrome),
-      Boolean(toggle.get("value")) || screen.status.concealed,
-    ];
+    const [say, isSwitchedOn] = [sayIn(screen.chrome), Boolean(toggle.get("value"))];
+    const highlight = (isSwitchedOn && !screen.drawing?.isAboutFit) || screen.status.concealed;
     const isStale = isLive && pickers.some(differs);
     const parts = { kernel, stage, recovery };
-    return { root, id, screen, local, say, highlight, isStale, ...parts, send, change };
+    return {
+      root,
+      id,
+      screen,
+      local,
+      say,
+      isSwitchedOn,
+      highlight,
+      isStale,
+      ...parts,
+      send,
+      change,
+    };
   };
 
   const timeWait = waitTimer((waited) => {

@@ -69,9 +69,9 @@ export class Recovery {
 
   /** Store what is on screen, or delete the copy once it is saved. */
   keepUp(context: Context): void {
-    const { kernel, screen, highlight } = context;
+    const { kernel, screen, isSwitchedOn } = context;
     const { unsaved, recovered, work } = screen.status;
-    const now = unsaved ? [kernel.backup, kernel.unheard, highlight] : [recovered.length];
+    const now = unsaved ? [kernel.backup, kernel.unheard, isSwitchedOn] : [recovered.length];
     if (now.every((part, i) => part === this.stored[i])) return;
     this.stored = now;
     const [{ panel, perTab }, file, time] = [this.owner, backupFile(context), Date.now()];

@@ -6,6 +6,8 @@ import { isAtRisk } from "./recovery";
 // The frame's height, and what JupyterLab's own bars and the frame's take from a window's.
 const [LEAST_HEIGHT, ROOMY_HEIGHT, MOST_HEIGHT] = [520, 620, 820];
 const [HOST_BARS, OWN_BARS] = [150, 170];
+// Voilà has no bars, and leaves only a margin.
+const VOILA_MARGIN = 20;
 
 /** The panel's other widgets are made separately, and may come later than this one. */
 export async function surroundings(el: HTMLElement, signal: AbortSignal) {
@@ -37,8 +39,9 @@ export function frameSizer(root: HTMLElement): (context: Context) => void {
         drawing.scene.view === "matrix" ? 100 + 26 * drawing.scene.nodes.length : y2 - y1;
       wanted = Math.max(wanted, Math.round(needed) + OWN_BARS);
     }
+    const taken = root.closest("#rendered_cells") ? VOILA_MARGIN : HOST_BARS;
     // Inside a frame that grows with its content, the window's height says nothing.
-    const room = (window.top === window ? innerHeight : 768) - HOST_BARS;
+    const room = (window.top === window ? innerHeight : 768) - taken;
     const height = Math.max(LEAST_HEIGHT, Math.min(wanted, room, MOST_HEIGHT));
     root.style.setProperty("--cw-height", `${height}px`);
   };
@@ -57,6 +60,7 @@ export function mirror({ root, screen, local, say, highlight, isStale, kernel }:
     dead: !kernel.isLive,
     concealed: status.concealed,
     alone: drawing?.isAlone ?? false,
+    "about-fit": drawing?.isAboutFit ?? false,
   };
   for (const [name, on] of Object.entries(flags)) root.toggleAttribute(`data-${name}`, on);
   root.setAttribute("aria-busy", String(isStale || kernel.isBusy || local.uploading !== null));

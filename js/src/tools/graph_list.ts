@@ -22,14 +22,18 @@ import { pager, scrolling } from "./parts";
 
 export function graphList(context: Context, data: Files): Child[] {
   const { say } = context;
-  const style = data.rows.length < 2 ? "cw-button cw-primary" : "cw-button";
+  const needsMore = data.rows.length < 2;
+  const style = needsMore ? "cw-button cw-primary" : "cw-button";
   return [
     scrolling(
       h(
         "div",
         { class: "cw-drop" },
-        button(say("upload"), () => chooseFiles(context), { class: style }),
-        hint(say("upload_hint")),
+        button(say("upload"), () => chooseFiles(context), {
+          class: style,
+          title: say("upload_hint"),
+        }),
+        needsMore && hint(say("upload_hint")),
       ),
       h("ul", { class: "cw-files" }, ...data.rows.map((row) => item(context, row))),
     ),

@@ -10,11 +10,21 @@ import { pager, weightChoice } from "./parts";
 
 // With more graphs than this, a cell of the distances has no room for its number.
 const MOST_NUMBERED = 8;
+// Over more cells than this, the headings stand upright.
+const MOST_LEVEL_HEADINGS = 5;
+// A pair with a longer name than this has a line of its own.
+const LONGEST_NAME = 14;
 const ARROWS: Record<string, string> = { "-->": "→", "<--": "←", "---": "—", "<->": "↔" };
 
 function name({ name, short, notices }: GraphLabel): View {
   const title = [name, ...notices.map(({ text }) => text)].join("\n");
   return h("span", { class: notices.length > 0 && "cw-flagged", title }, short);
+}
+
+/** The attributes of a table in which a row's name has a line of its own, over so many cells. */
+function stacked(kind: string, cells: number): View["attributes"] {
+  const upright = cells > MOST_LEVEL_HEADINGS ? " cw-upright" : "";
+  return { class: `${kind} cw-stacked${upright}`, style: `--cells:${cells}` };
 }
 
 /** For a table whose rows have no room for them. */
@@ -52,10 +62,11 @@ export function leaderboard(context: Context, data: Leaderboard): Child[] {
         ),
     ];
   });
+  const attributes = { key: data.pager.page, ...stacked("cw-numbers", data.columns.length) };
   return [
     hint(h("b", {}, data.caption)),
     data.notice && notice(data.notice, send),
-    table(say("section_leaderboard"), { key: data.pager.page, class: "cw-numbers" }, head, rows),
+    table(say("section_leaderboard"), attributes, head, rows),
     pager(context, data.pager),
     hint([data.baseline, say("leaderboard_hint")].filter(Boolean).join(" · ")),
   ];
@@ -128,7 +139,6 @@ export function edgesByGraph(context: Context, data: EdgesByGraph): Child[] {
     // In a table of weights, an arrow is written only where it is not that of the row's heading.
     return h("td", attributes, weight && mark === "-->" ? weight : `${arrow} ${weight}`.trim());
   };
-  const isLong = data.rows.some(({ weights }) => weights.some(([text]) => text.length > 5));
   const hasWeights = data.weights?.shown ?? false;
   const rows = data.rows.map(({ ends, marks, weights, count, stable, beyondNoise }) => {
     const chosen = pairKey(ends) === pairKey(screen.status.selection);
@@ -147,14 +157,11 @@ export function edgesByGraph(context: Context, data: EdgesByGraph): Child[] {
     ...(hasWeights ? [] : [heading({}, h("span", {}, say("found_in")))]),
     ...data.graphs.map((graph) => heading({}, name(graph))),
   ];
+  const isLong = data.rows.some(({ ends }) => ends.some(({ length }) => length > LONGEST_NAME));
+  const form = hasWeights || isLong ? stacked("cw-marks", head.length - 1) : { class: "cw-marks" };
   return [
     data.weights && h("header", {}, line(...weightChoice(context, data.weights))),
-    table(
-      say("section_edges"),
-      { key: data.pager.page, class: isLong ? "cw-marks cw-long" : "cw-marks" },
-      head,
-      rows,
-    ),
+    table(say("section_edges"), { key: data.pager.page, ...form }, head, rows),
     pager(context, data.pager),
     hint(`${data.caption} · ${data.key}`),
     warnings(context, [...data.leftOut, ...data.graphs]),

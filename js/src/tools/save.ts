@@ -55,21 +55,26 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
         { class: "cw-downloads" },
         ...["svg", "pdf", "png", "csv", ...(screen.drawing?.isAlone ? [] : ["json"])].map(file),
       ),
-      tables.length > 0 && h("h3", {}, say("save_all")),
-      h("div", { class: "cw-downloads" }, ...tables),
-      data.graphs.length > 0 && h("h3", {}, say("save_graph")),
-      data.graphs.length > 0 && hint(say("save_graph_hint")),
-      data.graphs.length > 0 &&
-        form(
-          (chosen) => {
-            const [name, suffix] = [chosen("name"), chosen("suffix")];
-            void download(kernel, { action: "download_graph", name, suffix });
-          },
-          { class: "cw-line cw-one-graph" },
-          choice("name", say("graph"), data.graphs),
-          choice("suffix", say("format"), formats),
-          h("button", { class: "cw-button" }, say("download")),
-        ),
+      h(
+        "details",
+        { class: "cw-more" },
+        h("summary", {}, say("save_more")),
+        tables.length > 0 && h("h3", {}, say("save_all")),
+        h("div", { class: "cw-downloads" }, ...tables),
+        data.graphs.length > 0 && h("h3", {}, say("save_graph")),
+        data.graphs.length > 0 && hint(say("save_graph_hint")),
+        data.graphs.length > 0 &&
+          form(
+            (chosen) => {
+              const [name, suffix] = [chosen("name"), chosen("suffix")];
+              void download(kernel, { action: "download_graph", name, suffix });
+            },
+            { class: "cw-line cw-one-graph" },
+            choice("name", say("graph"), data.graphs),
+            choice("suffix", say("format"), formats),
+            h("button", { class: "cw-button" }, say("download")),
+          ),
+      ),
     ),
   ];
 }
