@@ -18,7 +18,6 @@ from .._layout.given_positions import in_tiers
 from .._layout.labels import FONT_SIZE, LINE_HEIGHT, lagged_box
 from .._layout.layers import Link
 from .._layout.layout import Layout
-from .edge_marks import band_lanes
 from .types import AxisLabel, SceneEdge, SceneNode
 from .view import (
     ALWAYS_WHOLE,
@@ -127,10 +126,7 @@ def lay_out(view: View, layout: Layout) -> Layout:
     names = [view.pair.nodes[i] for i in nodes]
     lanes = dict.fromkeys(edge.lane for canvas in view.canvases for edge in canvas)
     layout = _with_known_places(layout, view.pair.given, nodes)
-    layout = layout.arranged(names, links(view), list(lanes), window=view.is_windowed)
-    if bands := band_lanes(view):  # afterwards, so that they move no node and no edge
-        layout = layout.arranged(names, [], list(lanes | dict.fromkeys(bands)), window=False)
-    return layout
+    return layout.arranged(names, links(view), list(lanes), window=view.is_windowed)
 
 
 def shared_centres(

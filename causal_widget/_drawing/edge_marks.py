@@ -1,6 +1,6 @@
 """The evidence in a picture: signs on the edges, bands where a graph lacks one, and their key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .._layout.layout import Lane, Layout
 from .._scores.evidence import Mark
@@ -9,16 +9,12 @@ from .types import SceneEdge
 from .view import View
 
 
-def band_lanes(view: View) -> list[Lane]:
-    """Where the other graph has an edge, the band takes its way."""
-    sides = range(len(view.canvases))
-    return [(min(ends), max(ends), 0) for canvas in sides for ends in _bands(view, canvas)]
-
-
 def with_marks(edges: list[SceneEdge], canvas: int, view: View, layout: Layout) -> list[SceneEdge]:
     if not view.pair.marks:
         return edges
-    bands = [_band(ends, marks, view, layout) for ends, marks in _lit_bands(view, canvas).items()]
+    lit = _lit_bands(view, canvas)
+    lanes = [(min(ends), max(ends), 0) for ends in lit]
+    bands = map(_band, lanes, lit.values(), _routes(lanes, canvas, view, layout))
     return [*bands, *(_marked(edge, view) for edge in edges)]
 
 
@@ -33,6 +29,15 @@ def key_to_marks(canvases: list[list[SceneEdge]], view: View) -> Iterator[str]:
                 yield mark.key.said_in(view.options.lang)
 
 
+def _routes(lanes: list[Lane], canvas: int, view: View, layout: Layout) -> list[Sequence[complex]]:
+    """Bands go through what their own picture leaves free, and move no node and no edge."""
+    if not lanes or view.options.view == "matrix":
+        return [() for _ in lanes]
+    names = [view.pair.nodes[i] for i in sorted(view.shown_nodes)]
+    routed = layout.among(names, [edge.lane for edge in view.canvases[canvas]], lanes)
+    return [routed.controls(lane) for lane in lanes]
+
+
 def _lit_bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
     """A band is pale already, so one that would be dimmed is left out."""
     if view.options.spotlight:
@@ -43,8 +48,6 @@ def _lit_bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
 
 def _bands(view: View, canvas: int) -> dict[frozenset[str], list[Mark]]:
     """A view that holds both graphs has the bands of both, where neither has an edge."""
-    if not view.pair.marks:
-        return {}
     joined = {frozenset((edge.source, edge.target)) for edge in view.canvases[canvas]}
     shown = {view.pair.nodes[i] for i in view.shown_nodes}
     sides = [Sides._fields[canvas]] if view.options.view == "side_by_side" else Sides._fields
@@ -71,9 +74,8 @@ def _marked(edge: SceneEdge, view: View) -> SceneEdge:
     return edge | {"open": True} if any(mark.is_open for mark in marks) else edge
 
 
-def _band(ends: frozenset[str], marks: list[Mark], view: View, layout: Layout) -> SceneEdge:
-    a, b = min(ends), max(ends)
-    controls = [] if view.options.view == "matrix" else layout.controls((a, b, 0))
+def _band(lane: Lane, marks: list[Mark], controls: Sequence[complex]) -> SceneEdge:
+    a, b, _ = lane
     return {
         "row": -1,
         "source": a,

@@ -116,6 +116,14 @@ class Layout:
         layout = replace(layout, settled=frozenset(names), disturbed=False)
         return self if layout == self else layout
 
+    def among(self, names: Sequence[str], drawn: Sequence[Lane], more: Sequence[Lane]) -> Layout:
+        """Route `more` afresh and clear of the `drawn` lanes, as if there were no others."""
+        own = replace(
+            self, routes={lane: self.routes[lane] for lane in drawn if lane[0] != lane[1]}
+        )
+        layout, _ = own._routed(names, [*drawn, *more], {})
+        return layout.tucked_in(names) if self.on_page else layout
+
     def controls(self, lane: Lane) -> Sequence[complex]:
         """The control points of a lane that has been arranged."""
         a, b, number = lane

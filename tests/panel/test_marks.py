@@ -1,4 +1,4 @@
-"""Each sign and weight in a picture can be matched to what it is about."""
+"""Each sign, band and weight in a picture can be matched to what it is about."""
 
 from xml.etree import ElementTree
 
@@ -40,6 +40,17 @@ def test_every_sign_in_a_dense_graph_stands_on_its_own_line(make):
     assert len(signed) > 20
     for edge, line in signed:
         assert abs(line - complex(edge["tag"]["x"], edge["tag"]["y"])).min() < 2
+
+
+def test_a_band_crosses_other_lines_and_does_not_run_along_them(make):
+    lines = lines_of(sachs_with_data(make), 0)
+    covered = [
+        abs(own[:, None] - np.concatenate([o for _, o in lines if o is not own])).min(axis=1) < 4
+        for edge, own in lines
+        if edge["row"] < 0
+    ]
+    assert len(covered) == 5
+    assert np.concatenate(covered).mean() < 0.15
 
 
 def test_a_saved_figure_has_each_sign_in_a_badge(make, tmp_path):
