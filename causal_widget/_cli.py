@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ._api.documents import checked_dossier, distinct_names, pictured
-from ._base.abbreviation import columns
 from ._base.errors import GraphError, GraphWarning, graph_error
 from ._base.file_output import extension
-from ._base.messages import LANGUAGES, quote, say, translate
+from ._base.messages import LANGUAGES, Message, quote, say, translate
 from ._base.notes import graph_called, merged
-from ._drawing import export, summary
+from ._drawing import export, terminal
 from ._drawing.page_fit import FigureOptions
 from ._drawing.view import VIEWS, ViewOptions
 from ._graph.hidden_nodes import check_hidden
@@ -31,14 +30,11 @@ from ._inputs.raw import ParseOptions
 from ._inputs.sources import Parsed, ReadingOptions, graphs_in, stem
 from ._scores.adjustment import adjustment
 from ._scores.evidence import Evidence, without_nan
-from ._scores.fit_words import fit_section
-from ._scores.fits import Fit
-from ._scores.registry import Score, chosen_scores
+from ._scores.registry import chosen_scores
 from ._scores.scorecard import Scorecard
 from ._scores.tables import (
     LEADERBOARD_SCORES,
     SYMMETRIC_SCORES,
-    ScoredPair,
     class_scores,
     named_graphs,
     score_against,
@@ -75,7 +71,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--title", metavar="TEXT", help="the title of an .html document")
     add("--level", choices=LEVELS, default="exact", help="what is compared (default: exact)")
     add("--scores", metavar="A,B", help="the scores to print, such as shd,f1,sid")
-    add("--nodes", metavar="A,B", help="names, by position, for graphs that have none")
+    add(
+        "--nodes",
+        metavar="A,B",
+        help="names for graphs that have none, or the columns to --learn from",
+    )
     add("--latent", metavar="A,B", help="the hidden nodes, which level pag leaves out")
     add("--names", metavar="A,B", help="what to call the graphs, one name for each")
     add("--data", metavar="FILE", help="a CSV or Excel table to check every graph against")
@@ -150,7 +150,7 @@ def _run(arguments: argparse.Namespace) -> None:
         _save(arguments, dict(graphs), checked)
     caveats = [note for card in cards for note in card.caveats(asked)]
     for note in merged([*(note for card in cards for note in card.pair.notes), *caveats]):
-        _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
+        _note(note, arguments.lang)
     if arguments.json:
         rows: list[dict[str, object]] = [
             {"name": card.pair.titles.estimate} | {s.name: card.value(s.name) for s in scores}
@@ -167,11 +167,11 @@ def _run(arguments: argparse.Namespace) -> None:
         print(json.dumps([without_nan(row) for row in rows], indent=1, allow_nan=False))
     else:
         if fits:
-            _print_fits([name for name, _ in graphs], fits, arguments.lang)
+            terminal.print_fits([name for name, _ in graphs], fits, arguments.lang)
             print(end="\n" if board else "")
         if board:
-            _print_tables(board, scores)
-        _print_effects(effects, arguments.lang)
+            terminal.print_tables(board, scores)
+        terminal.print_effects(effects, arguments.lang)
     sys.stdout.flush()
 
 
@@ -259,23 +259,25 @@ def _table(arguments: argparse.Namespace, graphs: Sequence[MarkedGraph]) -> Data
 def _learned(
     arguments: argparse.Namespace, sources: Sequence[tuple[str, Parsed]]
 ) -> list[tuple[str, Any]]:
-    """Learn from the columns that the other graphs have, or else those of --nodes, or else all."""
+    """Learn from the columns of --nodes, or else those that the other graphs have, or else all."""
     searches = [Search.checked(name) for name in dict.fromkeys(_split(arguments.learn) or ())]
     graphs = [graph for _, graph in _graphs(arguments, sources)]
     table = _table(arguments, graphs)
-    asked = columns_of_graphs(table, graphs) or _split(arguments.nodes)
-    # Every method must be able to take the table before any of them starts.
-    prepared = [(search, search.prepare(table, asked)) for search in searches]
-    found = []
-    for search, preparation in prepared:
-        taken = search.title in dict(sources)
-        found.append(
-            (
-                f"{search.title} (2)" if taken else search.title,
-                learned(search, table, preparation)[0],
-            )
+    asked = _split(arguments.nodes) or columns_of_graphs(table, graphs) or None
+    if asked and not arguments.nodes and len(asked) < table.nodes.count:
+        _note(Message("learning.columns_of_graphs", count=len(asked)), arguments.lang)
+    try:  # every method must be able to take the table before any of them starts
+        prepared = [(search, search.prepare(table, asked)) for search in searches]
+    except GraphError as error:
+        raise graph_error("learning.choose_columns", what=error.args[0]) from error
+    taken = dict(sources)
+    return [
+        (
+            f"{search.title} (2)" if search.title in taken else search.title,
+            learned(search, table, preparation)[0],
         )
-    return found
+        for search, preparation in prepared
+    ]
 
 
 def _checked(
@@ -286,7 +288,7 @@ def _checked(
     by_name: dict[Hashable, MarkedGraph] = dict(graphs)
     result = CheckResult.unfitted(by_name, table, LEVELS[arguments.level]).fitted()
     for note in result.table_notes:
-        _tell(f"{say('term.note', arguments.lang)}: {translate(note, arguments.lang)}")
+        _note(note, arguments.lang)
     return result
 
 
@@ -331,55 +333,8 @@ def _without_folder(arguments: argparse.Namespace, name: str) -> str:
     return name
 
 
-def _print_effects(effects: Mapping[str, Evidence], lang: str) -> None:
-    print(end="\n" if effects else "")
-    for each in effects.values():
-        for words in filter(None, [each.sentence, *each.warnings]):
-            print(_printable(words.said_in(lang)))
-
-
-def _print_fits(names: Sequence[str], fits: Sequence[Fit], lang: str) -> None:
-    table = fit_section(zip(names, fits, strict=True), lang)
-    rows, head = table["rows"], ["graph", *(title.lower() for title in table["titles"])]
-    print(_printable(table["sentence"]))
-    _print_table([head, *([row["name"], *row["cells"]] for row in rows)], numbers_from=1)
-    for row in rows:
-        for remark in filter(None, [row["detail"], *row["remarks"]]):
-            print(_printable(f"{row['name']}: {remark}"))
-
-
-def _print_tables(board: Sequence[ScoredPair], scores: Sequence[Score]) -> None:
-    pairs = [row.checked().pair for row in board]
-    figures = [
-        [pair.titles.estimate, *(summary.figure(v, "en").replace(",", "") for v in row.values)]
-        for pair, row in zip(pairs, board, strict=True)
-    ]
-    heading = ["estimate" if pairs[0].truth else "graph", *(score.name for score in scores)]
-    _print_table([heading, *figures], numbers_from=1)
-    if len(board) == 1 and (card := board[0].checked()).class_score:
-        print(f"\n{card.shd_in_words()}")
-    if len(pairs) == 1 and len(differing := summary.differing_rows(pairs[0])):
-        rows = summary.pair_rows(pairs[0], differing, "en")
-        print()
-        _print_table([["status", *pairs[0].titles], *([r["label"], *r["sides"]] for r in rows)])
-
-
-def _print_table(rows: Sequence[Sequence[str]], numbers_from: int | None = None) -> None:
-    cells = [list(map(_printable, row)) for row in rows]
-    widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = []
-        for i, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            space = " " * (width - columns(cell))
-            padded.append(space + cell if numbers_from and i >= numbers_from else cell + space)
-        print("  ".join(padded).rstrip())
-
-
-def _printable(text: str) -> str:
-    """Names come from files, so their control characters must not reach the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\u3000" else repr(c)[1:-1] for c in text)
+def _note(note: str, lang: str) -> None:
+    _tell(f"{say('term.note', lang)}: {translate(note, lang)}")
 
 
 def _tell(message: str) -> None:
@@ -388,4 +343,4 @@ def _tell(message: str) -> None:
         r"--\1=",
         message,
     )
-    print(f"{_PROGRAM}: {_printable(message)}", file=sys.stderr)
+    print(f"{_PROGRAM}: {terminal.printable(message)}", file=sys.stderr)

@@ -305,6 +305,8 @@ class ComparePanel(PanelTraits, ipywidgets.VBox):
         True
         """
         controls, self._controls = self._controls, None
+        if controls:
+            self._context.stop_job()
         models = list(models_in(self)) if controls else []
         super().close()
         for model in models:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,6 +82,8 @@ class Learned(NamedTuple):
 class Learner:
     learn: Callable[..., Any]
     options: ReadingOptions
+    # Whether the nodes are the table's columns, and were not given as `nodes=`.
+    has_columns: bool = field(default=False, kw_only=True)
 
     @classmethod
     def of(cls, learn: Any, options: ReadingOptions, columns: Nodes | None) -> Learner:
@@ -92,7 +95,7 @@ class Learner:
         is_same_set = given and columns and given.index.keys() == columns.index.keys()
         if given and columns and is_same_set and not given.same_names(columns):
             raise graph_error("groups.nodes_order")
-        return cls(learn, replace(options, nodes=given or columns))
+        return cls(learn, replace(options, nodes=given or columns), has_columns=not given)
 
     def graph(
         self, rows: Any, positions: Ints, name: Hashable, location: str, failure: str
@@ -114,7 +117,14 @@ class Learner:
         raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
         named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
         own = [at(location, note) for note in raised if not _is_about_repeats(note)]
-        return Learned(reading.graph, [*own, *warnings], named)
+        graph = reading.graph
+        if named and self.has_columns and any(map(_adds_nodes, graph.notes)):
+            # The learner has listed its nodes. The other columns are spare, and stay out of files.
+            graph = replace(
+                graph.subgraph(named.names), notes=tuple(filterfalse(_adds_nodes, graph.notes))
+            )
+            warnings = list(filterfalse(_adds_nodes, warnings))
+        return Learned(graph, [*own, *warnings], named)
 
     def result(self, sample: Any, positions: Ints) -> Any:
         """Learn from a sample, whose rows have these positions in the table."""
@@ -158,10 +168,15 @@ class Learner:
         table.check(names)
 
 
+def _adds_nodes(note: str) -> bool:
+    inner = note.values.get("what", note) if isinstance(note, Message) else note
+    return getattr(inner, "key", "") == "warning.nodes_added"
+
+
 def _is_about_repeats(note: str) -> bool:
-    """A learner that calls `learn` is told that rows repeat, as those of any resample do."""
+    """A learner that calls `learn` is told that rows depend on each other, as a resample's do."""
     parts = note.values.values() if isinstance(note, Message) else ()
-    return any(getattr(part, "key", "") == "rows.repeated" for part in parts)
+    return any(getattr(part, "key", "").startswith("rows.") for part in parts)
 
 
 def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:

@@ -1,5 +1,6 @@
 """cw.learn: its graphs, the libraries' own results, prior knowledge, and what it refuses."""
 
+import json
 import pickle
 import sys
 import warnings
@@ -117,7 +118,8 @@ def test_a_file_with_codes_for_no_answer_gives_the_graph_of_the_clean_table(tmp_
     assert ['"id"' in str(w.message) or "999" in str(w.message) for w in raised] == [True, True]
     assert graph == cw.learn(MIXED.round(3).assign(c=untidy.c.replace(-999, np.nan)))
     cw.compare(graph, graph).save(tmp_path / "both.json")
-    assert "leaves out [omitted]" in (tmp_path / "both.json").read_text()
+    notes = " ".join(json.loads((tmp_path / "both.json").read_text())["notes"])
+    assert ("leaves out" in notes, '"id"' in notes) == (True, False)
     assert cw.compare(graph, graph).shd == 0  # and no warning again
 
 
@@ -292,3 +294,24 @@ def test_the_warning_about_a_tables_encoding_asks_for_nothing_that_cannot_be_pas
     table = DATA[["a", "b"]].set_axis(["年齢", "血圧"], axis=1).to_csv(index=False).encode("cp932")
     with pytest.warns(cw.GraphWarning, match="save the table as UTF-8"):
         assert cw.learn(table).nodes == ("年齢", "血圧")
+
+
+def test_the_command_says_how_to_choose_the_columns(tmp_path, capsys):
+    MIXED.to_csv(table := tmp_path / "table.csv", index=False)
+    assert main(["--data", str(table), "--learn", "pc,ges"]) == 2
+    assert "--nodes chooses the columns" in capsys.readouterr().err
+    assert main(["a -> c", "--data", str(table), "--learn", "ges"]) == 0
+    assert "the 2 columns that the given graphs have" in capsys.readouterr().err
+
+
+def test_a_column_that_a_learner_leaves_out_reaches_no_document(make, tmp_path):
+    data = DATA[:200].rename(columns={"e": "PLANTED"})
+
+    def own(rows):
+        return cw.learn(rows, nodes=list("abc"))
+
+    make(cw.bootstrap(data, own, resamples=3)).save(tmp_path / "bootstrap.html")
+    test = cw.compare_groups({"A": data[:100], "B": data[100:]}, own, permutations=19)
+    test.comparison.save(tmp_path / "groups.html")
+    assert test.graphs["A"].nodes == ("a", "b", "c")
+    assert not any("PLANTED" in file.read_text() for file in tmp_path.iterdir())

@@ -1,7 +1,7 @@
 """DirectLiNGAM of lingam."""
 
 import numpy as np
-from lingam import DirectLiNGAM  # type: ignore[import-not-found]
+from lingam import DirectLiNGAM
 from scipy.stats import jarque_bera
 
 from ..._base.messages import Message, listing

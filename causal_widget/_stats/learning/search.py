@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
 from numbers import Real
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -148,9 +149,12 @@ class Search:
         # A rare value may be missing from a sample. Its column then has no edge.
         varying = Nodes.of([name for name in names if table.column(name).distinct > 1], "given")
         rules = self.rules.on(nodes).among(varying.names)
-        found = self.load()(
-            Task(Terms(table), varying, sampling, rules, self.alpha, self.test, step)
-        )
+        search = self.load()
+        # The matrices are small. On a busy machine, several threads make this five times slower.
+        with _thread_pools().limit(limits=1):
+            found = search(
+                Task(Terms(table), varying, sampling, rules, self.alpha, self.test, step)
+            )
         edges = found.edges.renumber(np.array([nodes.index[name] for name in found.names]))
         notes = self.note(table, names), *found.notes
         return replace(found, nodes=nodes, edges=edges, notes=notes)
@@ -178,6 +182,13 @@ class Search:
             library=library,
             version=version(library),
         )
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 class Preparation(NamedTuple):
