@@ -25,7 +25,7 @@ from ._api.wrapper import publish as _publish
 from ._base.errors import GraphError, GraphWarning
 from ._stored import register as _register_pickles
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 _register_pickles()
 
 __all__ = [
