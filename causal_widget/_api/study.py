@@ -140,7 +140,8 @@ class Study(Result[StudyResult]):
 
         `difference` is the mean of first − second over the `n` matches in which both scores are
         defined, and `low` to `high` its 95% t interval. `p_value` is from Wilcoxon's signed-rank
-        test, and `p_adjusted` allows for the table's other rows by Holm's method.
+        test, without the draws, and exact for up to 300 other matches. `p_adjusted` allows for the
+        table's other rows by Holm's method.
 
         Parameters:
             score: The score to test.
@@ -178,7 +179,7 @@ class Study(Result[StudyResult]):
         """Rank the values of `by` within each set of runs that match in `pair`.
 
         Only the matches in which every score is defined count. `.attrs` has their number, `n`,
-        and the `p_value` of Friedman's test.
+        and the `p_value` of Friedman's test, which is found by permutation where they are few.
 
         Parameters:
             score: The score to rank by.

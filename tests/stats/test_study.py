@@ -1,7 +1,6 @@
 """study(): its table, and its summaries and tests against pandas and SciPy."""
 
 import pickle
-import warnings
 from itertools import combinations
 
 import gadjid
@@ -88,10 +87,14 @@ def test_paired_tests_are_those_of_scipy(result, score):
     assert list(zip(found["first"], found["second"], strict=True)) == list(combinations(wide, 2))
     for row in found.itertuples():
         a, b = wide[[row.first, row.second]].dropna().to_numpy().T
-        with warnings.catch_warnings(action="ignore"):
-            p_value = stats.wilcoxon(a, b).pvalue
-        expected = len(a), np.mean(a - b), *stats.ttest_rel(a, b).confidence_interval(), p_value
-        assert (row.n, row.difference, row.low, row.high, row.p_value) == pytest.approx(expected)
+        expected = len(a), np.mean(a - b), *stats.ttest_rel(a, b).confidence_interval()
+        assert (row.n, row.difference, row.low, row.high) == pytest.approx(expected)
+        differences = (a - b)[a != b].round(12)
+        signed = np.sign(differences) * stats.rankdata(abs(differences))
+        flipped = stats.permutation_test(
+            [signed], np.sum, permutation_type="samples", random_state=0
+        )
+        assert row.p_value == pytest.approx(flipped.pvalue, abs=0.02)
     least, middle, most = sorted(found["p_value"])
     holm = np.minimum(1, np.maximum.accumulate([3 * least, 2 * middle, most]))
     assert found.sort_values("p_value")["p_adjusted"].tolist() == pytest.approx(holm)
