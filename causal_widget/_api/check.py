@@ -285,6 +285,8 @@ class DataCheck(Result[CheckResult]):
     ) -> None:
         """Write a document with the findings, the picture and the methods, and no row of the data.
 
+        Its picture opens on the two graphs that fit best.
+
         Parameters:
             path: An .html file.
             exposure, outcome: An effect to estimate. By default, the one that a graph marks.

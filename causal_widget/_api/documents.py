@@ -14,6 +14,7 @@ from .._drawing.document.page import to_html
 from .._drawing.view import View, ViewOptions
 from .._graph.levels import Level
 from .._graph.model import MarkedGraph, marked_effect
+from .._scores.best_fit import fit_order
 from .._scores.evidence import Evidence, Words
 from .._scores.fit_evidence import fit_evidence
 from .._scores.pair import AlignedPair, NamedGraph
@@ -85,7 +86,10 @@ def checked_dossier(
     def evidence_on(sides: Sequence[str], pair: AlignedPair) -> list[Evidence]:
         return [fit_evidence([fits[name] for name in sides], pair)]
 
-    graphs = {names[key]: graph for key, graph in result.graphs.items()}
+    # The picture opens on the best fits. A reference, or the first of only two, keeps its side.
+    keys, kept = list(result.graphs), int(truth or len(fits) == 2)
+    keys[kept:] = sorted(keys[kept:], key=lambda key: fit_order(result.fits[key]))
+    graphs = {names[key]: result.graphs[key] for key in keys}
     dossier = pictured(graphs, result.level, options, evidence_on, truth=truth)
     return replace(dossier, evidence=evidence)
 

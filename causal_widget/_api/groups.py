@@ -23,6 +23,7 @@ from .._graph.levels import LEVELS, level_named
 from .._graph.model import MarkedGraph
 from .._inputs.sources import Latent, ReadingOptions, check_reading_options
 from .._scores.findings import SIGNIFICANCE, PairTest
+from .._scores.graph_words import is_number
 from .._scores.results import show
 from .._scores.scorecard import Scorecard
 from .._scores.tables import CommonGraphs, stable_pairs, weights_by_pair
@@ -238,12 +239,18 @@ class GroupTest(Result[GroupTestResult]):
         findings, provenance = test.findings, with_notes(test.provenance, test.notes)
         named = {str(name): graph for name, graph in test.graphs.items()}
         graphs, spare = without_spare_nodes(named, provenance)
-        in_turn = {name: graphs[name] for name in [*map(str, test.most_different), *graphs]}
+        in_turn = {
+            Message("called.group", name=name) if is_number(name) else name: graphs[name]
+            for name in [*map(str, test.most_different), *graphs]
+        }
         # Groups whose weights differ would otherwise look the same.
         options = ViewOptions(lang=lang, weights=findings.whole.weight_p_value <= SIGNIFICANCE)
         dossier = pictured(in_turn, level, options, lambda _, pair: [findings.evidence(pair)])
         evidence = [groups_account(graphs, level, findings, test.coefficients, provenance), *spare]
-        save_document(path, replace(dossier, evidence=evidence, title=title), lang)
+        why = Message("document.most_different", count=len(graphs)) if findings.among else ""
+        save_document(
+            path, replace(dossier, evidence=evidence, title=title, why_pictured=why), lang
+        )
 
     def _by_group(self) -> pd.DataFrame:
         graphs = CommonGraphs.of(self._inner.graphs, LEVELS[self._inner.level]).graphs

@@ -174,7 +174,7 @@ class Stability(Result[Resampled]):
         provenance = with_notes(found.provenance, found.notes)
         graphs, spare = without_spare_nodes({name: found.pairs}, provenance)
         graphs[name] = with_threshold(graphs[name], MAJORITY)
-        marked = (OnPair(own.source, own.target, (own.as_mark("reference"),)) for own in pairs)
+        marked = (OnPair(own.source, own.target, own.as_marks("reference")) for own in pairs)
         on_pairs = Evidence("stability", tuple(marked))
         dossier = pictured(graphs, EXACT, ViewOptions(lang=lang), lambda *_: [on_pairs])
         evidence = [stability_account(pairs, provenance), *spare]

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from .._base.messages import Message
+from .._base.messages import Message, listing
 from .fits import Fit, readable_strength
+from .graph_words import called, called_at_opening
 
 # A gap counts when it is this many standard errors of the strongest claim behind it.
 _CLEAR = 2
@@ -19,22 +20,40 @@ def best_fit(named: Sequence[tuple[str, Fit]]) -> Message:
     (name, best), *others = checked
     if not others:
         return _alone(best)
-    rivals = [fit for _, fit in others if not _is_clearly_better(best, fit)]
+    close = [(other, fit) for other, fit in others if not _is_clearly_better(best, fit)]
+    rivals = [fit for _, fit in close]
     if not rivals:
         return _better(name, best, *others[0], among=len(checked))
     if any(_tests_too_little(best, fit) for fit in rivals):
         return Message("fit.too_little")
-    subject = "fit.both" if len(checked) == 2 else "fit.all"
+    subject = Message("fit.both" if len(checked) == 2 else "fit.all", count=len(checked))
     if len(rivals) < len(others):
-        subject = "fit.best_few"
+        names = [name, *(other for other, _ in close)]
+        subject = Message("answer.best_few", count=len(names), names=listing(names))
     values = {
-        "graphs": Message(subject, count=len(rivals) + 1),
+        "graphs": subject,
         "misfit": readable_strength(best.misfit),
         "other": readable_strength(rivals[-1].misfit),
     }
     if all(_independences(fit) == _independences(best) for fit in rivals):
         return Message("fit.equivalent", **values)
     return Message("fit.within_noise", **values)
+
+
+def fit_order(fit: Fit) -> tuple[bool, float]:
+    """Sort the best fit first, and a graph that could not be checked last."""
+    return bool(fit.error), fit.misfit
+
+
+def what_remains(named: Sequence[tuple[str, Fit]]) -> list[Message]:
+    """The best of several graphs may still fit badly, which a ranking alone would hide."""
+    checked = [(name, fit) for name, fit in named if not fit.error]
+    if len(named) < 2 or not checked:
+        return []
+    name, best = min(checked, key=lambda each: each[1].misfit)
+    count, tested = best.figures["contradicted"], best.figures["independences"]
+    key = "answer.all_contradicted" if checked[1:] else "answer.one_contradicted"
+    return [Message(key, name=called(name), count=count, tested=tested)] if count else []
 
 
 def _alone(fit: Fit) -> Message:
@@ -53,8 +72,8 @@ def _better(name: str, best: Fit, other_name: str, other: Fit, among: int) -> Me
     key = "fit.as_many" if not more else "fit.more" if more > 0 else "fit.fewer"
     return Message(
         "fit.better" if among == 2 else "fit.best",
-        name=name,
-        other_name=other_name,
+        name=called_at_opening(name),
+        other_name=called(other_name),
         misfit=readable_strength(best.misfit),
         other=readable_strength(other.misfit),
         edges=Message(f"{key}_one" if abs(more) == 1 else key, count=abs(more)),

@@ -142,7 +142,7 @@ def run_bootstrap(
         rows=len(rows),
         units=resampler.units,
         seed=str(resampler.seed),
-        level=Message(f"level.{level.name}"),
+        level=Message(f"bootstrap.level_{level.name}"),
     )
     names = tuple(name for name in table.nodes.names if name != table.options.clusters)
     nodes, headings = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,7 +16,7 @@ from .._base.lazy import pd
 from .._base.messages import Message, is_warning, listing, quote
 from .._base.notes import Tally
 from .._base.progress import progress
-from .._base.provenance import software
+from .._base.provenance import method_notes, software
 from .._base.types import Floats, Ints, Wrapper
 from .._graph.hidden_nodes import check_hidden
 from .._graph.levels import LEVELS, Level
@@ -26,6 +27,8 @@ from .._scores.registry import SCORES, Score, chosen_scores
 from .._scores.tables import LEADERBOARD_SCORES, class_scores, score_pairs
 
 ERROR = "error"
+# Each run may have been learned with a seed of its own.
+_MOST_METHODS = 20
 _SIGNS = {"lower": 1, "higher": -1, "neither": 0}
 
 # A run's two graphs as they were read, or why it has no scores.
@@ -95,7 +98,7 @@ def score_runs(
         scores += [score for score in fair if score.name not in keys.columns]
     names = [score.name for score in scores]
     values: dict[int, list[float]] = {}
-    tally = Tally()
+    tally, methods = Tally(), Counter[Message]()
     pairs = ((a.named, b.named) for a, b in readable.values())
     results = score_pairs(pairs, scores, level, "study", len(readable))
     for (position, (a, b)), scored in zip(readable.items(), results, strict=True):
@@ -108,13 +111,16 @@ def score_runs(
         told = {note for graph in pair.given for note in graph.notes if is_warning(note)}
         notes = [n for n in pair.notes if not (told and _inner(n) in told)]
         notes += (*a.warnings, *b.warnings, *scored.result.caveats(s.name for s in asked or ()))
-        tally.add(notes, keys.index[position])
+        made = [n for n in notes if isinstance(n, Message) and method_notes([_inner(n)])]
+        methods.update(list(dict.fromkeys(made)))
+        tally.add((note for note in notes if note not in made), keys.index[position])
 
     missing = [math.nan] * len(names)
     found = pd.DataFrame([values.get(i, missing) for i in range(len(read))], keys.index, names)
     reasons = [str(run) if isinstance(run, str) else None for run in read]
     found[ERROR] = pd.Series(reasons, keys.index, dtype=object)
     all_notes = [*_failures(read, keys.index), *tally.counted("studies.counted", len(read))]
+    all_notes += _counted_methods(methods, len(read))
     table = pd.concat([keys, found], axis=1)
     return StudyResult(
         table, tuple(keys.columns), tuple(read), tuple(all_notes), level.name, software()
@@ -165,6 +171,14 @@ class _Reader:
 
 def _inner(note: str) -> str:
     return note.values.get("what", note) if isinstance(note, Message) else note
+
+
+def _counted_methods(methods: Counter[Message], total: int) -> Iterator[str]:
+    """Say how the graphs were made. Two such notes are one only if their whole text is the same."""
+    for note, count in methods.most_common(_MOST_METHODS):
+        yield Message("in_runs.method", count=count, total=total, **note.values)
+    if len(methods) > _MOST_METHODS:
+        yield Message("in_other_runs.method", count=len(methods) - _MOST_METHODS)
 
 
 def _failures(runs: Sequence[Run], labels: pd.Index) -> list[str]:

@@ -90,7 +90,7 @@ def test_a_comparison_has_its_scores_and_differences_and_no_other_section(writte
     differing = comparison.edges.query("status != 'same'")
     listed = document.table("Differences")
     assert sorted(row["Status"] for row in listed) == sorted(differing["status"])
-    assert "6 of the 8 pairs" in document.answers["How close is Estimate to Reference?"]
+    assert "6 of the 8 pairs" in document.answers["How close is the estimate to the reference?"]
     assert len(document.page.select(".cw-still .node")) == 12
 
 

@@ -45,7 +45,10 @@ def test_misfit_is_the_root_of_the_squared_strengths_of_the_contradictions():
         ({"A": FORK, "B": "x -> z -> y; w"}, r"The two graphs are equivalent.*misfit 0.4"),
         ({"A": ALL, "B": f"{ALL} -> x"}, "The two graphs cannot be ranked.* within noise"),
         ({"A": FORK, "B": f"{FORK} -> z"}, "The two graphs cannot be ranked.* within noise"),
-        ({"A": ALL, "B": "y -> x -> z <- y; w", "C": FORK}, "The best 2 graphs are equivalent"),
+        (
+            {"A": ALL, "B": "y -> x -> z <- y; w", "C": FORK},
+            r'The best 2 graphs \("A", "B"\) are equivalent',
+        ),
         ({"A": ALL, "B": "x -> y -> z -> x; w"}, "Only one of the graphs could be checked"),
         (FORK, "The data contradict 1 of the graph's 4 independences"),
         (ALL, r"The data contradict none of the graph's independences \(3 tested\)"),

@@ -11,6 +11,7 @@ from ..._base.types import Ints
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.diff import STATUSES
 from ..._scores.evidence import in_a_row
+from ..._scores.graph_words import called, called_at_opening
 from ..._scores.pair import AlignedPair
 from ..._scores.scorecard import Scorecard
 from .. import summary
@@ -22,10 +23,11 @@ from .explorer import MOST_ROWS
 def comparison_answer(view: View, sheet: ScoreDialog) -> tuple[str, str]:
     """Return the question that the picture answers, and the answer."""
     card, pair, lang = view.card, view.pair, view.options.lang
-    names, total = pair.titles._asdict(), len(pair.diff.pairs)
+    names, total = _called(pair), len(pair.diff.pairs)
     if pair.is_alone:
         counts = {"nodes": pair.size, "edges": len(pair.reference.edges)}
-        return say("document.ask_alone", lang), say("document.alone", lang, **names, **counts)
+        answer = say("document.alone", lang, reference=called_at_opening(pair.titles[0]), **counts)
+        return say("document.ask_alone", lang), answer
     question = say("document.ask_truth" if pair.truth else "document.ask_neutral", lang, **names)
     if not card.value("shd"):
         return question, say("document.agree", lang, total=total)
@@ -45,14 +47,16 @@ def comparison_answer(view: View, sheet: ScoreDialog) -> tuple[str, str]:
 
 def nearest_answer(offered: Sequence[View], lang: str) -> tuple[str, str]:
     """Say which of several estimates comes nearest to the reference."""
-    cards, reference = [view.card for view in offered], offered[0].pair.titles.reference
+    cards, reference = [view.card for view in offered], called(offered[0].pair.titles.reference)
     sentences = []
     for name in _score_names(cards):
         values = [card.value(name) for card in cards]
         if name.startswith("shd") and not all(map(math.isnan, values)):
             least = np.nanmin(values)
             best = [card for card, value in zip(cards, values, strict=True) if value == least]
-            names = first_few([translate(card.pair.titles.estimate, lang) for card in best], 4)
+            names = first_few(
+                [translate(called(card.pair.titles.estimate), lang) for card in best], 4
+            )
             words = {"score": best[0].label(name, lang), "names": ", ".join(names)}
             sentences.append(say("document.nearest", lang, value=int(least), **words))
     question = say("document.ask_nearest", lang, reference=reference)
@@ -63,12 +67,16 @@ def comparison_chapters(view: View, sheet: ScoreDialog, offered: Sequence[View])
     if view.pair.is_alone:
         return []
     lang = view.options.lang
-    scores = _scores(view, sheet)
-    labels = [row.cells[0] for row in scores.rows]
-    chapters = [Chapter(say("document.scores", lang), tables=[scores], explained=labels)]
+    # Where no graph is true and all have the same edges, scores would add nothing to the answer.
+    has_scores = view.pair.truth or any(own.card.value("shd") for own in offered)
+    chapters = []
+    if has_scores:
+        scores = _scores(view, sheet)
+        labels = [row.cells[0] for row in scores.rows]
+        chapters.append(Chapter(say("document.scores", lang), tables=[scores], explained=labels))
     if (differences := _differences(view)).rows:
         chapters.append(Chapter(say("document.differences", lang), tables=[differences]))
-    if len(offered) > 1:
+    if has_scores and len(offered) > 1:
         heading = "document.leaderboard" if view.pair.truth else "document.distances"
         entries = (sheet["scores"][name] for name in _score_names([own.card for own in offered]))
         terms = {entry["label"]: _meaning(entry, lang) for entry in entries}
@@ -76,6 +84,10 @@ def comparison_chapters(view: View, sheet: ScoreDialog, offered: Sequence[View])
             Chapter(say(heading, lang), tables=[_leaderboard(offered, lang)], terms=terms)
         )
     return chapters
+
+
+def _called(pair: AlignedPair) -> dict[str, str]:
+    return {side: called(title) for side, title in pair.titles._asdict().items()}
 
 
 def _score_names(cards: Sequence[Scorecard]) -> list[str]:
@@ -97,7 +109,7 @@ def _scores(view: View, sheet: ScoreDialog) -> Table:
         rows.append(Row(cells, in_a_row(entry["caveats"], lang)))
     titles = [say(f"column.{name}", lang) for name in ("score", "value", "meaning")]
     key = "document.scores_truth" if view.pair.truth else "document.scores_neutral"
-    return Table(say(key, lang, **view.pair.titles._asdict()), titles, rows, [1])
+    return Table(say(key, lang, **_called(view.pair)), titles, rows, [1])
 
 
 def _differences(view: View) -> Table:
@@ -140,5 +152,5 @@ def _leaderboard(offered: Sequence[View], lang: str) -> Table:
         remark = in_a_row((note["text"] for note in notes if note["warning"]), lang)
         rows.append(Row([translate(card.pair.titles.estimate, lang), *figures], remark))
     titles = [say("ui.fit_graph", lang), *(cards[0].label(name, lang) for name in names)]
-    caption = say("document.ranked", lang, reference=cards[0].pair.titles.reference)
+    caption = say("document.ranked", lang, **_called(cards[0].pair))
     return Table(caption, titles, rows, list(range(1, len(titles))))

@@ -19,6 +19,8 @@ class Dossier:
     # Warnings about the whole, such as that a graph has been left out.
     remarks: Sequence[str] = ()
     title: str | None = None
+    # Why it opens on these two graphs, where the reader could not tell.
+    why_pictured: str = ""
 
 
 def left_out(name: str, error: GraphError) -> Message:

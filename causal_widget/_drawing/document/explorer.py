@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from ..scene_shapes import draw_graphs
 from ..style import Style
 from ..types import Drawing, Packed, Report, ReportPage, ScoreDialog
 from ..view import MOST_PAIRS, View, is_large
+from .question import with_roles
 
 # No table of a document lists more.
 MOST_ROWS = 2000
@@ -33,7 +34,9 @@ class Explorer(NamedTuple):
     sheet: ScoreDialog
 
 
-def explorer_of(current: View, layout: Layout, offered: Sequence[View]) -> Explorer:
+def explorer_of(
+    current: View, layout: Layout, offered: Sequence[View], roles: Mapping[str, str]
+) -> Explorer:
     """Make a page for each offered picture. It opens on `current` as it is.
 
     A filter or a focus is not drawn into the pages, so that the reader can undo it.
@@ -50,7 +53,8 @@ def explorer_of(current: View, layout: Layout, offered: Sequence[View]) -> Explo
         drawings = [dialog.drawing(page, short) for page in pages]
         contents.append(_content(view, short[names[i + 1]], drawings))
         for j, drawing in enumerate(drawings if options.view != "matrix" else []):
-            svgs = "".join(map(svg.inline, draw_graphs(drawing["scene"], Style(), highlight=True)))
+            drawn = draw_graphs(drawing["scene"], Style(), highlight=True)
+            svgs = "".join(svg.inline(with_roles(each, drawing["scene"], roles)) for each in drawn)
             key = f"cw-page-{i}-{j}"
             templates[key] = svgs if i == start else ""
             if i != start:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..._base.messages import for_reader, listing, say, translate
 from ..._base.provenance import method_notes, software
 from ..._scores.evidence import Evidence, in_a_row
+from ..._scores.graph_words import called
 from ..._scores.pair import threshold_in
 from ..view import View
 
@@ -13,8 +14,11 @@ _MOST_NAMES = 10
 
 
 def methods_of(views: Sequence[View], evidence: Sequence[Evidence], lang: str) -> str:
+    origins = list(_origins(views, lang))
+    is_flattered = origins and any(each.name == "check" for each in evidence)
     sentences = [
-        *_origins(views, lang),
+        *origins,
+        say("methods.flattered", lang) if is_flattered else "",
         *_comparison(views, lang),
         # The last thing that was found out is the first of the answers.
         *(each.method.said_in(lang) for each in reversed(evidence) if each.method),
@@ -41,7 +45,7 @@ def _comparison(views: Sequence[View], lang: str) -> Iterator[str]:
     pair = views[0].pair
     if not pair.is_alone:
         key = "methods.truth" if pair.truth else "methods.neutral"
-        yield say(key, lang, reference=pair.names.reference)
+        yield say(key, lang, reference=called(pair.names.reference))
     if not pair.is_alone or pair.level.name != "exact":
         yield say(f"methods.level_{pair.level.name}", lang)
     kept: dict[str, dict[str, None]] = defaultdict(dict)

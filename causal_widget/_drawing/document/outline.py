@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ..._base.messages import Message, for_reader, is_warning, say
+from ..._base.messages import Message, for_reader, is_warning, say, translate
 from ..._base.notes import merged
 from ..._base.provenance import method_notes
 from ..._scores.chapter import Chapter, Place, Row, Table
 from ..._scores.evidence import Evidence, EvidenceSection, in_a_row
+from ..._scores.graph_words import called
 from ..view import View
 from .comparison import comparison_answer, comparison_chapters, nearest_answer
 from .dossier import Dossier
@@ -46,12 +47,14 @@ def outline_of(dossier: Dossier, explorer: Explorer | None, lang: str) -> Outlin
                 "document.title_several",
                 lang,
                 count=len(dossier.offered),
-                reference=view.pair.names.reference,
+                reference=called(view.pair.names.reference),
             )
             answers.append(nearest_answer(dossier.offered, lang))
         title = title or explorer.sheet["heading"]
         if not (view.pair.is_alone and answers):
-            answers.append(comparison_answer(view, explorer.sheet))
+            question, answer = comparison_answer(view, explorer.sheet)
+            why = translate(dossier.why_pictured, lang)
+            answers.append((question, in_a_row([answer, why], lang)))
         chapters += comparison_chapters(view, explorer.sheet, dossier.offered)
     chapters += _placed(own, "decisions") + _placed(own, "data")
     methods = methods_of(dossier.offered, evidence, lang)

@@ -15,6 +15,7 @@ from .dossier import Dossier
 from .explorer import MOST_ROWS, explorer_of
 from .outline import outline_of
 from .picture import picture_of
+from .question import roles_in, with_path
 from .strip_plot import draw_strips
 
 if TYPE_CHECKING:
@@ -27,16 +28,18 @@ def to_html(
     dossier: Dossier, lang: str, current: View | None = None, layout: Layout | None = None
 ) -> str:
     """Write the document. Without a `current` view it has no picture of graphs."""
-    explorer = None
+    explorer, roles = None, roles_in(dossier.evidence, lang)
     if current:
-        dossier = replace(dossier, offered=dossier.offered or [current])
-        explorer = explorer_of(current, layout or Layout(), dossier.offered)
+        opening = with_path(current, dossier.evidence)
+        offered = [opening if view == current else view for view in dossier.offered or [current]]
+        dossier = replace(dossier, offered=offered)
+        explorer = explorer_of(opening, layout or Layout(), offered, roles)
     return _template().render(
         lang=lang,
         say=say,
         outline=outline_of(dossier, explorer, lang),
         explorer=explorer,
-        picture=explorer and picture_of(explorer.opening),
+        picture=explorer and picture_of(explorer.opening, roles),
         drawn=lambda plot: svg.inline(draw_strips(plot)),
         most_rows=MOST_ROWS,
         css=(STATIC / "report.css").read_text("utf-8"),

@@ -1,5 +1,6 @@
 """The still picture of a document, which is what paper and a page without scripts show."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -8,6 +9,7 @@ from .. import figure, svg
 from ..scene import ViewScene, how_much_is_shown
 from ..shapes import ShapeGroup
 from ..style import Style
+from .question import with_roles
 
 # Two drawings that are wider than this would have names too small to read abreast on A4.
 _WIDEST_ABREAST = 560
@@ -29,9 +31,9 @@ class Picture:
     terms: dict[str, str]
 
 
-def picture_of(page: ViewScene) -> Picture:
+def picture_of(page: ViewScene, roles: Mapping[str, str]) -> Picture:
     view, scene = page
-    drawn = figure.drawings(page, Style())
+    drawn = [with_roles(each, scene, roles) for each in figure.drawings(page, Style())]
     entries = [] if view.pair.is_alone else figure.legend_entries(view, Style())
     key = scene["key"] if view.options.highlight else scene["plainKey"]
     levels = [translate(note, view.options.lang) for note in view.pair.level_notes]
@@ -51,8 +53,8 @@ def picture_of(page: ViewScene) -> Picture:
 def _mark_terms(page: ViewScene) -> dict[str, str]:
     edges = (edge for edge in chain(*page.scene["canvases"]) if edge["row"] >= 0)
     drawn, lang = {edge["mark"] for edge in edges}, page.view.options.lang
-    return {
-        say(f"glossary.{term}", lang): say(f"glossary.{term}_is", lang)
-        for part, term in _MARK_TERMS.items()
-        if any(part in mark for mark in drawn)
-    }
+    terms = [term for part, term in _MARK_TERMS.items() if any(part in mark for mark in drawn)]
+    terms += (
+        ["path"] if page.view.options.marked.intersection(page.view.drawn_rows.tolist()) else []
+    )
+    return {say(f"glossary.{term}", lang): say(f"glossary.{term}_is", lang) for term in terms}

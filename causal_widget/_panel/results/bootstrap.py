@@ -82,7 +82,7 @@ def _on_pairs(
         a, b = pair.nodes[low], pair.nodes[high]
         if {a, b} <= covered:
             own = known.get(frozenset((a, b)), StablePair(a, "", b))
-            yield OnPair(a, b, (own.as_mark(side, title),), (own.adjacency, own.share))
+            yield OnPair(a, b, own.as_marks(side, title), (own.adjacency, own.share))
 
 
 def _stable_pairs(name: str, entry: Entry) -> tuple[Nodes, list[StablePair]]:

@@ -9,7 +9,7 @@ from ..._base.notes import graph_called
 from ..._drawing.document.dossier import Dossier, left_out
 from ..._drawing.view import View
 from ..._scores.evidence import Evidence
-from ..._stats.accounts.effect import adjustment_account, refusal_account
+from ..._stats.accounts.effect import adjustment_account, behind_estimates, refusal_account
 from .. import spotlight
 from ..cache import Cache, card_against_reference
 from ..decisions import decisions_account
@@ -37,6 +37,13 @@ def cautioned(state: State, view: View) -> View:
             key = "warning.not_reread" if entry.reading else "warning.unread"
             cautions.append(Message(key, name=graph_called(name)))
     return replace(view, options=replace(view.options, cautions=tuple(cautions)))
+
+
+def behind_answer(state: State) -> str:
+    """Say what the estimates of the graphs on screen are adjusted for, if there are data."""
+    check = ShownCheck.held_by(state)
+    found = {name: check.estimates(state, name, at) for name, at in state.sides if check}
+    return behind_estimates(found, state.language)
 
 
 def _effect(state: State, cache: Cache, current: View, names: Sequence[str]) -> list[Evidence]:

@@ -26,7 +26,7 @@ from ..saved.format import EXTENSION
 from ..state import Alert, State
 from ..types import Option
 from .differences import cell_in_words
-from .dossier import cautioned, dossier_of
+from .dossier import behind_answer, cautioned, dossier_of
 from .question import answer
 from .table_files import TABLE_FILES, offered_tables
 
@@ -66,8 +66,10 @@ def _about_spotlight(state: State, cache: Cache, view: View) -> list[str]:
         return [Message("ui.lit", what=cell_in_words(state, view)), Message("figures.faded")]
     found = spotlight.adjusted(state, cache, view.card) if state.chosen.tracing else None
     if isinstance(found, Adjustment):
-        verdict = verdict_captions(view.pair, found, spotlight.shown_set(state, found))
-        return [*filter(None, [answer(state)]), *verdict]
+        chosen, behind = spotlight.shown_set(state, found), behind_answer(state)
+        caveat = Message("document.lit_set") if behind and chosen is not None else ""
+        verdict = verdict_captions(view.pair, found, chosen)
+        return [*filter(None, [answer(state), behind, caveat]), *verdict]
     wrong = spotlight.shown_effect(state, view.card)
     return [wrong.reason(view.pair.nodes), Message("figures.faded")] if wrong else []
 

@@ -1,25 +1,30 @@
 """How all the graphs fit a table of data."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from ..._base.messages import Message, for_reader, say, translate
 from ..._base.provenance import Provenance
-from ..._scores.best_fit import best_fit
+from ..._scores.best_fit import best_fit, fit_order, what_remains
 from ..._scores.cell_words import edge_text, p_text
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.evidence import Evidence, Words, in_a_row, in_each_language
 from ..._scores.fit_words import fit_question, fit_section, strength
-from ..._scores.fits import Claim, Fit
+from ..._scores.fits import Claim, Fit, Verdict
 from .data import data_chapter, data_warnings
 
 _Named = Sequence[tuple[str, Fit]]
 
 
 def check_account(named: _Named, provenance: Provenance) -> Evidence:
+    verdict = best_fit(named)
+    gloss = [Message("answer.misfit_is")] if "misfit" in verdict.values else []
+    # Such a verdict holds one graph's misfit against another's.
+    rule = [Message("methods.ranking")] if "other" in verdict.values else []
     return Evidence(
         "check",
-        sentence=Words.of(best_fit(named)),
-        method=Words.joined([*provenance.reading, *provenance.steps]),
+        sentence=Words.joined([verdict, *what_remains(named), *gloss]),
+        method=Words.joined([*provenance.reading, *provenance.steps, *rule]),
         question=Words.of(fit_question(len(named))),
         title=Words.of(Message("document.title_fit" if named[1:] else "document.title_fit_alone")),
         warnings=data_warnings(provenance),
@@ -34,19 +39,22 @@ def _fit(named: _Named, lang: str) -> Chapter:
         Row([row["name"], *row["cells"]], _remark(fit, lang))
         for row, (_, fit) in sorted(
             zip(section["rows"], named, strict=True),
-            key=lambda each: (bool(each[1][1].error), each[1][1].misfit),
+            key=lambda each: fit_order(each[1][1]),
         )
     ]
     titles = [say("ui.fit_graph", lang), *section["titles"]]
     fits = Table(say("document.fits", lang), titles, rows, list(range(1, len(titles))))
-    doubts = _doubts(named, lang)
-    terms = ["contradicted", "unsupported", "misfit", *(["strength"] if doubts.rows else [])]
+    doubts = [_doubts(named, verdict, lang) for verdict in ("contradicted", "unsupported")]
+    doubts = [table for table in doubts if table.rows]
+    terms = ["independence", "contradicted", "unsupported", "misfit"]
+    terms += ["given", "strength"] if doubts else []
+    # The glossary explains the terms, and the methods say which graphs were learned.
+    elsewhere = {say(key, lang) for key in ("check.terms", "check.flattered")}
     return Chapter(
         say("document.fit", lang),
-        tables=[fits, doubts] if doubts.rows else [fits],
+        tables=[fits, *doubts],
         terms={say(f"glossary.{t}", lang): say(f"glossary.{t}_is", lang) for t in terms},
-        # The first caveat explains the terms in brief.
-        notes=[in_a_row(section["caveats"][1:], lang)],
+        notes=[in_a_row((each for each in section["caveats"] if each not in elsewhere), lang)],
     )
 
 
@@ -57,28 +65,30 @@ def _remark(fit: Fit, lang: str) -> str:
     )
 
 
-def _doubts(named: _Named, lang: str) -> Table:
-    """List the contradictions of all the graphs, and then their edges without support."""
-    claims = [
-        (name, claim)
-        for name, fit in named
-        for claim in fit.claims
-        if claim.verdict in ("contradicted", "unsupported")
-    ]
-    rows = [
-        Row([translate(name, lang), *_claim_cells(claim, lang)])
-        for name, claim in sorted(claims, key=lambda each: each[1].rank)
-    ]
-    columns = ("claim", "given", "verdict", "strength", "p", "rows")
+def _doubts(named: _Named, verdict: Verdict, lang: str) -> Table:
+    """List the claims with this verdict. One that several graphs make has one row for them all."""
+    claims = [(name, c) for name, fit in named for c in fit.claims if c.verdict == verdict]
+    alike: dict[Hashable, list[tuple[str, Claim]]] = defaultdict(list)
+    for name, claim in sorted(claims, key=lambda each: each[1].rank):
+        said = claim[:3] if claim.mark else claim.ends
+        alike[said, frozenset(claim.given), strength(claim, lang)].append((name, claim))
+    rows = []
+    for own in alike.values():
+        names = ", ".join(translate(name, lang) for name, _ in own)
+        graphs = say("document.all_graphs", lang) if len(own) == len(named) > 2 else names
+        rows.append(Row([graphs, *_claim_cells([claim for _, claim in own], lang)]))
+    columns = ("claim", "given", "strength", "p", "rows")
     titles = [say("ui.fit_graph", lang), *(say(f"column.{name}", lang) for name in columns)]
-    return Table(say("document.doubts", lang), titles, rows, [4, 5, 6])
+    return Table(say(f"document.{verdict}_claims", lang), titles, rows, [3, 4, 5])
 
 
-def _claim_cells(claim: Claim, lang: str) -> list[str]:
+def _claim_cells(alike: Sequence[Claim], lang: str) -> list[str]:
+    """Each graph adjusts a p over its own claims, so the row has the largest."""
+    claim = alike[0]
     if claim.mark:
         said, p_value = edge_text(claim.source, claim.mark, claim.target, lang), claim.p_value
     else:
         said = say("document.no_edge_between", lang, a=claim.source, b=claim.target)
-        p_value = claim.p_adjusted
-    given, verdict = ", ".join(claim.given) or "–", say(f"check.{claim.verdict}", lang)
-    return [said, given, verdict, strength(claim, lang), p_text(p_value), f"{claim.rows:,}"]
+        p_value = max(each.p_adjusted for each in alike)
+    given = ", ".join(claim.given) or "–"
+    return [said, given, strength(claim, lang), p_text(p_value), f"{claim.rows:,}"]

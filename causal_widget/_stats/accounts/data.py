@@ -49,8 +49,17 @@ def with_notes(provenance: Provenance, notes: Iterable[str]) -> Provenance:
         return isinstance(place, Message) and place.key == "check.column" and place not in places
 
     others = (note for note in notes if not method_notes([note]))  # those are among the methods
-    kept = (shareable(note) for note in others if not is_on_a_spare_column(note))
-    return provenance._replace(notes=tuple(kept))
+    kept = [note for note in others if not is_on_a_spare_column(note)]
+    reading = *provenance.reading, *_codes_in(kept)
+    return provenance._replace(notes=tuple(map(shareable, kept)), reading=reading)
+
+
+def _codes_in(notes: Iterable[str]) -> Iterator[str]:
+    """Such a code is one of a fixed list, as 99 and -999 are, so naming it quotes no row."""
+    for parts in (note.values for note in notes if isinstance(note, Message)):
+        what = parts.get("what")
+        if isinstance(what, Message) and what.key == "table.codes":
+            yield Message("methods.code_in", place=parts["place"], **what.values)
 
 
 def _reading(own: TableOptions) -> Iterator[str]:

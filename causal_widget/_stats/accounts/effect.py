@@ -4,16 +4,17 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 
 from ..._base.messages import Message, at, for_reader, say, translate
 from ..._base.notes import graph_called, merged
 from ..._scores.adjustment import Adjustment, NodeSet
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.effect_words import adjustment_in_words, effect_in_words
-from ..._scores.evidence import Evidence, Words, in_a_row, in_each_language, without_nan
+from ..._scores.evidence import Evidence, OnPair, Words, in_a_row, in_each_language, without_nan
 from ..._scores.fit_words import estimate_in_words
 from ..._scores.fits import Estimate
+from ..._scores.graph_words import called
 from ..._scores.pair import AlignedPair, threshold_in
 
 _ByGraph = Mapping[str, Sequence[Estimate]]
@@ -30,7 +31,7 @@ def estimates_account(
         for name, estimates in by_graph.items()
         for each in estimates
     ]
-    method = [Message("methods.effect")] if software and _has_intervals(by_graph) else []
+    method = _method(by_graph) if software and _has_intervals(by_graph) else []
     return _asked(
         ends,
         Evidence(
@@ -54,15 +55,40 @@ def adjustment_account(pair: AlignedPair, found: Adjustment) -> Evidence:
     }
     key = "document.ask_adjustment_alone" if pair.is_alone else "document.ask_adjustment"
     sentence = Words.joined(adjustment_in_words(pair, found, found.telling_set))
+    judged = [] if pair.is_alone else [Message("methods.judged_by", name=called(pair.names[0]))]
     evidence = Evidence(
         "effect",
+        _steps_of_flaw(found),
         sentence=sentence,
-        method=Words.of(Message("methods.adjustment")),
+        method=Words.joined([Message("methods.adjustment"), *judged]),
         data={**sets, "valid": list(found.valid), "verdict": sentence.en},
-        question=Words.of(Message(key, exposure=ends[0], outcome=ends[1], name=pair.titles[1])),
+        question=Words.of(
+            Message(key, exposure=ends[0], outcome=ends[1], name=called(pair.titles[1]))
+        ),
         chapters=in_each_language(lambda lang: [_adjustment(pair, found, lang)]),
     )
     return _asked(ends, evidence, sentence)
+
+
+def _steps_of_flaw(found: Adjustment) -> tuple[OnPair, ...]:
+    """List the pairs along the path that the verdict names, which a document's picture marks."""
+    flaw = None if found.telling_set is None else found.flaws[found.telling_set]
+    return tuple(
+        OnPair(found.names[a], found.names[b]) for a, b in pairwise(flaw.path if flaw else ())
+    )
+
+
+def behind_estimates(by_graph: _ByGraph, lang: str) -> str:
+    """Say what a figure's numbers are adjusted for, which need not be the set that it lights."""
+    if not _has_intervals(by_graph):
+        return ""
+    sentences = (
+        say("document.behind", lang, name=called(name), how=estimate_in_words(each, lang)[1])
+        for name, estimates in by_graph.items()
+        for each in estimates
+        if not math.isnan(each.low)
+    )
+    return in_a_row([say("document.brackets", lang), *dict.fromkeys(sentences)], lang)
 
 
 def refusal_account(ends: _Ends, reason: str) -> Evidence:
@@ -84,6 +110,13 @@ def _asked(ends: _Ends, evidence: Evidence, in_a_cell: Words) -> Evidence:
         question=evidence.question or Words.of(Message("document.ask_effect", **roles)),
         title=Words.of(Message("document.title_effect", **roles)),
     )
+
+
+def _method(by_graph: _ByGraph) -> list[str]:
+    """Only undirected edges give a graph several estimates of one contrast."""
+    has_choices = any(len(own) > len({e.contrast for e in own}) for own in by_graph.values())
+    keys = ["effect", *(["undirected"] if has_choices else []), "intervals", "causal"]
+    return [Message(f"methods.{key}") for key in keys]
 
 
 def _has_intervals(by_graph: _ByGraph) -> bool:
@@ -163,7 +196,7 @@ def _adjustment(pair: AlignedPair, found: Adjustment, lang: str) -> Chapter:
     rows, titles = [Row([listed(nodes)]) for nodes in sets], [say("column.set", lang)]
     paragraphs = []
     if not pair.is_alone:
-        titles.append(say("column.valid", lang, name=pair.titles.reference))
+        titles.append(say("column.valid", lang, name=called(pair.titles.reference)))
         lines = [
             Row([*row.cells, translate(line, lang)])
             for row, line in zip(rows, found.lines, strict=False)
@@ -171,7 +204,7 @@ def _adjustment(pair: AlignedPair, found: Adjustment, lang: str) -> Chapter:
         rows = [lines[i] for i in sorted(range(len(lines)), key=found.valid.__getitem__)]
         remarks = [note for note in found.remarks if note.key != "adjustment.no_truth"]
         paragraphs = [in_a_row((for_reader(note, lang) for note in remarks), lang)]
-    caption = say("document.sets", lang, name=pair.titles.estimate)
+    caption = say("document.sets", lang, name=called(pair.titles.estimate))
     return Chapter(
         say("card.effect_figure", lang),
         paragraphs=paragraphs,

@@ -35,14 +35,18 @@ def groups_account(
 
     def chapters(lang: str) -> list[Chapter]:
         tables = [*_edges(common, findings, lang), *_slopes(coefficients, findings, lang)]
-        terms = {say("glossary.noise", lang): say("glossary.noise_is", lang)}
+        is_shaded = any(row.stands_out for table in tables for row in table.rows)
+        terms = {say("glossary.noise", lang): say("glossary.noise_is", lang)} if is_shaded else {}
         own = Chapter(say("document.groups", lang), tables=tables, terms=terms)
         return [own, data_chapter(provenance, lang)]
 
+    # A test that recorded no steps was stored by a release whose p-values came about otherwise.
+    has_two = provenance.steps and not math.isnan(findings.whole.p_value)
+    steps = [*provenance.steps, *([Message("methods.group_p_values")] if has_two else [])]
     return Evidence(
         "test",
         sentence=Words.joined([findings.verdict, *_where(findings)]),
-        method=Words.joined([*provenance.reading, findings.assumptions, *provenance.steps]),
+        method=Words.joined([*provenance.reading, findings.assumptions, *steps]),
         question=Words.of(Message("document.ask_groups")),
         title=Words.of(Message("document.title_groups", count=len(findings.among or graphs))),
         warnings=data_warnings(provenance),

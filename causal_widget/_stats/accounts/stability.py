@@ -30,15 +30,25 @@ class StablePair(NamedTuple):
     low: float = math.nan
     high: float = math.nan
 
-    def as_mark(self, side: Side | None, title: str = "") -> Mark:
-        """`title` names the bootstrap, where that is not plain."""
+    def as_marks(self, side: Side | None, title: str = "") -> tuple[Mark, Mark]:
+        """Mark the pair's share and its direction apart, so that a key has only what is drawn.
+
+        `title` names the bootstrap, where that is not plain.
+        """
         shares = {"adjacency": percent(self.adjacency), "share": percent(self.share)}
         text = Message("stability.shares", edge=" ".join(self[:3]), **shares)
         text = text if self.mark else Message("stability.never")
         text = Message("stability.of", name=title, text=text) if title else text
         label = shares["adjacency"] if self.adjacency < STABLE else ""
-        key = Words.of(Message("stability.key", least=percent(STABLE)))
-        return Mark(Words.of(text), side, label, is_open=self.share < STABLE, key=key)
+        written, opened = (
+            Words.of(Message(key, least=percent(STABLE)))
+            for key in ("document.share_key", "document.open_key")
+        )
+        has_head = "<" in self.mark or ">" in self.mark
+        return (
+            Mark(Words.of(text), side, label, key=written),
+            Mark(None, side, is_open=self.share < STABLE, key=opened if has_head else None),
+        )
 
 
 def stability_account(

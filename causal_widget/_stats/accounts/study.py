@@ -12,13 +12,14 @@ import numpy as np
 
 from ..._base.messages import Message, for_reader, is_warning, listing, say
 from ..._base.numerals import readable
+from ..._base.provenance import method_notes
 from ..._base.types import Floats, Ints
 from ..._scores.cell_words import interval_text, p_text
 from ..._scores.chapter import Chapter, Row, Strip, StripPlot, Table
 from ..._scores.evidence import Evidence, Words, in_a_row, in_each_language
 from ..._scores.findings import SIGNIFICANCE
 from ..._scores.registry import SCORES
-from ..paired import PairedDifference, holm, mean_and_margin, paired_difference
+from ..paired import PairedDifference, holm, mean_and_margin, mean_and_spread, paired_difference
 from ..resamples import in_batches
 from ..run_columns import Groupings
 
@@ -116,9 +117,12 @@ def study_account(
     runs: GroupedRuns, level: str, failed: int, notes: Sequence[str], software: str
 ) -> Evidence:
     count, label = len(runs.codes), Message(f"label.{runs.score}")
-    method = [Message("methods.study", count=count), Message(f"methods.level_{level}")]
+    made = method_notes(notes)
+    notes = [note for note in notes if note not in made]
+    method = [*made, Message("methods.study", count=count), Message(f"methods.level_{level}")]
     if runs.tests:
         method.append(Message("methods.paired", names=listing(runs.matched_by), score=label))
+        method.append(Message("methods.draws"))
     warnings = [Message("document.failed_runs", count=failed, total=count)] if failed else []
     question = "document.ask_study" if len(runs.labels) > 1 else "document.ask_study_alone"
     return Evidence(
@@ -209,10 +213,8 @@ def _means(runs: GroupedRuns, names: Sequence[str], scores: Sequence[str], lang:
 def _mean_cell(values: Floats, runs: int) -> str:
     if not len(values):
         return "–"
-    spread = f" ± {readable(values.std(ddof=1))}" if len(values) > 1 else ""
-    return f"{readable(values.mean())}{spread}" + (
-        f" [{len(values):,}]" if len(values) < runs else ""
-    )
+    figures = " ± ".join(map(readable, mean_and_spread(values)[: len(values)]))
+    return f"{figures} [{len(values):,}]" if len(values) < runs else figures
 
 
 def _tests(runs: GroupedRuns, lang: str) -> Table:
@@ -230,4 +232,5 @@ def _tests(runs: GroupedRuns, lang: str) -> Table:
     ]
     titles = [runs.by or "", *(say(f"column.{c}", lang) for c in ("matches", "difference", "p"))]
     caption = say("document.paired", lang, score=Message(f"label.{runs.score}"))
-    return Table(caption, titles, rows, [1, 2, 3])
+    shaded = say("document.shaded", lang) if any(row.stands_out for row in rows) else ""
+    return Table(in_a_row([caption, shaded], lang), titles, rows, [1, 2, 3])
