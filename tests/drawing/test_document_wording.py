@@ -64,7 +64,7 @@ def test_a_traced_figure_says_what_its_numbers_are_adjusted_for(make, tmp_path):
 
 def test_the_answer_says_when_even_the_best_graph_is_contradicted(written):
     answer = written(cw.check({"A": "z -> x -> y", "B": "dag { x; y; z }"}, rows())).answers[FIT]
-    assert "contradict every graph: even in A, 1 of 1 independences" in answer
+    assert "contradict every graph, including 1 of the 1 independences of A" in answer
     assert "0 is best" in answer
     assert "every graph" not in written(cw.check(GRAPHS, rows())).answers[FIT]
 

@@ -30,14 +30,13 @@ def with_roles(drawing: ShapeGroup, scene: Scene, roles: Mapping[str, str]) -> S
     for node in scene["nodes"] if scene["view"] != "matrix" else ():
         if role := roles.get(node["name"]):
             centre, size = centre_of(node), size_of(node)
-            top, tab = (
-                centre - 0.5j * size.imag,
-                complex(style.width(role, _TAB_SIZE) + 8, _TAB_HEIGHT),
-            )
+            # It hangs below the node, since arrowheads mostly arrive from above.
+            foot = centre + 0.5j * size.imag
+            tab = complex(style.width(role, _TAB_SIZE) + 8, _TAB_HEIGHT)
             shapes += [
                 Rectangle(centre - size / 2, size, None, Pen(style.outline, 2), radius=7),
-                Rectangle(top - tab.real / 2 - 9j, tab, style.outline, radius=3),
-                Text(role, top + 0.5j, _TAB_SIZE, "middle", style.background),
+                Rectangle(foot - tab.real / 2 - 3j, tab, style.outline, radius=3),
+                Text(role, foot + 6.5j, _TAB_SIZE, "middle", style.background),
             ]
     return replace(drawing, shapes=[*drawing.shapes, *shapes])
 
