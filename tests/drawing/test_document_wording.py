@@ -59,7 +59,7 @@ def test_a_traced_figure_says_what_its_numbers_are_adjusted_for(make, tmp_path):
     panel._act("trace", exposure="x", outcome="y")
     panel.save(tmp_path / "a.svg")
     text = " ".join(re.findall(r">([^<]+)</text>", (tmp_path / "a.svg").read_text("utf-8")))
-    assert "95% interval. The estimate in mine is adjusted for w, z, on 300 rows." in text
+    assert "95% interval. The effect in mine is adjusted for w, z, on 300 rows." in text
 
 
 def test_the_answer_says_when_even_the_best_graph_is_contradicted(written):
