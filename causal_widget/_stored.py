@@ -29,6 +29,7 @@ from ._api.study import Study
 from ._base.lazy import pd
 from ._base.messages import Message, Severity, quote, shareable, worded_as
 from ._base.provenance import ColumnAsRead, Provenance
+from ._base.quotation import Quoted, recognised
 from ._base.types import inner
 from ._graph.edges import Edges
 from ._graph.knowledge import Rules
@@ -59,13 +60,14 @@ _PValues = tuple[float, dict[tuple[str, str], float]]
 
 
 def _message(note: Message) -> _Reduced:
-    return load_message, (str(note), note.key, note.values, note.severity)
+    values = {name: str(v) if isinstance(v, Quoted) else v for name, v in note.values.items()}
+    return load_message, (str(note), note.key, values, note.severity)
 
 
 def load_message(
     english: str, key: str, values: dict[str, Any], severity: Severity | None = None
 ) -> Message:
-    return worded_as(english, key, values, severity)
+    return worded_as(english, key, {name: recognised(v) for name, v in values.items()}, severity)
 
 
 def _graph(public: Graph) -> _Reduced:

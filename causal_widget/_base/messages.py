@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import tomllib
 from collections.abc import Sequence
@@ -10,6 +9,10 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 from typing import Any, Literal
+
+from .quotation import in_japanese
+from .quotation import listing as listing
+from .quotation import quote as quote
 
 LANGUAGES = ("en", "ja")
 
@@ -79,9 +82,12 @@ def say(key: str, lang: str, /, **values: object) -> str:
     """The entry `key` in `lang`, with its blanks filled."""
     if not values:
         return catalogue()[key][lang]
-    return catalogue()[key][lang].format_map(
-        {name: translate(v, lang) if isinstance(v, Message) else v for name, v in values.items()}
-    )
+    said = {name: translate(v, lang) if isinstance(v, Message) else v for name, v in values.items()}
+    return _filled(catalogue()[key][lang], said, lang)
+
+
+def _filled(template: str, values: dict[str, Any], lang: str) -> str:
+    return in_japanese(template, values) if lang == "ja" else template.format_map(values)
 
 
 class Message(str):
@@ -129,17 +135,6 @@ def at(location: str, what: str) -> Message:
     return Message("place.at", place=location, what=what)
 
 
-def quote(value: object) -> str:
-    """A user's value, quoted, on one line and of bounded length."""
-    text = str(value)
-    return json.dumps(text if len(text) <= 60 else text[:57] + "…", ensure_ascii=False)
-
-
-def listing(values: Sequence[object], most: int = 6) -> str:
-    shown = ", ".join(quote(value) for value in values[:most])
-    return shown if len(values) <= most else f"{shown}, … ({len(values):,})"
-
-
 def for_reader(text: str, lang: str) -> str:
     """Leave out the sentences that say what to pass, which are no use in a saved file."""
     if not isinstance(text := shareable(text), Message) or text.key not in catalogue():
@@ -150,7 +145,7 @@ def for_reader(text: str, lang: str) -> str:
         n: for_reader(v, lang) if isinstance(v, Message) else v for n, v in text.values.items()
     }
     try:
-        return (kept or whole).format_map(values).strip()
+        return _filled(kept or whole, values, lang).strip()
     except KeyError:  # pickled by a release that worded it otherwise
         return str(text)
 

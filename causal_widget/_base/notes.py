@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
 from .messages import Message, quote
+from .quotation import recognised
 
 _MOST_NAMES = 10
 
@@ -53,7 +54,7 @@ def _with_graphs(note: str, rename: Callable[[str], str]) -> str:
     if not isinstance(note, Message):
         return note
     if note.key == "place.graph":
-        return Message(note.key, names=rename(note.values["names"]))
+        return Message(note.key, names=recognised(rename(note.values["names"])))
     values = {name: _with_graphs(value, rename) for name, value in note.values.items()}
     if all(values[name] is value for name, value in note.values.items()):
         return note

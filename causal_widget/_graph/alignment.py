@@ -8,6 +8,7 @@ import numpy as np
 
 from .._base.errors import graph_error
 from .._base.messages import Message, listing, quote
+from .._base.quotation import Quoted
 from .._base.types import Ints
 from .model import MarkedGraph
 from .nodes import Naming, Nodes, fold, respell
@@ -50,7 +51,7 @@ def suggestions(names: Sequence[str], candidates: Sequence[str]) -> str:
         for name in names[:20]
         if (close := difflib.get_close_matches(fold(name)[:200], spelling, n=1, cutoff=0.7))
     ]
-    return Message("note.near_matches", pairs=", ".join(pairs[:6])) if pairs else ""
+    return Message("note.near_matches", pairs=Quoted(", ".join(pairs[:6]))) if pairs else ""
 
 
 def by_name(left: Nodes, right: Nodes, sides: tuple[str, str]) -> Alignment:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..._base.errors import graph_error
 from ..._base.messages import Message, catalogue
+from ..._base.quotation import recognised
 from ..._base.types import Array, Ints
 from ..._graph import marks
 from ..._graph.edges import Edges, pair_key, pair_nodes
@@ -184,7 +185,7 @@ def read_note(note: saved.Note, depth: int = 0) -> str:
     """A note that today's catalogue cannot word is shown as it was written."""
     require(depth <= _DEEPEST_NOTE, "notes")
     values = {
-        name: read_note(value, depth + 1) if isinstance(value, saved.Note) else value
+        name: read_note(value, depth + 1) if isinstance(value, saved.Note) else recognised(value)
         for name, value in note.values.items()
     }
     try:
