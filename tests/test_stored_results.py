@@ -60,4 +60,4 @@ def test_a_saved_panel_of_many_groups_has_its_verdict(make):
 def test_a_saved_panel_of_knowledge_has_its_rules(make):
     panel = make(SAVED / "knowledge.cwpanel")
     assert panel.knowledge == cw.Knowledge(**PRIOR)
-    assert "breaks the knowledge (3)" in notices(panel, "info")[0]["text"]
+    assert "breaks the knowledge (3)" in notices(panel, "warning")[0]["text"]

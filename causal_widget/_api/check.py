@@ -25,7 +25,7 @@ from .._graph.levels import level_named
 from .._graph.model import marked_effect
 from .._inputs.sources import Latent, PerGraph, given_nodes, one_or_several, read_graphs
 from .._scores.fit_words import fit_section, plot_title
-from .._scores.fits import FIT_COLUMNS, Claim, Estimate
+from .._scores.fits import FIGURES_OF_ESTIMATES, FIT_COLUMNS, Claim
 from .._stats.accounts.data import column_as_read
 from .._stats.check import CheckResult
 from .._stats.data_table import DataTable
@@ -194,8 +194,8 @@ class DataCheck(Result[CheckResult]):
             for each in result.checker.effect(graph, result.scope, ends)
         ]
         units = result.checker.units(result.scope, ends)
-        rows = [(name, *each[:-1], " ".join(each.notes)) for name, each in found]
-        table = pd.DataFrame(rows, columns=["graph", *Estimate._fields[:-1], "note"])
+        rows = [(name, *each.figures.values(), " ".join(each.notes)) for name, each in found]
+        table = pd.DataFrame(rows, columns=["graph", *FIGURES_OF_ESTIMATES, "note"])
         reasons = [
             at(graph_called(name), each.notes[0]) for name, each in found if np.isnan(each.estimate)
         ]

@@ -102,7 +102,7 @@ def _entry(score: Score, card: Scorecard, lang: str, with_lines: bool) -> ScoreE
             {
                 "cause": names[w.cause],
                 "effect": names[w.effect],
-                "reason": translate(w.reason(names), lang),
+                "reason": translate(w.reason(card.pair), lang),
             }
             for w in wrong[:_MOST_EFFECTS]
         ]

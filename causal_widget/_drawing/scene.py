@@ -2,16 +2,17 @@
 
 import math
 from itertools import chain
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 import numpy as np
 
 from .._base.abbreviation import shortened
-from .._base.messages import Message, for_reader, say, translate
+from .._base.messages import for_reader, say, translate
 from .._graph import marks
 from .._graph.shares import holds_shares
 from .._layout.layout import Layout
 from .._scores.diff import STATUSES
+from .._scores.evidence import in_a_row
 from .._scores.pair import threshold_in
 from . import arrangement, summary
 from .arrangement import lay_out
@@ -176,9 +177,8 @@ def _key(view: View, kind: str | None, of_marks: list[str]) -> str:
         has_threshold = any(threshold_in(title)[1] for title in pair.titles)
         keys += ["scene.spread_key", *(["scene.raw_threshold_key"] if has_threshold else [])]
     words = [*(say(key, options.lang, **pair.titles._asdict()) for key in keys), *of_marks]
-    left_out = (note for graph in pair.graphs for note in graph.notes if _is_left_out(note))
-    words += [say("scene.left_out", options.lang, **note.values) for note in left_out]
-    return " ".join(dict.fromkeys(words))
+    words += [translate(note, options.lang) for note in pair.hiding_notes]
+    return in_a_row(dict.fromkeys(words), options.lang)
 
 
 def how_much_is_shown(view: View, key: str) -> str:
@@ -228,7 +228,3 @@ def spotlight_in_words(view: View) -> list[str]:
 def evidence_in_words(view: View) -> list[str]:
     every = (words for each in view.pair.evidence for words in (each.sentence, *each.captions))
     return [words.said_in(view.options.lang) for words in every if words]
-
-
-def _is_left_out(note: str) -> TypeGuard[Message]:
-    return isinstance(note, Message) and note.key == "note.left_out"

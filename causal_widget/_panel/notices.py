@@ -1,6 +1,6 @@
 """Errors, warnings and notes in the panel's own words, each with the controls that fix it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from .._base.errors import GraphError
@@ -24,6 +24,7 @@ from .._scores.scorecard import Scorecard
 from .cache import LeaderboardScores, card_if_transposed
 from .doubtful_lists import is_held_back
 from .entries import cause_of, without_place
+from .result import shown_results
 from .state import Alert, State
 from .types import Action, Fix, Notice, Severity
 
@@ -50,13 +51,14 @@ _ABOUT_A_COLUMN = (
 
 
 class Private(str):
-    """`shared` stands for it in the widget's state."""
+    """`shared` stands for it in the widget's state, and `source` is the message that it words."""
 
     shared: str
+    source: str
 
-    def __new__(cls, text: str, shared: str) -> "Private":
+    def __new__(cls, text: str, shared: str, source: str = "") -> "Private":
         private = super().__new__(cls, text)
-        private.shared = shared
+        private.shared, private.source = shared, source
         return private
 
 
@@ -88,7 +90,7 @@ def worded(text: str, lang: str) -> str:
 
 
 def _private(text: str, lang: str) -> str:
-    return Private(translate(text, lang), translate(shareable(text), lang))
+    return Private(translate(text, lang), translate(shareable(text), lang), text)
 
 
 def _for_the_panel(text: Any) -> Any:
@@ -104,6 +106,38 @@ def fix(state: State, label: str, action: Action, /, **values: object) -> Fix:
 
 def notice(text: str, *fixes: Fix, severity: Severity = "info") -> Notice:
     return {"text": text, "severity": severity, "fixes": list(fixes)}
+
+
+def pinned(found: Notice) -> Notice:
+    return found | {"pinned": True}
+
+
+def one_for_each_cause(notices: list[Notice]) -> list[Notice]:
+    """A graph's cycle stops several things. The first notice of it gets the others' buttons."""
+    kept: dict[Hashable, Notice] = {}
+    for each in notices:
+        cause = _with_a_cycle(each) or each["text"]
+        first = kept.setdefault(cause, each)
+        fixes = [*first["fixes"], *(own for own in each["fixes"] if own not in first["fixes"])]
+        kept[cause] = first | {"fixes": fixes}
+    return list(kept.values())
+
+
+def _with_a_cycle(found: Notice) -> frozenset[str]:
+    """Name the graphs of whose cycle a warning tells."""
+    text = found["text"]
+    if not isinstance(text, Private) or found["severity"] != "warning":
+        return frozenset()
+    parts = list(_parts(text.source))
+    names = frozenset(part for part in parts if part.key == "place.graph")
+    return names if any("cycle" in part.values for part in parts) else frozenset()
+
+
+def _parts(text: object) -> Iterator[Message]:
+    if isinstance(text, Message):
+        yield text
+        for value in text.values.values():
+            yield from _parts(value)
 
 
 def _about(state: State, text: str, graphs: list[str], *, is_error: bool = False) -> Notice:
@@ -247,8 +281,18 @@ def _of_alert(state: State, alert: Alert) -> Notice:
     elif cause_of(alert.text) == "error.edit_level":
         fixes += to_exact(state)
     fixes.append(fix(state, "ui.dismiss", call("dismiss")))
-    text = worded(alert.text, state.language)
-    return {"text": text, "severity": "error" if alert.is_error else "info", "fixes": fixes}
+    text = worded(_as_the_pickers_say(state, alert.text), state.language)
+    found = notice(text, *fixes, severity="error" if alert.is_error else "info")
+    # News goes with the next action, so an offer in it has to be seen now.
+    return pinned(found) if len(fixes) > 1 else found
+
+
+def _as_the_pickers_say(state: State, text: str) -> str:
+    """Where neither graph is true, neither is called the reference."""
+    if state.compared.truth or not isinstance(text, Message):
+        return text
+    twin = f"neutral.{text.key}"
+    return Message(twin, **text.values) if twin in catalogue() else text
 
 
 def to_exact(state: State) -> list[Fix]:
@@ -266,11 +310,12 @@ def to_edit(state: State, name: str) -> Fix:
 
 
 def to_level(state: State, level: str) -> list[Fix]:
-    """The button, unless that level would only send the user back."""
+    """The button, unless that level would lose a result, or only send the user back."""
     if len({is_lagged(state.graphs[name]) for name, _ in state.sides}) > 1:
         is_usable = level == SUMMARY.name  # at no other can the two be compared
     else:
-        is_usable = level == EXACT.name or not state.needs_exact
+        is_lost = any(result.is_lost_at(state, level) for result in shown_results(state))
+        is_usable = level == EXACT.name or not (state.needs_exact or is_lost)
     key = "fix.exact" if level == EXACT.name else "fix.level"
     action = call("set_level", level=level)
     return [fix(state, key, action, level=Message(f"level.{level}"))] if is_usable else []
@@ -300,7 +345,8 @@ def on_screen(
         reversals = [pair.reversals.note] if pair.reversals and not state.is_concealed else []
         about_both = *pair.matching_notes, *pair.share_notes, *reversals
         for name, graph in dict(zip(chosen, pair.graphs, strict=False)).items():
-            notes = graph.notes[:_MOST_NOTES]
+            # The picture's key says which hidden nodes are left out.
+            notes = [n for n in graph.notes[:_MOST_NOTES] if cause_of(n) != "note.left_out"]
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
         notices += [_about(state, n, chosen) for n in about_both]
     return notices

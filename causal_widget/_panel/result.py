@@ -75,6 +75,10 @@ class Result:
         """Return the standard deviations of the nodes, if it knows them."""
         return {}
 
+    def is_lost_at(self, state: State, level: str) -> bool:
+        """Whether what it now says of the graphs on screen would not hold at that level."""
+        return False
+
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         return []
 

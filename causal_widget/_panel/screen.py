@@ -8,6 +8,7 @@ from .._drawing.dialog import score_dialog
 from .._drawing.scene import ViewScene, scene_of
 from .._drawing.types import Chrome, Drawing, Filter, ScoreDialog
 from .._drawing.view import View
+from .._graph.levels import LEVELS
 from .._inputs.limits import LIMITS
 from .._scores.evidence import Side
 from .._scores.registry import SCORES
@@ -85,8 +86,8 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
             drawing = _drawing(state, cache, view)
             has_scores = not state.is_alone or any(each.section for each in view.pair.evidence)
             sheet = _sheet(cache, view) if has_scores and not state.is_concealed else None
-            answers = effect.in_sight(state, cache, view)
-            answers += [n for each in shown_results(state) for n in each.notices(state, view.pair)]
+            answers = [n for each in shown_results(state) for n in each.notices(state, view.pair)]
+            answers += effect.in_sight(state, cache, view)
     except (Exception, KeyboardInterrupt) as error:
         # The last picture must not stay on screen under the new names.
         view = drawing = sheet = None
@@ -106,6 +107,7 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
     names, lang = list(state.graphs), state.language
     reference, estimate = (-1 if n is None else names.index(n) for n in state.compared.pair)
     work = [name for name in names if state.entries[name].is_work(name)] or names
+    lasting = notices.on_screen(state, view.card if view else None, failures, files.problem)
     status: Status = {
         "picked": (reference, estimate),
         "followsBrowser": state.display.lang is None,
@@ -120,9 +122,8 @@ def render(state: State, cache: Cache, files: PanelFiles) -> Screen:
         "editedSide": state.edited_side,
         "notices": [
             *notices.news(state),
-            *progress_notices(state),
-            *answers,
-            *notices.on_screen(state, view.card if view else None, failures, files.problem),
+            *map(notices.pinned, progress_notices(state)),
+            *notices.one_for_each_cause([*answers, *lasting]),
         ],
         "advice": _advice(state, cache, view),
         "tools": offered,
@@ -142,7 +143,8 @@ def _advice(state: State, cache: Cache, view: View | None) -> Notice | None:
     card = view.card if view else None
     chosen = tuple(cache.key(state, name) for name in state.shown)
     key = chosen, Identity(card), tuple(state.graphs), state.language, state.is_concealed
-    return cache.remembered("advice", (key, state.needs_exact), lambda: advice(state, card))
+    usable = tuple(level for level in LEVELS if notices.to_level(state, level))
+    return cache.remembered("advice", (key, usable), lambda: advice(state, card))
 
 
 def _drawing(state: State, cache: Cache, view: View) -> Drawing:

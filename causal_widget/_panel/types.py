@@ -17,13 +17,15 @@ class Fix(TypedDict):
 
 
 class Notice(TypedDict):
-    """Notes fold into a count. The others stay in sight."""
+    """Notes fold into a count. Of the others, errors are in sight, or else the gravest one."""
 
     text: str
     severity: Severity
     fixes: list[Fix]
     # Small print.
     detail: NotRequired[str]
+    # It is never folded, since it is an answer or its button cannot wait.
+    pinned: NotRequired[bool]
 
 
 class Option(TypedDict):

@@ -91,9 +91,10 @@ def adjustment(pair: AlignedPair, exposure: object = None, outcome: object = Non
         valid=flaws.count(None),
         count=len(flaws),
         edges=_to_orient(models.estimate if verdict == "unoriented" else models.reference),
+        **pair.in_sentences,
     )
     lines = tuple(
-        _line(nodes, flaw, models.reference)
+        _line(nodes, flaw, models.reference, pair.in_sentences["reference"])
         for nodes, flaw in zip(sets.estimate, flaws, strict=True)
     )
     remarks = _remarks(pair, models, verdict, sets.reference, cut_short)
@@ -169,13 +170,13 @@ def _to_orient(model: CausalModel) -> str:
     return ", ".join(map(model.written, model.to_orient))
 
 
-def _line(nodes: NodeSet, flaw: Flaw | None, reference: CausalModel) -> Message:
+def _line(nodes: NodeSet, flaw: Flaw | None, reference: CausalModel, called: str) -> Message:
     names = reference.names
     key = "adjustment.adjusting" if nodes else "adjustment.not_adjusting"
     adjusting = Message(key, set=_braced(nodes, names))
     if flaw is None:
-        return Message("adjustment.line_valid", adjusting=adjusting)
-    values = {"adjusting": adjusting, "path": reference.written(flaw.path)}
+        return Message("adjustment.line_valid", adjusting=adjusting, reference=called)
+    values = {"adjusting": adjusting, "reference": called, "path": reference.written(flaw.path)}
     if flaw.node is not None:
         kind = "selected" if flaw.node in reference.criterion.selected else flaw.kind
         return Message(f"adjustment.line_{kind}", node=names[flaw.node], **values)
@@ -194,21 +195,21 @@ def _remarks(
     sets: Sequence[NodeSet],
     cut_short: Sides[bool],
 ) -> tuple[Message, ...]:
-    names, remarks = models.reference.names, []
+    names, called, remarks = models.reference.names, pair.in_sentences, []
     if not pair.truth:
-        remarks.append(Message("adjustment.no_truth", **pair.titles._asdict()))
+        remarks.append(Message("adjustment.no_truth", **called))
     if verdict in ("missed_effect", "false_effect"):
         side = "reference" if verdict == "missed_effect" else "estimate"
         model = getattr(models, side)
         path = model.written(model.criterion.causal_path())
-        remarks.append(Message("adjustment.causal_path", side=Message(f"place.{side}"), path=path))
+        remarks.append(Message("adjustment.causal_path", side=called[side], path=path))
     if not sets:
-        remarks.append(Message("adjustment.reference_none"))
+        remarks.append(Message("adjustment.reference_none", **called))
     elif not sets[0]:
-        remarks.append(Message("adjustment.reference_empty"))
+        remarks.append(Message("adjustment.reference_empty", **called))
     else:
         listed = ", ".join(_braced(nodes, names) for nodes in sets)
-        remarks.append(Message("adjustment.reference_sets", sets=listed))
+        remarks.append(Message("adjustment.reference_sets", sets=listed, **called))
     if pair.hidden:
         hidden = listing([names[node] for node in sorted(pair.hidden)])
         remarks.append(Message("adjustment.hidden", names=hidden))
@@ -218,7 +219,7 @@ def _remarks(
     if pair.timing:
         remarks.append(Message("adjustment.repeated"))
     remarks += [
-        Message("adjustment.cut_short", side=Message(f"place.{side}"), most=MOST_SETS)
+        Message("adjustment.cut_short", side=called[side], most=MOST_SETS)
         for side, is_cut in zip(Sides._fields, cut_short, strict=True)
         if is_cut
     ]

@@ -86,6 +86,6 @@ def lines_by_cause(name: str, reference: MarkedGraph, estimate: MarkedGraph) -> 
             elif effect in unsettled:
                 yield Message("line.unsettled", **ends, walk=unsettled[effect])
             elif wrong := faults(cause, guessed.adjusted(name, cause, effect)).get(effect):
-                yield wrong.reason(names, section="line")
+                yield wrong.line(names)
 
     return [list(of_cause(cause)) for cause in range(len(names))]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from .._base.messages import Message, say, translate
 from .adjustment import Adjustment
+from .evidence import in_a_row
 from .fit_words import estimate_in_words
 from .fits import Estimate
 from .pair import AlignedPair
@@ -39,7 +40,7 @@ def effect_in_words(by_graph: Mapping[str, Sequence[Estimate]], ends: _Ends, lan
     ]
     if len(sentences) > _MOST_ANSWERS:
         sentences[_MOST_ANSWERS:] = [say("answer.others", lang)]
-    return " ".join(sentences)
+    return in_a_row(sentences, lang)
 
 
 def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
@@ -63,19 +64,17 @@ def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
         if first.high < 0:
             first = first._replace(estimate=-first.estimate, low=-first.high, high=-first.low)
         cause = "answer.one_unit" if first.contrast in ("", "+1") else "answer.contrast"
+        cause = "answer.from_0_to_1" if first.is_0_or_1 else cause
         words["cause"] = Message(cause, exposure=ends[0], contrast=first.contrast)
         words["figure"] = estimate_in_words(first, lang)[0]
     return translate(Message(key, **words), lang)
 
 
 def adjustment_in_words(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[Message]:
-    """Give the verdict, and that on one set. Say which graph is which, unless the names do."""
+    """Give the verdict, and that on one set."""
     if pair.is_alone:
         return [lone_verdict(found)]
-    words = [found.headline, *([] if chosen is None else [found.lines[chosen]])]
-    if [name.casefold() for name in pair.names] != list(pair.names._fields):
-        words.append(Message("answer.roles", **pair.titles._asdict()))
-    return words
+    return [found.headline, *([] if chosen is None else [found.lines[chosen]])]
 
 
 def lone_verdict(found: Adjustment) -> Message:

@@ -18,7 +18,9 @@ _FIELDS = Claim._fields[3:-1]
 def fit_evidence(of_sides: Iterable[Fit], pair: AlignedPair) -> Evidence:
     fits = [fit.spelled_as(pair.reference.nodes) for fit in of_sides]
     named, sides = list(zip(pair.titles, fits, strict=False)), dict(zip(_SIDES, fits, strict=False))
-    marks = [_marks(*each) for each in zip(_SIDES, pair.names, fits, strict=False)]
+    is_cut = any(fit.figures["contradicted"] > MOST_MARKED for fit in fits if not fit.error)
+    key = Words.of(Message("check.band_key_cut" if is_cut else "check.band_key", most=MOST_MARKED))
+    marks = [_marks(*each, key) for each in zip(_SIDES, pair.names, fits, strict=False)]
     claims = {claim.ends: claim for fit in fits for claim in fit.claims}
     pairs = (
         OnPair(*claim[:2], tuple(own[ends] for own in marks if ends in own), _cells(fits, ends))
@@ -53,7 +55,7 @@ def _large(named: list[tuple[str, Fit]], lang: str) -> list[tuple[str, str]]:
     return figures
 
 
-def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
+def _marks(side: Side, name: str, fit: Fit, key: Words) -> dict[frozenset[str], Mark]:
     """Put "?" on each edge without support, and a band with "!" on the strongest contradictions."""
     remarks = {
         verdict: Words.of(Message(f"check.remark_{verdict}", name=name))
@@ -65,7 +67,6 @@ def _marks(side: Side, name: str, fit: Fit) -> dict[frozenset[str], Mark]:
             remarks["unsupported"], side, "?", key=Words.of(Message("check.doubt_key"))
         ),
     }
-    key = Words.of(Message("check.band_key", most=MOST_MARKED))
     band = Mark(remarks["contradicted"], side, "!", is_banded=True, key=key)
     marks = {claim.ends: plain[claim.verdict] for claim in fit.claims if claim.verdict in plain}
     return marks | {claim.ends: band for claim in fit.strongest_contradictions(MOST_MARKED)}

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .._base.messages import Message
 from .._graph.nodes import Nodes, respell
@@ -125,6 +125,9 @@ def readable_strength(value: float) -> str:
     return f"{value:z.{digits}f}".replace("-", "−")
 
 
+FIGURES_OF_ESTIMATES = ("given", "estimate", "low", "high", "contrast", "rows")
+
+
 class Estimate(NamedTuple):
     """An effect with its 95% interval. Where there is none, or no interval, the notes say why."""
 
@@ -136,6 +139,13 @@ class Estimate(NamedTuple):
     contrast: str
     rows: int
     notes: tuple[str, ...]
+    # Whether the exposure is a number that is only ever 0 or 1.
+    is_0_or_1: bool = False
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """These are its columns in a table, apart from the notes."""
+        return dict(zip(FIGURES_OF_ESTIMATES, self, strict=False))
 
     @classmethod
     def lacking(cls, reason: str, contrast: str = "", rows: int = 0) -> Estimate:

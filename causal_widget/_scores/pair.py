@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from .._base.messages import Message, at, catalogue
+from .._base.messages import Message, at, catalogue, listing
 from .._base.types import Array, Flags, Ints
 from .._graph import marks
 from .._graph.alignment import moved
@@ -56,6 +56,12 @@ class NamedGraph:
         at_level = level.on_edges(ready) if reused and not level.keeps_edges else None
         return cls(graph, ready, title, location, at_level)
 
+    @property
+    def left_out(self) -> list[str]:
+        """These are the hidden nodes that the level has taken out."""
+        hidden = set(self.source.latent) - set(self.graph.latent)
+        return [name for name in self.source.latent if name in hidden]
+
 
 @dataclass(frozen=True, eq=False)
 class AlignedPair:
@@ -76,6 +82,8 @@ class AlignedPair:
     spreads: Mapping[str, float] = field(default_factory=dict)
     # Whether both sides are one graph, which is shown once and compared with nothing.
     is_alone: bool = False
+    # The hidden nodes that the level took out of either graph.
+    left_out: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -110,6 +118,7 @@ class AlignedPair:
             matching_notes=tuple(notes),
             truth=truth,
             one_sided=Sides(match.only_left, match.only_right),
+            left_out=tuple(dict.fromkeys([*reference.left_out, *estimate.left_out])),
         )
 
     def at(self, level: Level) -> AlignedPair:
@@ -139,6 +148,17 @@ class AlignedPair:
         return Sides(*(threshold_in(title)[0] for title in self.titles))
 
     @property
+    def in_sentences(self) -> dict[str, str]:
+        """Fill the blanks that name the graphs. One whose name is its role is "the estimate"."""
+        names = self.titles if self.names.reference == self.names.estimate else self.names
+        blanks = {}
+        for role, name in names._asdict().items():
+            is_role = name.casefold() == role or name == Message(f"place.{role}")
+            blanks[role] = Message(f"place.{role}") if is_role else name
+            blanks[role.title()] = Message(f"place.opening_{role}") if is_role else name
+        return blanks
+
+    @property
     def nodes(self) -> tuple[str, ...]:
         return self.reference.names
 
@@ -154,6 +174,18 @@ class AlignedPair:
     def hidden(self) -> frozenset[int]:
         """The nodes that either graph hides, where the level has kept them."""
         return frozenset([*self.reference.roles.latent, *self.estimate.roles.latent])
+
+    @property
+    def hiding_notes(self) -> list[Message]:
+        """Say which hidden nodes are gone, and which the other graph has kept in the picture."""
+        gone = [name for name in self.left_out if name not in self.index]
+        kept = [name for name in self.left_out if name in self.index]
+        keeper = self.names[not self.reference.roles.latent]
+        return [
+            Message(key, names=listing(names), graph=keeper)
+            for key, names in (("scene.left_out", gone), ("scene.still_in", kept))
+            if names
+        ]
 
     @property
     def own_sizes(self) -> Sides[int]:

@@ -41,8 +41,15 @@ class WrongEffect:
     def effect(self) -> int:
         return self.walk[-1]
 
-    def reason(self, names: tuple[str, ...], section: str = "effect") -> Message:
-        """Say why it goes wrong: in full, or in short with the catalogue's section "line"."""
+    def reason(self, pair: AlignedPair) -> Message:
+        """Say in full why it goes wrong."""
+        return self._worded("effect", pair.nodes, **pair.in_sentences)
+
+    def line(self, names: tuple[str, ...]) -> Message:
+        """Say that in short."""
+        return self._worded("line", names)
+
+    def _worded(self, section: str, names: tuple[str, ...], /, **graphs: str) -> Message:
         steps = zip(self.forward, self.walk[1:], strict=True)
         walk = names[self.cause] + "".join(f" {'←→'[ahead]} {names[node]}" for ahead, node in steps)
         fault: str = self.fault
@@ -54,6 +61,7 @@ class WrongEffect:
             effect=names[self.effect],
             adjusted=", ".join(names[node] for node in self.adjusted) or Message("effect.nothing"),
             walk=walk,
+            **graphs,
         )
 
 

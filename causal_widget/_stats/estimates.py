@@ -55,6 +55,7 @@ def estimates(
         notes += _shape(terms, sampling, exposure, outcome, tuple(given))
     else:
         treated = np.asarray(own.values == np.arange(1, len(names) + 1)[:, None], dtype=float)
+    is_0_or_1 = own.is_number and bool(np.isin(own.values[rows], (0, 1)).all())
     left = design.residuals(treated)
     found = []
     for i, name in enumerate(names):
@@ -79,7 +80,7 @@ def estimates(
             margin = margin_of(whole, sampling, x, y - value * x, whole.spare)
             remarks = [*notes, *_doubts(sampling, margin, apart, count)]
             interval = value, value - margin.size, value + margin.size
-            found.append(Estimate((), *interval, name, count, tuple(remarks)))
+            found.append(Estimate((), *interval, name, count, tuple(remarks), is_0_or_1))
     return found
 
 

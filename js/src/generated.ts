@@ -732,6 +732,7 @@ export interface Notice {
   severity: "error" | "warning" | "info" | "note";
   fixes: Fix[];
   detail?: string;
+  pinned?: boolean;
 }
 
 export interface Option {

@@ -73,3 +73,22 @@ def test_a_reports_band_is_drawn_in_the_panels_colour(browser, make, tmp_path, g
         band = page.locator('.cw-panel .edge[data-status="contradicted"] path:not(.reach)')
         assert band.evaluate("(path) => getComputedStyle(path).stroke") == "rgb(247, 182, 178)"
         assert page.get_by_role("tab").count() == len(graphs) - 1
+
+
+def test_notices_take_one_line_and_the_rest_open_without_moving_anything(laptop):
+    panel = laptop("", drawn=False)
+    graphs = {"chain.txt": "a -> b -> c", "cyclic.txt": "a -> b -> c -> a"}
+    panel.upload(graphs | {"table.csv": CSV})
+    panel.wait_until_drawn()
+    in_sight, stage = panel.root.locator(".cw-notices .cw-notice:visible"), ".cw-stage"
+    eventually(lambda: ["cycle" in text for text in in_sight.all_inner_texts()], [True])
+    before = panel.root.locator(stage).bounding_box()
+    panel.root.locator(".cw-more").click()
+    eventually(in_sight.count, 3)
+    assert panel.root.locator(stage).bounding_box() == before
+    panel.page.keyboard.press("Escape")
+    eventually(in_sight.count, 1)
+
+    panel.upload({"empty.txt": " "})
+    eventually(lambda: ["empty.txt" in text for text in in_sight.all_inner_texts()], [True])
+    assert panel.root.locator(".cw-more").get_attribute("data-gravest") == "warning"

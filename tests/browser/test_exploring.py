@@ -182,7 +182,7 @@ def test_the_three_views_of_many_graphs(show):
 def test_the_language_follows_the_browser_until_it_is_chosen(show):
     panel = show("[[0, 1], [0, 0]], [[0, 0], [0, 0]]", locale="ja-JP")
     panel.button("スコア計算").click()
-    assert "適合率 は未定義です" in panel.dialog.inner_text()
+    assert "適合率は未定義です" in panel.dialog.inner_text()
     assert "混同行列" in panel.dialog.inner_text()
     panel.page.keyboard.press("Escape")
     assert "差分を強調" in panel.root.inner_text()

@@ -20,7 +20,8 @@ ONLY_FOR_CODE = (
     "option_names option_pair nodes_type no_cpdag unsupported_result groups format_needs_file "
     "cannot_hold dict_of_lists groups.nodes_order groups.learn_type figures.not_axes "
     "figures.positions_mapping studies.not_scored check.needs_nodes check.nodes_length "
-    "knowledge.needs_nodes knowledge.not_for_lingam editing.no_member editing.no_dag"
+    "knowledge.needs_nodes knowledge.not_for_lingam editing.no_member editing.no_dag "
+    "knowledge.required_for_camuv"
 )
 
 

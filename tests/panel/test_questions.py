@@ -223,7 +223,7 @@ def test_a_report_of_a_test_has_the_verdict_and_each_pair_beyond_noise(make, tmp
 
 def test_an_effect_without_a_truth_says_which_graph_it_takes_as_true():
     compared = cw.compare(EXPERT, LEARNED, names=("men", "women"), truth=False)
-    assert "the reference is men, and the estimate women" in compared.effect("x", "y").explain()
+    assert "This question takes men as true." in compared.effect("x", "y").explain()
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
@@ -287,7 +287,7 @@ def test_the_verdict_on_an_effect_follows_edits(make):
     panel._act("edit", change="reverse", source="x", target="w")
     assert "set is valid" in notices(panel, "info")[0]["text"]
     panel._act("edit", change="add", source="y", target="z")
-    assert "cycle" in notices(panel, "info")[0]["text"]
+    assert "cycle" in notices(panel, "warning")[0]["text"]
     panel._act("undo")
     panel.level = "cpdag"
     panel._act("open_listing", listing="effect")

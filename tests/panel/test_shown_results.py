@@ -176,7 +176,7 @@ def test_an_uploaded_knowledge_file_marks_violations_and_is_kept(make, tmp_path)
     assert not any(edge["label"] for edge in drawn(panel, 0).values())
     assert {key: edge["label"] for key, edge in drawn(panel, 1).items()} == {"ba": "✗", "ac": "✗"}
     assert reopened(make, panel, tmp_path).knowledge == panel.knowledge
-    notice = notices(panel, "info")[-1]
+    notice = notices(panel, "warning")[-1]
     assert notice["text"] == (
         "good obeys the knowledge. bad breaks the knowledge (2): a → c is required, "
         "b → a is forbidden."

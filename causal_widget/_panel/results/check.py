@@ -303,7 +303,7 @@ class ShownCheck(Result):
             elif cause in ("check.cycle", "check.into_the_past"):
                 ways = [to_edit(state, name)]
             notices.append(notice(worded(error, state.language), *ways, severity="warning"))
-        return list({each["text"]: each for each in notices}.values())
+        return notices
 
     def record(self, state: State) -> bytes:
         if self.checker is None:

@@ -13,7 +13,7 @@ from ..._scores.evidence import Evidence
 from ..._scores.pair import AlignedPair
 from ..._stored import stored_evidence
 from ..entries import is_same, unused_name
-from ..notices import notice
+from ..notices import notice, pinned
 from ..result import Opening, Result, ShownSides, results_in
 from ..saved.encoder import as_json, graph_record
 from ..saved.format import Graph, Record
@@ -67,6 +67,10 @@ class ShownComparison(Result):
         is_unchanged = all(is_same(a, b) and a.latent == b.latent for a, b in graphs)
         return pair.level.name == self.level and is_named_alike and is_unchanged
 
+    def is_lost_at(self, state: State, level: str) -> bool:
+        is_shown = state.compared.level == self.level and list(state.shown) == list(self.names)
+        return bool(self.carried) and is_shown and level != self.level
+
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         lang, found = state.language, []
         if self.carried and not self._is_about(state.sides, pair):
@@ -78,7 +82,7 @@ class ShownComparison(Result):
             ]
         for each in self.evidence(state, state.sides, pair):
             if each.sentence:
-                found.append(notice(each.sentence.said_in(lang)))
+                found.append(pinned(notice(each.sentence.said_in(lang))))
                 found[-1]["detail"] = each.method.said_in(lang) if each.method else ""
         return found
 

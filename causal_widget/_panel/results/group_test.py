@@ -24,7 +24,7 @@ from ..._stats.accounts.groups import groups_account
 from ..._stats.coefficients import Coefficient
 from ..._stats.pool import MOST_GROUPS
 from ..entries import is_same
-from ..notices import call, fix, notice, worded
+from ..notices import call, fix, notice, pinned, worded
 from ..result import Opening, Result, ShownSides
 from ..saved.encoder import as_json, graph_record, note_record
 from ..saved.format import Graph, Note, Record, Spread
@@ -109,6 +109,9 @@ class ShownGroupTest(Result):
     def spreads(self, state: State) -> Mapping[str, float]:
         return self.within_groups
 
+    def is_lost_at(self, state: State, level: str) -> bool:
+        return level != self.level and self.findings(state, list(state.shown)) is not None
+
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         lang, names = state.language, list(self.names_in(state.graphs))
         if self.findings(state, [name for name, _ in state.sides]):
@@ -116,7 +119,7 @@ class ShownGroupTest(Result):
             is_open = (state.tools.tool, state.tools.section) == ("graphs", "edges")
             table = fix(state, "fix.all_groups", call("open_section", section="edges"))
             fixes = [table] if len(names) > 2 and not is_open else []
-            return [{"text": text, "detail": detail, "severity": "info", "fixes": fixes}]
+            return [pinned(notice(text, *fixes)) | {"detail": detail}]
         if len(names) < 2:
             return []
         level = Message(f"level.{self.level}")

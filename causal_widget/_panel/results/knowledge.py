@@ -12,7 +12,7 @@ from ..._base.abbreviation import first_few
 from ..._base.messages import Message, listing, say, translate
 from ..._graph.knowledge import Arc, Rules, Violation
 from ..._graph.unnamed_nodes import is_unnamed
-from ..._scores.evidence import Cell, Evidence, Mark, OnPair, Side, Words
+from ..._scores.evidence import Cell, Evidence, Mark, OnPair, Side, Words, in_a_row
 from ..._scores.pair import AlignedPair
 from ..action import Context, action
 from ..decisions import under_decisions
@@ -91,7 +91,8 @@ class ShownKnowledge(Result):
 
     def notices(self, state: State, pair: AlignedPair) -> list[Notice]:
         remove = fix(state, "fix.remove_knowledge", call("remove_knowledge"))
-        return [notice(self._in_words(pair, state.language), remove)]
+        text, is_broken = self._in_words(pair, state.language), any(self._broken(pair))
+        return [notice(text, remove, severity="warning" if is_broken else "info")]
 
     def _in_words(self, pair: AlignedPair, lang: str) -> str:
         words = []
@@ -104,7 +105,7 @@ class ShownKnowledge(Result):
         if lacking := [name for name in names if name not in pair.index]:
             words = words if len(lacking) < len(names) else []
             words.append(say("knowledge.elsewhere", lang, names=listing(lacking)))
-        return " ".join(dict.fromkeys(words))
+        return in_a_row(dict.fromkeys(words), lang)
 
     def _broken(self, pair: AlignedPair) -> list[list[Violation]]:
         """List the rules that each graph breaks as it is drawn."""

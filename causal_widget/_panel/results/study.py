@@ -110,6 +110,12 @@ class ShownStudy(Result):
         failed = sum(isinstance(run, str) for run in self.graphs)
         return [study_account(runs, self.level, failed, self.notes, self.software)]
 
+    def is_lost_at(self, state: State, level: str) -> bool:
+        """The picture of a run has to agree with its dot."""
+        own = self.level_of(state.tools.run_score)
+        is_shown = set(state.shown) == set(state.tools.run_names)
+        return is_shown and own is not None and level not in (own.name, self.level)
+
     def record(self, state: State) -> bytes:
         return self._record
 

@@ -27,6 +27,7 @@ class EstimateRecord(Record):
     contrast: str
     rows: Count
     notes: list[Note]
+    is_0_or_1: bool = False
 
 
 class FitRecord(Record):
@@ -77,7 +78,7 @@ def fit_record(graph: MarkedGraph, fit: Fit, estimates: Sequence[Estimate]) -> F
         list(map(note_record, fit.notes)),
         [claim.curved for claim in fit.claims],
         fit.has_dependent_rows,
-        [EstimateRecord(*each[:-1], list(map(note_record, each.notes))) for each in estimates],
+        [EstimateRecord(*e[:-2], list(map(note_record, e.notes)), e.is_0_or_1) for e in estimates],
     )
 
 
@@ -95,7 +96,8 @@ def read_estimates(record: FitRecord) -> list[Estimate]:
     found = []
     for each in record.effects:
         figures, notes = map(_nan, (each.estimate, each.low, each.high)), map(read_note, each.notes)
-        found.append(Estimate._make([each.given, *figures, each.contrast, each.rows, tuple(notes)]))
+        about = each.contrast, each.rows, tuple(notes), each.is_0_or_1
+        found.append(Estimate._make([each.given, *figures, *about]))
     for given, value, low, high, reason in record.estimates or ():
         if reason:
             found.append(Estimate.lacking(read_note(reason)))

@@ -7,13 +7,14 @@ from ..._base.messages import say, translate
 from ..._drawing.view import View
 from ..._scores.adjustment import Adjustment
 from ..._scores.causal_models import why_no_model
-from ..._scores.effect_words import lone_verdict
+from ..._scores.effect_words import adjustment_in_words, lone_verdict
+from ..._scores.evidence import in_a_row
 from ..._scores.fit_words import estimate_in_words
 from .. import spotlight
 from ..action import Context, action
 from ..cache import Cache
 from ..entries import cause_of
-from ..notices import call, fix, notice, to_edit, to_exact, worded
+from ..notices import call, fix, notice, pinned, to_edit, to_exact, worded
 from ..results.check import ShownCheck
 from ..stage import show_all
 from ..state import State
@@ -72,18 +73,18 @@ def trace(
 def in_sight(state: State, cache: Cache, view: View) -> list[Notice]:
     if state.is_concealed:
         return []
-    card, lang, texts = view.card, state.language, []
+    card, lang, notices = view.card, state.language, []
+    back = fix(state, "ui.show_all", call("show_all"))
     if wrong := spotlight.shown_effect(state, card):
-        texts.append(translate(wrong.reason(card.pair.nodes), lang))
+        notices.append(notice(translate(wrong.reason(card.pair), lang), back))
     if state.chosen.tracing and not state.tools.shows("effect") and None not in state.chosen.ends:
         found = spotlight.adjusted(state, cache, card)
         if isinstance(found, Adjustment):
-            chosen = spotlight.shown_set(state, found)
-            words = [found.headline, *([] if chosen is None else [found.lines[chosen]])]
-            texts.append(" ".join(translate(each, lang) for each in words))
+            words = adjustment_in_words(card.pair, found, spotlight.shown_set(state, found))
+            notices.append(notice(in_a_row((translate(each, lang) for each in words), lang), back))
         elif found:
-            texts.append(worded(found, lang))
-    return [notice(text, fix(state, "ui.show_all", call("show_all"))) for text in texts]
+            notices.append(notice(worded(found, lang), back, severity="warning"))
+    return list(map(pinned, notices))
 
 
 def effect_question(state: State, cache: Cache, view: View) -> EffectQuestion:

@@ -69,7 +69,7 @@ def _about_spotlight(state: State, cache: Cache, view: View) -> list[str]:
         verdict = verdict_captions(view.pair, found, spotlight.shown_set(state, found))
         return [*filter(None, [answer(state)]), *verdict]
     wrong = spotlight.shown_effect(state, view.card)
-    return [wrong.reason(view.pair.nodes), Message("figures.faded")] if wrong else []
+    return [wrong.reason(view.pair), Message("figures.faded")] if wrong else []
 
 
 def file_content(
@@ -160,7 +160,7 @@ def save_tool(state: State, files: PanelFiles) -> SaveTool:
     if files.autosave and not files.problem:
         where = say("scene.autosaved", lang, file=quote(files.autosave.name))
     pair = [name for name, _ in state.sides]
-    every = ", ".join(map(quote, state.graphs))
+    every = listing(list(state.graphs), len(state.graphs))
     names = dict.fromkeys([*reversed(pair), *state.graphs])
     return {
         "tool": "save",

@@ -26,7 +26,7 @@ def estimates_account(
     """The sentence is about the `foremost` graphs, and the table has them all."""
     said = {name: by_graph[name] for name in foremost}
     records = [
-        {"graph": str(name), **without_nan(each._asdict()), "notes": _notes(each, "en")}
+        {"graph": str(name), **without_nan(each.figures), "notes": _notes(each, "en")}
         for name, estimates in by_graph.items()
         for each in estimates
     ]

@@ -24,11 +24,42 @@ export function notice(
   );
 }
 
-/** Errors, warnings and news, which stay in sight. */
+/** Errors, warnings and news, each on a line. */
 export function inSight(notices: Notice[], fixer: Fixer, say: Say): View {
   const shown = notices.filter(({ severity }) => severity !== "note");
   const attributes = { class: "cw-notices", role: "group", "aria-label": say("messages") };
   return h("div", attributes, ...shown.map((each) => notice(each, fixer, true)));
+}
+
+const GRAVEST_FIRST: Notice["severity"][] = ["error", "warning", "info"];
+
+/**
+ * The gravest notice takes one line, and the rest open over the picture. Errors and pinned
+ * notices take its place, and are never folded.
+ */
+export function inBrief(
+  notices: Notice[],
+  fixer: Fixer,
+  open: boolean,
+  toggle: () => void,
+  say: Say,
+): View {
+  const ranked = GRAVEST_FIRST.flatMap((own) => notices.filter(({ severity }) => severity === own));
+  const staying = ranked.filter(({ pinned, severity }) => pinned || severity === "error");
+  const shown = staying.length > 0 ? staying : ranked.slice(0, 1);
+  const rest = ranked.filter((each) => !shown.includes(each));
+  const count = { class: "cw-more", "aria-expanded": open, "data-gravest": rest[0]?.severity };
+  return h(
+    "div",
+    { class: "cw-notice-bar" },
+    inSight(shown, fixer, say),
+    rest.length > 0 && plainButton(toggle, count, say("more_notices", { count: rest.length })),
+    h(
+      "div",
+      { class: "cw-notices cw-folded", hidden: !open || rest.length === 0 },
+      ...rest.map((each) => notice(each, fixer, true)),
+    ),
+  );
 }
 
 /** Routine notes, folded into their count. */

@@ -11,6 +11,7 @@ export interface Local {
   computing: boolean;
   attempts: number;
   notesOpen: boolean;
+  noticesOpen: boolean;
   /** The point of the threshold plot under the pointer. */
   hovered: number | null;
   /** The plots of the chosen pair. They hold rows of data, so they are no part of the screen. */
@@ -31,6 +32,7 @@ export const INITIAL: Local = {
   computing: false,
   attempts: 0,
   notesOpen: false,
+  noticesOpen: false,
   hovered: null,
   plots: null,
   reasons: {},

@@ -54,7 +54,7 @@ function stepThroughEdits({ screen, send }: Context, event: KeyboardEvent): void
 function backOut({ root, screen, local, kernel, stage, send, change }: Context): void {
   const { editing, selection } = screen.status;
   if (stage.cancelSketch()) return;
-  if (local.notesOpen) change({ notesOpen: false });
+  if (local.notesOpen || local.noticesOpen) change({ notesOpen: false, noticesOpen: false });
   else if (screen.tool?.tool === "card" && kernel.isLive) send({ action: "select", ends: null });
   else if (editing === "add" && kernel.isLive && (selection.length === 1 || kernel.isBusy)) {
     send({ action: "select", ends: null });

@@ -4,7 +4,7 @@ import { dialog } from "../common/dialog";
 import { caption, cover, keyLine, tabs, toolPane, zoomButtons } from "../common/frame";
 import { type Filter, legend } from "../common/legend";
 import { matrix } from "../common/matrix";
-import { folded, inSight } from "../common/notices";
+import { folded, inBrief, inSight } from "../common/notices";
 import { type Child, h, type View } from "../common/page";
 import type { Drawing, EffectEntry, Notice } from "../common/types";
 import { adjustTool } from "../tools/adjust";
@@ -45,7 +45,7 @@ export function layout(context: Context): Child[] {
       (drawing.isAlone
         ? loneLine(context, drawing)
         : legend(drawing, status.only, isolate, chrome.styles, say)),
-    inSight(allNotices(context), ifLive(context, fixer(context)), say),
+    noticeBar(context),
     footer(context),
     tool && toolPane(tool.tool, !kernel.isLive, say, toolContent(context)),
     scoreDialog(context),
@@ -105,14 +105,24 @@ function emptyStage(context: Context): View {
   return plainButton(choose, { class: "cw-empty" }, say(reference < 0 ? first : "one_more"));
 }
 
+/** Without a picture there is room for them all. */
+function noticeBar(context: Context): View {
+  const { screen, local, say, change } = context;
+  const [notices, fix] = [allNotices(context), ifLive(context, fixer(context))];
+  const toggle = () => change({ noticesOpen: !local.noticesOpen });
+  if (!screen.drawing) return inSight(notices, fix, say);
+  return inBrief(notices, fix, local.noticesOpen, toggle, say);
+}
+
 function allNotices(context: Context): Notice[] {
   const { screen, local, kernel, stage, recovery, say, isStale } = context;
   const wayOn = recovery.isBlocked ? "no_kernel_unsaved" : "no_kernel_kept";
   const own = (text: string, severity: Notice["severity"]) => ({ text, severity, fixes: [] });
+  const pinned = (each: Notice) => ({ ...each, pinned: true });
   const isMissing = stage.isMissing && screen.drawing?.scene.view !== "matrix";
   return [
-    ...(kernel.isLive ? [] : [own(say(kernel.backup ? wayOn : "no_kernel"), "warning")]),
-    ...(local.waited === "long" && !isStale ? [own(say("waiting_long"), "info")] : []),
+    ...(kernel.isLive ? [] : [pinned(own(say(kernel.backup ? wayOn : "no_kernel"), "warning"))]),
+    ...(local.waited === "long" && !isStale ? [pinned(own(say("waiting_long"), "info"))] : []),
     ...(isMissing ? [own(say("no_view"), "error")] : []),
     ...local.uploadErrors.map((text) => own(text, "error")),
     ...screen.status.notices.filter((each) => kernel.isLive || !isProgress(each)),

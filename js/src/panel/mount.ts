@@ -139,6 +139,8 @@ function listenToPointer(current: () => Context, signal: AbortSignal): void {
     if (target.closest(".cw-score")) change({ dialogOpen: true });
     if (target.closest(".cw-swap")) send({ action: "ping" });
     if (current().local.notesOpen && !target.closest(".cw-notes")) change({ notesOpen: false });
+    const isReading = target.matches(".cw-more, .cw-folded :not(button)");
+    if (current().local.noticesOpen && !isReading) change({ noticesOpen: false });
   };
   const onDrag = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -43,6 +43,7 @@ export function pairCard(context: Context, data: PairCard): Child[] {
         data.refusal && notice(data.refusal, send),
         h("section", {}, ...sides, ...data.remarks.map((remark) => h("p", {}, remark))),
         data.choices.length > 0 && controls(context, data),
+        data.claims && hint(say("strength_is")),
         data.claims && plots(context, data.ends, data.claims),
       ),
     ),

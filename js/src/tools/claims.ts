@@ -31,7 +31,13 @@ export function claims(context: Context, data: ClaimListing, drawing: Drawing): 
     (text) => heading({}, text),
   );
   return [
-    h("header", {}, data.about && h("p", { class: "cw-finding" }, data.about), hint(data.caption)),
+    h(
+      "header",
+      {},
+      data.about && h("p", { class: "cw-finding" }, data.about),
+      hint(data.caption),
+      hint(say("claims_are")),
+    ),
     table(say("listing_claims"), { key: data.pager.page, class: "cw-claims" }, head, rows),
     pager(context, data.pager),
   ];
