@@ -21,8 +21,7 @@ def _is_progress(output: nbformat.NotebookNode) -> bool:
     return bool(output.get("data") == {"text/plain": ""})
 
 
-def refreshed(path: Path) -> nbformat.NotebookNode:
-    notebook = nbformat.read(path, 4)
+def refreshed(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     metadata = dict(notebook.metadata)
     with tempfile.TemporaryDirectory() as folder:
         NotebookClient(
@@ -45,4 +44,4 @@ def refreshed(path: Path) -> nbformat.NotebookNode:
 
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(FOLDER.glob("*.ipynb")):
-        nbformat.write(refreshed(path), path)
+        nbformat.write(refreshed(nbformat.read(path, 4)), path)

@@ -1,4 +1,7 @@
-"""Every notebook, and the Python in the manual, runs from top to bottom."""
+"""How the notebooks are stored, and the Python in the manual.
+
+The notebooks are run by test_notebook_conclusions.py.
+"""
 
 import ast
 import re
@@ -9,34 +12,26 @@ import nbformat
 import pytest
 
 import causal_widget as cw
-from scripts.refresh_notebooks import refreshed
 
+from .notebook_runs import NOTEBOOKS, kinds_of_output
 from .support import ROOT
 
 pytestmark = pytest.mark.slow
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [
     p for p in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")) if "```python" in p.read_text("utf-8")
 ]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_the_notebook_runs_and_is_stored_with_figures_and_no_widget_state(path):
-    def kinds(notebook):
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-        assert not any("GraphWarning" in output.get("text", "") for output in outputs)
-        return [sorted(output.data) for output in outputs if "data" in output]
-
+def test_the_notebook_is_stored_with_figures_and_no_widget_state(path):
     stored = nbformat.read(path, 4)
-    assert kinds(stored) == kinds(refreshed(path)), 'run "make notebooks"'
-    assert ["image/svg+xml", "text/plain"] in kinds(stored)
+    assert ["image/svg+xml", "text/plain"] in kinds_of_output(stored)
     assert "jupyter.widget" not in path.read_text("utf-8")
-    imported = set(
-        re.findall(r"(?m)^(?:import|from) (\w+)", "\n".join(c.source for c in stored.cells))
-    )
-    needs_more = bool(imported - {"causal_widget", "IPython", "ipywidgets", "numpy", "pandas"})
+    code = "\n".join(cell.source for cell in stored.cells if cell.cell_type == "code")
+    needs_more = bool(re.search(r'cw\.learn\(|"lingam"|tigramite', code))
     assert ("`discovery`" in stored.cells[0].source) == needs_more
+    assert not re.search(r"(?m)^(import|from) (causallearn|lingam)", code), "use cw.learn"
 
 
 @pytest.mark.parametrize("name", ["2_lesson", "2_lesson_ja"])
