@@ -15,6 +15,7 @@ import causal_widget as cw
 
 from .notebook_runs import NOTEBOOKS, RunNotebook, after_running, run_with_test
 from .panels import sent
+from .support import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -172,7 +173,7 @@ def test_no_alpha_is_best_at_both_sizes_and_edits_reach_the_next_run(nb):
     assert large.shd.idxmax() == 0.3
 
     nb.says("The panel marks with ✗ the one arrow of PC's that does.")
-    assert len(nb.tiers.violations(nb.panel.graphs["PC alone"])) == 1
+    assert len(nb.tiers.violations(nb.alone)) == 1
 
     nb.says(
         "the resamples agree least on age – pressure and weight – pressure, and those are the "
@@ -180,7 +181,7 @@ def test_no_alpha_is_best_at_both_sizes_and_edits_reach_the_next_run(nb):
     )
     shaky = {pair("age", "pressure"), pair("weight", "pressure")}
     assert pairs(nb.stable.edges.query("adjacency > 0.3").nsmallest(2, "share")) == shaky
-    alone, with_tiers = (cw.compare(nb.truth, graph) for graph in nb.learned.values())
+    alone, with_tiers = (cw.compare(nb.truth, graph) for graph in nb.panel.graphs.values())
     assert with_status(alone, "reversed") | with_status(with_tiers, "reversed") == shaky
 
     nb.says("The tiers alone take this run from three errors to one")
@@ -189,13 +190,13 @@ def test_no_alpha_is_best_at_both_sizes_and_edits_reach_the_next_run(nb):
     nb.says("Reverse pressure → weight. The next run must then have weight → pressure, and its SHD")
     edit(nb.panel, "reverse", ("pressure", "weight"))
     nb.output_of("panel.add")
-    assert nb.panel.estimate == "PC with tiers and edits (1)"
+    assert nb.panel.estimate == "PC after edit 1"
     assert nb.output_of("cw.leaderboard").shd[nb.panel.estimate] == 0
 
     nb.says("an edge that you deleted is forbidden.")
     edit(nb.panel, "delete", ("lipids", "risk"))
     nb.output_of("panel.add")
-    assert nb.panel.estimate == "PC with tiers and edits (2)"
+    assert nb.panel.estimate == "PC after edit 2"
     assert arcs(nb.panel.comparison.estimate) == arcs(nb.truth) - {("lipids", "risk")}
 
 
@@ -265,7 +266,7 @@ def test_the_missing_edge_spoils_the_minimal_sets_and_not_sids_adjustment(nb):
     assert all("age" in each for each in mended.estimate_sets)
 
     nb.says("starts with any pair that moves its estimate. Here none does")
-    nb.panel._act("open_tool", tool="differences")
+    nb.panel._act("open_listing", listing="edges")
     assert "No single difference moves" in str(sent(nb.panel, "tool"))
 
 
@@ -345,10 +346,8 @@ def check_the_exercises_on_directions_and_hidden_causes(nb):
     nb.choice.value = 2
     nb.answers("so PC cannot tell them apart.", "PC には区別できません。")
     chain = {pair(a, b) for a, b, _ in nb.edges[:2]}
-    assert [with_status(each, "changed") for each in shown_at(nb, "rows", [3000, 10000])] == [
-        chain,
-        chain,
-    ]
+    for each in shown_at(nb, "rows", [3000, 10000]):
+        assert with_status(each, "changed") == chain
 
     nb.answers("and there PC is right.", "レベル CPDAG では、PC は正解です。")
     nb.panel.level = "cpdag"
@@ -406,6 +405,14 @@ def check_the_puzzle(nb):
         assert nb.reply.value == verdict
 
 
+def test_both_languages_draw_their_puzzles_with_the_same_code():
+    def code_in(name):
+        source = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells[4].source
+        return source[source.index("def marked_pairs") : source.index("def new_puzzle")]
+
+    assert code_in("10_lesson_data") == code_in("10_lesson_data_ja")
+
+
 def test_every_notebook_is_run_by_exactly_one_test():
     tested = [name for each in globals().values() for name in getattr(each, "notebooks", ())]
     assert sorted(tested) == sorted(path.stem for path in NOTEBOOKS)
@@ -413,7 +420,7 @@ def test_every_notebook_is_run_by_exactly_one_test():
 
 def test_a_sentence_that_the_notebook_lacks_is_caught():
     with pytest.raises(AssertionError, match="Only PC beats it"):
-        RunNotebook(NOTEBOOKS[0].with_name("1_quick_start.ipynb"), {}).says("Only PC beats it.")
+        RunNotebook(ROOT / "notebooks" / "1_quick_start.ipynb", {}).says("Only PC beats it.")
 
 
 def test_a_value_that_goes_against_its_sentence_is_caught(tmp_path):
