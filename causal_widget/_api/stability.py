@@ -85,9 +85,7 @@ def bootstrap(
     is_array = isinstance(data, np.ndarray)
     learner: Learner
     if isinstance(learn, str):
-        learner, notes = MethodLearner.on(
-            Search.checked(learn), table, options, resampler, is_array=is_array
-        )
+        learner, notes = MethodLearner.on(Search.checked(learn), table, options, is_array=is_array)
     else:
         learner = Learner.of(learn, options, None if is_array else Nodes.of(frame.columns, "given"))
     warn(notes)

@@ -21,7 +21,7 @@ from .._graph.stability import Resampled
 from .accounts.data import provenance_of
 from .columns import Column
 from .data_table import DataTable
-from .dependent_rows import could_name_units, find_sampling
+from .dependent_rows import could_name_units, find_sampling, known_sampling
 from .node_columns import columns_in_use, columns_of
 from .resamples import Learned, Learner, at_level, counted_warnings, on_same_nodes, stream
 from .sampling import Sampling
@@ -88,6 +88,17 @@ class Resampler:
             redrawn.update(constant)
         raise graph_error("stability.too_rare", names=listing(sorted(redrawn)))
 
+    def sampling_of(self, positions: Ints) -> Sampling:
+        """A resample stands for a new sample, so a cluster that was drawn twice is two clusters."""
+        if (clusters := self.sampling.clusters) is not None:
+            # The copies of a row follow each other.
+            copy = np.arange(len(positions)) - positions.searchsorted(positions)
+            drawn = copy * len(clusters) + clusters[positions]
+            return Sampling(np.unique(drawn, return_inverse=True)[1])
+        if self.sampling.order is not None:
+            return Sampling(order=np.arange(len(positions)), wanders=self.sampling.wanders)
+        return Sampling()
+
     def notes(self, rows: int, resamples: int) -> list[str]:
         """Say how the rows were drawn, where that is not plain."""
         notes = list[str]()
@@ -111,10 +122,13 @@ def _block_length(rows: int, sampling: Sampling) -> int:
     return math.ceil(min(max(rows ** (1 / 3), 5 * rows / (sampling.worth or rows)), rows / 4))
 
 
-def _learned(learner: Learner, resampler: Resampler, rows: Any, number: int) -> list[Learned]:
+def learned_from_resample(
+    learner: Learner, resampler: Resampler, rows: Any, number: int
+) -> list[Learned]:
     positions, _ = resampler.positions(len(rows), number)
     location = Message("stability.resample", number=number + 1)
-    return [learner.graph(rows, positions, number, location, "stability.failed")]
+    with known_sampling(len(positions), resampler.sampling_of(positions)):
+        return [learner.graph(rows, positions, number, location, "stability.failed")]
 
 
 def run_bootstrap(
@@ -129,7 +143,7 @@ def run_bootstrap(
     """`rows` are those of the table, in the form in which the learner takes them."""
     warn(about_draws := resampler.notes(len(rows), resamples))
     found = learner.samples(
-        partial(_learned, learner, resampler), rows, resamples, n_jobs, "resamples"
+        partial(learned_from_resample, learner, resampler), rows, resamples, n_jobs, "resamples"
     )
     learned = [each for (each,) in found]
     graphs = on_same_nodes([each.graph for each in learned], map(str, range(1, resamples + 1)))

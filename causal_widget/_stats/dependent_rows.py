@@ -8,6 +8,8 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -54,6 +56,23 @@ class _Found(NamedTuple):
     sampling: Sampling
 
 
+# While a learner has a resample, these are its number of rows and how they were drawn.
+_resample: ContextVar[tuple[int, Sampling] | None] = ContextVar("resample", default=None)
+
+
+@contextmanager
+def known_sampling(rows: int, sampling: Sampling) -> Iterator[None]:
+    """Say how a resample was drawn, to any `learn` or `check` that a learner calls on it.
+
+    They would take its repeated rows for dependent ones, and so find too few edges.
+    """
+    token = _resample.set((rows, sampling))
+    try:
+        yield
+    finally:
+        _resample.reset(token)
+
+
 def find_sampling(
     terms: Terms, names: Collection[str], *, spare: Collection[str], strata: Ints | None = None
 ) -> Sampling:
@@ -66,6 +85,8 @@ def find_sampling(
         return table.cells.sampling
     if table.clusters is not None or len(names) < 2:
         return Sampling(table.clusters)
+    if (resample := _resample.get()) and resample[0] == table.rows:
+        return resample[1]
     columns = [terms[variable] for variable in terms.ordered(map(Variable, names))]
     every_row = np.ones(table.rows, dtype=bool)
     design = Design.of_cells(every_row, np.zeros(table.rows, int) if strata is None else strata)

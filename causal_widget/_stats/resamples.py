@@ -107,7 +107,7 @@ class Learner:
             sample = rows.take(positions).reset_index(drop=True)
         try:
             with held_warnings() as raised:
-                result = self.result(sample, positions)
+                result = self.result(sample)
         except Exception as error:
             reason = f"{type(error).__name__}: {error}"
             raise graph_error(failure, location, count=len(positions), reason=reason) from error
@@ -116,7 +116,7 @@ class Learner:
         location = Message("groups.result", where=location)
         raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
         named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
-        own = [at(location, note) for note in raised if not _is_about_repeats(note)]
+        own = [at(location, note) for note in raised]
         graph = reading.graph
         if named and self.has_columns and any(map(_adds_nodes, graph.notes)):
             # The learner has listed its nodes. The other columns are spare, and stay out of files.
@@ -126,8 +126,7 @@ class Learner:
             warnings = list(filterfalse(_adds_nodes, warnings))
         return Learned(graph, [*own, *warnings], named)
 
-    def result(self, sample: Any, positions: Ints) -> Any:
-        """Learn from a sample, whose rows have these positions in the table."""
+    def result(self, sample: Any) -> Any:
         return self.learn(sample)
 
     def samples(
@@ -171,12 +170,6 @@ class Learner:
 def _adds_nodes(note: str) -> bool:
     inner = note.values.get("what", note) if isinstance(note, Message) else note
     return getattr(inner, "key", "") == "warning.nodes_added"
-
-
-def _is_about_repeats(note: str) -> bool:
-    """A learner that calls `learn` is told that rows depend on each other, as a resample's do."""
-    parts = note.values.values() if isinstance(note, Message) else ()
-    return any(getattr(part, "key", "").startswith("rows.") for part in parts)
 
 
 def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:

@@ -254,9 +254,21 @@ def test_a_bootstrap_by_name_is_that_of_the_same_call(method):
     assert array.graphs == by_name.graphs
 
 
-def test_a_row_that_is_drawn_twice_makes_no_false_edge_stable():
-    noise = pd.DataFrame(np.random.default_rng(0).integers(3, size=(400, 6))).add_prefix("x")
-    assert cw.bootstrap(noise, "pc", resamples=20).edges["adjacency"].sum() / 15 < 0.12
+def test_an_edge_that_new_samples_would_show_is_stable():
+    graph = [("a", "b", 0.4), ("b", "c", 0.8)]
+    tables = [cw.simulate(graph, 200, seed=seed) for seed in range(10)]
+    assert all(len(cw.learn(table).edges) >= 2 for table in tables)
+    stable = (cw.bootstrap(table, "pc", resamples=10).edges for table in tables)
+    assert np.mean([edges["adjacency"].nlargest(2).min() for edges in stable]) > 0.8
+
+
+@pytest.mark.parametrize("learner", ["pc", cw.learn])
+def test_the_learner_of_a_resample_allows_for_the_declared_clusters(learner):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(40, 5)).repeat(15, axis=0) + rng.normal(size=(600, 5)) / 3)
+    data = data.add_prefix("x").assign(who=np.arange(600) // 15).sample(frac=1, random_state=0)
+    stable = cw.bootstrap(data, learner, resamples=10, clusters="who")
+    assert stable.edges["adjacency"].sum() / 10 < 0.2
 
 
 def test_a_bootstrap_by_name_runs_in_other_processes_too():

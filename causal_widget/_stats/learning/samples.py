@@ -9,16 +9,14 @@ from typing import Any
 import numpy as np
 
 from ..._base.lazy import pd
-from ..._base.types import Ints
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..._graph.stability import Resampled
 from ..._inputs.sources import ReadingOptions
-from ..bootstrap import Resampler
+from ..bootstrap import Resampler, learned_from_resample
 from ..cells import Cells
 from ..data_table import DataTable
 from ..resamples import Learner
-from ..sampling import Sampling
 from ..table_options import TableOptions
 from .search import Preparation, Search, sampling_in
 
@@ -29,8 +27,6 @@ class MethodLearner(Learner):
 
     labels: tuple[str, ...]
     names: tuple[str, ...]
-    # That of a bootstrap, whose samples repeat rows.
-    resampler: Resampler | None
 
     @classmethod
     def on(
@@ -38,7 +34,6 @@ class MethodLearner(Learner):
         search: Search,
         table: DataTable,
         options: ReadingOptions,
-        resampler: Resampler | None = None,
         *,
         is_array: bool = False,
     ) -> tuple[MethodLearner, list[str]]:
@@ -48,30 +43,14 @@ class MethodLearner(Learner):
         names, sampling, assumed = search.prepare(table, asked)
         # The bootstrap and the group test each say how the rows depend on each other.
         notes = [search.note(table, names), *(note for note in assumed if note != sampling.note)]
-        return cls(search.graph, options, labels, tuple(names), resampler), notes
+        return cls(search.graph, options, labels, tuple(names)), notes
 
-    def result(self, sample: Any, positions: Ints) -> MarkedGraph:
+    def result(self, sample: Any) -> MarkedGraph:
         frame = pd.DataFrame(sample).set_axis(list(self.labels), axis=1)
         table = DataTable(Cells(frame), TableOptions(missing=()))
-        if self.resampler:
-            sampling = _of_resample(self.resampler, positions)
-        else:
-            sampling = sampling_in(table, self.names)
-        graph: MarkedGraph = self.learn(table, self.names, sampling)
+        graph: MarkedGraph = self.learn(table, self.names, sampling_in(table, self.names))
         is_array = isinstance(sample, np.ndarray)
         return replace(graph, nodes=Nodes(len(self.names))) if is_array else graph
-
-
-def _of_resample(resampler: Resampler, positions: Ints) -> Sampling:
-    """What was drawn twice counts once in a test, or chance would often pass for an edge."""
-    whole, units = resampler.sampling, positions
-    if whole.wanders:
-        return Sampling(order=np.arange(len(positions)), wanders=True)
-    if whole.clusters is not None:
-        units = whole.clusters[positions]
-    elif whole.order is not None:
-        units = np.argsort(whole.order)[positions] // resampler.block
-    return Sampling(np.unique(units, return_inverse=True)[1])
 
 
 def resampled(
@@ -80,12 +59,9 @@ def resampled(
     """Run a bootstrap on the prepared columns, in this thread and with no warning or bar."""
     used = table.only(prepared.names, prepared.sampling, is_lagged=False)
     resampler, rows = Resampler.of(used, 0), used.cells.frame
-    learner, graphs = (
-        MethodLearner.on(search, used, ReadingOptions(None, None, None), resampler)[0],
-        [],
-    )
+    learner, _ = MethodLearner.on(search, used, ReadingOptions(None, None, None))
+    graphs = list[MarkedGraph]()
     for number in range(count):
-        positions, _ = resampler.positions(used.rows, number)
-        graphs.append(learner.result(rows.take(positions), positions))
+        graphs += (each.graph for each in learned_from_resample(learner, resampler, rows, number))
         step()
     return Resampled(tuple(graphs))
