@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,6 +82,8 @@ class Learned(NamedTuple):
 class Learner:
     learn: Callable[..., Any]
     options: ReadingOptions
+    # Whether the nodes are the table's columns, and were not given as `nodes=`.
+    has_columns: bool = field(default=False, kw_only=True)
 
     @classmethod
     def of(cls, learn: Any, options: ReadingOptions, columns: Nodes | None) -> Learner:
@@ -92,7 +95,7 @@ class Learner:
         is_same_set = given and columns and given.index.keys() == columns.index.keys()
         if given and columns and is_same_set and not given.same_names(columns):
             raise graph_error("groups.nodes_order")
-        return cls(learn, replace(options, nodes=given or columns))
+        return cls(learn, replace(options, nodes=given or columns), has_columns=not given)
 
     def graph(
         self, rows: Any, positions: Ints, name: Hashable, location: str, failure: str
@@ -104,7 +107,7 @@ class Learner:
             sample = rows.take(positions).reset_index(drop=True)
         try:
             with held_warnings() as raised:
-                result = self.result(sample, positions)
+                result = self.result(sample)
         except Exception as error:
             reason = f"{type(error).__name__}: {error}"
             raise graph_error(failure, location, count=len(positions), reason=reason) from error
@@ -113,11 +116,17 @@ class Learner:
         location = Message("groups.result", where=location)
         raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
         named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
-        own = [at(location, note) for note in raised if not _is_about_repeats(note)]
-        return Learned(reading.graph, [*own, *warnings], named)
+        own = [at(location, note) for note in raised]
+        graph = reading.graph
+        if named and self.has_columns and any(map(_adds_nodes, graph.notes)):
+            # The learner has listed its nodes. The other columns are spare, and stay out of files.
+            graph = replace(
+                graph.subgraph(named.names), notes=tuple(filterfalse(_adds_nodes, graph.notes))
+            )
+            warnings = list(filterfalse(_adds_nodes, warnings))
+        return Learned(graph, [*own, *warnings], named)
 
-    def result(self, sample: Any, positions: Ints) -> Any:
-        """Learn from a sample, whose rows have these positions in the table."""
+    def result(self, sample: Any) -> Any:
         return self.learn(sample)
 
     def samples(
@@ -158,10 +167,9 @@ class Learner:
         table.check(names)
 
 
-def _is_about_repeats(note: str) -> bool:
-    """A learner that calls `learn` is told that rows repeat, as those of any resample do."""
-    parts = note.values.values() if isinstance(note, Message) else ()
-    return any(getattr(part, "key", "") == "rows.repeated" for part in parts)
+def _adds_nodes(note: str) -> bool:
+    inner = note.values.get("what", note) if isinstance(note, Message) else note
+    return getattr(inner, "key", "") == "warning.nodes_added"
 
 
 def as_named_frame(rows: Any, nodes: Nodes | None) -> Any:
