@@ -9,6 +9,7 @@ from .adjustment import Adjustment
 from .evidence import in_a_row
 from .fit_words import estimate_in_words
 from .fits import Estimate
+from .graph_words import called
 from .pair import AlignedPair
 
 _Ends = tuple[str | None, str | None]
@@ -30,7 +31,7 @@ def effect_in_words(by_graph: Mapping[str, Sequence[Estimate]], ends: _Ends, lan
     """Say what the effect is, once for all the graphs that agree on it."""
     agreeing: dict[str, list[str]] = defaultdict(list)
     for name, estimates in by_graph.items():
-        agreeing[_finding(estimates, ends, lang)].append(translate(name, lang))
+        agreeing[_finding(estimates, ends, lang)].append(translate(called(name), lang))
     if len(agreeing) == 1 < len(by_graph):
         key = "answer.in_both" if len(by_graph) == 2 else "answer.in_all"
         return say(key, lang, finding=next(iter(agreeing)), count=len(by_graph))
@@ -51,8 +52,10 @@ def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
         key = "answer.no_path"
     elif len({(each.contrast, each.estimate) for each in estimates}) > 1:
         is_by_category = len({each.contrast for each in estimates}) > 1
-        key = "answer.by_category" if is_by_category else "answer.several"
-        words["figure"] = in_brief(estimates, lang)
+        key = "answer.categories" if is_by_category else "answer.several"
+        words["figure"] = (
+            _by_category(estimates, lang) if is_by_category else in_brief(estimates, lang)
+        )
     else:
         key = (
             "answer.raises"
@@ -68,6 +71,22 @@ def _finding(estimates: Sequence[Estimate], ends: _Ends, lang: str) -> str:
         words["cause"] = Message(cause, exposure=ends[0], contrast=first.contrast)
         words["figure"] = estimate_in_words(first, lang)[0]
     return translate(Message(key, **words), lang)
+
+
+def _by_category(estimates: Sequence[Estimate], lang: str) -> str:
+    """Give the first few contrasts with their intervals, and say which may be no difference."""
+    by_contrast: dict[str, list[Estimate]] = defaultdict(list)
+    for each in estimates:
+        by_contrast[each.contrast].append(each)
+    parts = []
+    for contrast, own in list(by_contrast.items())[:_MOST_ANSWERS]:
+        figure = " / ".join(dict.fromkeys(estimate_in_words(each, lang)[0] for each in own))
+        is_unclear = any(each.low <= 0 <= each.high for each in own)
+        key = "answer.unclear_category" if is_unclear else "answer.category"
+        parts.append(say(key, lang, contrast=contrast, figure=figure))
+    if len(by_contrast) > _MOST_ANSWERS:
+        parts.append(say("answer.more_categories", lang, count=len(by_contrast) - _MOST_ANSWERS))
+    return say("answer.semicolon", lang).join(parts)
 
 
 def adjustment_in_words(pair: AlignedPair, found: Adjustment, chosen: int | None) -> list[Message]:

@@ -25,6 +25,7 @@ from .._graph.unnamed_nodes import align
 from .._graph.weights import standardised
 from .diff import STATUSES, Diff, as_written
 from .evidence import Evidence, Mark, Words
+from .graph_words import called, called_at_opening
 
 T = TypeVar("T")
 
@@ -153,9 +154,8 @@ class AlignedPair:
         names = self.titles if self.names.reference == self.names.estimate else self.names
         blanks = {}
         for role, name in names._asdict().items():
-            is_role = name.casefold() == role or name == Message(f"place.{role}")
-            blanks[role] = Message(f"place.{role}") if is_role else name
-            blanks[role.title()] = Message(f"place.opening_{role}") if is_role else name
+            own = role if name == Message(f"place.{role}") else name
+            blanks[role], blanks[role.title()] = called(own), called_at_opening(own)
         return blanks
 
     @property

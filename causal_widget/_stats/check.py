@@ -13,7 +13,7 @@ import numpy as np
 from .._base.errors import GraphError, errors_at, graph_error
 from .._base.messages import Message, at, listing, quote
 from .._base.notes import graph_called
-from .._base.provenance import Provenance, software
+from .._base.provenance import Provenance
 from .._base.types import PairPlot
 from .._graph.adjustment_sets import adjustment_sets
 from .._graph.lags import lagged_name
@@ -315,7 +315,8 @@ class CheckResult:
             for key, name in names.items()
         }
         exposure, outcome = (self.scope.name(self.scope.variable(end)) for end in ends)
-        return estimates_account((exposure, outcome), found, list(found), software())
+        provenance = self.checker.provenance(self.scope)
+        return estimates_account((exposure, outcome), found, list(found), provenance)
 
     def fitted(self) -> CheckResult:
         fits = {name: self.checker.fit(graph, self.scope) for name, graph in self.located.items()}

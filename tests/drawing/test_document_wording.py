@@ -162,7 +162,7 @@ def test_a_graph_without_a_name_is_not_called_by_its_placeholder(make, written):
     assert "Would the estimate adjust for the right variables?" in written(effect).answers
     lone = written(cw.check(TRUE, rows()), exposure="x", outcome="y")
     assert lone.answers[EFFECT].startswith("In the graph, ")
-    panel = make(*GRAPHS.values(), data=rows(), truth=False)
+    panel = make(TRUE, "x -> y <- z", data=rows(), truth=False)
     panel._act("trace", exposure="x", outcome="y")
     answers = written(panel).answers
     assert answers[EFFECT].startswith("In the first graph, ")

@@ -157,7 +157,7 @@ class ShownCheck(Result):
             title: self.estimates(state, *side) for title, side in _titled(state, names).items()
         }
         on_screen = list(_titled(state, list(state.shown)))
-        return estimates_account(ends, found, on_screen, self.provenance(state).software)
+        return estimates_account(ends, found, on_screen, self.provenance(state))
 
     def provenance(self, state: State) -> Provenance:
         if self.checker is None:

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 
 from ..._base.messages import Message, at, for_reader, say, translate
 from ..._base.notes import graph_called, merged
+from ..._base.provenance import Provenance
 from ..._scores.adjustment import Adjustment, NodeSet
 from ..._scores.chapter import Chapter, Row, Table
 from ..._scores.effect_words import adjustment_in_words, effect_in_words
@@ -22,7 +23,7 @@ _Ends = tuple[str, str]
 
 
 def estimates_account(
-    ends: _Ends, by_graph: _ByGraph, foremost: Sequence[str], software: str
+    ends: _Ends, by_graph: _ByGraph, foremost: Sequence[str], provenance: Provenance
 ) -> Evidence:
     """The sentence is about the `foremost` graphs, and the table has them all."""
     said = {name: by_graph[name] for name in foremost}
@@ -31,7 +32,9 @@ def estimates_account(
         for name, estimates in by_graph.items()
         for each in estimates
     ]
-    method = _method(by_graph) if software and _has_intervals(by_graph) else []
+    method = (
+        _method(by_graph, provenance) if provenance.software and _has_intervals(by_graph) else []
+    )
     return _asked(
         ends,
         Evidence(
@@ -41,7 +44,7 @@ def estimates_account(
             data={"estimates": records},
             warnings=tuple(map(Words.of, _doubts(said))),
             chapters=in_each_language(lambda lang: [_estimates(ends, by_graph, lang)]),
-            software=software,
+            software=provenance.software,
         ),
         Words.of(partial(_with_adjustments, said)),
     )
@@ -112,10 +115,12 @@ def _asked(ends: _Ends, evidence: Evidence, in_a_cell: Words) -> Evidence:
     )
 
 
-def _method(by_graph: _ByGraph) -> list[str]:
+def _method(by_graph: _ByGraph, provenance: Provenance) -> list[str]:
     """Only undirected edges give a graph several estimates of one contrast."""
     has_choices = any(len(own) > len({e.contrast for e in own}) for own in by_graph.values())
-    keys = ["effect", *(["undirected"] if has_choices else []), "intervals", "causal"]
+    is_plain = "methods.independent" in map(_key, provenance.steps)
+    intervals = "intervals" if is_plain else "intervals_widened"
+    keys = ["effect", *(["undirected"] if has_choices else []), intervals, "causal"]
     return [Message(f"methods.{key}") for key in keys]
 
 
@@ -124,7 +129,12 @@ def _has_intervals(by_graph: _ByGraph) -> bool:
 
 
 def _answer(by_graph: _ByGraph, ends: _Ends, lang: str) -> str:
-    plain = {name: own for name, own in by_graph.items() if len(own) == 1}
+    # The sentence has no intervals for the several estimates that undirected edges allow.
+    plain = {
+        name: own
+        for name, own in by_graph.items()
+        if len(own) == 1 or len({e.contrast for e in own}) > 1
+    }
     brackets = say("document.brackets", lang) if _has_intervals(plain) else ""
     notes = (note for each in chain(*by_graph.values()) for note in each.notes)
     units = dict.fromkeys(translate(note, lang) for note in notes if _is_unit(note))
