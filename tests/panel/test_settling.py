@@ -245,9 +245,10 @@ def test_the_sentence_names_each_contrast_of_a_category(make, data):
     panel = make({"mine": TRUE}, data=table)
     panel._act("trace", exposure="x", outcome="y")
     panel._act("open_listing", listing="effect")
-    figures = r"[\d.]+ \(mid − low\), [\d.]+ \(high − low\)"
+    figure = r"[\d.]+ \([\d.]+ to [\d.]+\)"
+    opening = "In mine, the differences in y between the categories of x are"
     assert re.fullmatch(
-        rf"In mine, the categories of x change y by {figures}\.", content(panel)["answer"]
+        rf"{opening} {figure} for mid − low; {figure} for high − low\.", content(panel)["answer"]
     )
 
 

@@ -74,7 +74,7 @@ def test_bic_is_shown_only_where_nothing_is_curved():
     assert "<th>BIC</th>" in cw.check(ALL, DATA)._repr_html_()
     curved = cw.check(ALL, DATA.assign(y=DATA["y"] + DATA["z"] ** 2))
     assert "<th>BIC</th>" not in curved._repr_html_()
-    assert "some relations here are curved" in curved._repr_html_()
+    assert "some relations here are not straight" in curved._repr_html_()
     assert np.isfinite(curved.table["bic"].item())
 
 
