@@ -157,7 +157,7 @@ class ShownCheck(Result):
             title: self.estimates(state, *side) for title, side in _titled(state, names).items()
         }
         on_screen = list(_titled(state, list(state.shown)))
-        return estimates_account(ends, found, on_screen, self.provenance(state).software)
+        return estimates_account(ends, found, on_screen, self.provenance(state))
 
     def provenance(self, state: State) -> Provenance:
         if self.checker is None:
@@ -303,7 +303,7 @@ class ShownCheck(Result):
             elif cause in ("check.cycle", "check.into_the_past"):
                 ways = [to_edit(state, name)]
             notices.append(notice(worded(error, state.language), *ways, severity="warning"))
-        return list({each["text"]: each for each in notices}.values())
+        return notices
 
     def record(self, state: State) -> bytes:
         if self.checker is None:
