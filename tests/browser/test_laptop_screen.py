@@ -110,7 +110,7 @@ def test_sachs_keeps_to_one_frame_with_every_result_and_tool(laptop, arguments, 
 
 def test_long_names_and_wide_tables_are_whole_beside_the_pictures(laptop):
     panel = laptop("graphs, data=data, truth=True", setup=LONG_NAMES)
-    panel.open_tool("Graphs", "Fit")
+    panel.open_tool("Graphs", say("ui.section_fit", "en"))
     eventually(lambda: set(panel.colours(1).values()), {"rgb(85,85,85)", "rgb(247,182,178)"})
     assert not panel.root.get_by_text("Highlight differences").is_visible()
     for part in ("b > span", "> :first-child > span:not(.cw-size)"):
