@@ -72,7 +72,7 @@ def test_the_first_lessons_answers_are_what_its_panel_shows(nb):
     nb.says("Eight cells differ", "値が違うセルは 8 個です。")
     assert nb.wrong_cells.sum() == 8
 
-    nb.says("*pairs* that differ, which gives 6.", "*ノード対*を数えるので、6 になります。")
+    nb.says("*pairs* that differ, which gives 6.", "*ノードペア*を数えるので、6 になります。")
     assert nb.wrong_pairs.sum() == start.shd == 6
 
     nb.says("because both graphs have six edges", "どちらのグラフもエッジが 6 本だからです。")
