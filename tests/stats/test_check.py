@@ -111,7 +111,7 @@ def test_a_strong_u_comes_before_a_weak_line_and_is_called_curved():
     assert found.claims["curved"].tolist() == [True] + [False] * 5
     explained = sm.OLS.from_formula("b ~ a + I(a**2)", data).fit().rsquared
     assert found.claims["strength"][0] == pytest.approx(explained**0.5, abs=0.01)
-    assert f"a – b ({found.claims['strength'][0]:.2f}, curved)" in found._repr_html_()
+    assert f"a – b ({found.claims['strength'][0]:.2f}, non-linear)" in found._repr_html_()
 
 
 def test_a_parent_with_many_categories_is_fully_taken_out():
@@ -277,7 +277,7 @@ def test_a_plot_has_the_residuals_for_each_graph_and_bars_for_categories():
     chained, apart = cw.check(["a -> b -> c", "a -> b; c"], data).plot("a", "c").axes
     np.testing.assert_allclose(np.sort(apart.collections[0].get_offsets()[:, 0]), np.sort(data.a))
     assert abs(np.corrcoef(chained.collections[0].get_offsets().T)[0, 1]) < 0.1
-    assert "given b" in chained.get_title()
+    assert "with b held fixed" in chained.get_title()
     data["a"] = np.where(data.a > 0, "$hi$", "低")
     (bars,) = cw.check("a -> c", data).plot("c", "a").axes
     expected = data.groupby("a").c.mean() - data.c.mean()
@@ -297,4 +297,7 @@ def test_a_pickle_has_the_results_and_only_the_columns_that_are_used():
 def test_its_display_escapes_names_and_has_the_three_cautions_in_both_languages():
     html = cw.check({"<i>": "a -> b; c"}, chain())._repr_html_()
     assert "<i>" not in html
-    assert all(word in html for word in ("flattered", "Equivalent", "Many rows", "同値"))
+    assert all(
+        word in html
+        for word in ("than it would fit new ones", "same independences", "Many rows", "同じ独立性")
+    )

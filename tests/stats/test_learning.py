@@ -1,7 +1,9 @@
 """cw.learn: its graphs, the libraries' own results, prior knowledge, and what it refuses."""
 
 import json
+import os
 import pickle
+import subprocess
 import sys
 import warnings
 from itertools import combinations
@@ -327,3 +329,16 @@ def test_a_column_that_a_learner_leaves_out_reaches_no_document(make, tmp_path):
     test.comparison.save(tmp_path / "groups.html")
     assert test.graphs["A"].nodes == ("a", "b", "c")
     assert not any("PLANTED" in file.read_text() for file in tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_fci_gives_the_same_graph_in_every_process(tmp_path):
+    random_model("hidden", 500, 46).data.to_csv(table := tmp_path / "table.csv", index=False)
+    code = f"import causal_widget as cw; print(cw.learn({str(table)!r}, 'fci').edges)"
+    printed = {
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    }
+    assert len(printed) == 1

@@ -102,4 +102,4 @@ def test_an_edge_whose_source_the_other_parents_fix_is_untested():
     found = cw.check(ALL, data)
     assert found.claims.query("source == 'x'")["verdict"].item() == "untested"
     assert found.table["untested"].item() == 0
-    assert "fix one of the two" in found.plot("x", "y").axes[0].get_title().replace("\n", " ")
+    assert "determine one of the two" in found.plot("x", "y").axes[0].get_title().replace("\n", " ")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 from unittest.mock import patch
@@ -65,6 +67,13 @@ class _Test(CIT_Base):  # type: ignore[misc]
 register_ci_test(_TEST_NAME, _Test)
 
 
+class _SteadyName(str):
+    """FCI goes through sets of nodes, whose order would otherwise differ in each process."""
+
+    def __hash__(self) -> int:
+        return zlib.crc32(self.encode())
+
+
 def by_pc(task: Task) -> MarkedGraph:
     """PC is told which way an edge may point, and not that a pair has no edge.
 
@@ -80,10 +89,15 @@ def by_pc(task: Task) -> MarkedGraph:
 
 
 def by_fci(task: Task) -> MarkedGraph:
-    """FCI is told only of required arcs, since it takes "b does not cause a" for "a causes b"."""
+    """FCI is told no rule, and its result is made to obey them.
+
+    It takes "b does not cause a" for "a causes b". From a required arc it draws conclusions that
+    made one run in ten worse, where the edges around that arc were wrong.
+    """
+    search = partial(fci, node_names=list(map(_SteadyName, default_names(task.nodes).values())))
     # It prints whatever its options say. Redirecting the output would silence other threads too.
     with patch.object(import_module(fci.__module__), "print", _silent, create=True):
-        found = _searched(task, fci, "independence_test_method", Rules(task.rules.required))
+        found = _searched(task, search, "independence_test_method", Rules())
     return pag_obeying(found, task.rules)
 
 
