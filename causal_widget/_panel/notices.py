@@ -1,6 +1,7 @@
 """Errors, warnings and notes in the panel's own words, each with the controls that fix it."""
 
 from collections.abc import Hashable, Iterator
+from itertools import filterfalse
 from typing import Any
 
 from .._base.errors import GraphError
@@ -325,6 +326,12 @@ def news(state: State) -> list[Notice]:
     return [_of_alert(state, alert) for alert in reversed(state.session.alerts)]
 
 
+def _is_in_the_key(note: str) -> bool:
+    """The picture's key says which hidden nodes are left out, and which could not be."""
+    reason = note.values.get("reason", "") if isinstance(note, Message) else ""
+    return cause_of(note) == "note.left_out" or cause_of(reason) == "reason.hidden_in_pag"
+
+
 def on_screen(
     state: State, card: Scorecard | None, failures: list[str], saving_problem: str | None
 ) -> list[Notice]:
@@ -345,8 +352,7 @@ def on_screen(
         reversals = [pair.reversals.note] if pair.reversals and not state.is_concealed else []
         about_both = *pair.matching_notes, *pair.share_notes, *reversals
         for name, graph in dict(zip(chosen, pair.graphs, strict=False)).items():
-            # The picture's key says which hidden nodes are left out.
-            notes = [n for n in graph.notes[:_MOST_NOTES] if cause_of(n) != "note.left_out"]
+            notes = filterfalse(_is_in_the_key, graph.notes[:_MOST_NOTES])
             notices += [_about(state, at(graph_called(name), note), [name]) for note in notes]
         notices += [_about(state, n, chosen) for n in about_both]
     return notices

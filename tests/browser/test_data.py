@@ -88,7 +88,12 @@ def test_notices_take_one_line_and_the_rest_open_without_moving_anything(laptop)
     assert panel.root.locator(stage).bounding_box() == before
     panel.page.keyboard.press("Escape")
     eventually(in_sight.count, 1)
+    panel.root.locator(".cw-more").click()
+    panel.root.get_by_role("radio", name="Data").click()  # one click closes them and acts
+    panel.root.get_by_role("table", name="Data").wait_for(timeout=10_000)
+    eventually(in_sight.count, 1)
 
+    panel.choose("List", "Graphs")
     panel.upload({"empty.txt": " "})
     eventually(lambda: ["empty.txt" in text for text in in_sight.all_inner_texts()], [True])
     assert panel.root.locator(".cw-more").get_attribute("data-gravest") == "warning"

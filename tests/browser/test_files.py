@@ -71,6 +71,8 @@ def test_downloads_hold_what_is_on_screen(show):
     assert files["html"].startswith(b"<!doctype html>")
     assert files["csv"].count(b"\n") == 9
     panel.root.get_by_text("Tables and graph files").click()
+    fold, tool = (panel.root.locator(each).bounding_box() for each in (".cw-fold", ".cw-tool"))
+    assert tool["x"] <= fold["x"] <= fold["x"] + fold["width"] <= tool["x"] + tool["width"]
     panel.root.get_by_label("Format").select_option(".dot")
     file, content = panel.download(panel.button("Download"))
     assert (file, cw.as_graph(content)) == ("estimate.dot", cw.examples.six_nodes()["estimate"])

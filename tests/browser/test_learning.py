@@ -1,7 +1,10 @@
 """From a real table to graphs that are compared, with no code."""
 
+import re
+
 import causaldata
 
+from ..support import ROOT
 from .driver import eventually
 
 
@@ -40,3 +43,19 @@ def test_a_table_is_learned_at_two_levels_and_again_with_a_fixed_arrow(laptop):
     assert panel.root.bounding_box()["height"] <= 640
     panel.button("Stop").click()
     eventually(panel.button("Learn a graph").is_enabled, True)
+
+
+def test_the_clicks_of_the_manuals_walk_end_with_a_graph_that_nothing_contradicts(laptop):
+    *blocks, last = re.findall(r"```python\n(.*?)```", (ROOT / "docs/walk.md").read_text(), re.S)
+    panel = laptop(
+        last.partition("ComparePanel(")[2].strip()[:-1], setup="".join(blocks[:2]), drawn=False
+    )
+    learn(panel, "PC α 0.05 with knowledge")
+    tool = panel.open_tool("Differences", "Claims")
+    for pair, edge in [("bp – lipids", "lipids → bp"), ("age – lipids", "age → lipids")]:
+        tool.get_by_role("button", name=pair).click()
+        panel.button(f"Set {edge}").click()
+        panel.settle()
+        panel.button("Close").click()
+    assert panel.session.value("len(panel.decisions)") == 2
+    assert "0 contradicted" in panel.titles()[1]

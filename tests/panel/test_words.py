@@ -10,7 +10,7 @@ import pytest
 import causal_widget as cw
 from causal_widget._base.messages import LANGUAGES, catalogue, say
 
-from ..panels import PARTS, notices, sent, upload
+from ..panels import PARTS, notices, press, sent, upload
 
 EXPERT = "age -> quit -> gain; age -> gain; age -> bp; lipids -> bp; lipids -> gain"
 CYCLIC = "age -> quit -> gain -> age; age -> bp; lipids -> bp"
@@ -90,7 +90,7 @@ def test_the_screen_with_data_explains_its_terms_or_does_without_them(data):
     panel._act("select", ends=None)
     panel._act("open_section", section="fit")
     caveats = " ".join(sent(panel, "tool")["content"]["table"]["caveats"])
-    assert all(term in caveats for term in ("Strength says", "Misfit adds", "against"))
+    assert all(term in caveats for term in ("Strength says", "Misfit is the root", "against"))
     assert not re.search("flattered|, curved", json.dumps([sent(panel, part) for part in PARTS]))
 
 
@@ -173,3 +173,19 @@ def test_a_broken_rule_is_a_warning_and_an_obeyed_one_is_not(forbidden, severity
     knowledge = cw.Knowledge(forbidden=[forbidden])
     panel = cw.ComparePanel({"expert": EXPERT, "mine": NAIVE}, knowledge=knowledge)
     assert ["the knowledge" in each["text"] for each in notices(panel, severity)] == [True]
+
+
+def test_a_node_without_a_column_can_be_hidden_from_its_notice(data):
+    panel = cw.ComparePanel({"expert": f"{EXPERT}; will -> quit"})
+    upload(panel, "rows.csv", data.to_csv(index=False))
+    (lacking,) = (each for each in notices(panel, "warning") if "no column" in each["text"])
+    press(panel, lacking, "Mark will as hidden")
+    assert panel.graphs["expert"].latent == ("will",)
+    assert not any("no column" in text for text in texts(panel))
+
+
+def test_the_key_alone_says_that_a_hidden_node_stays_in_a_pag():
+    panel = cw.ComparePanel({"expert": EXPERT, "fci": FCI}, level="pag")
+    panel._act("hide_node", name="lipids", hidden=True)
+    assert "cannot be taken out" in key(panel)
+    assert not any("cannot be taken out" in text for text in texts(panel))

@@ -46,7 +46,7 @@ from ..state import State
 from ..types import Notice
 
 _ABOUT_A_COLUMN = ("check.no_column", "check.constant", "check.empty", "error.stray_word")
-_MOST_FITS = 8
+_MOST_FITS, _MOST_TO_HIDE = 8, 2
 _Ends = tuple[str | None, str | None]
 _NEEDS_DATA = Fit(error=Message("check.needs_data"))
 
@@ -299,7 +299,12 @@ class ShownCheck(Result):
             elif cause == "check.needs_data":
                 ways = [fix(state, "ui.add_data", call("open_section", section="fit"))]
             elif self.checker and cause in _ABOUT_A_COLUMN:
-                ways = [to_data, *ways]
+                lacking = self.checker.table.columns_for(state.graphs[name])[1][:_MOST_TO_HIDE]
+                hide = (
+                    fix(state, "fix.hide_one", call("hide_node", name=node, hidden=True), name=node)
+                    for node in lacking
+                )
+                ways = [to_data, *hide] if lacking else [to_data, *ways]
             elif cause in ("check.cycle", "check.into_the_past"):
                 ways = [to_edit(state, name)]
             notices.append(notice(worded(error, state.language), *ways, severity="warning"))

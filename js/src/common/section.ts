@@ -3,6 +3,9 @@ import { heading, hint } from "./controls";
 import { h, type View } from "./page";
 import type { EvidenceSection, Say } from "./types";
 
+// The first caveats explain the terms of the table.
+const IN_SIGHT = 2;
+
 /** With `choose`, a graph's name is a button. */
 export function sectionTable(
   table: EvidenceSection,
@@ -26,12 +29,15 @@ export function sectionTable(
         h("tr", {}, h("td", { colspan: titles.length, class: "cw-hint" }, below.join(" "))),
     );
   });
+  const folded = table.caveats.slice(IN_SIGHT).map((caveat) => hint(caveat));
   const head = h("thead", {}, h("tr", {}, ...titles.map((title) => heading({}, title))));
   return h(
     "div",
     { class: "cw-fit" },
     h("p", { class: "cw-fit-sentence" }, table.sentence),
     h("table", { "aria-label": table.heading }, head, ...bodies),
-    ...table.caveats.map((caveat) => hint(caveat)),
+    ...table.caveats.slice(0, IN_SIGHT).map((caveat) => hint(caveat)),
+    folded.length > 0 &&
+      h("details", { class: "cw-hint" }, h("summary", {}, say("more_cautions")), ...folded),
   );
 }

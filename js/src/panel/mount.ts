@@ -148,9 +148,11 @@ function listenToPointer(current: () => Context, signal: AbortSignal): void {
     // The dialog opens from here, so that it never waits for the kernel.
     if (target.closest(".cw-score")) change({ dialogOpen: true });
     if (target.closest(".cw-swap")) send({ action: "ping" });
-    if (current().local.notesOpen && !target.closest(".cw-notes")) change({ notesOpen: false });
+    // Drawing at once would undo a click on a radio button or a box, before its change is heard.
+    const close = (local: Partial<Local>) => setTimeout(() => change(local));
+    if (current().local.notesOpen && !target.closest(".cw-notes")) close({ notesOpen: false });
     const isReading = target.matches(".cw-more, .cw-folded :not(button)");
-    if (current().local.noticesOpen && !isReading) change({ noticesOpen: false });
+    if (current().local.noticesOpen && !isReading) close({ noticesOpen: false });
   };
   const onDrag = (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

@@ -137,7 +137,9 @@ export function edgesByGraph(context: Context, data: EdgesByGraph): Child[] {
     const style = `--shade:${Math.abs(shade)}`;
     const attributes = { title: `${mark} ${weight}`, style, "data-sign": Math.sign(shade) };
     // In a table of weights, an arrow is written only where it is not that of the row's heading.
-    return h("td", attributes, weight && mark === "-->" ? weight : `${arrow} ${weight}`.trim());
+    // The brackets keep the dash of an undirected edge from passing for a minus sign.
+    const withWeight = mark === "-->" ? weight : `${arrow} (${weight})`;
+    return h("td", attributes, weight ? withWeight : arrow);
   };
   const hasWeights = data.weights?.shown ?? false;
   const rows = data.rows.map(({ ends, marks, weights, count, stable, beyondNoise }) => {

@@ -57,7 +57,7 @@ export function saveTool(context: Context, data: SaveTool): Child[] {
       ),
       h(
         "details",
-        { class: "cw-more" },
+        { class: "cw-fold" },
         h("summary", {}, say("save_more")),
         tables.length > 0 && h("h3", {}, say("save_all")),
         h("div", { class: "cw-downloads" }, ...tables),
