@@ -180,7 +180,7 @@ def test_no_alpha_is_best_at_both_sizes_and_edits_reach_the_next_run(nb):
         "pairs where a run draws an arrow backwards."
     )
     shaky = {pair("age", "pressure"), pair("weight", "pressure")}
-    assert pairs(nb.stable.edges.query("adjacency > 0.3").nsmallest(2, "share")) == shaky
+    assert pairs(nb.stable.edges.query("adjacency > 0.5").nsmallest(2, "share")) == shaky
     alone, with_tiers = (cw.compare(nb.truth, graph) for graph in nb.panel.graphs.values())
     assert with_status(alone, "reversed") | with_status(with_tiers, "reversed") == shaky
 

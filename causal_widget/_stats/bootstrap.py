@@ -53,6 +53,7 @@ class Resampler:
         # The learner has not said which columns it uses, so those that could name units are spare.
         used = {n for n in columns if not could_name_units(n, table.with_index[table.own_name(n)])}
         used -= {name for name in used if table.column(name).is_identifier}
+        used = used if len(used) > 1 else set(columns)
         sampling = find_sampling(Terms(table), used, spare=table.spare(used))
         rare = {name: values for name, values in columns.items() if _is_rare(values)}
         return cls(seed, sampling, _block_length(table.rows, sampling), rare)
@@ -94,10 +95,12 @@ class Resampler:
             # The copies of a row follow each other.
             copy = np.arange(len(positions)) - positions.searchsorted(positions)
             drawn = copy * len(clusters) + clusters[positions]
-            return Sampling(np.unique(drawn, return_inverse=True)[1])
+            return Sampling(np.unique(drawn, return_inverse=True)[1], originals=clusters[positions])
         if self.sampling.order is not None:
-            return Sampling(order=np.arange(len(positions)), wanders=self.sampling.wanders)
-        return Sampling()
+            return Sampling(
+                order=np.arange(len(positions)), wanders=self.sampling.wanders, originals=positions
+            )
+        return Sampling(originals=positions)
 
     def notes(self, rows: int, resamples: int) -> list[str]:
         """Say how the rows were drawn, where that is not plain."""

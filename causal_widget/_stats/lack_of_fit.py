@@ -94,6 +94,12 @@ def _misses_bend(number: Regressor, design: Design, residuals: Floats) -> Flags:
 def misses_means(number: Regressor, sampling: Sampling, design: Design, residuals: Floats) -> Flags:
     """Tell for each row of the residuals whether its mean differs by the number's values."""
     codes = design.on_rows(number.codes)
+    if sampling.originals is not None:
+        # Copies of a row are alike whatever the number does, so only one counts for each value.
+        both = design.on_rows(sampling.originals) * (codes.max() + 1) + codes
+        kept = np.unique(both, return_index=True)[1]
+        spare = design.spare - len(codes) + len(kept)
+        return p_of_means(residuals[:, kept], codes[kept], spare, len(number.short)) < _STRICT
     if not number.has_shared_values:
         return p_of_means(residuals, codes, design.spare, len(number.short)) < _STRICT
     # Few rows may hide a miss that matters. Many values cost too much to be fitted on a suspicion.

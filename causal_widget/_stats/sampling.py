@@ -38,6 +38,8 @@ class Sampling:
     # as few as so many independent rows.
     finding: str | None = None
     worth: int | None = None
+    # In a resample, this numbers the original row or cluster that each row is a copy of.
+    originals: Ints | None = None
 
     @property
     def note(self) -> str | None:

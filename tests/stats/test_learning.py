@@ -264,6 +264,24 @@ def test_an_edge_that_new_samples_would_show_is_stable():
     assert np.mean([edges["adjacency"].nlargest(2).min() for edges in stable]) > 0.8
 
 
+def test_the_copies_in_a_resample_of_rounded_measurements_hide_no_edge():
+    from sklearn.datasets import load_diabetes
+
+    data = load_diabetes(as_frame=True, scaled=False).frame[["age", "bmi", "s3", "s5", "target"]]
+    ours, fishers = (
+        cw.bootstrap(data, learner, resamples=15).edges["adjacency"].sum()
+        for learner in ("pc", lambda rows: cw.learn(rows, test="fisherz"))
+    )
+    assert ours > fishers - 0.7
+
+
+def test_a_table_whose_rows_are_all_repeated_has_no_stable_false_edge():
+    data, truth, _ = random_model("tripled", 900, 0, 5, 5)
+    with pytest.warns(cw.GraphWarning, match="repeat"):
+        stable = cw.bootstrap(data, "pc", resamples=10)
+    assert cw.compare(truth, stable, level="skeleton").shd == 0
+
+
 @pytest.mark.parametrize("learner", ["pc", cw.learn])
 def test_the_learner_of_a_resample_allows_for_the_declared_clusters(learner):
     rng = np.random.default_rng(0)
