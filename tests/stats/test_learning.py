@@ -1,5 +1,6 @@
 """cw.learn: its graphs, the libraries' own results, prior knowledge, and what it refuses."""
 
+import gc
 import json
 import os
 import pickle
@@ -19,6 +20,7 @@ from causal_widget._cli import main
 from causal_widget._graph.cpdag import find_cycle
 from causal_widget._graph.structure import Variable
 from causal_widget._stats.data_table import DataTable
+from causal_widget._stats.design import Design
 from causal_widget._stats.learning.pair_tests import PairTests
 from causal_widget._stats.learning.search import sampling_in
 from causal_widget._stats.terms import Terms
@@ -360,3 +362,15 @@ def test_fci_gives_the_same_graph_in_every_process(tmp_path):
         for n in "12"
     }
     assert len(printed) == 1
+
+
+def test_a_run_leaves_no_regressions_for_the_garbage_collector():
+    cw.learn(DATA)
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Design for each in gc.get_objects())
+        cw.learn(DATA)
+        assert sum(type(each) is Design for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

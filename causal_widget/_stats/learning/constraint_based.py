@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import zlib
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -33,14 +34,14 @@ _TEST_NAME = "causal_widget"
 class _Test(CIT_Base):  # type: ignore[misc]
     """causal-learn asks it about columns by their positions. It never removes a required edge."""
 
-    def __init__(self, data: Any, task: Task, untested: set[str]) -> None:
+    def __init__(self, data: Any, task: Task, tests: PairTests, untested: set[str]) -> None:
         super().__init__(data)
         self.method, self._task, self._untested = _TEST_NAME, task, untested
         self._required = {frozenset(map(task.nodes.index.get, arc)) for arc in task.rules.required}
         self._p_value: Callable[[int, int, tuple[int, ...]], float] = self._own_p_value
         if task.test:
             self._p_value = CIT(data, task.test)
-        self._tests = PairTests(task.terms, task.sampling, task.alpha)
+        self._tests = tests
 
     def __call__(self, x: int, y: int, condition_set: Any = None) -> float:
         if frozenset((x, y)) in self._required:
@@ -106,17 +107,19 @@ def _searched(task: Task, search: Callable[..., Any], test_option: str, told: Ru
         in_order = task.terms.ordered(map(Variable, task.names))
         task = replace(task, nodes=Nodes.of([each.column for each in in_order], "given"))
     untested = set[str]()
-    result = search(
-        values_of(task.terms.table, task.names),
-        alpha=task.alpha,
-        background_knowledge=background_knowledge(told, [default_names(task.nodes)])
-        if told
-        else None,
-        show_progress=False,
-        task=task,
-        untested=untested,
-        **{test_option: _TEST_NAME},
-    )
+    with closing(PairTests(task.terms, task.sampling, task.alpha)) as tests:
+        result = search(
+            values_of(task.terms.table, task.names),
+            alpha=task.alpha,
+            background_knowledge=background_knowledge(told, [default_names(task.nodes)])
+            if told
+            else None,
+            show_progress=False,
+            task=task,
+            tests=tests,
+            untested=untested,
+            **{test_option: _TEST_NAME},
+        )
     notes = [Message("learning.untested", pairs=listing(sorted(untested)))] if untested else []
     return MarkedGraph(task.nodes, causal_learn.read(result).edges, tuple(notes))
 

@@ -63,6 +63,11 @@ class PairTests:
         tested = [each for each in found if not (math.isnan(each.p_value) or each.is_fixed)]
         return in_both_directions(tested).p_value if tested else math.nan
 
+    def close(self) -> None:
+        """Free the regressions now. A bootstrap would pile up gigabytes between two collections."""
+        for cache in (self._design, self._residuals, self._terms.long):
+            cache.cache_clear()
+
     def _rough_p_value(self, x: Variable, y: Variable, given: Given) -> float | None:
         """Return one only if it is so far from the level that the full test would agree."""
         with_blanks = frozenset(end for end in (x, y) if len(self._terms[end].missing))
