@@ -65,7 +65,8 @@ def read_tetrad(content: str | bytes) -> tuple[Rules, list[str]]:
                     raise graph_error("knowledge.half_a_group")
                 section = words[0].lower()
             elif not words:
-                section = _REPEATED if (section, row) == ("forbiddirect", _REPEATED) else section
+                if section == "forbiddirect" and row.split() == _REPEATED.split():
+                    section = _REPEATED
             elif section in _TIERS:
                 head = re.fullmatch(r"(\d{1,6})([*-]*)", words[0])
                 if not head:

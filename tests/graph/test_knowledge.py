@@ -181,6 +181,8 @@ def test_the_file_is_tetrads_and_keeps_any_name(tmp_path):
         *("", "requiredirect", '広告費 "売上, 円"'),
     ]
     assert cw.Knowledge.read(tmp_path / "k.txt") == knowledge
+    padded = (tmp_path / "k.txt").read_text("utf-8").replace("\n", "  \r\n")
+    assert cw.Knowledge.read(padded) == knowledge
     assert cw.Knowledge.read(ROOT / "tests/saved/v2/knowledge.txt") == knowledge
 
 
