@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
@@ -77,6 +77,14 @@ class Learned(NamedTuple):
     # The nodes as the learner gave them, or None if it had no names for them.
     named: Nodes | None
 
+    def without(self, spare: Collection[str]) -> Learned:
+        """Take out the nodes that reading added for these columns, and the warning about that."""
+        graph = self.graph.without([i for i, name in enumerate(self.graph.names) if name in spare])
+        # An edge list cannot show isolated nodes, so a comparison may still add them.
+        nodes = replace(graph.nodes, complete=bool(self.named and self.named.complete))
+        graph = replace(graph, nodes=nodes, notes=tuple(filterfalse(_adds_nodes, graph.notes)))
+        return Learned(graph, list(filterfalse(_adds_nodes, self.warnings)), self.named)
+
 
 @dataclass(frozen=True)
 class Learner:
@@ -117,14 +125,7 @@ class Learner:
         raw, reading, warnings = self.options.read(result, name, location, is_reference=False)
         named = None if isinstance(raw, RawStack) or is_unnamed(raw.nodes) else raw.nodes
         own = [at(location, note) for note in raised]
-        graph = reading.graph
-        if named and self.has_columns and any(map(_adds_nodes, graph.notes)):
-            # The learner has listed its nodes. The other columns are spare, and stay out of files.
-            graph = replace(
-                graph.subgraph(named.names), notes=tuple(filterfalse(_adds_nodes, graph.notes))
-            )
-            warnings = list(filterfalse(_adds_nodes, warnings))
-        return Learned(graph, [*own, *warnings], named)
+        return Learned(reading.graph, [*own, *warnings], named)
 
     def result(self, sample: Any) -> Any:
         return self.learn(sample)
@@ -155,7 +156,18 @@ class Learner:
         if is_lagged(graph := first[0].graph) and graph.names[0] not in given:
             raise graph_error("groups.time_series", name=quote(graph.names[0]))
         check_hidden(self.options.latent, [each.graph for each in first])
-        return [first, *in_parallel(draw, [(rows, i) for i in range(1, count)], n_jobs, label)]
+        found = [first, *in_parallel(draw, [(rows, i) for i in range(1, count)], n_jobs, label)]
+        spare = self._spare_columns([each.named for sample in found for each in sample])
+        return [[each.without(spare) for each in own] for own in found] if spare else found
+
+    def _spare_columns(self, named: Collection[Nodes | None]) -> set[str]:
+        """List the columns that the learner names in no result. No file may show their names."""
+        columns, listed = self.options.nodes, [nodes for nodes in named if nodes]
+        if not (self.has_columns and columns) or len(listed) < len(named):
+            return set()
+        used = {name for nodes in listed for name in nodes.names}
+        used.update(respell(list(used), columns).values())
+        return set(columns.names) - used if used & set(columns.names) else set()
 
     def _check_columns(self, rows: Any, used: Nodes | None) -> None:
         """Refuse what `check` refuses. Columns that the learner's own names leave out are spare."""

@@ -374,3 +374,18 @@ def test_a_run_leaves_no_regressions_for_the_garbage_collector():
         assert sum(type(each) is Design for each in gc.get_objects()) == before
     finally:
         gc.enable()
+
+
+def test_a_column_that_no_edge_list_names_reaches_no_document(make, tmp_path):
+    data = DATA[:200].rename(columns={"e": "PLANTED"})
+
+    def own(rows):
+        return [("a", "b", np.polyfit(rows.a, rows.b, 1)[0]), ("b", "c", 1.5)]
+
+    stable = cw.bootstrap(data, own, resamples=3)
+    test = cw.compare_groups({"A": data[:100], "B": data[100:]}, own, permutations=19)
+    saved = [make(stable), make(test), test.comparison, cw.compare("a -> b -> c; d", stable)]
+    for number, each in enumerate(saved):
+        each.save(tmp_path / f"{number}.html")
+    assert saved[-1].shd == 0
+    assert not any("PLANTED" in file.read_text() for file in tmp_path.iterdir())
