@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -13,7 +13,7 @@ import numpy as np
 
 from .._base.errors import GraphError, graph_error, warn
 from .._base.messages import Message, listing
-from .._base.provenance import method_notes
+from .._base.provenance import Provenance, method_notes
 from .._base.types import Floats, Ints
 from .._graph.levels import Level
 from .._graph.nodes import Nodes
@@ -153,21 +153,40 @@ def run_bootstrap(
     levelled = at_level(graphs, level, 1)
     notes = counted_warnings(learned, graphs, levelled)
     warn(notes)
+    provenance = bootstrap_provenance(
+        table,
+        learner,
+        resampler,
+        level,
+        learned,
+        graphs[0].nodes,
+        is_array=isinstance(rows, np.ndarray),
+    )
+    return Resampled(tuple(levelled), (*about_draws, *notes), provenance)
+
+
+def bootstrap_provenance(
+    table: DataTable,
+    learner: Learner,
+    resampler: Resampler,
+    level: Level,
+    learned: Sequence[Learned],
+    nodes: Nodes,
+    *,
+    is_array: bool = False,
+) -> Provenance:
+    """Record how the resamples were drawn and learned. `nodes` are those of their graphs."""
     how = Message(
         "bootstrap.method",
-        count=resamples,
-        rows=len(rows),
+        count=len(learned),
+        rows=table.rows,
         units=resampler.units,
         seed=str(resampler.seed),
         level=Message(f"bootstrap.level_{level.name}"),
     )
-    names = tuple(name for name in table.nodes.names if name != table.options.clusters)
-    nodes, headings = (
-        graphs[0].nodes,
-        None if isinstance(rows, np.ndarray) else Nodes(len(names), names),
-    )
+    names = table.learner_columns
+    headings = None if is_array else Nodes(len(names), names)
     positions = columns_of(nodes, learner.options.nodes, headings, len(names))
     columns = columns_in_use(nodes, positions, names, (each.named for each in learned))
     learned_by = method_notes(learned[0].graph.notes) or [Message("own_learner.method")]
-    provenance = provenance_of(table, table.options, columns, [how, *learned_by])
-    return Resampled(tuple(levelled), (*about_draws, *notes), provenance)
+    return provenance_of(table, table.options, columns, [how, *learned_by])

@@ -287,6 +287,11 @@ class DataTable:
                 frame.isetitem(j, self._reader.typed(cells, self.options.missing_in(name)))
         return self._without_clusters(frame)
 
+    @property
+    def learner_columns(self) -> tuple[str, ...]:
+        """These are all the columns but that of the clusters."""
+        return tuple(n for n in self.nodes.names if self.own_name(n) != self.options.clusters)
+
     def for_learner(self) -> tuple[pd.DataFrame, list[str]]:
         """The rows as they were read, without the clusters' column, and what was assumed.
 

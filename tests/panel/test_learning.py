@@ -113,6 +113,8 @@ def test_stability_is_that_of_the_bootstrap_and_is_saved_without_the_table(panel
     again = make(tmp_path / "work.cwpanel")
     assert again.graphs["PC α 0.05, stability"].edges.equals(expected)
     assert again.graphs["PC α 0.05"].notes == panel.graphs["PC α 0.05"].notes
+    by_code = cw.bootstrap(DATA[["age", "rank"]], "pc", resamples=100).graph().notes
+    assert panel.graphs["PC α 0.05, stability"].notes == by_code  # the seed and the method
     state = str(panel._controls.bridge.get_state())
     assert "PLANTED" not in (tmp_path / "work.cwpanel").read_text() + state
 

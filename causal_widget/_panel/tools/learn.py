@@ -104,8 +104,8 @@ def _refusals(table: DataTable, cache: Cache) -> dict[str, str]:
 
 
 def _usable_columns(table: DataTable, cache: Cache) -> list[str]:
-    unusable = {*_refusals(table, cache), table.options.clusters}
-    return [name for name in table.nodes.names if name not in unusable]
+    refused = _refusals(table, cache)
+    return [name for name in table.learner_columns if name not in refused]
 
 
 def _chosen_columns(state: State, cache: Cache) -> list[str]:
@@ -174,10 +174,9 @@ def _run(
         return {names[0]: from_graph(learned(search, table, prepared, step)[0])}
     graph = learned(search, table, prepared)[0]
     stable = resampled(search, table, prepared, RESAMPLES, step)
-    shares = replace(stable.pairs, notes=(*stable.pairs.notes, graph.notes[0]))
     return {
         names[0]: from_graph(graph),
-        names[1]: replace(from_graph(shares), support=stable.support),
+        names[1]: replace(from_graph(stable.pairs), support=stable.support),
     }
 
 

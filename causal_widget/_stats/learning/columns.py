@@ -20,11 +20,9 @@ _MOSTLY_COMPLETE = 0.9
 
 def measured_columns(table: DataTable) -> list[str]:
     """List all the columns but those that only name the rows or their clusters."""
-    own_names = {name: table.own_name(name) for name in table.nodes.names}
+    own_names = {name: table.own_name(name) for name in table.learner_columns}
     return [
-        name
-        for name, own in own_names.items()
-        if own != table.options.clusters and not names_rows_or_units(own, table.with_index[own])
+        n for n, own in own_names.items() if not names_rows_or_units(own, table.with_index[own])
     ]
 
 
@@ -39,7 +37,7 @@ def columns_to_learn(table: DataTable, asked: Sequence[str] | None) -> tuple[lis
     notes = list[str]()
     if asked is None:
         names = measured_columns(table)
-        spare = [n for n in table.nodes.names if n not in {*names, table.options.clusters}]
+        spare = [name for name in table.learner_columns if name not in names]
         notes += [Message("learning.left_out", names=listing(spare))] if spare else []
     else:
         spelling = respell(asked, table.nodes)

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from ..._base.lazy import pd
+from ..._graph.levels import EXACT
 from ..._graph.model import MarkedGraph
 from ..._graph.nodes import Nodes
 from ..._graph.stability import Resampled
 from ..._inputs.sources import ReadingOptions
-from ..bootstrap import Resampler, learned_from_resample
+from ..bootstrap import Resampler, bootstrap_provenance, learned_from_resample
 from ..cells import Cells
 from ..data_table import DataTable
-from ..resamples import Learner
+from ..resamples import Learned, Learner
 from ..table_options import TableOptions
 from .search import Preparation, Search, sampling_in
 
@@ -38,7 +39,7 @@ class MethodLearner(Learner):
         is_array: bool = False,
     ) -> tuple[MethodLearner, list[str]]:
         """Refuse a table that the method cannot take, and return what was assumed of it too."""
-        labels = tuple(n for n in table.nodes.names if table.own_name(n) != table.options.clusters)
+        labels = table.learner_columns
         asked = labels if is_array else options.nodes.names if options.nodes else None
         names, sampling, assumed = search.prepare(table, asked)
         # The bootstrap and the group test each say how the rows depend on each other.
@@ -60,8 +61,10 @@ def resampled(
     used = table.only(prepared.names, prepared.sampling, is_lagged=False)
     resampler, rows = Resampler.of(used, 0), used.cells.frame
     learner, _ = MethodLearner.on(search, used, ReadingOptions(None, None, None))
-    graphs = list[MarkedGraph]()
+    learned = list[Learned]()
     for number in range(count):
-        graphs += (each.graph for each in learned_from_resample(learner, resampler, rows, number))
+        learned += learned_from_resample(learner, resampler, rows, number)
         step()
-    return Resampled(tuple(graphs))
+    graphs = tuple(each.graph for each in learned)
+    provenance = bootstrap_provenance(used, learner, resampler, EXACT, learned, graphs[0].nodes)
+    return Resampled(graphs, provenance=provenance)
