@@ -181,20 +181,23 @@ def _sources(arguments: argparse.Namespace) -> list[tuple[str, Any]]:
         _parser().error("--learn needs a table: --data FILE")
     if not (arguments.reference or arguments.learn):
         _parser().error("the following arguments are required: REFERENCE")
+    if arguments.effect is not None and len(_split(arguments.effect) or ()) != 2:
+        _parser().error("--effect needs an exposure and an outcome: --effect X,Y")
     sources = _named(arguments, list(filter(None, [arguments.reference, *arguments.estimates])))
     if arguments.learn:
         arguments.no_truth |= not sources
         sources += _learned(arguments, sources)
-    if arguments.effect is not None and len(_split(arguments.effect) or ()) != 2:
-        _parser().error("--effect needs an exposure and an outcome: --effect X,Y")
-    is_document = Path(arguments.out or "").suffix.lower() == ".html"
-    if len(sources) < 2 and not is_document and (arguments.out or not arguments.data):
+    if len(sources) < 2 and not _is_document(arguments) and (arguments.out or not arguments.data):
         _parser().error("the following arguments are required: ESTIMATE")
     if names := _split(arguments.names):
         if len(set(names)) != len(names) or len(names) != len(sources) or not all(names):
             _parser().error(f"--names needs {len(sources)} different names, one for each graph")
         sources = [(name, source) for name, (_, source) in zip(names, sources, strict=True)]
     return sources
+
+
+def _is_document(arguments: argparse.Namespace) -> bool:
+    return Path(arguments.out or "").suffix.lower() == ".html"
 
 
 def _check_out(arguments: argparse.Namespace, graphs: int) -> None:
@@ -307,8 +310,12 @@ def _effects(
 def _save(
     arguments: argparse.Namespace, graphs: Mapping[str, MarkedGraph], checked: CheckResult | None
 ) -> None:
-    is_document = Path(arguments.out).suffix.lower() == ".html"
-    names = distinct_names({n: _without_folder(arguments, n) if is_document else n for n in graphs})
+    names = distinct_names(
+        {
+            name: _without_folder(arguments, name) if _is_document(arguments) else name
+            for name in graphs
+        }
+    )
     options, truth = ViewOptions(arguments.view, lang=arguments.lang), not arguments.no_truth
     question = _split(arguments.effect)
     if checked:

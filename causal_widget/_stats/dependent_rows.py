@@ -102,7 +102,9 @@ def find_sampling(
 
 def could_name_units(name: str, cells: pd.Series[Any]) -> bool:
     """Whether its name says so, or its having many values that each fill equally many rows."""
-    if _has_fractions(cells):  # a measurement is balanced too, where every row is repeated
+    if _has_fractions(
+        _numbers_in(cells)
+    ):  # a measurement is balanced too, where every row is repeated
         return False
     counts = cells.value_counts()
     is_balanced = len(counts) >= _LEAST_UNNAMED and counts.min() == counts.max() > 1
@@ -111,8 +113,7 @@ def could_name_units(name: str, cells: pd.Series[Any]) -> bool:
 
 def names_rows_or_units(name: str, cells: pd.Series[Any]) -> bool:
     """Whether a column is surely no measurement, since it counts the rows or is an ID."""
-    numbers = pd.to_numeric(cells, errors="coerce").dropna().astype(float)
-    if unit_of_time(name) is not None or _has_fractions(cells):
+    if unit_of_time(name) is not None or _has_fractions(numbers := _numbers_in(cells)):
         return False
     # A measurement that the table is sorted by would repeat some value in so many rows.
     steps = numbers.diff().iloc[1:]
@@ -129,8 +130,12 @@ def names_rows_or_units(name: str, cells: pd.Series[Any]) -> bool:
     )
 
 
-def _has_fractions(cells: pd.Series[Any]) -> bool:
-    return bool((pd.to_numeric(cells, errors="coerce").dropna().astype(float) % 1 > 0).any())
+def _numbers_in(cells: pd.Series[Any]) -> pd.Series[float]:
+    return pd.to_numeric(cells, errors="coerce").dropna().astype(float)
+
+
+def _has_fractions(numbers: pd.Series[float]) -> bool:
+    return bool((numbers % 1 > 0).any())
 
 
 def _is_named_as_units(name: str) -> bool:

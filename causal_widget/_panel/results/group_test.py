@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 import msgspec
@@ -17,7 +18,7 @@ from ..._base.types import inner
 from ..._graph.levels import LEVELS
 from ..._graph.model import MarkedGraph
 from ..._scores.evidence import Evidence
-from ..._scores.findings import SIGNIFICANCE, Findings, PairTest
+from ..._scores.findings import SIGNIFICANCE, Findings, OddGroups, PairTest
 from ..._scores.pair import AlignedPair
 from ..._stats.accounts.data import with_notes
 from ..._stats.accounts.groups import groups_account
@@ -95,12 +96,15 @@ class ShownGroupTest(Result):
             tested = {n: own for n, own in tested.items() if graphs[n].latent == own.latent}
         return self.found if len(tested) > 1 else None
 
+    @cached_property
+    def _odd(self) -> OddGroups:
+        return odd_groups(self.found, self.graphs, self.level, self.coefficients)
+
     def evidence(self, state: State, sides: ShownSides, pair: AlignedPair) -> list[Evidence]:
         findings = self.findings(state, [name for name, _ in sides])
         if not findings:
             return []
-        odd = odd_groups(findings, self.graphs, self.level, self.coefficients)
-        return [findings.evidence(pair, self.provenance.software, odd)]
+        return [findings.evidence(pair, self.provenance.software, self._odd)]
 
     def accounts(self, state: State, names: Sequence[str]) -> list[Evidence]:
         if not self.findings(state, list(state.shown)):
